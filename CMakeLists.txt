@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.25)
+project(shapekit VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Validate, convert, collide and simulate 2D collision shapes")
+
+option(SHAPEKIT_BUILD_TESTS "Build the tests and the benchmark" OFF)
+option(SHAPEKIT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # A fused multiply-add rounds differently, so results would depend on the processor.
+    add_compile_options(-ffp-contract=off -fno-math-errno)
+    add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                        $<$<BOOL:${SHAPEKIT_WERROR}>:-Werror>)
+endif()
+
+find_package(fmt REQUIRED)
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(SHAPEKIT_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

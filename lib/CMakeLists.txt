@@ -1,0 +1,32 @@
+find_package(GEOS REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+# Headers only: loading libhwy would add milliseconds to every start.
+find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Helpers that the library and the tool each link privately.
+file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.cpp)
+add_library(shapekit_base STATIC ${base_sources})
+target_include_directories(shapekit_base PUBLIC include src)
+target_include_directories(shapekit_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb)
+
+# The library's code. Tests link these objects to reach what the shared library hides.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+list(REMOVE_ITEM core_sources ${base_sources})
+add_library(shapekit_core OBJECT ${core_sources})
+target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
+target_link_libraries(shapekit_core PUBLIC shapekit_base
+                      PRIVATE GEOS::geos_c nlohmann_json::nlohmann_json yaml-cpp)
+set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(shapekit SHARED)
+add_library(shapekit::shapekit ALIAS shapekit)
+target_link_libraries(shapekit PRIVATE shapekit_core)
+target_compile_features(shapekit PUBLIC cxx_std_20)
+target_include_directories(shapekit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(shapekit PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

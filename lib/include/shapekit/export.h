@@ -1,0 +1,8 @@
+#pragma once
+
+/// Marks what the shared library exports; everything else is hidden.
+#if defined(__GNUC__)
+#define SHAPEKIT_API __attribute__((visibility("default")))
+#else
+#define SHAPEKIT_API
+#endif

@@ -1,0 +1,15 @@
+find_package(Catch2 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+add_executable(shapekit_tests ${test_sources})
+add_dependencies(shapekit_tests shapekit_tool)
+target_include_directories(shapekit_tests PRIVATE .)
+target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 rapidcheck
+                                             nlohmann_json::nlohmann_json)
+# The tests' own code is not worth the time that optimising it takes.
+target_compile_options(shapekit_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+    "SHAPEKIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SHAPEKIT_TOOL=\"$<TARGET_FILE:shapekit_tool>\"")
+add_test(NAME shapekit_tests COMMAND shapekit_tests)

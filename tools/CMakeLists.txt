@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS shapekit/*.cpp)
+add_executable(shapekit_tool ${tool_sources})
+set_target_properties(shapekit_tool PROPERTIES OUTPUT_NAME shapekit)
+target_include_directories(shapekit_tool PRIVATE shapekit)
+target_compile_definitions(shapekit_tool PRIVATE SHAPEKIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit shapekit_base CLI11::CLI11)
