@@ -68,4 +68,7 @@ using Findings = std::vector<Finding>;
 /// The rule as reports spell it, such as "vertex-count".
 [[nodiscard]] SHAPEKIT_API std::string_view name(Rule rule);
 
+/// "off", "warning" or "error".
+[[nodiscard]] SHAPEKIT_API std::string_view name(Severity severity);
+
 }  // namespace shapekit

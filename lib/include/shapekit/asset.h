@@ -1,0 +1,82 @@
+#pragma once
+
+#include <shapekit/check.h>
+#include <shapekit/compound.h>
+#include <shapekit/export.h>
+#include <shapekit/result.h>
+#include <shapekit/shape.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shapekit {
+
+/// What a file says about a body or one of its shapes. Unset: the file does not say.
+struct Material {
+    std::optional<double> density;
+    std::optional<double> friction;
+    std::optional<double> restitution;
+    std::optional<bool> sensor;
+
+    friend bool operator==(const Material&, const Material&) = default;
+};
+
+/// A named compound, as written.
+struct AssetBody {
+    std::string name;
+    std::vector<Shape> shapes;
+    Pose pose;
+    std::optional<BodyType> type;
+    Material material;                      ///< Of all its shapes.
+    std::vector<Material> shape_materials;  ///< Over `material`: none, or one for each shape.
+
+    friend bool operator==(const AssetBody&, const AssetBody&) = default;
+};
+
+/// The content of a shape file of any format.
+struct Asset {
+    std::vector<AssetBody> bodies;
+    YAxis y_axis = YAxis::up;
+    int max_vertices = default_max_vertices;
+
+    friend bool operator==(const Asset&, const Asset&) = default;
+};
+
+struct LoadOptions {
+    /// A file that records the opposite of a `check.y_axis` that is set has its y negated.
+    CheckOptions check;
+    std::string body;    ///< The one body to take; empty for all.
+    double scale = 1;    ///< Multiplies every length and position; above 0.
+    std::string format;  ///< A format's name; empty to go by the content.
+};
+
+/// A body that is ready to collide.
+struct LoadedBody {
+    std::string name;
+    Compound compound;            ///< Without the pose.
+    std::size_t shape_count = 0;  ///< As written; repair may make several pieces of one.
+    Pose pose;
+    std::optional<BodyType> type;
+    Material material;
+    std::vector<Material> shape_materials;  ///< None, or one for each `Piece::shape`.
+};
+
+struct Loaded {
+    std::vector<LoadedBody> bodies;  ///< At least one.
+    Findings findings;               ///< The errors that were repaired, as warnings.
+};
+
+/// Reads a shape file of any format and repairs in memory what can be repaired. Any other error
+/// fails with `Errc::invalid_input` and the findings; a file that cannot be read with `Errc::io`.
+[[nodiscard]] SHAPEKIT_API Result<Loaded> load_file(const std::string& path,
+                                                    const LoadOptions& options = {});
+
+/// The same for a file's `content`, text or binary. `name` is the file in the findings, and
+/// `.shape` text takes its body's name from it.
+[[nodiscard]] SHAPEKIT_API Result<Loaded> load_content(std::string_view content,
+                                                       const std::string& name,
+                                                       const LoadOptions& options = {});
+
+}  // namespace shapekit

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <shapekit/export.h>
+#include <shapekit/finding.h>
+#include <shapekit/result.h>
+#include <shapekit/shape.h>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shapekit {
+
+/// A rule's one definition.
+struct RuleInfo {
+    Rule rule = Rule::syntax;
+    std::string_view name;
+    Severity severity = Severity::error;  ///< Unless settings change it.
+    bool adjustable = false;              ///< Whether settings and comments may change it.
+    std::string_view summary;             ///< One line: when it is reported.
+    std::string_view explanation;         ///< Why it matters and what to do.
+    std::string_view repair;              ///< What fixing does; empty if it takes a person.
+    std::string_view example;             ///< `.shape` text that breaks it; may be empty.
+};
+
+/// Every rule, in the order of `Rule`.
+[[nodiscard]] SHAPEKIT_API std::span<const RuleInfo> rules();
+
+/// An engine whose own limits the shapes must also meet.
+enum class Target : std::uint8_t { none, box2d };
+
+inline constexpr int default_max_vertices = 8;
+inline constexpr int least_max_vertices = 3;
+inline constexpr int greatest_max_vertices = 64;
+
+/// What shapes are held to.
+struct CheckOptions {
+    /// Decides which order is counter-clockwise in a file that records no axis; unset: up.
+    std::optional<YAxis> y_axis;
+    /// A polygon's limit, from 3 to 64. Unset: what the file records, or else 8.
+    std::optional<int> max_vertices;
+    Target target = Target::none;
+    double target_scale = 1;              ///< The target's metres in one unit of the file.
+    std::map<Rule, Severity> severities;  ///< For adjustable rules, in place of the defaults.
+};
+
+/// Every flaw in a shape file of any format, in order of position. A flaw is not a failure: these
+/// fail only with `Errc::io`, or with `Errc::invalid_argument` for an option out of range.
+/// `threads` is the most to use, 0 for one a core; it does not change the findings.
+[[nodiscard]] SHAPEKIT_API Result<Findings> validate_file(const std::string& path,
+                                                          const CheckOptions& options = {},
+                                                          int threads = 1);
+
+/// The same for a file's `content`, text or binary. `name` is the file in the findings.
+[[nodiscard]] SHAPEKIT_API Result<Findings> validate_content(std::string_view content,
+                                                             const std::string& name,
+                                                             const CheckOptions& options = {},
+                                                             int threads = 1);
+
+}  // namespace shapekit

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <shapekit/result.h>
+
+#include <string>
+
+namespace shapekit {
+
+/// "file:line:column", less what is unknown.
+std::string to_string(const Location& location);
+
+/// An error without an excerpt. `Source::finding` makes one with it.
+Finding error_at(Rule rule, Location location, std::string message, std::string help = {});
+
+bool has_errors(const Findings& findings);
+
+/// By file, line and column; findings at one place keep their order.
+void sort_by_position(Findings& findings);
+
+/// Moves `more` to the end of `findings`.
+void append(Findings& findings, Findings more);
+
+/// An `Errc::invalid_input` whose message is that of the first error among the findings.
+Error failure(Findings findings);
+Error failure(Finding finding);
+
+}  // namespace shapekit

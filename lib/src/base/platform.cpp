@@ -1,0 +1,33 @@
+#include "base/platform.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <memory>
+
+namespace shapekit::platform {
+
+std::optional<std::size_t> regular_size(std::FILE* file) {
+    struct stat status{};
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return static_cast<std::size_t>(status.st_size);
+}
+
+void expect_to_fill([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (std::align(huge_page, huge_page, buffer, size) != nullptr)
+        madvise(buffer, size - size % huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void ignore_write_signals() {
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+}  // namespace shapekit::platform

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+
+// All that standard C++ cannot say about files, terminals and signals.
+
+namespace shapekit::platform {
+
+/// The length of an open file; nothing for a pipe or a device.
+std::optional<std::size_t> regular_size(std::FILE* file);
+
+/// A hint that all of a large, new buffer is about to be written.
+void expect_to_fill(void* buffer, std::size_t size);
+
+bool is_terminal(std::FILE* stream);
+
+/// Makes a closed pipe or a file-size quota fail the write instead of ending the process.
+void ignore_write_signals();
+
+}  // namespace shapekit::platform

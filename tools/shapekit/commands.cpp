@@ -1,0 +1,11 @@
+#include "commands.h"
+
+namespace shapekit::tool {
+
+std::vector<std::unique_ptr<Command>> all_commands() {
+    std::vector<std::unique_ptr<Command>> commands;
+    commands.push_back(explain_command());
+    return commands;
+}
+
+}  // namespace shapekit::tool

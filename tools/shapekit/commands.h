@@ -1,0 +1,11 @@
+#pragma once
+
+#include "command.h"
+
+// Each is defined in the file of its name.
+
+namespace shapekit::tool {
+
+std::unique_ptr<Command> explain_command();
+
+}  // namespace shapekit::tool

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <shapekit/asset.h>
+#include <shapekit/check.h>
+#include <shapekit/result.h>
+#include <shapekit/world.h>
+
+#include <optional>
+#include <string>
+
+#include "base/limits.h"
+#include "options.h"
+
+// What commands take from files, shapekit.yaml and the environment.
+
+namespace shapekit::tool {
+
+/// The bytes of a file on the command line; "-" is stdin.
+Result<std::string> read_input(const std::string& path, std::size_t limit = limits::file_bytes);
+
+/// What that file is called in messages.
+std::string input_name(const std::string& path);
+
+/// The instruction set that SHAPEKIT_SIMD asks for.
+Result<Simd> simd_from_environment();
+
+/// The flags of every command that reads shapes.
+class ShapeFlags {
+public:
+    /// Adds `--y-axis`, `--max-vertices` and `--config`.
+    void describe(Options& options);
+
+    /// The flags, over the shapekit.yaml that is found upwards from `path`.
+    Result<CheckOptions> check_options(const std::string& path);
+
+    /// Loads a file on the command line, and warns of what was repaired. `options.check` is
+    /// replaced by `check_options(path)`.
+    Result<Loaded> load(const std::string& path, LoadOptions options = {});
+
+private:
+    std::optional<YAxis> y_axis_;
+    std::optional<int> max_vertices_;
+    std::string config_;
+};
+
+}  // namespace shapekit::tool

@@ -1,0 +1,103 @@
+#include "output.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/escape.h"
+#include "base/files.h"
+#include "base/findings.h"
+#include "base/platform.h"
+
+namespace shapekit::tool {
+namespace {
+
+bool wants_colour(std::FILE* stream) {
+    const char* no_colour = std::getenv("NO_COLOR");
+    const char* terminal = std::getenv("TERM");
+    if (no_colour != nullptr && *no_colour != '\0') return false;
+    if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
+    return platform::is_terminal(stream);
+}
+
+void print_error(std::string_view text) {
+    std::fflush(stdout);  // Keeps the order where both go to one place; a failure is seen later.
+    std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+std::string label(Severity severity, Stream stream) {
+    return severity == Severity::error ? styled("error:", Style::red, stream)
+                                       : styled("warning:", Style::yellow, stream);
+}
+
+std::string help_line(std::string_view help, Stream stream) {
+    if (help.empty()) return {};
+    return fmt::format("  {} {}\n", styled("help:", Style::cyan, stream), terminal_text(help));
+}
+
+void print_message(Severity severity, std::string_view message, std::string_view help = {}) {
+    print_error(fmt::format("shapekit: {} {}\n{}", label(severity, Stream::err),
+                            terminal_text(message), help_line(help, Stream::err)));
+}
+
+}  // namespace
+
+void print(std::string_view text) {
+    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+        throw OutputFailed(errno, std::generic_category());
+}
+
+void flush_output() {
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+        throw OutputFailed(errno, std::generic_category());
+}
+
+Result<void> write_output(const std::string& path, std::string_view bytes) {
+    if (path != "-") return write_file(path, bytes);
+    print(bytes);
+    return {};
+}
+
+std::string styled(std::string_view text, Style style, Stream stream) {
+    static const std::array colour{wants_colour(stdout), wants_colour(stderr)};
+    constexpr std::array codes{"1", "1;31", "1;33", "32", "36"};
+    if (!colour.at(static_cast<std::size_t>(stream))) return std::string(text);
+    return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(style)), text);
+}
+
+std::string finding_text(const Finding& finding, Stream stream) {
+    const std::string place = terminal_text(to_string(finding.location));
+    std::string text = fmt::format(
+        "{}: {} {} [{}]\n", styled(place.empty() ? "shapekit" : place, Style::bold, stream),
+        label(finding.severity, stream), terminal_text(finding.message), name(finding.rule));
+    if (!finding.excerpt.empty()) {
+        text += fmt::format("  {}\n  {}{}\n", terminal_text(finding.excerpt),
+                            std::string(finding.caret, ' '), styled("^", Style::green, stream));
+    }
+    return text + help_line(finding.help, stream);
+}
+
+void report(const Findings& findings) {
+    for (const Finding& finding : findings) print_error(finding_text(finding, Stream::err));
+}
+
+void warn(std::string_view message) { print_message(Severity::warning, message); }
+
+void note(std::string_view message) { print_error(terminal_text(message) + "\n"); }
+
+Exit fail(const Error& error) {
+    report(error.findings);
+    if (!has_errors(error.findings)) print_message(Severity::error, error.message);
+    const bool at_fault = error.code == Errc::invalid_input || error.code == Errc::diverged;
+    return at_fault ? Exit::at_fault : Exit::cannot_run;
+}
+
+Exit usage_error(std::string_view message, std::string_view help) {
+    print_message(Severity::error, message, help);
+    return Exit::cannot_run;
+}
+
+}  // namespace shapekit::tool
