@@ -1,9 +1,12 @@
 #pragma once
 
-#include <shapekit/compound.h>
+#include <shapekit/body.h>
 #include <shapekit/export.h>
+#include <shapekit/game_object.h>
+#include <shapekit/orientation.h>
+#include <shapekit/particles.h>
 #include <shapekit/result.h>
-#include <shapekit/shape.h>
+#include <shapekit/terrain.h>
 #include <shapekit/vec2.h>
 
 #include <cstdint>
@@ -11,6 +14,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace shapekit {
 
@@ -25,50 +29,34 @@ struct WorldSettings {
     bool persist_events = false;  ///< Whether pairs that stay in touch give an event every step.
     int threads = 1;              ///< At most this many; 0 is one a core. Results do not change.
     Simd simd = Simd::best;       ///< Lowered to what the processor has.
-};
 
-/// Bodies are numbered from 0 in the order of adding, and a number is never used again.
-using BodyId = std::uint32_t;
-
-struct BodySettings {
-    std::string name;  ///< For messages and reports.
-    Compound shape;
-    BodyType type = BodyType::dynamic;
-    Pose pose;                    ///< Of the shape's origin.
-    Vec2 velocity;                ///< Of the centre of mass.
-    double angular_velocity = 0;  ///< Radians a second.
-    double density = 1;           ///< Mass a square unit; overlapping pieces count once.
-    std::optional<double> mass;   ///< Used in place of `density`.
-    double friction = 0.6;        ///< A pair uses the geometric mean.
-    double restitution = 0;       ///< From 0 to 1; a pair uses the larger.
-    double damping = 0;           ///< Speed decays as exp(-damping * seconds).
-    double angular_damping = 0;
-    double gravity_scale = 1;
-    bool fixed_rotation = false;
-    bool sensor = false;  ///< Gives events, but neither pushes nor is pushed.
-};
-
-struct BodyState {
-    Pose pose;      ///< Of the shape's origin. The angle counts whole turns.
-    Vec2 velocity;  ///< Of the centre of mass.
-    double angular_velocity = 0;
-    bool asleep = false;
-    bool removed = false;  ///< The rest is then its last state.
+    View view = View::side;
+    std::optional<double> map_gravity;  ///< Downwards, in place of `gravity`; unset: 10 m/s^2.
+    Terrain terrain;
+    GridSettings grid;
+    std::uint64_t seed = 0;  ///< Decides where particles start and which way they go.
 };
 
 enum class EventType : std::uint8_t { begin, persist, end };
 
-/// What happened between two bodies in one step, however many of their pieces touch.
+/// What happened between two bodies in one step, however many of their pieces touch. Either
+/// may instead be the terrain, or an emitter's particle.
 struct Event {
     EventType type = EventType::begin;
     bool sensor = false;  ///< Whether either body is a sensor.
-    BodyId a = 0;         ///< Below `b`.
+    BodyId a = 0;         ///< The earlier in this order: the terrain, bodies, particles.
     BodyId b = 0;
     Vec2 point;          ///< In the world; for `end`, where they last touched.
     Vec2 normal;         ///< A unit vector from a to b.
     double depth = 0;    ///< How far they overlap.
     double speed = 0;    ///< How fast they were approaching along the normal; 0 for `end`.
     double impulse = 0;  ///< Along the normal, over this step; 0 for `end`.
+
+    std::uint64_t particle_a = 0;  ///< The particle's number, if `a` is an emitter.
+    std::uint64_t particle_b = 0;
+    double elevation = 0;  ///< Map view: of `point`.
+    double normal_up =
+        0;  ///< Map view: the upward part of the unit vector that `normal` is part of.
 };
 
 /// Two bodies that overlap, and by how much.
@@ -93,11 +81,21 @@ public:
     /// Fails with `Errc::invalid_argument`, naming the setting that is out of range.
     Result<BodyId> add(const BodySettings& body);
 
+    /// Gives an id for `fire`, `name` and `kind`, by which events name the emitter's particles.
+    /// Fails with `Errc::invalid_argument`, naming the setting that is out of range.
+    Result<BodyId> add_emitter(const EmitterSettings& emitter);
+
+    /// The emitter's `count` particles leave as the next step begins, unless they are `from` a
+    /// body that has been removed.
+    void fire(BodyId emitter);
+
     /// The next step ends the body's contacts. Removing it again does nothing.
     void remove(BodyId body);
 
     /// Advances by 1 / rate seconds. Fails with `Errc::diverged`, naming the body and the step,
-    /// once a state is no longer finite; every later step fails in the same way.
+    /// once a state is no longer finite; every later step fails in the same way. So it does, with
+    /// `Errc::invalid_input`, once ten million particles would be passed or a game object asks for
+    /// the impossible.
     Result<void> step();
 
     /// The last step's events, ordered by `a`, then `b`. Valid until the next step.
@@ -107,12 +105,24 @@ public:
     std::optional<Overlap> deepest_overlap() const;
 
     std::uint64_t step_count() const;
-    std::size_t body_count() const;  ///< Removed bodies included.
-    const std::string& name(BodyId body) const;
+    std::size_t body_count() const;              ///< Removed bodies included.
+    const std::string& name(BodyId body) const;  ///< Also of the terrain or an emitter.
+    Kind kind(BodyId body) const;                ///< Likewise.
     BodyType type(BodyId body) const;
     BodyState state(BodyId body) const;
+    Orientation orientation(BodyId body) const;  ///< Its yaw is the body's angle.
 
-    /// A digest of every body's state.
+    /// One side of an event as reports name it: "crate", or "gun#3" for an emitter's particle.
+    std::string name(BodyId body, std::uint64_t particle) const;
+
+    std::size_t particle_count() const;       ///< Of those alive.
+    std::uint64_t emitted_count() const;      ///< Of all that have left an emitter.
+    std::vector<Particle> particles() const;  ///< Ordered by emitter, then number.
+
+    /// Fails with `Errc::invalid_argument` if a fitted grid would have over 2^26 cells.
+    Result<Occupancy> occupancy() const;
+
+    /// A digest of every body's and particle's state.
     std::uint64_t state_hash() const;
 
 private:
