@@ -11,8 +11,10 @@
 namespace shapekit {
 namespace {
 
-/// The most vertices to cut at once; the work grows with their fourth power.
-constexpr std::size_t patch_vertices = 32;
+/// The most vertices to cut at once. The work grows with their fourth power, so outlines of
+/// thousands of cells, where one piece more hardly matters, take smaller patches.
+constexpr std::size_t patch_size(std::size_t cells) { return cells <= 1000 ? 32 : 20; }
+
 constexpr int most_passes = 4;
 constexpr double least_gain = 1e-6;
 
@@ -26,7 +28,7 @@ struct Patch {
 class Recutter {
 public:
     Recutter(std::vector<Cell> cells, const CellJudge& judge, int max_corners)
-        : judge_(judge), partitioner_(judge, max_corners) {
+        : judge_(judge), partitioner_(judge, max_corners), patch_size_(patch_size(cells.size())) {
         owners_.reserve(4 * cells.size());
         for (Cell& cell : cells) add(std::move(cell), 0);
     }
@@ -39,7 +41,7 @@ public:
         bool unfinished = false;
         for (const std::uint32_t seed : seeds) {
             const Entry& entry = entries_[seed];
-            if (entry.cell.empty() || entry.pass == pass || entry.cell.size() > patch_vertices)
+            if (entry.cell.empty() || entry.pass == pass || entry.cell.size() > patch_size_)
                 continue;
             const Patch patch = grow(seed);
             improve(patch, pass);
@@ -77,7 +79,7 @@ private:
         const Cell& cell = entries_[owner->second].cell;
         if (cell.empty() || std::ranges::find(patch.cells, owner->second) != patch.cells.end())
             return;
-        if (patch.outline.size() + cell.size() - 2 > patch_vertices) {
+        if (patch.outline.size() + cell.size() - 2 > patch_size_) {
             patch.whole = false;
             return;
         }
@@ -121,6 +123,7 @@ private:
 
     const CellJudge& judge_;
     Partitioner partitioner_;
+    std::size_t patch_size_;
     Shuffler random_;
     std::vector<Entry> entries_;
     std::unordered_map<std::uint64_t, std::uint32_t> owners_;  ///< By edge: its newest cell.
