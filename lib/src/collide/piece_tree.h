@@ -1,0 +1,66 @@
+#pragma once
+
+#include "collide/convex.h"
+
+namespace shapekit::exact {
+
+/// One compound's pieces in place, under a binary tree of bounds. Unlike a `BoxTree`, it can be
+/// searched for the nearest or the earliest pair.
+class PieceTree {
+public:
+    /// `pieces` must not be empty.
+    PieceTree(std::span<const Piece> pieces, Rotation rotation, Vec2 offset);
+    PieceTree(const PieceTree&) = delete;
+    PieceTree& operator=(const PieceTree&) = delete;
+
+    /// Calls `visit(own, theirs)` for the pairs of pieces that could score `limit` or less, roughly
+    /// the lowest first. `score(own, theirs)` gives the least for any pieces within two bounds;
+    /// `visit` may lower `limit`.
+    template <class Score, class Visit>
+    void search(const PieceTree& other, const double& limit, Score score, Visit visit) const {
+        struct Step {
+            std::size_t own;
+            std::size_t theirs;
+            double least;
+        };
+        const auto step = [&](std::size_t own, std::size_t theirs) {
+            return Step{own, theirs, score(nodes_[own].bounds, other.nodes_[theirs].bounds)};
+        };
+        std::vector<Step> waiting{step(0, 0)};
+        while (!waiting.empty()) {
+            const Step next = waiting.back();
+            waiting.pop_back();
+            if (next.least > limit) continue;
+            const Node& own = nodes_[next.own];
+            const Node& theirs = other.nodes_[next.theirs];
+            if (own.piece != nullptr && theirs.piece != nullptr) {
+                visit(*own.piece, *theirs.piece);
+                continue;
+            }
+            std::array<Step, 2> halves =
+                own.size() >= theirs.size()
+                    ? std::array{step(next.own + 1, next.theirs), step(own.second, next.theirs)}
+                    : std::array{step(next.own, next.theirs + 1), step(next.own, theirs.second)};
+            if (halves[0].least <= halves[1].least) std::swap(halves[0], halves[1]);
+            waiting.insert(waiting.end(), halves.begin(), halves.end());
+        }
+    }
+
+private:
+    /// A piece, or the parent of the next node and of `second`.
+    struct Node {
+        Bounds bounds;
+        const Convex* piece = nullptr;
+        std::size_t second = 0;
+
+        /// Decides which of two nodes to open.
+        double size() const { return piece != nullptr ? -1 : dot(bounds.max - bounds.min, {1, 1}); }
+    };
+
+    void add_nodes(std::span<const Convex*> pieces);
+
+    PlacedPieces placed_;
+    std::vector<Node> nodes_;
+};
+
+}  // namespace shapekit::exact
