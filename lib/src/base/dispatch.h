@@ -1,0 +1,43 @@
+#pragma once
+
+// A file of vector code defines HWY_TARGET_INCLUDE as its own path and includes this header, then
+// <hwy/foreach_target.h>, which compiles the file again for each instruction set.
+
+#include "base/isa.h"
+
+#define HWY_DISABLED_TARGETS \
+    (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+// Linters need to read the code only once.
+#if defined(__clang_analyzer__)
+#define HWY_COMPILE_ONLY_STATIC
+#endif
+
+#include <hwy/detect_targets.h>
+
+#if HWY_TARGETS & HWY_SSE4
+#define SHAPEKIT_SSE4(function) N_SSE4::function
+#else
+#define SHAPEKIT_SSE4(function) HWY_STATIC_DISPATCH(function)
+#endif
+
+#if HWY_TARGETS & HWY_AVX2
+#define SHAPEKIT_AVX2(function) N_AVX2::function
+#else
+#define SHAPEKIT_AVX2(function) HWY_STATIC_DISPATCH(function)
+#endif
+
+/// The version of `function` that was compiled for `isa`.
+#define SHAPEKIT_FOR_ISA(isa, function)                                              \
+    shapekit::for_isa(isa, &HWY_STATIC_DISPATCH(function), &SHAPEKIT_SSE4(function), \
+                      &SHAPEKIT_AVX2(function))
+
+namespace shapekit {
+
+template <class Function>
+Function* for_isa(Isa isa, Function* scalar, Function* sse4, Function* avx2) {
+    if (isa == Isa::scalar) return scalar;
+    return isa == Isa::sse4 ? sse4 : avx2;
+}
+
+}  // namespace shapekit

@@ -1,0 +1,175 @@
+// Moves records of four floats between arrays and lanes. Included once an instruction set.
+
+#if defined(SHAPEKIT_BASE_GATHER_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHAPEKIT_BASE_GATHER_H
+#undef SHAPEKIT_BASE_GATHER_H
+#else
+#define SHAPEKIT_BASE_GATHER_H
+#endif
+
+#include <algorithm>
+#include <cstring>
+#include <span>
+
+#include "base/lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace shapekit::HWY_NAMESPACE {
+
+/// Which record each lane stands for.
+using Indices = std::array<std::uint32_t, width>;
+
+/// The four floats of a record, in their order, in each lane.
+struct Wide4 {
+    Wide x;
+    Wide y;
+    Wide z;
+    Wide w;
+};
+
+HWY_INLINE Wide2 xy(const Wide4& quad) { return {quad.x, quad.y}; }
+HWY_INLINE Wide2 zw(const Wide4& quad) { return {quad.z, quad.w}; }
+
+/// The indices of `list` from `first` on. Lanes beyond its end repeat the last one.
+HWY_INLINE Indices indices_from(std::span<const std::uint32_t> list, std::size_t first) {
+    Indices at;
+    if (first + width <= list.size()) {
+        std::memcpy(at.data(), &list[first], sizeof at);
+        return at;
+    }
+    for (std::size_t i = 0; i < width; ++i) at[i] = list[std::min(first + i, list.size() - 1)];
+    return at;
+}
+
+/// A bit for each lane that holds one of `count` remaining items.
+HWY_INLINE std::uint32_t lanes_for(std::size_t count) {
+    return count >= width ? all_lanes : (1U << count) - 1;
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Wide4 load_quads(const std::array<const float*, width>& from) {
+    std::array<float, 4> quad;
+    std::memcpy(quad.data(), from[0], sizeof quad);
+    return {quad[0], quad[1], quad[2], quad[3]};
+}
+
+HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to,
+                            std::uint32_t lanes) {
+    const std::array quad{hn::GetLane(value.x.raw), hn::GetLane(value.y.raw),
+                          hn::GetLane(value.z.raw), hn::GetLane(value.w.raw)};
+    if (lanes != 0) std::memcpy(to[0], quad.data(), sizeof quad);
+}
+
+#else
+
+using QuadTag = hn::Full128<float>;
+
+/// Transposes each group of four lanes.
+HWY_INLINE Wide4 transposed(const Wide4& rows) {
+    const Tag tag;
+    const hn::Repartition<std::uint64_t, Tag> pairs;
+    const auto low01 = hn::BitCast(pairs, hn::InterleaveLower(tag, rows.x.raw, rows.y.raw));
+    const auto low23 = hn::BitCast(pairs, hn::InterleaveLower(tag, rows.z.raw, rows.w.raw));
+    const auto high01 = hn::BitCast(pairs, hn::InterleaveUpper(tag, rows.x.raw, rows.y.raw));
+    const auto high23 = hn::BitCast(pairs, hn::InterleaveUpper(tag, rows.z.raw, rows.w.raw));
+    return {hn::BitCast(tag, hn::InterleaveLower(pairs, low01, low23)),
+            hn::BitCast(tag, hn::InterleaveUpper(pairs, low01, low23)),
+            hn::BitCast(tag, hn::InterleaveLower(pairs, high01, high23)),
+            hn::BitCast(tag, hn::InterleaveUpper(pairs, high01, high23))};
+}
+
+/// Row i holds the record of lane i and, with eight lanes, that of lane i + 4.
+HWY_INLINE Wide load_row(const std::array<const float*, width>& from, std::size_t i) {
+    const QuadTag tag;
+#if HWY_TARGET == HWY_AVX2
+    return hn::Combine(Tag{}, hn::LoadU(tag, from[i + 4]), hn::LoadU(tag, from[i]));
+#else
+    return hn::LoadU(tag, from[i]);
+#endif
+}
+
+HWY_INLINE void store_row(Wide row, const std::array<float*, width>& to, std::size_t i,
+                          std::uint32_t lanes) {
+    const QuadTag tag;
+#if HWY_TARGET == HWY_AVX2
+    if ((lanes >> i & 1) != 0) hn::StoreU(hn::LowerHalf(row.raw), tag, to[i]);
+    if ((lanes >> i & 16) != 0) hn::StoreU(hn::UpperHalf(tag, row.raw), tag, to[i + 4]);
+#else
+    if ((lanes >> i & 1) != 0) hn::StoreU(row.raw, tag, to[i]);
+#endif
+}
+
+HWY_INLINE Wide4 load_quads(const std::array<const float*, width>& from) {
+    return transposed({load_row(from, 0), load_row(from, 1), load_row(from, 2), load_row(from, 3)});
+}
+
+HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to,
+                            std::uint32_t lanes) {
+    const Wide4 rows = transposed(value);
+    store_row(rows.x, to, 0, lanes);
+    store_row(rows.y, to, 1, lanes);
+    store_row(rows.z, to, 2, lanes);
+    store_row(rows.w, to, 3, lanes);
+}
+
+#endif
+
+template <class Quad>
+HWY_INLINE auto* floats_of(Quad& quad) {
+    static_assert(sizeof(Quad) == 4 * sizeof(float));
+    using Float = std::conditional_t<std::is_const_v<Quad>, const float, float>;
+    return reinterpret_cast<Float*>(&quad);
+}
+
+/// Lane i gets `records[at[i]]`.
+template <class Quad>
+HWY_INLINE Wide4 gather(const Quad* records, const std::uint32_t* at) {
+    std::array<const float*, width> from;
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(records[at[i]]);
+    return load_quads(from);
+}
+
+/// Lane i gets `records[at[i]].*member`.
+template <class Record, class Quad>
+HWY_INLINE Wide4 gather(const Record* records, const std::uint32_t* at, Quad Record::* member) {
+    std::array<const float*, width> from;
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(records[at[i]].*member);
+    return load_quads(from);
+}
+
+/// Writes lane i to `records[at[i]]`, for each bit i of `lanes`.
+template <class Quad>
+HWY_INLINE void scatter(const Wide4& value, Quad* records, const std::uint32_t* at,
+                        std::uint32_t lanes = all_lanes) {
+    std::array<float*, width> to;
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(records[at[i]]);
+    if (HWY_LIKELY(lanes == all_lanes)) {
+        store_quads(value, to, all_lanes);
+    } else if (lanes != 0) {
+        store_quads(value, to, lanes);
+    }
+}
+
+/// Writes lane i to `records[at[i]].*member`.
+template <class Record, class Quad>
+HWY_INLINE void scatter(const Wide4& value, Record* records, const std::uint32_t* at,
+                        Quad Record::* member) {
+    std::array<float*, width> to;
+    HWY_UNROLL(8)
+    for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(records[at[i]].*member);
+    store_quads(value, to, all_lanes);
+}
+
+/// For rectangles held as (min x, min y, max x, max y). Touching counts.
+HWY_INLINE Mask overlap(const Wide4& a, const Wide4& b) {
+    return (a.x <= b.z) & (b.x <= a.z) & (a.y <= b.w) & (b.y <= a.w);
+}
+
+}  // namespace shapekit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

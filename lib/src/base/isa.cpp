@@ -1,0 +1,18 @@
+#include "base/isa.h"
+
+namespace shapekit {
+
+// Asks the compiler's runtime, because loading Highway's own library slows every start. Each list
+// is what Highway enables for that target.
+Isa best_isa() {
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__i386__))
+    const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul") &&
+                      __builtin_cpu_supports("aes");
+    const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                      __builtin_cpu_supports("fma");
+    if (sse4) return avx2 ? Isa::avx2 : Isa::sse4;
+#endif
+    return Isa::scalar;
+}
+
+}  // namespace shapekit
