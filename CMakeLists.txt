@@ -4,6 +4,8 @@ project(shapekit VERSION 0.1.0 LANGUAGES CXX
 
 option(SHAPEKIT_BUILD_TESTS "Build the tests and the benchmark" OFF)
 option(SHAPEKIT_WERROR "Treat compiler warnings as errors" OFF)
+option(SHAPEKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SHAPEKIT_INSTALL "Provide the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -27,10 +29,20 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
                         $<$<BOOL:${SHAPEKIT_WERROR}>:-Werror>)
 endif()
 
+if(SHAPEKIT_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    add_link_options(${sanitizers})
+endif()
+
 find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(lib/cmake/shapekit-shapes.cmake)
+if(SHAPEKIT_INSTALL)
+    include(lib/cmake/install.cmake)
+endif()
 if(SHAPEKIT_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

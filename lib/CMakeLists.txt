@@ -30,3 +30,10 @@ target_include_directories(shapekit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 set_target_properties(shapekit PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+# Hidden visibility alone would still export the standard library's templates.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
+    target_link_options(shapekit PRIVATE LINKER:--version-script=${exports})
+    set_target_properties(shapekit PROPERTIES LINK_DEPENDS ${exports})
+endif()

@@ -12,4 +12,12 @@ target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 rapidc
 target_compile_options(shapekit_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
     "SHAPEKIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SHAPEKIT_TOOL=\"$<TARGET_FILE:shapekit_tool>\"")
-add_test(NAME shapekit_tests COMMAND shapekit_tests)
+
+# CTest runs each file's tests apart, so that it can use every core.
+list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
+list(TRANSFORM test_sources REPLACE "^.*/(.*)\\.cpp$" "\\1" OUTPUT_VARIABLE test_names)
+list(REMOVE_DUPLICATES test_names)
+foreach(name IN LISTS test_names)
+    add_test(NAME ${name} COMMAND shapekit_tests --filenames-as-tags "[#${name}]")
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
+endforeach()

@@ -8,6 +8,7 @@
 #include "base/platform.h"
 #include "base/words.h"
 #include "command.h"
+#include "completion.h"
 #include "inputs.h"
 #include "output.h"
 
@@ -136,6 +137,10 @@ Exit run(std::vector<std::string> words) {
     const std::string& first = words[0];
     if (first == "--help" || first == "-h" || first == "help") {
         print(overview(commands));
+        return Exit::done;
+    }
+    if (first == "__complete") {
+        print(completions(std::span(words).subspan(1)));
         return Exit::done;
     }
     if (first == "--version") {

@@ -1,0 +1,80 @@
+"""Run clang-tidy on C++ files: tidy.py BUILD_FOLDER FILE...
+
+Most of clang-tidy's time goes on library headers, so the files of one folder are checked as one
+text, as far as they compile together. Where that text has a finding, its files are checked singly,
+and theirs is the verdict.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
+Flags = tuple[str, ...]
+
+
+def read_flags(build: Path) -> dict[Path, Flags]:
+    """Each compiled file's flags, without the compiler and the closing `-o OBJECT -c FILE`."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    return {Path(c["file"]).resolve(): tuple(shlex.split(c["command"])[1:-4]) for c in commands}
+
+
+def must_be_alone(file: Path) -> bool:
+    """Whether it sets a macro before an include, which another file may have made already."""
+    return re.search(r"^#define.*^#include", file.read_text(), re.M | re.S) is not None
+
+
+def run(*words: str) -> str:
+    """What the command printed if it failed; otherwise nothing."""
+    done = subprocess.run(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return "" if done.returncode == 0 else done.stdout or f"{shlex.join(words)} failed\n"
+
+
+def tidy(file: str, flags: Flags) -> str:
+    return run("clang-tidy-19", "--quiet", f"--config-file={CONFIG}", file, "--", *flags)
+
+
+def check(files: list[Path], flags: Flags) -> str:
+    """The findings in files of one folder."""
+    if len(files) == 1:
+        return tidy(str(files[0]), flags)
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
+        # Any #undef makes the check for repeated includes start afresh.
+        joined.write("#undef NEXT_FILE\n".join(file.read_text() for file in files))
+        joined.flush()
+        beside = (*flags, "-iquote", str(files[0].parent))
+        if run("clang++-19", "-fsyntax-only", "-w", joined.name, *beside):
+            half = len(files) // 2
+            return check(files[:half], flags) + check(files[half:], flags)
+        if not tidy(joined.name, beside):
+            return ""
+    return "".join(check([file], flags) for file in files)
+
+
+def main() -> int:
+    known = read_flags(Path(sys.argv[1]))
+    groups: dict[tuple[Path, Flags], list[Path]] = defaultdict(list)
+    for file in sorted(Path(name).resolve() for name in sys.argv[2:]):
+        # A file that this build leaves out takes the flags of the nearest that it has.
+        nearest = max(known, key=lambda other: len(os.path.commonpath([file, other])))
+        groups[file if must_be_alone(file) else file.parent, known[nearest]].append(file)
+
+    longest_first = sorted(groups, key=lambda key: -sum(f.stat().st_size for f in groups[key]))
+    failed = False
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for findings in pool.map(lambda key: check(groups[key], key[1]), longest_first):
+            print(findings, end="", flush=True)
+            failed = failed or bool(findings)
+    print(f"clang-tidy checked {len(sys.argv) - 2} files")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,75 @@
+# shapekit_add_shapes(<target> SOURCES <file>...
+#                     [OUTPUT_DIRECTORY <folder>] [STRICT] [FIX] [OPTIONS <flag>...])
+#
+# Adds a target, built by default, that validates each shape file and compiles it to .shapeb.
+# An error fails the build. A file is done again only when it or its shapekit.yaml has changed.
+#
+#   OUTPUT_DIRECTORY  Default: the current binary folder. art/hero.shape becomes art/hero.shapeb
+#                     there; a file from outside the current source folder keeps only its name.
+#   STRICT            Warnings fail the build too.
+#   FIX               Repairs the output in place of validating. The sources stay as they are.
+#   OPTIONS           Flags for both commands, such as --y-axis down.
+#
+# The target's property SHAPEKIT_OUTPUTS lists the compiled files. When cross-compiling, set
+# SHAPEKIT_EXECUTABLE to a shapekit that runs on the build machine.
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.21...3.25)
+
+function(shapekit_add_shapes target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;FIX" OUTPUT_DIRECTORY "SOURCES;OPTIONS")
+    if(DEFINED arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "shapekit_add_shapes: '${arg_UNPARSED_ARGUMENTS}' follows no keyword")
+    elseif(NOT DEFINED arg_SOURCES)
+        message(FATAL_ERROR "shapekit_add_shapes: give the shape files after SOURCES")
+    elseif(arg_STRICT AND arg_FIX)
+        message(FATAL_ERROR "shapekit_add_shapes: FIX does not validate, so it cannot be STRICT")
+    endif()
+    set(tool shapekit::tool)
+    if(SHAPEKIT_EXECUTABLE)
+        set(tool "${SHAPEKIT_EXECUTABLE}")
+    endif()
+    get_filename_component(folder "${CMAKE_CURRENT_BINARY_DIR}" ABSOLUTE)
+    if(DEFINED arg_OUTPUT_DIRECTORY)
+        get_filename_component(folder "${arg_OUTPUT_DIRECTORY}" ABSOLUTE BASE_DIR "${folder}")
+    endif()
+    set(notes "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.shapekit")
+
+    set(outputs "")
+    foreach(source IN LISTS arg_SOURCES)
+        get_filename_component(source "${source}" ABSOLUTE)
+        file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
+        string(REGEX REPLACE "^\\.\\./(.*/)?" "" name "${name}")
+        string(REGEX REPLACE "(\\.shape)?\\.[^./]*$" "" stem "${name}")
+        set(output "${folder}/${stem}.shapeb")
+        if(output IN_LIST outputs OR output STREQUAL source)
+            message(FATAL_ERROR "shapekit_add_shapes: ${source} would overwrite ${output}")
+        endif()
+        list(APPEND outputs "${output}")
+
+        get_filename_component(output_folder "${output}" DIRECTORY)
+        string(MD5 note "${output}")
+        set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS})
+        set(fix "")
+        if(arg_STRICT)
+            list(APPEND validate --strict)
+        elseif(arg_FIX)
+            set(validate "")
+            set(fix --fix)
+        endif()
+        add_custom_command(
+            OUTPUT "${output}"
+            COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}" "${notes}"
+            ${validate}
+            COMMAND ${tool} convert "${source}" -o "${output}" --depfile "${notes}/${note}.d"
+                    ${fix} ${arg_OPTIONS}
+            DEPENDS "${source}" ${tool}
+            DEPFILE "${notes}/${note}.d"
+            COMMENT "Compiling shapes ${name}"
+            VERBATIM)
+    endforeach()
+    add_custom_target(${target} ALL DEPENDS ${outputs})
+    set_target_properties(${target} PROPERTIES SHAPEKIT_OUTPUTS "${outputs}")
+endfunction()
+
+cmake_policy(POP)

@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2034  # The scripts that source this use its variables.
+# What tools/run, tools/test and .ci/run share: Debian's packages, and building.
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
+build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgeos-dev libhwy-dev libtbb-dev
+    libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
+test_packages=(catch2 librapidcheck-dev libbox2d-dev libchipmunk-dev make python3
+    python3-jsonschema python3-yaml)
+
+say() { printf 'shapekit: %s\n' "$*" >&2; }
+
+# install_missing PACKAGE...: without apt it does nothing, and CMake names what it cannot find.
+install_missing() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "there is no sudo here; as root, run: apt-get install ${missing[*]}"
+            exit 2
+        fi
+        as_root=(sudo)
+    fi
+    say "installing ${missing[*]}${as_root[*]:+ (with sudo)}"
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq
+        -o DPkg::Lock::Timeout=300)
+    "${apt[@]}" update </dev/null >&2 || say "the package lists could not all be updated"
+    "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2 || exit 2
+}
+
+# configure FOLDER [OPTION...]: a folder that CMake has set up already keeps its generator.
+configure() {
+    local generator=()
+    if [[ ! -f $1/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
+    cmake -S "$root" -B "$1" "${generator[@]}" --log-level=WARNING "${@:2}"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error "${@:2}"
+    sed -n '/^skipped: /p' "$1/Testing/Temporary/LastTest.log" | sort -u
+}

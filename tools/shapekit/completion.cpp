@@ -1,0 +1,70 @@
+#include "completion.h"
+
+#include "command.h"
+
+namespace shapekit::tool {
+namespace {
+
+struct Offer {
+    std::string_view word;
+    std::string_view description;
+};
+
+std::string_view long_name(const Option& option) {
+    return std::string_view(option.names).substr(option.names.find(',') + 1);
+}
+
+/// The option whose value comes after the word `before`, if any.
+const Option* option_to_fill(const Options& options, std::string_view before) {
+    const Option* positional = nullptr;
+    for (const Option& option : options.all()) {
+        if (option.is_positional()) positional = &option;
+        const bool named =
+            long_name(option) == before || option.names.starts_with(std::string(before) + ',');
+        if (named && !option.placeholder.empty()) return &option;
+    }
+    return positional;
+}
+
+std::vector<Offer> offers_after(std::string_view before, bool flag, const Options& options) {
+    std::vector<Offer> offers;
+    const Option* open = option_to_fill(options, before);
+    if (flag && (open == nullptr || open->is_positional())) {
+        for (const Option& option : options.all())
+            if (!option.is_positional()) offers.push_back({long_name(option), option.help});
+        offers.push_back({"--help", "Show the help"});
+    } else if (open != nullptr) {
+        for (const std::string_view choice : open->choices) offers.push_back({choice});
+    }
+    return offers;
+}
+
+}  // namespace
+
+std::string completions(std::span<const std::string> words) {
+    if (words.empty()) return {};
+    const std::string& typed = words.back();
+    const std::vector<std::unique_ptr<Command>> commands = all_commands();
+    Options options;
+    std::vector<Offer> offers;
+    for (const auto& command : commands) {
+        const About about = command->about();
+        if (words.size() == 1) {
+            offers.push_back({about.name, about.summary});
+        } else if (about.name == words[0]) {
+            command->describe(options);
+            offers = offers_after(words[words.size() - 2], typed.starts_with('-'), options);
+        }
+    }
+    if (words.size() == 1 && typed.starts_with('-'))
+        offers = {{"--help", "Show the help"}, {"--version", "Show the version"}};
+
+    std::string lines;
+    for (const auto& [word, description] : offers) {
+        if (!word.starts_with(typed)) continue;
+        lines.append(word).append(description.empty() ? "" : "\t").append(description) += '\n';
+    }
+    return lines;
+}
+
+}  // namespace shapekit::tool
