@@ -223,6 +223,48 @@ TEST_CASE("a compound without pieces meets nothing", "[query]") {
     CHECK(std::isinf(collide({}, {}, unit, {}).distance));
     CHECK_FALSE(first_impact(unit, {}, {1, 0}, {}, {}));
     CHECK_FALSE(cast_ray({}, {}, {}, {1, 0}));
+    CHECK(colliding_pairs(std::vector<Collider>(2)).pairs.empty());
+}
+
+TEST_CASE("the pairs among many are those that testing every pair finds", "[query]") {
+    const Vec2 far = GENERATE(Vec2{}, Vec2{9e8, 9e8});
+    Dice dice(7);
+    std::vector<Collider> colliders;
+    for (std::size_t i = 0; i < 250; ++i) {
+        const Compound shape = i % 50 == 0 ? dice.shape(30, 10) : dice.shape(i % 7);
+        colliders.push_back({shape, moved(dice.pose(17), far), i % 3 == 0});
+    }
+    const auto wanted = [](std::uint32_t a, std::uint32_t b) { return (a + 2 * b) % 5 != 0; };
+    const CollidingPairs found = colliding_pairs(colliders, {wanted});
+    std::size_t next = 0;
+    for (std::uint32_t a = 0; a < colliders.size(); ++a) {
+        for (std::uint32_t b = a + 1; b < colliders.size(); ++b) {
+            if (!wanted(a, b) || (colliders[a].passive && colliders[b].passive)) continue;
+            const Collision expected = collide(colliders[a].shape, colliders[a].pose,
+                                               colliders[b].shape, colliders[b].pose);
+            if (!expected.colliding()) continue;
+            const CollidingPair& pair = found.pairs.at(next++);
+            REQUIRE(std::pair(pair.a, pair.b) == std::pair(a, b));
+            REQUIRE(std::ranges::equal(found.collision_of(pair).contacts, expected.contacts, same));
+        }
+    }
+    CHECK(next > 200);
+    CHECK(found.pairs.size() == next);
+}
+
+TEST_CASE("threads do not change the pairs", "[query]") {
+    Dice dice(3);
+    std::vector<Collider> colliders;
+    colliders.reserve(3000);
+    for (std::size_t i = 0; i < 3000; ++i)
+        colliders.push_back({dice.shape(1 + i % 6), dice.pose(25)});
+    const CollidingPairs one = colliding_pairs(colliders, {.threads = 1});
+    const CollidingPairs two = colliding_pairs(colliders, {.threads = 2});
+    CHECK(one.pairs.size() > 20'000);
+    CHECK(std::ranges::equal(one.contacts, two.contacts, same));
+    CHECK(std::ranges::equal(one.pairs, two.pairs, [](const auto& p, const auto& q) {
+        return p.a == q.a && p.b == q.b && p.first_contact == q.first_contact;
+    }));
 }
 
 }  // namespace shapekit::test

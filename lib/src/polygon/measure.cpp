@@ -2,7 +2,8 @@
 
 #include <numbers>
 
-#include "geometry/piece.h"
+#include "collide/box_tree.h"
+#include "collide/convex.h"
 #include "polygon/disjoint_sets.h"
 #include "polygon/union.h"
 
@@ -48,57 +49,35 @@ MassProperties measure_piece(const Piece& piece) {
 
 Vec2 anchor_of(const Piece& piece) { return piece.is_circle() ? piece.center : piece.vertices[0]; }
 
-/// Whether `other` lies beyond one of the edges of `polygon`, or within `slack` of doing so.
-bool has_parting_edge(const Piece& polygon, const Piece& other, double slack) {
-    if (polygon.is_circle()) return false;
-    const std::span<const Vec2> points =
-        other.is_circle() ? std::span{&other.center, 1} : std::span{other.vertices};
-    const double margin = slack - (other.is_circle() ? other.radius : 0);
-    Vec2 from = polygon.vertices.back();
-    for (const Vec2 to : polygon.vertices) {
-        const double most = margin * length(to - from);
-        const auto beyond = [&](Vec2 point) { return cross(to - from, point - from) <= most; };
-        if (std::ranges::all_of(points, beyond)) return true;
-        from = to;
-    }
-    return false;
-}
-
 /// How far `piece` may overlap another and still count whole: far below the promised error.
 double slack_of(const Piece& piece, const Bounds& bounds) {
     return 1e-11 * measure_piece(piece).area / length(bounds.max - bounds.min);
 }
 
-bool pieces_overlap(const Piece& a, const Piece& b, double slack) {
-    if (a.is_circle() && b.is_circle())
-        return length(b.center - a.center) < a.radius + b.radius - slack;
-    if (has_parting_edge(a, b, slack) || has_parting_edge(b, a, slack)) return false;
-    if (!a.is_circle() && !b.is_circle()) return true;
-    const Piece& circle = a.is_circle() ? a : b;
-    const Piece& polygon = a.is_circle() ? b : a;
-    const Vec2 corner = std::ranges::min(polygon.vertices, {}, [&](Vec2 vertex) {
-        return dot(vertex - circle.center, vertex - circle.center);
-    });
-    const Vec2 axis = corner - circle.center;
-    const double least = (circle.radius - slack) * length(axis);
-    return std::ranges::any_of(
-        polygon.vertices, [&](Vec2 vertex) { return dot(vertex - circle.center, axis) <= least; });
-}
-
 /// Sets of pieces that overlap, directly or through others.
 DisjointSets clusters_of(std::span<const Piece> pieces) {
-    std::vector<Bounds> bounds;
+    exact::PlacedPieces storage;
+    const std::span<const exact::Convex> placed = storage.place(pieces, {}, {});
+    const Vec2 origin = anchor_of(pieces[0]);
+    std::vector<Aabb> boxes;
     std::vector<double> slack;
-    for (const Piece& piece : pieces) {
-        bounds.push_back(bounds_of(piece));
-        slack.push_back(slack_of(piece, bounds.back()));
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+        const Bounds& bounds = placed[i].bounds;
+        boxes.push_back(Aabb::around({bounds.min - origin, bounds.max - origin}));
+        slack.push_back(slack_of(pieces[i], bounds));
     }
+    BoxTree tree;
+    tree.build(boxes);
+
     DisjointSets clusters(pieces.size());
-    for (std::uint32_t i = 0; i < pieces.size(); ++i) {
-        for (std::uint32_t k = 0; k < i; ++k) {
-            if (overlaps(bounds[i], bounds[k]) && clusters.find(i) != clusters.find(k) &&
-                pieces_overlap(pieces[i], pieces[k], std::min(slack[i], slack[k])))
-                clusters.join(i, k);
+    std::vector<std::uint32_t> near;
+    for (const std::uint32_t i : tree.items()) {
+        near.clear();
+        tree.query(boxes[i], near);
+        for (const std::uint32_t k : near) {
+            if (k >= i || clusters.find(i) == clusters.find(k)) continue;
+            const auto contact = exact::contact_between(placed[i], placed[k]);
+            if (contact && contact->depth > std::min(slack[i], slack[k])) clusters.join(i, k);
         }
     }
     return clusters;
@@ -123,6 +102,7 @@ MassProperties measure_cluster(std::span<const Piece> pieces,
     if (members.size() == 1) return measure_piece(pieces[members[0]]);
     const Vec2 origin = anchor_of(pieces[members[0]]);
     std::vector<Ring> outlines;
+    outlines.reserve(members.size());
     for (const std::uint32_t member : members)
         outlines.push_back(outline_of(pieces[member], origin));
     MassProperties total;
@@ -135,6 +115,7 @@ MassProperties measure_cluster(std::span<const Piece> pieces,
 
 MassProperties measure(const Compound& compound) {
     const std::span<const Piece> pieces = compound.pieces();
+    if (pieces.empty()) return {};
     if (pieces.size() == 1) return measure_piece(pieces[0]);
 
     DisjointSets clusters = clusters_of(pieces);
