@@ -64,6 +64,12 @@ void put_xml(std::string& out, char32_t code) {
     }
 }
 
+void put_csv(std::string& out, char32_t code) {
+    if (code == '"') out += '"';
+    const bool is_space = code == '\t' || code == '\n' || code == '\r';
+    append_utf8(out, is_control(code) && !is_space ? replacement : code);
+}
+
 void put_terminal(std::string& out, char32_t code) {
     if (code == '\t') code = ' ';
     append_utf8(out, is_control(code) || changes_layout(code) ? replacement : code);
@@ -87,6 +93,17 @@ std::string xml_text(std::string_view text) {
 std::string terminal_text(std::string_view text) {
     std::string out;
     append_escaped(out, text, put_terminal);
+    return out;
+}
+
+std::string csv_field(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t\r\n");
+    const bool is_formula = first != std::string_view::npos && first == text.find_first_of("=+-@");
+    const bool needs_quotes = text.find_first_of(",;\"\t\r\n") != std::string_view::npos;
+    std::string out = needs_quotes ? "\"" : "";
+    if (is_formula) out += '\'';
+    append_escaped(out, text, put_csv);
+    if (needs_quotes) out += '"';
     return out;
 }
 

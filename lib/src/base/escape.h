@@ -17,4 +17,8 @@ std::string xml_text(std::string_view text);
 /// gives one character, so a caret below it stays in place.
 std::string terminal_text(std::string_view text);
 
+/// A CSV field, quoted where it has to be. What a spreadsheet would run as a formula gets a `'`
+/// in front.
+std::string csv_field(std::string_view text);
+
 }  // namespace shapekit
