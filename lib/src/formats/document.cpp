@@ -71,6 +71,29 @@ std::string_view Node::text() const {
     return std::string_view{document_->text_}.substr(record_.first, record_.size);
 }
 
+std::vector<std::uint32_t> Node::character_offsets() const {
+    // Quotes, escapes and folded lines lie between the characters, so each is looked for in turn.
+    const std::string_view source = document_->source();
+    const bool is_verbatim = record_.first < source.size();
+    std::size_t at = is_verbatim ? record_.first : record_.offset;
+    std::vector<std::uint32_t> offsets;
+    for (const char c : text()) {
+        const bool is_blank = c == ' ' || c == '\n' || c == '\t' || c == '\r';
+        std::size_t next = at;
+        while (!is_verbatim && !is_blank && next < source.size() && source[next] != c) {
+            next += source[next] == '\\' ? 2 : 1;
+        }
+        if (next >= source.size()) {
+            offsets.assign(text().size() + 1, record_.offset);
+            return offsets;
+        }
+        if (!continues_character(c)) offsets.push_back(static_cast<std::uint32_t>(next));
+        if (is_verbatim || !is_blank) at = next + 1;
+    }
+    offsets.push_back(static_cast<std::uint32_t>(at));
+    return offsets;
+}
+
 std::size_t Node::size() const {
     if (is_map()) return record_.size / 2;
     return is_list() ? record_.size : 0;
@@ -134,8 +157,14 @@ Findings Document::findings(std::span<const Flaw> flaws) const {
     Findings found;
     found.reserve(flaws.size());
     for (const Flaw& flaw : flaws) {
-        found.push_back(lines.finding(flaw.rule, flaw.offset, flaw.message, flaw.help));
-        found.back().location.line += first_line_ - 1;
+        if (flaw.offset > source_size_) {
+            const std::string& label = edits_.at(flaw.offset - source_size_ - 1);
+            found.push_back(error_at(flaw.rule, {label}, flaw.message, flaw.help));
+        } else {
+            found.push_back(lines.finding(flaw.rule, flaw.offset, flaw.message, flaw.help));
+            found.back().location.line += first_line_ - 1;
+        }
+        found.back().severity = flaw.severity;
     }
     return found;
 }

@@ -50,6 +50,9 @@ public:
     /// Where it was written, in bytes of `Document::source()`.
     std::uint32_t offset() const { return record_.offset; }
 
+    /// The same for each character of a scalar's text, and then for its end.
+    std::vector<std::uint32_t> character_offsets() const;
+
     /// How many items a list has, or keys a map.
     std::size_t size() const;
 
@@ -64,6 +67,7 @@ public:
 
 private:
     friend class Document;
+    friend class DocumentEditor;
     Node(const Document* document, NodeRecord record, std::string_view name)
         : document_(document), record_(record), name_(name) {}
 
@@ -89,6 +93,7 @@ struct Flaw {
     std::uint32_t offset = 0;
     std::string message;
     std::string help;
+    Severity severity = Severity::error;
 };
 
 class Document {
@@ -108,12 +113,14 @@ public:
     /// What `parse` read past. A `DocumentReader` starts with these.
     std::span<const Flaw> flaws() const { return flaws_; }
 
-    /// Each flaw as an error, with its line, column and excerpt.
+    /// Each flaw with its line, column and excerpt. One in a value that a `DocumentEditor` put in
+    /// has that edit's label for a file, and no line.
     Findings findings(std::span<const Flaw> flaws) const;
 
 private:
     friend class Node;
     friend class DocumentBuilder;
+    friend class DocumentEditor;
 
     std::string file_;
     std::string text_;  ///< The source, then the scalars that are not written there as they read.
@@ -122,6 +129,7 @@ private:
     std::vector<NodeRecord> nodes_;
     NodeRecord root_;
     std::vector<Flaw> flaws_;
+    std::vector<std::string> edits_;  ///< Labels. Edit n has the offset `source_size_ + 1 + n`.
 };
 
 }  // namespace shapekit

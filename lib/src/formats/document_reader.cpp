@@ -61,7 +61,13 @@ std::string number_help(std::string_view text) {
 }  // namespace
 
 DocumentReader::DocumentReader(const Document& document)
-    : document_(&document), flaws_(document.flaws().begin(), document.flaws().end()) {}
+    : document_(&document), flaws_(document.flaws().begin(), document.flaws().end()) {
+    for (const Flaw& flaw : flaws_) {
+        std::string_view key = document.source().substr(flaw.offset, 64);
+        if (key.starts_with('"') || key.starts_with('\'')) key.remove_prefix(1);
+        repeated_.insert(key.substr(0, key.find_first_of("\"': ")));
+    }
+}
 
 bool DocumentReader::list(Node node) {
     if (node.is_list() || node.is_null()) return true;
@@ -75,12 +81,20 @@ bool DocumentReader::map(Node node) {
     return false;
 }
 
-bool DocumentReader::map(Node node, Words keys) {
+bool DocumentReader::map(Node node, Words keys, Words free_prefixes) {
     if (!map(node)) return false;
     for (std::size_t i = 0; i < node.size(); ++i) {
-        if (std::ranges::find(keys, node.key(i).text()) == keys.end()) unknown_key(node, i, keys);
+        const std::string_view key = node.key(i).text();
+        if (std::ranges::find(keys, key) != keys.end()) continue;
+        const auto starts_key = [&](std::string_view prefix) { return key.starts_with(prefix); };
+        if (std::ranges::none_of(free_prefixes, starts_key)) unknown_key(node, i, keys);
     }
     return true;
+}
+
+bool DocumentReader::is_in_doubt(Node parent, std::string_view key) const {
+    if (repeated_.contains(key)) return true;
+    return !misspelt_.empty() && misspelt_.contains({parent.offset(), std::string{key}});
 }
 
 void DocumentReader::unknown_key(Node parent, std::size_t index, Words keys) {
@@ -202,7 +216,7 @@ void DocumentReader::expected(Node node, std::string_view what, std::string help
 }
 
 std::string DocumentReader::suggestion(std::string_view word, Words words) {
-    constexpr std::size_t max_comparisons = 2'000'000;
+    constexpr std::size_t max_comparisons = 300'000;
     if (comparisons_ > max_comparisons) return {};
     comparisons_ += words.size();
     return shapekit::suggestion(word, words);

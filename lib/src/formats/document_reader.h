@@ -45,8 +45,13 @@ public:
     /// Whether `node` is a map, with any keys; a key with nothing after it counts as an empty one.
     bool map(Node node);
 
-    /// Whether `node` is a map. Each key that is not among `keys` is reported.
-    bool map(Node node, Words keys);
+    /// Whether `node` is a map. Each key that is not among `keys` is reported, unless it
+    /// starts with one of `free_prefixes`.
+    bool map(Node node, Words keys, Words free_prefixes = {});
+
+    /// Whether `map` saw a misspelling of `key` in `parent`, or the document repeats such a key.
+    /// What is missing from its value may then only follow from that.
+    bool is_in_doubt(Node parent, std::string_view key) const;
 
     /// `parent[key]`. Reports that it is missing, unless `map` has reported a misspelling of it.
     Node required(Node parent, std::string_view key);
@@ -80,18 +85,19 @@ public:
     std::optional<Vec2> vector(Node node, Vec2 fallback = {});
 
     void report(Rule rule, Node node, std::string message, std::string help = {});
+    void report(Flaw flaw) { flaws_.push_back(std::move(flaw)); }
 
     /// Reports `bad-value`, as in "`mass` is a list, but must be a number".
     void expected(Node node, std::string_view what, std::string help = {});
 
     /// Help for a word that is not among `words`, or nothing. It gives up after
-    /// millions of comparisons, so that many wrong names among many names take linear time.
+    /// many comparisons, so that many wrong names among many names take linear time.
     std::string suggestion(std::string_view word, Words words);
 
     /// How many findings there are so far.
     std::size_t count() const { return flaws_.size(); }
 
-    /// The findings as errors, in order of position. One reached through several aliases is
+    /// The findings, in order of position. One reached through several aliases is
     /// listed once.
     Findings take_findings();
 
@@ -101,6 +107,7 @@ private:
     const Document* document_;
     std::vector<Flaw> flaws_;
     std::size_t comparisons_ = 0;
+    std::set<std::string_view> repeated_;
     std::set<std::pair<std::uint32_t, std::string>> misspelt_;  ///< A map's offset, and the key.
 };
 
