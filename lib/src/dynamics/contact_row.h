@@ -1,0 +1,234 @@
+// The contact constraints of one pair a lane, and what a substep does to them. Included once an
+// instruction set.
+
+#if defined(SHAPEKIT_DYNAMICS_CONTACT_ROW_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SHAPEKIT_DYNAMICS_CONTACT_ROW_H
+#undef SHAPEKIT_DYNAMICS_CONTACT_ROW_H
+#else
+#define SHAPEKIT_DYNAMICS_CONTACT_ROW_H
+#endif
+
+#include "base/gather.h"
+#include "dynamics/pairs.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace shapekit::HWY_NAMESPACE {
+
+/// The velocities, or the displacements, of both bodies.
+struct Motions {
+    Wide2 a;
+    Wide turn_a;
+    Wide2 b;
+    Wide turn_b;
+};
+
+/// A value for each of the two contact points.
+struct Both {
+    Wide first;
+    Wide second;
+};
+
+struct alignas(32) ContactRow {
+    Indices slot_a;
+    Indices slot_b;
+    Wide2 normal;
+    Wide inverse_mass_a;
+    Wide inverse_inertia_a;
+    Wide inverse_mass_b;
+    Wide inverse_inertia_b;
+    Both arm_a;
+    Both arm_b;
+    Wide height_a;
+    Wide height_b;
+    Both mass;      ///< The impulse that changes a point's speed by 1.
+    Wide coupling;  ///< How much an impulse at one point speeds up the other.
+    Both lead;      ///< The first row of the inverse of the two points' joint response.
+    Wide friction_mass;
+    Wide friction;
+    Both first_gap;
+    Both gap;
+    Both impulse;
+    Wide friction_impulse;
+    Wide total;
+    std::uint32_t dynamic_a;  ///< The lanes whose body a is written back.
+    std::uint32_t dynamic_b;
+    bool bouncy;
+
+    HWY_INLINE Motions read(const Twist* twists) const {
+        const Wide4 a = gather(twists, slot_a.data());
+        const Wide4 b = gather(twists, slot_b.data());
+        return {xy(a), a.z, xy(b), b.z};
+    }
+
+    HWY_INLINE void write(const Motions& m, Twist* twists) const {
+        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a.data(), dynamic_a);
+        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b.data(), dynamic_b);
+    }
+
+    /// How fast, or how far, the bodies part at each point.
+    HWY_INLINE Both parting(const Motions& m) const {
+        const Wide straight = dot(normal, m.b - m.a);
+        return {straight + (m.turn_b * arm_b.first - m.turn_a * arm_a.first),
+                straight + (m.turn_b * arm_b.second - m.turn_a * arm_a.second)};
+    }
+
+    HWY_INLINE Wide sliding(const Motions& m) const {
+        return cross(normal, m.b - m.a) + (m.turn_b * height_b - m.turn_a * height_a);
+    }
+
+    HWY_INLINE Both gaps_after(const Twist* shifts) const {
+        const Both moved = parting(read(shifts));
+        return {first_gap.first + moved.first, first_gap.second + moved.second};
+    }
+
+    HWY_INLINE void apply(Motions& m, Wide2 linear, Wide torque_a, Wide torque_b) const {
+        m.a = m.a - inverse_mass_a * linear;
+        m.b = m.b + inverse_mass_b * linear;
+        m.turn_a -= inverse_inertia_a * torque_a;
+        m.turn_b += inverse_inertia_b * torque_b;
+    }
+
+    HWY_INLINE void apply_normal(Motions& m, Both j) const {
+        apply(m, (j.first + j.second) * normal, j.first * arm_a.first + j.second * arm_a.second,
+              j.first * arm_b.first + j.second * arm_b.second);
+    }
+
+    HWY_INLINE void apply_friction(Motions& m, Wide j) const {
+        apply(m, j * perpendicular(normal), j * height_a, j * height_b);
+    }
+
+    /// The impulses to add to `held` so that neither point's `error` (its speed above the least
+    /// allowed) stays negative and neither total pulls. Guessing the first as if both pushed, then
+    /// solving each against the other, gives the exact answer in every case, without a branch.
+    HWY_INLINE Both balance(Both error, Both held) const {
+        const Wide guess = min(lead.first * error.first + lead.second * error.second, held.first);
+        const Wide second = min((error.second - coupling * guess) * mass.second, held.second);
+        const Wide first = min((error.first - coupling * second) * mass.first, held.first);
+        return {-first, -second};
+    }
+
+    HWY_INLINE void solve_friction(Motions& m) {
+        const Wide limit = friction * (impulse.first + impulse.second);
+        const Wide next = clamp(friction_impulse - sliding(m) * friction_mass, -limit, limit);
+        apply_friction(m, next - friction_impulse);
+        friction_impulse = next;
+    }
+
+    /// Before bodies move: closes gaps no further than to touching, and pushes overlaps apart.
+    HWY_INLINE void push(Twist* velocities, const Tuning& tuning) {
+        Motions m = read(velocities);
+        const Both speed = parting(m);
+        const Both change = balance({speed.first + allowance(gap.first, tuning),
+                                     speed.second + allowance(gap.second, tuning)},
+                                    impulse);
+        const Both next{(impulse.first + change.first) * share(gap.first, tuning),
+                        (impulse.second + change.second) * share(gap.second, tuning)};
+        apply_normal(m, {next.first - impulse.first, next.second - impulse.second});
+        impulse = next;
+        solve_friction(m);
+        write(m, velocities);
+    }
+
+    /// After they have moved: takes back the speed that pushing gave, so that it adds no energy.
+    HWY_INLINE void relax(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
+        gap = gaps_after(shifts);
+        Motions m = read(velocities);
+        const Both speed = parting(m);
+        const Both change = balance({speed.first + leeway(gap.first, impulse.first, tuning),
+                                     speed.second + leeway(gap.second, impulse.second, tuning)},
+                                    impulse);
+        apply_normal(m, change);
+        impulse = {impulse.first + change.first, impulse.second + change.second};
+        total += impulse.first + impulse.second;
+        solve_friction(m);
+        write(m, velocities);
+    }
+
+    /// How fast a point may close; negative where it must open.
+    static HWY_INLINE Wide allowance(Wide gap, const Tuning& tuning) {
+        return max(max(gap * tuning.substep_rate, gap * tuning.push_rate), -tuning.push_limit);
+    }
+
+    /// The same when relaxing. A point that has not arrived keeps its speed for the moment it does.
+    static HWY_INLINE Wide leeway(Wide gap, Wide impulse, const Tuning& tuning) {
+        return max(gap, 0.0f) *
+               select(impulse > 0.0f, tuning.substep_rate, 1e8f * tuning.substep_rate);
+    }
+
+    static HWY_INLINE Wide share(Wide gap, const Tuning& tuning) {
+        return select(gap > 0.0f, 1.0f, tuning.softness);
+    }
+
+    /// How much an impulse of 1 at the second point's arms speeds up the first's.
+    HWY_INLINE Wide response(Wide a, Wide b, Wide other_a, Wide other_b) const {
+        return (inverse_mass_a + inverse_mass_b) +
+               (inverse_inertia_a * a * other_a + inverse_inertia_b * b * other_b);
+    }
+
+    HWY_INLINE void weigh(const Material* materials, std::uint32_t lanes) {
+        const Wide4 a = gather(materials, slot_a.data());
+        const Wide4 b = gather(materials, slot_b.data());
+        inverse_mass_a = a.x;
+        inverse_inertia_a = a.y;
+        inverse_mass_b = b.x;
+        inverse_inertia_b = b.y;
+        friction = a.z * b.z;
+        dynamic_a = bits(a.x > 0.0f) & lanes;
+        dynamic_b = bits(b.x > 0.0f) & lanes;
+        bouncy = any(max(a.w, b.w) > 0.0f);
+
+        mass = {1.0f / response(arm_a.first, arm_b.first, arm_a.first, arm_b.first),
+                1.0f / response(arm_a.second, arm_b.second, arm_a.second, arm_b.second)};
+        coupling = response(arm_a.first, arm_b.first, arm_a.second, arm_b.second);
+        friction_mass = 1.0f / response(height_a, height_b, height_a, height_b);
+        // Points too near each other to tell apart get no guess, and are solved in turn.
+        const Wide carried = coupling * mass.second;
+        const Wide independence = 1.0f - coupling * mass.first * carried;
+        lead.first = only(independence > 1e-4f, mass.first / independence);
+        lead.second = -carried * lead.first;
+    }
+
+    /// Takes up the manifolds of `pairs[at]`, of which only `lanes` count.
+    HWY_INLINE void load(const Pairs& pairs, const PairIndex* at, std::uint32_t lanes,
+                         const Material* materials) {
+        for (std::size_t i = 0; i < width; ++i) {
+            slot_a[i] = pairs.links[at[i]].slot_a;
+            slot_b[i] = pairs.links[at[i]].slot_b;
+        }
+        const Manifold* manifolds = pairs.manifolds.data();
+        normal = xy(gather(manifolds, at, &Manifold::normal));
+        const Wide4 arms = gather(manifolds, at, &Manifold::arms);
+        arm_a = {arms.x, arms.z};
+        arm_b = {arms.y, arms.w};
+        const Wide4 heights = gather(manifolds, at, &Manifold::heights);
+        height_a = heights.x;
+        height_b = heights.y;
+        first_gap = gap = {heights.z, heights.w};
+        const Wide4 impulses = gather(manifolds, at, &Manifold::impulses);
+        impulse = {impulses.x, impulses.y};
+        friction_impulse = impulses.z;
+        total = 0.0f;
+        weigh(materials, lanes);
+    }
+
+    /// Subtracts the last step's impulses from the unforced velocities, so that the first substep
+    /// applies them again just as later ones apply their predecessor's.
+    HWY_INLINE void warm_start(Twist* unforced) const {
+        Motions m = read(unforced);
+        apply_normal(m, {-impulse.first, -impulse.second});
+        apply_friction(m, -friction_impulse);
+        write(m, unforced);
+    }
+
+    HWY_INLINE void save(Pairs& pairs, const PairIndex* at) const {
+        Manifold* manifolds = pairs.manifolds.data();
+        scatter({height_a, height_b, gap.first, gap.second}, manifolds, at, &Manifold::heights);
+        scatter({impulse.first, impulse.second, friction_impulse, total}, manifolds, at,
+                &Manifold::impulses);
+    }
+};
+
+}  // namespace shapekit::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

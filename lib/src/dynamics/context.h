@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/workers.h"
+#include "dynamics/bodies.h"
+#include "dynamics/pairs.h"
+#include "dynamics/tuning.h"
+
+namespace shapekit {
+
+/// What the stages of a step share.
+struct Context {
+    explicit Context(const EngineSettings& given)
+        : settings(given), tuning(given), workers(given.threads) {}
+
+    EngineSettings settings;
+    Tuning tuning;
+    Workers workers;
+    Bodies bodies;
+    Pairs pairs;    ///< Those with an awake body, and new ones.
+    Pairs dormant;  ///< The rest, which cost nothing until a body wakes.
+};
+
+}  // namespace shapekit

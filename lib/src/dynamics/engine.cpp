@@ -1,0 +1,160 @@
+#include "dynamics/engine.h"
+
+#include "dynamics/pipeline.h"
+
+namespace shapekit {
+namespace {
+
+void add_to(Twist& twist, Vec2 linear, double angular) {
+    twist.x += static_cast<float>(linear.x);
+    twist.y += static_cast<float>(linear.y);
+    twist.angle += static_cast<float>(angular);
+}
+
+bool is_finite(const RigidState& state) {
+    return is_finite(state.pose.position) && is_finite(state.velocity) &&
+           std::isfinite(state.pose.angle + state.angular_velocity);
+}
+
+}  // namespace
+
+struct Engine::Impl : Pipeline {
+    using Pipeline::Pipeline;
+
+    /// Wakes a body that is about to be changed, and gives its slot; nothing if it cannot move.
+    std::optional<Slot> disturb(BodyIndex body) {
+        const BodyInfo& about = context.bodies.info[body];
+        if (about.removed || about.type == BodyType::fixed) return std::nullopt;
+        sleep.wake(about.slot);
+        return about.slot;
+    }
+
+    /// Changes the velocity, but not what contacts are known to add to it.
+    void set_velocity(Slot slot, const Twist& next) {
+        Twist& velocity = context.bodies.velocity[slot];
+        Twist& unforced = context.bodies.unforced[slot];
+        unforced = {next.x + (unforced.x - velocity.x), next.y + (unforced.y - velocity.y),
+                    next.angle + (unforced.angle - velocity.angle)};
+        velocity = next;
+    }
+
+    /// The first body that is not finite, or else the first that moved too far for floats to
+    /// follow.
+    BodyIndex diverged() const {
+        const Bodies& bodies = context.bodies;
+        Slot fastest = bodies.awake_slots.front();
+        const auto speed = [&](Slot slot) {
+            const Twist& v = bodies.velocity[slot];
+            return length(v.at({})) + std::abs(double{v.angle}) * bodies.gauge[slot].reach;
+        };
+        for (const Slot slot : bodies.awake_slots) {
+            if (!is_finite(bodies.state(bodies.owner[slot]))) return bodies.owner[slot];
+            if (speed(slot) > speed(fastest)) fastest = slot;
+        }
+        return bodies.owner[fastest];
+    }
+
+    std::vector<BodyIndex> forced;
+};
+
+Engine::Engine(const EngineSettings& settings) : impl_(std::make_unique<Impl>(settings)) {}
+Engine::Engine(Engine&& other) noexcept = default;
+Engine& Engine::operator=(Engine&& other) noexcept = default;
+Engine::~Engine() = default;
+
+BodyIndex Engine::add(const RigidBody& body) {
+    Context& context = impl_->context;
+    const BodyIndex index = context.bodies.add(body, context.settings, context.tuning);
+    const BodyInfo& about = context.bodies.info[index];
+    impl_->broad_phase.add(about);
+    if (body.type == BodyType::kinematic) impl_->sleep.kinematics.push_back(about.slot);
+    return index;
+}
+
+void Engine::remove(BodyIndex body) {
+    Bodies& bodies = impl_->context.bodies;
+    if (bodies.info[body].removed) return;
+    if (const auto slot = impl_->disturb(body)) bodies.set_awake(*slot, false);
+    bodies.info[body].removed = true;
+    impl_->broad_phase.remove(bodies.info[body]);
+    impl_->renew_pairs(body);
+}
+
+void Engine::prepare() { impl_->broad_phase.index(); }
+
+std::optional<BodyIndex> Engine::step() {
+    bool finite = true;
+    impl_->context.workers.keep_ready([&] { finite = impl_->step(); });
+    Bodies& bodies = impl_->context.bodies;
+    for (const BodyIndex body : impl_->forced)
+        bodies.kick[bodies.info[body].slot] = bodies.info[body].weight;
+    impl_->forced.clear();
+    if (finite) return std::nullopt;
+    return impl_->diverged();
+}
+
+std::span<const Touch> Engine::events() const { return impl_->touches.events; }
+std::vector<Touch> Engine::touching() const { return impl_->touches.touching(); }
+std::optional<Touch> Engine::deepest() const { return impl_->deepest; }
+std::size_t Engine::body_count() const { return impl_->context.bodies.info.size(); }
+BodyType Engine::type(BodyIndex body) const { return impl_->context.bodies.info[body].type; }
+RigidState Engine::state(BodyIndex body) const { return impl_->context.bodies.state(body); }
+
+double Engine::inverse_mass(BodyIndex body) const {
+    const Bodies& bodies = impl_->context.bodies;
+    return bodies.material[bodies.info[body].slot].inverse_mass;
+}
+
+double Engine::inverse_inertia(BodyIndex body) const {
+    const Bodies& bodies = impl_->context.bodies;
+    return bodies.material[bodies.info[body].slot].inverse_inertia;
+}
+
+void Engine::wake(BodyIndex body) { impl_->disturb(body); }
+
+void Engine::set_pose(BodyIndex body, const Pose& pose) {
+    const auto slot = impl_->disturb(body);
+    if (!slot) return;
+    impl_->context.bodies.set_pose(body, pose);
+    impl_->context.bodies.shift[*slot].jolt = Twist::jolted;
+}
+
+void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity) {
+    const auto slot = impl_->disturb(body);
+    if (!slot) return;
+    Twist next;
+    add_to(next, velocity, angular_velocity);
+    impl_->set_velocity(*slot, next);
+}
+
+void Engine::apply_force(BodyIndex body, Vec2 force, double torque) {
+    const auto slot = impl_->disturb(body);
+    if (!slot) return;
+    const double seconds = impl_->context.tuning.substep;
+    add_to(impl_->context.bodies.kick[*slot], seconds * inverse_mass(body) * force,
+           seconds * inverse_inertia(body) * torque);
+    impl_->forced.push_back(body);
+}
+
+void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
+    const auto slot = impl_->disturb(body);
+    if (!slot) return;
+    const Bodies& bodies = impl_->context.bodies;
+    Twist next = bodies.velocity[*slot];
+    add_to(next, inverse_mass(body) * impulse,
+           inverse_inertia(body) * cross(point - bodies.place[*slot].value(), impulse));
+    impl_->set_velocity(*slot, next);
+}
+
+void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }
+
+void Engine::refilter(BodyIndex body) {
+    impl_->disturb(body);
+    impl_->renew_pairs(body);
+}
+
+void Engine::review_pairs() { impl_->review = true; }
+
+Workers& Engine::workers() { return impl_->context.workers; }
+
+}  // namespace shapekit

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/workers.h"
+#include "dynamics/types.h"
+
+namespace shapekit {
+
+/// Rigid bodies in the plane. It knows nothing of names, filters or games.
+///
+/// Calls that change a body wake it. They do nothing to a removed or a static body, and forces and
+/// impulses act on dynamic bodies only.
+class Engine {
+public:
+    explicit Engine(const EngineSettings& settings);
+    Engine(Engine&& other) noexcept;
+    Engine& operator=(Engine&& other) noexcept;
+    ~Engine();
+
+    BodyIndex add(const RigidBody& body);
+
+    /// The next step ends its touches and wakes what it held up.
+    void remove(BodyIndex body);
+
+    /// Indexes the static bodies now, which the next step would otherwise do.
+    void prepare();
+
+    /// Returns the first body whose state is no longer finite, if any; do not step again then.
+    std::optional<BodyIndex> step();
+
+    /// The last step's, ordered by a, then b.
+    std::span<const Touch> events() const;
+
+    /// Every pair that touches after the last step, sleeping ones too, ordered by a, then b.
+    std::vector<Touch> touching() const;
+
+    /// The deepest overlap among the pairs that the last step solved. Only a, b and depth are set.
+    std::optional<Touch> deepest() const;
+
+    std::size_t body_count() const;
+    BodyType type(BodyIndex body) const;
+    RigidState state(BodyIndex body) const;
+
+    /// 0 where nothing can move, or turn, the body.
+    double inverse_mass(BodyIndex body) const;
+    double inverse_inertia(BodyIndex body) const;
+
+    void wake(BodyIndex body);
+    void set_pose(BodyIndex body, const Pose& pose);
+    void set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity);
+
+    /// Acts on the centre of mass throughout the next step. Calls add up.
+    void apply_force(BodyIndex body, Vec2 force, double torque);
+
+    /// Acts at once, at a point of the world.
+    void apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point);
+
+    /// The rule is asked when two bodies come near each other. Without one, pairs are solid.
+    void set_pair_rule(PairRule rule);
+
+    /// The next step asks the rule again about every pair of `body`, ignored ones too.
+    void refilter(BodyIndex body);
+
+    /// The next step asks the rule again about the watched and solid pairs with an awake body.
+    void review_pairs();
+
+    /// The engine's threads, for use between steps.
+    Workers& workers();
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace shapekit

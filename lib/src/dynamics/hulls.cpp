@@ -1,0 +1,92 @@
+#include "dynamics/hulls.h"
+
+#include "geometry/piece.h"
+
+namespace shapekit {
+namespace {
+
+/// Drops vertices so near the line through their neighbours that single precision could not tell
+/// the two edges apart.
+std::vector<Vec2> without_flat_corners(std::vector<Vec2> ring) {
+    for (std::size_t i = 0; i < ring.size() && ring.size() > 3;) {
+        const Vec2 before = ring[(i + ring.size() - 1) % ring.size()];
+        const Vec2 chord = ring[(i + 1) % ring.size()] - before;
+        const Vec2 out = ring[i] - before;
+        const bool between = dot(out, chord) >= 0 && dot(out, chord) <= dot(chord, chord);
+        if (between && cross(out, chord) <= 2e-6 * dot(chord, chord)) {
+            ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(i));
+        } else {
+            ++i;
+        }
+    }
+    return ring;
+}
+
+Vec2 centroid_of(std::span<const Vec2> ring) {
+    Vec2 moment;
+    for (std::size_t i = 2; i < ring.size(); ++i) {
+        const Vec2 a = ring[i - 1] - ring[0];
+        const Vec2 b = ring[i] - ring[0];
+        moment += cross(a, b) * (a + b);
+    }
+    return ring[0] + moment / (6 * signed_area(ring));
+}
+
+}  // namespace
+
+const MassProperties& Hulls::Entry::mass() {
+    if (!measured) measured = measure(compound);
+    return *measured;
+}
+
+Hulls::Entry& Hulls::of(const Compound& compound) {
+    const auto [place, added] = entries_.try_emplace(compound.pieces().data());
+    Entry& entry = place->second;
+    if (!added) return entry;
+    entry.compound = compound;
+    for (const Piece& piece : compound.pieces()) {
+        const double r = piece.radius;
+        if (piece.is_circle()) {
+            entry.hulls.push_back({piece.center, {r, r}, r, r});
+        } else {
+            add_polygon(without_flat_corners(piece.vertices), entry.hulls);
+        }
+    }
+    return entry;
+}
+
+void Hulls::add_polygon(std::span<const Vec2> vertices, std::vector<Hull>& hulls) {
+    const std::size_t count = vertices.size();
+    if (count > Hull::most_corners) {
+        // Cuts off runs of corners as caps, which leaves a stout core with fewer.
+        const std::size_t run = std::min<std::size_t>(7, (count + 7) / 8);
+        std::vector<Vec2> core;
+        for (std::size_t first = 0; first < count; first += run) {
+            std::vector<Vec2> cap;
+            for (std::size_t i = first; i <= std::min(first + run, count); ++i)
+                cap.push_back(vertices[i % count]);
+            if (signed_area(cap) > 0) add_polygon(cap, hulls);
+            core.push_back(vertices[first]);
+        }
+        add_polygon(core, hulls);
+        return;
+    }
+    Hull hull{.center = centroid_of(vertices),
+              .inner = std::numeric_limits<double>::infinity(),
+              .first = static_cast<std::uint32_t>(corners.size()),
+              .corners = static_cast<std::uint32_t>(count)};
+    for (std::size_t i = 0; i <= Hull::most_corners; ++i) {
+        const Vec2 at = vertices[i % count] - hull.center;
+        const Vec2 edge = vertices[(i + 1) % count] - vertices[i % count];
+        const Vec2 normal = -perpendicular(edge) / length(edge);
+        corners.push_back({static_cast<float>(at.x), static_cast<float>(at.y),
+                           static_cast<float>(normal.x), static_cast<float>(normal.y)});
+        hull.half_size = {std::max(hull.half_size.x, std::abs(at.x)),
+                          std::max(hull.half_size.y, std::abs(at.y))};
+        hull.inner = std::min(hull.inner, dot(at, normal));
+        hull.outer = std::max(hull.outer, length(at));
+    }
+    hulls.push_back(hull);
+}
+
+}  // namespace shapekit

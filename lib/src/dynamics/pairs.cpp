@@ -1,0 +1,51 @@
+#include "dynamics/pairs.h"
+
+#include <tuple>
+
+namespace shapekit {
+namespace {
+
+PairKind kind_of(const PieceInfo& a, const PieceInfo& b) {
+    if (b.corners == 0) return a.corners == 0 ? PairKind::circles : PairKind::polygon_circle;
+    return std::max(a.corners, b.corners) <= 4 ? PairKind::small_polygons : PairKind::polygons;
+}
+
+void remove_from(auto& array, PairIndex pair) {
+    array[pair] = array.back();
+    array.pop_back();
+}
+
+}  // namespace
+
+void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, PieceIndex other,
+                bool solid) {
+    const auto rank = [&](PieceIndex piece) {
+        return std::tuple(bodies.pieces[piece].corners == 0, -bodies.shapes[piece].center.outer,
+                          piece);
+    };
+    if (rank(other) < rank(one)) std::swap(one, other);
+    const PieceShape& a = bodies.shapes[one];
+    const PieceShape& b = bodies.shapes[other];
+    const float slop = tuning.slop_for(std::min(a.center.outer, b.center.outer));
+    links.push_back({bodies.pieces[one].slot, bodies.pieces[other].slot, one, other});
+    states.push_back({.kind = kind_of(bodies.pieces[one], bodies.pieces[other]), .solid = solid});
+    tracks.push_back({.scale = {a.size.swing, b.size.swing, slop}});
+    manifolds.emplace_back();
+}
+
+void Pairs::remove(PairIndex pair) {
+    remove_from(links, pair);
+    remove_from(states, pair);
+    remove_from(tracks, pair);
+    remove_from(manifolds, pair);
+}
+
+void Pairs::move_to(Pairs& other, PairIndex pair) {
+    other.links.push_back(links[pair]);
+    other.states.push_back(states[pair]);
+    other.tracks.push_back(tracks[pair]);
+    other.manifolds.push_back(manifolds[pair]);
+    remove(pair);
+}
+
+}  // namespace shapekit

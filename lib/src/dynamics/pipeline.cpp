@@ -1,0 +1,163 @@
+#include "dynamics/pipeline.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "dynamics/motion.h"
+#include "dynamics/tunnel_guard.h"
+
+namespace shapekit {
+
+Pipeline::Pipeline(const EngineSettings& settings)
+    : context(settings),
+      broad_phase(context),
+      sleep(context),
+      touches(context),
+      narrow_phase_(context),
+      solver_(Solver::create(context)) {}
+
+bool Pipeline::step() {
+    ++steps_;
+    deepest.reset();
+    drop_renewed();
+    list_awake();
+    if (std::exchange(review, false)) review_pairs();
+    if (context.bodies.awake_slots.empty() && !broad_phase.has_news()) {
+        touches.finish();
+        return true;
+    }
+    predict(context);
+    find_pairs();
+    collide();
+    solve();
+    touches.finish();
+    if (!advance(context)) return false;
+    reschedule_ |= sleep.settle(steps_);
+    return true;
+}
+
+PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
+    const PairMode asked = rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
+    const BodyInfo& first = context.bodies.info[a];
+    const BodyInfo& second = context.bodies.info[b];
+    const bool pushes = !first.sensor && !second.sensor &&
+                        (first.type == BodyType::dynamic || second.type == BodyType::dynamic);
+    return pushes ? asked : std::min(asked, PairMode::watch);
+}
+
+void Pipeline::renew_pairs(BodyIndex body) {
+    renewed_.push_back(body);
+    broad_phase.forget(context.bodies.info[body]);
+}
+
+void Pipeline::drop(Pairs& pairs, PairIndex pair) {
+    if (pairs.states[pair].touching) touches.flip(pairs, pair);
+    leave_solver(pairs, pair);
+    if (!pairs.states[pair].solid) --watched_;
+    reschedule_ |= pairs.states.back().solved;
+    pairs.remove(pair);
+}
+
+void Pipeline::drop_renewed() {
+    if (renewed_.empty()) return;
+    std::vector<bool> is_renewed(context.bodies.info.size());
+    for (const BodyIndex body : std::exchange(renewed_, {})) is_renewed[body] = true;
+    const std::vector<BodyIndex>& owner = context.bodies.owner;
+    for (Pairs* pairs : {&context.pairs, &context.dormant}) {
+        for (PairIndex pair = pairs->size(); pair-- > 0;) {
+            const Link& link = pairs->links[pair];
+            if (is_renewed[owner[link.slot_a]] || is_renewed[owner[link.slot_b]])
+                drop(*pairs, pair);
+        }
+    }
+}
+
+void Pipeline::review_pairs() {
+    Pairs& pairs = context.pairs;
+    for (PairIndex pair = pairs.size(); pair-- > 0;) {
+        const Link link = pairs.links[pair];
+        const PairMode mode =
+            mode_of(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
+        if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::watch)) continue;
+        drop(pairs, pair);
+        if (mode != PairMode::ignore) add_pair(link.piece_a, link.piece_b, mode);
+    }
+    list_awake();
+}
+
+void Pipeline::list_awake() {
+    reschedule_ |= sleep.rouse();
+    reschedule_ |= context.bodies.list_awake();
+}
+
+void Pipeline::add_pair(PieceIndex a, PieceIndex b, PairMode mode) {
+    context.pairs.add(context.bodies, context.tuning, a, b, mode == PairMode::solid);
+    if (mode == PairMode::watch) ++watched_;
+}
+
+void Pipeline::find_pairs() {
+    const std::vector<PieceInfo>& pieces = context.bodies.pieces;
+    for (const auto [a, b] : broad_phase.update()) {
+        const PairMode mode = mode_of(pieces[a].body, pieces[b].body);
+        if (mode != PairMode::ignore) add_pair(a, b, mode);
+    }
+}
+
+void Pipeline::collide() {
+    NarrowPhase::Changes& changes = narrow_phase_.collide(
+        broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
+    for (const PairIndex pair : changes.flipped) touches.flip(context.pairs, pair);
+    // Colours are released before any is acquired, so that the order of the pairs cannot matter.
+    joining_.clear();
+    for (const PairIndex pair : changes.lost) leave_solver(context.pairs, pair);
+    for (const PairIndex pair : changes.switched) {
+        if (!leave_solver(context.pairs, pair))
+            joining_.emplace_back(context.pairs.links[pair].key(), pair);
+    }
+    std::ranges::sort(joining_, {}, &std::pair<std::uint64_t, PairIndex>::first);
+    for (const auto& [key, pair] : joining_) join_solver(pair);
+    for (auto lost = changes.lost.rbegin(); lost != changes.lost.rend(); ++lost)
+        drop(context.pairs, *lost);
+    list_awake();
+}
+
+void Pipeline::join_solver(PairIndex pair) {
+    const Link& link = context.pairs.links[pair];
+    PairState& state = context.pairs.states[pair];
+    state.color = colors_.acquire(context.bodies, link);
+    state.solved = true;
+    sleep.wake(link);
+    reschedule_ = true;
+}
+
+bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
+    PairState& state = pairs.states[pair];
+    if (!state.solved) return false;
+    colors_.release(context.bodies, pairs.links[pair], state.color);
+    state.solved = false;
+    sleep.wake(pairs.links[pair]);
+    reschedule_ = true;
+    return true;
+}
+
+void Pipeline::solve() {
+    solver_->solve(std::exchange(reschedule_, false));
+    guard_against_tunneling(context, broad_phase, [&](BodyIndex a, BodyIndex b) {
+        return mode_of(a, b) == PairMode::solid;
+    });
+    Pairs& pairs = context.pairs;
+    for (const PairIndex pair : solver_->flipped) touches.flip(pairs, pair);
+    if (watched_ > 0) {
+        for (const PairIndex pair : narrow_phase_.watch().flipped) touches.flip(pairs, pair);
+    }
+    for (const PairIndex pair : solver_->deepest) {
+        const Link& link = pairs.links[pair];
+        const auto [a, b] =
+            std::minmax(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
+        const auto& heights = pairs.manifolds[pair].heights;
+        if (!deepest || std::pair(a, b) < std::pair(deepest->a, deepest->b))
+            deepest = Touch{.a = a, .b = b, .depth = -std::min(heights.gap1, heights.gap2)};
+    }
+}
+
+}  // namespace shapekit

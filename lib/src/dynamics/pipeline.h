@@ -1,0 +1,54 @@
+#pragma once
+
+#include "dynamics/broad_phase.h"
+#include "dynamics/colors.h"
+#include "dynamics/narrow_phase.h"
+#include "dynamics/sleep.h"
+#include "dynamics/solver.h"
+#include "dynamics/touches.h"
+
+namespace shapekit {
+
+/// The stages of a step, in their order, and the life of pairs between them.
+class Pipeline {
+public:
+    explicit Pipeline(const EngineSettings& settings);
+
+    /// Tells whether every state is still finite.
+    bool step();
+
+    /// The next step drops the body's pairs, and finds again those that it still has.
+    void renew_pairs(BodyIndex body);
+
+    Context context;
+    BroadPhase broad_phase;
+    Sleep sleep;
+    Touches touches;
+    PairRule rule;
+    bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
+    std::optional<Touch> deepest;
+
+private:
+    PairMode mode_of(BodyIndex a, BodyIndex b) const;
+    void add_pair(PieceIndex a, PieceIndex b, PairMode mode);
+    void join_solver(PairIndex pair);
+    bool leave_solver(Pairs& pairs, PairIndex pair);  ///< Tells whether it was solved.
+    void drop(Pairs& pairs, PairIndex pair);
+    void drop_renewed();
+    void review_pairs();
+    void list_awake();
+    void find_pairs();
+    void collide();
+    void solve();
+
+    NarrowPhase narrow_phase_;
+    Colors colors_;
+    std::unique_ptr<Solver> solver_;
+    std::vector<BodyIndex> renewed_;
+    std::vector<std::pair<std::uint64_t, PairIndex>> joining_;
+    std::size_t watched_ = 0;  ///< How many pairs are only watched, dormant ones included.
+    bool reschedule_ = true;
+    std::uint64_t steps_ = 0;
+};
+
+}  // namespace shapekit

@@ -1,0 +1,146 @@
+#include "dynamics/sleep.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace shapekit {
+namespace {
+
+/// Islands are found only this often, and only while some body is calm.
+constexpr std::uint64_t steps_between_searches = 8;
+
+constexpr std::uint8_t restless = 1;  ///< A body is not calm, or touches a moving kinematic one.
+constexpr std::uint8_t grounded = 2;  ///< A body rests on something that does not move.
+constexpr std::uint8_t moving = 4;    ///< A body moves, however slowly.
+
+bool is_still(const Twist& velocity) {
+    return velocity.x == 0 && velocity.y == 0 && velocity.angle == 0;
+}
+
+/// What floats freely keeps its momentum, however small.
+bool may_sleep(std::uint8_t traits) {
+    return (traits & restless) == 0 && ((traits & grounded) != 0 || (traits & moving) == 0);
+}
+
+}  // namespace
+
+void Sleep::wake(Slot slot) {
+    Bodies& bodies = context_.bodies;
+    bodies.gauge[slot].calm_steps = 0;
+    if (bodies.is_awake(slot) || bodies.info[bodies.owner[slot]].removed) return;
+    woken_ = true;
+    Slot member = slot;
+    do {
+        bodies.set_awake(member, true);
+        member = next_[member];
+    } while (member != slot);
+}
+
+void Sleep::wake(const Link& link) {
+    for (const Slot slot : {link.slot_a, link.slot_b}) {
+        if (context_.bodies.is_dynamic(slot) && !context_.bodies.is_awake(slot)) wake(slot);
+    }
+}
+
+bool Sleep::rouse() {
+    const bool any = woken_;
+    const Bodies& bodies = context_.bodies;
+    Pairs& dormant = context_.dormant;
+    // A kinematic body that wakes disturbs the islands on it, whose pairs need another round.
+    while (std::exchange(woken_, false)) {
+        for (PairIndex pair = dormant.size(); pair-- > 0;) {
+            const Link link = dormant.links[pair];
+            if (!bodies.is_awake(link.slot_a) && !bodies.is_awake(link.slot_b)) continue;
+            if (dormant.states[pair].solved) wake(link);
+            dormant.move_to(context_.pairs, pair);
+        }
+    }
+    return any;
+}
+
+bool Sleep::settle(std::uint64_t step) {
+    if (!context_.settings.sleep) return false;
+    const Bodies& bodies = context_.bodies;
+    for (auto* by_slot : {&next_, &parent_}) by_slot->resize(bodies.owner.size());
+    traits_.resize(bodies.owner.size());
+
+    bool any = settle_kinematics();
+    if (step % steps_between_searches == 0) any |= settle_islands();
+    Pairs& pairs = context_.pairs;
+    for (PairIndex pair = pairs.size(); any && pair-- > 0;) {
+        const Link& link = pairs.links[pair];
+        if (!bodies.is_awake(link.slot_a) && !bodies.is_awake(link.slot_b))
+            pairs.move_to(context_.dormant, pair);
+    }
+    return any;
+}
+
+bool Sleep::settle_kinematics() {
+    bool any = false;
+    for (const Slot slot : kinematics) {
+        if (!context_.bodies.is_awake(slot) || !is_still(context_.bodies.velocity[slot])) continue;
+        fall_asleep(slot, slot);
+        any = true;
+    }
+    return any;
+}
+
+bool Sleep::settle_islands() {
+    const Bodies& bodies = context_.bodies;
+    const auto is_calm = [&](Slot slot) {
+        return bodies.gauge[slot].calm_steps >= context_.tuning.calm_steps;
+    };
+    if (std::ranges::none_of(bodies.awake_slots, is_calm)) return false;
+    for (const Slot slot : bodies.awake_slots) {
+        parent_[slot] = slot;
+        traits_[slot] =
+            (is_calm(slot) ? 0 : restless) | (is_still(bodies.velocity[slot]) ? 0 : moving);
+    }
+    find_islands();
+    bool any = false;
+    for (const Slot slot : bodies.awake_slots) {
+        if (!bodies.is_dynamic(slot) || !may_sleep(traits_[root_of(slot)])) continue;
+        fall_asleep(slot, root_of(slot));
+        any = true;
+    }
+    return any;
+}
+
+/// An island's root is its lowest slot.
+void Sleep::find_islands() {
+    const Bodies& bodies = context_.bodies;
+    const Pairs& pairs = context_.pairs;
+    for (PairIndex pair = 0; pair < pairs.size(); ++pair) {
+        if (!pairs.states[pair].solved) continue;
+        Slot a = pairs.links[pair].slot_a;
+        Slot b = pairs.links[pair].slot_b;
+        if (!bodies.is_dynamic(b)) std::swap(a, b);
+        if (!bodies.is_dynamic(a)) {
+            const bool pressed = pairs.manifolds[pair].impulses.total > 0;
+            if (bodies.is_awake(a)) traits_[root_of(b)] |= restless;
+            if (pressed) traits_[root_of(b)] |= grounded;
+            continue;
+        }
+        const auto [root, other] = std::minmax({root_of(a), root_of(b)});
+        parent_[other] = root;
+        traits_[root] |= traits_[other];
+    }
+}
+
+Slot Sleep::root_of(Slot slot) {
+    while (parent_[slot] != slot) slot = parent_[slot] = parent_[parent_[slot]];
+    return slot;
+}
+
+/// The root falls asleep first.
+void Sleep::fall_asleep(Slot slot, Slot root) {
+    next_[slot] = slot == root ? slot : std::exchange(next_[root], slot);
+    Bodies& bodies = context_.bodies;
+    bodies.set_awake(slot, false);
+    const Twist& velocity = bodies.velocity[slot];
+    Twist& unforced = bodies.unforced[slot];
+    unforced = {unforced.x - velocity.x, unforced.y - velocity.y, unforced.angle - velocity.angle};
+    bodies.velocity[slot] = {};
+}
+
+}  // namespace shapekit

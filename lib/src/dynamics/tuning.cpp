@@ -1,0 +1,40 @@
+#include "dynamics/tuning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "geometry/vector.h"
+
+namespace shapekit {
+namespace {
+
+/// Substeps last at most 1/240 s, so that a slow rate does not soften contacts.
+int substeps_at(double rate) {
+    return static_cast<int>(std::clamp(std::ceil(240 / rate), 4.0, 240.0));
+}
+
+}  // namespace
+
+Tuning::Tuning(const EngineSettings& settings)
+    : meter(static_cast<float>(settings.units_per_meter)),
+      step(static_cast<float>(1 / settings.rate)),
+      substeps(substeps_at(settings.rate)),
+      substep(static_cast<float>(1 / settings.rate / substeps)),
+      substep_rate(static_cast<float>(settings.rate * substeps)),
+      push_limit(3 * meter),
+      bounce_speed(static_cast<float>(length(settings.gravity)) * 2 * step + 0.01f * meter),
+      calm_speed(0.02f * meter),
+      calm_steps(static_cast<float>(std::ceil(settings.rate / 2))) {
+    // The spring is integrated implicitly: Erin Catto's soft constraint.
+    const double phase = 2 * std::numbers::pi * spring_turns;
+    const double stiffness = phase * (2 * damping_ratio + phase);
+    push_rate = static_cast<float>(phase / (2 * damping_ratio + phase) / substep);
+    softness = static_cast<float>(stiffness / (1 + stiffness));
+}
+
+float Tuning::slop_for(double radius) const {
+    return static_cast<float>(std::clamp(0.005 * meter, 0.002 * radius, 0.05 * radius));
+}
+
+}  // namespace shapekit

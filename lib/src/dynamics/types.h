@@ -1,0 +1,81 @@
+#pragma once
+
+#include <shapekit/compound.h>
+#include <shapekit/shape.h>
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "base/isa.h"
+
+// What goes into the engine and comes out of it. The caller checks every value.
+
+namespace shapekit {
+
+struct EngineSettings {
+    Vec2 gravity;
+    double rate = 60;  ///< Steps a second.
+    double units_per_meter = 1;
+    bool sleep = true;
+    bool persist_events = false;
+    int threads = 1;
+    Isa isa = Isa::scalar;
+};
+
+/// Bodies are numbered from 0 in the order of adding.
+using BodyIndex = std::uint32_t;
+
+struct RigidBody {
+    Compound shape;  ///< With at least one piece.
+    BodyType type = BodyType::dynamic;
+    Pose pose;
+    Vec2 velocity;
+    double angular_velocity = 0;
+    double density = 1;
+    std::optional<double> mass;
+    double friction = 0.6;
+    double restitution = 0;
+    double damping = 0;
+    double angular_damping = 0;
+    double gravity_scale = 1;
+    bool fixed_rotation = false;
+    bool sensor = false;
+};
+
+struct RigidState {
+    Pose pose;    ///< Of the shape's origin.
+    Vec2 center;  ///< Of mass; a static body's origin.
+    Vec2 velocity;
+    double angular_velocity = 0;
+    bool asleep = false;
+    bool removed = false;
+};
+
+/// How two bodies treat each other. A pair with a sensor, or with no dynamic body, is never more
+/// than watched.
+enum class PairMode : std::uint8_t {
+    ignore,
+    watch,  ///< Overlap gives events, and nothing is pushed.
+    solid,
+};
+
+/// Called with a < b, on the thread that steps.
+using PairRule = std::function<PairMode(BodyIndex a, BodyIndex b)>;
+
+enum class Phase : std::uint8_t { begin, persist, end };
+
+/// What two bodies did to each other in one step, over all their pieces.
+struct Touch {
+    Phase phase = Phase::begin;
+    bool solid = true;  ///< False for a watched pair.
+    BodyIndex a = 0;    ///< Below `b`.
+    BodyIndex b = 0;
+    Vec2 point;
+    Vec2 normal;  ///< From a to b.
+    double depth = 0;
+    double speed = 0;
+    double impulse = 0;
+};
+
+}  // namespace shapekit
