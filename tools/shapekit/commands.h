@@ -6,6 +6,9 @@
 
 namespace shapekit::tool {
 
+std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> convert_command();
+std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> explain_command();
 
 }  // namespace shapekit::tool

@@ -1,11 +1,14 @@
 #include "inputs.h"
 
+#include <shapekit/scene.h>
+
 #include <fmt/core.h>
 
 #include <array>
 #include <cstdlib>
 
 #include "base/files.h"
+#include "base/findings.h"
 #include "base/words.h"
 #include "output.h"
 
@@ -14,6 +17,8 @@ namespace shapekit::tool {
 Result<std::string> read_input(const std::string& path, std::size_t limit) {
     return path == "-" ? read_stdin(limit) : read_file(path, limit);
 }
+
+Result<std::string> read_shapes_input(const std::string& path) { return read_input(path); }
 
 std::string input_name(const std::string& path) {
     return path == "-" ? std::string(stdin_name) : path;
@@ -36,11 +41,28 @@ void ShapeFlags::describe(Options& options) {
                    "Which way y points on your screen (default: up)");
     options.integer("--max-vertices", max_vertices_, least_max_vertices, greatest_max_vertices,
                     "The most vertices in a polygon, from 3 to 64 (default: 8)");
-    options.text("--config", "FILE", config_, "Use these settings, not the nearest shapekit.yaml");
+    options.text("--config", "FILE", projects_.config,
+                 "Use these settings, not the nearest shapekit.yaml");
 }
 
-Result<CheckOptions> ShapeFlags::check_options(const std::string& /*path*/) {
-    return CheckOptions{.y_axis = y_axis_, .max_vertices = max_vertices_};
+Result<CheckOptions> ShapeFlags::check_options(const std::string& path) {
+    const Result<Settings>& settings = projects_.of(path).settings;
+    if (!settings) return settings.error();
+    CheckOptions options = settings->check;
+    if (y_axis_) options.y_axis = y_axis_;
+    if (max_vertices_) options.max_vertices = max_vertices_;
+    return options;
+}
+
+Result<Loaded> ShapeFlags::load(const std::string& path, LoadOptions options) {
+    const Result<CheckOptions> check = check_options(path);
+    if (!check) return check.error();
+    const Result<std::string> content = read_shapes_input(path);
+    if (!content) return content.error();
+    options.check = *check;
+    Result<Loaded> loaded = load_content(*content, input_name(path), options);
+    if (loaded) report(loaded->findings);
+    return loaded;
 }
 
 }  // namespace shapekit::tool

@@ -10,6 +10,7 @@
 
 #include "base/limits.h"
 #include "options.h"
+#include "project.h"
 
 // What commands take from files, shapekit.yaml and the environment.
 
@@ -17,6 +18,9 @@ namespace shapekit::tool {
 
 /// The bytes of a file on the command line; "-" is stdin.
 Result<std::string> read_input(const std::string& path, std::size_t limit = limits::file_bytes);
+
+/// The same, but a scene is refused.
+Result<std::string> read_shapes_input(const std::string& path);
 
 /// What that file is called in messages.
 std::string input_name(const std::string& path);
@@ -37,10 +41,12 @@ public:
     /// replaced by `check_options(path)`.
     Result<Loaded> load(const std::string& path, LoadOptions options = {});
 
+    Projects& projects() { return projects_; }
+
 private:
     std::optional<YAxis> y_axis_;
     std::optional<int> max_vertices_;
-    std::string config_;
+    Projects projects_;
 };
 
 }  // namespace shapekit::tool

@@ -82,7 +82,8 @@ void add_option(CLI::App& app, const Option& option) {
         return;
     }
     CLI::Option* added = app.add_option(option.names, take, "")->required(option.required);
-    if (option.repeats) added->take_all();
+    added->multi_option_policy(option.repeats ? CLI::MultiOptionPolicy::TakeAll
+                                              : CLI::MultiOptionPolicy::TakeLast);
     if (option.repeats && option.is_positional()) added->expected(1, -1)->allow_extra_args();
 }
 

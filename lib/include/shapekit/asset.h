@@ -6,6 +6,9 @@
 #include <shapekit/result.h>
 #include <shapekit/shape.h>
 
+#include <cstddef>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,12 +47,22 @@ struct Asset {
     friend bool operator==(const Asset&, const Asset&) = default;
 };
 
+struct FormatInfo {
+    std::string_view name;       ///< Such as "shapeb".
+    std::string_view extension;  ///< Such as ".shape.json".
+    bool many_bodies = false;    ///< Whether a file can hold more than one.
+};
+
+/// Every shape format.
+[[nodiscard]] SHAPEKIT_API std::vector<FormatInfo> formats();
+
 struct LoadOptions {
     /// A file that records the opposite of a `check.y_axis` that is set has its y negated.
     CheckOptions check;
     std::string body;    ///< The one body to take; empty for all.
     double scale = 1;    ///< Multiplies every length and position; above 0.
     std::string format;  ///< A format's name; empty to go by the content.
+    int threads = 1;     ///< At most this many; 0 is one a core. Results do not change.
 };
 
 /// A body that is ready to collide.
@@ -78,5 +91,41 @@ struct Loaded {
 [[nodiscard]] SHAPEKIT_API Result<Loaded> load_content(std::string_view content,
                                                        const std::string& name,
                                                        const LoadOptions& options = {});
+
+enum class Repair : std::uint8_t { none, fixable };
+
+struct CheckedAsset {
+    Asset asset;
+    Findings findings;  ///< Warnings, and as warnings the errors that were repaired.
+};
+
+/// A file's shapes as written, or with what is fixable repaired. Fails with `Errc::invalid_input`
+/// and all the findings if an error is left.
+[[nodiscard]] SHAPEKIT_API Result<CheckedAsset> read_asset(std::string_view content,
+                                                           const std::string& name,
+                                                           const LoadOptions& options = {},
+                                                           Repair repair = Repair::none);
+
+/// How many of each kind of thing, such as "pose" or "material", were not carried over.
+using LeftOut = std::map<std::string, std::size_t>;
+
+struct Written {
+    std::string content;
+    LeftOut left_out;
+};
+
+/// A file of the named format, in which every number reads back exactly. Shapes are written faults
+/// and all. Fails with `Errc::invalid_argument` for an asset that the format cannot hold.
+[[nodiscard]] SHAPEKIT_API Result<Written> write_asset(const Asset& asset, std::string_view format);
+
+struct Merged {
+    Asset asset;
+    LeftOut left_out;  ///< Types and materials that the bodies do not all share.
+};
+
+/// One body called `name` that covers what the bodies cover at their poses. Boxes and polygons are
+/// united and cut afresh, so their seams go; circles stay circles. Fails with
+/// `Errc::invalid_input` if a shape has an error that cannot be repaired.
+[[nodiscard]] SHAPEKIT_API Result<Merged> merge_bodies(const Asset& asset, std::string name);
 
 }  // namespace shapekit

@@ -61,4 +61,18 @@ struct CheckOptions {
                                                              const CheckOptions& options = {},
                                                              int threads = 1);
 
+struct Fixed {
+    std::string content;       ///< Unchanged if `repaired` is 0.
+    std::size_t repaired = 0;  ///< How many findings were mended.
+    Findings findings;         ///< What is left, at its place in the new content.
+};
+
+/// Repairs what is fixable and not silenced. The region covered, the comments, the other lines and
+/// the encoding stay, and fixing the result changes nothing. Fails with `Errc::invalid_input` if
+/// the edit would change something else, as through a YAML alias.
+[[nodiscard]] SHAPEKIT_API Result<Fixed> fix_content(std::string_view content,
+                                                     const std::string& name,
+                                                     const CheckOptions& options = {},
+                                                     int threads = 1);
+
 }  // namespace shapekit

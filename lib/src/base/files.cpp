@@ -9,6 +9,8 @@
 
 #include "base/findings.h"
 #include "base/platform.h"
+#include "base/unicode.h"
+#include "base/words.h"
 
 namespace shapekit {
 namespace {
@@ -24,12 +26,6 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error cannot(std::string_view verb, std::string_view path, std::error_code reason) {
     return {Errc::io, fmt::format("cannot {} {}: {}", verb, path, reason.message())};
-}
-
-Error too_large(std::string_view name, std::size_t limit) {
-    return failure(error_at(Rule::limit, Location{std::string(name)},
-                            fmt::format("the file is over the limit of {} MiB", limit >> 20),
-                            "split it into smaller files"));
 }
 
 Result<std::string> read_all(std::FILE* file, std::string_view name, std::size_t limit) {
@@ -93,6 +89,23 @@ std::error_code replace(const fs::path& target, fs::file_status old, std::string
 }
 
 }  // namespace
+
+std::string file_stem(std::string_view path) {
+    if (path == stdin_name) return "stdin";
+    path.remove_prefix(path.find_last_of('/') + 1);
+    path = path.substr(0, path.rfind('.'));
+    if (lower_case(path).ends_with(".shape")) path = path.substr(0, path.rfind('.'));
+    std::string stem;
+    for (; !path.empty(); path.remove_prefix(first_character(path).size))
+        append_utf8(stem, first_character(path).code);
+    return stem.empty() ? "unnamed" : stem;
+}
+
+Error too_large(std::string_view name, std::size_t limit) {
+    return failure(error_at(Rule::limit, Location{std::string(name)},
+                            fmt::format("the file is over the limit of {} MiB", limit >> 20),
+                            "split it into smaller files"));
+}
 
 Result<std::string> read_file(const std::string& path, std::size_t limit) {
     const File file(std::fopen(path.c_str(), "rb"));

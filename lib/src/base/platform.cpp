@@ -1,5 +1,6 @@
 #include "base/platform.h"
 
+#include <fnmatch.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,6 +22,10 @@ void expect_to_fill([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t 
     if (std::align(huge_page, huge_page, buffer, size) != nullptr)
         madvise(buffer, size - size % huge_page, MADV_HUGEPAGE);
 #endif
+}
+
+bool matches_glob(const std::string& pattern, const std::string& name) {
+    return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }

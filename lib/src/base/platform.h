@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <optional>
+#include <string>
 
 // All that standard C++ cannot say about files, terminals and signals.
 
@@ -13,6 +14,9 @@ std::optional<std::size_t> regular_size(std::FILE* file);
 
 /// A hint that all of a large, new buffer is about to be written.
 void expect_to_fill(void* buffer, std::size_t size);
+
+/// Whether a file's name matches a shell pattern with `*`, `?` and `[...]`.
+bool matches_glob(const std::string& pattern, const std::string& name);
 
 bool is_terminal(std::FILE* stream);
 

@@ -1,0 +1,90 @@
+#include "check/repair.h"
+
+#include <algorithm>
+
+#include "check/box2d_limits.h"
+#include "check/outline.h"
+#include "check/shape_view.h"
+#include "geometry/piece.h"
+
+namespace shapekit {
+namespace {
+
+std::optional<std::vector<Shape>> split(const Polygon& polygon, const Standard& standard,
+                                        std::size_t limit) {
+    const Result<std::vector<Ring>> rings =
+        decompose(polygon.vertices, {.max_vertices = static_cast<int>(limit)});
+    if (!rings) return std::nullopt;
+    std::vector<Shape> pieces = tidy_pieces(*rings, polygon.placement, standard.y_axis);
+    if (pieces.empty()) return std::nullopt;
+    return pieces;
+}
+
+}  // namespace
+
+std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& placement,
+                               YAxis y_axis) {
+    std::vector<Shape> pieces;
+    for (const Ring& ring : rings) {
+        // A cut beside a nearly straight vertex can leave a hair, which has no area to speak of.
+        const Outline outline = analyse(ring, placement);
+        if (!outline.is_simple()) continue;
+        Polygon piece{pick(ring, outline.corners), placement};
+        if (y_axis == YAxis::down) std::ranges::reverse(piece.vertices);
+        pieces.emplace_back(std::move(piece));
+    }
+    return pieces;
+}
+
+std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
+                                         const Standard& standard) {
+    if (faults.has(Rule::duplicate_shape)) return std::vector<Shape>{};
+    const auto& polygon = std::get<Polygon>(shape);
+    const Outline outline = analyse(polygon.vertices, polygon.placement);
+
+    std::vector<std::size_t> kept = outline.corners;
+    const auto keep = [&](const std::vector<std::size_t>& more) {
+        kept.insert(kept.end(), more.begin(), more.end());
+    };
+    if (!faults.meets({Rule::collinear_vertex, Rule::engine_limit, Rule::vertex_limit}))
+        keep(outline.collinear);
+    if (!faults.meets({Rule::duplicate_vertex, Rule::vertex_limit})) keep(outline.repeats);
+    std::ranges::sort(kept);
+
+    const std::size_t limit = standard.target == Target::box2d
+                                  ? std::min(standard.max_vertices, box2d_max_vertices)
+                                  : standard.max_vertices;
+    if (faults.has(Rule::concave) || (faults.has(Rule::vertex_limit) && kept.size() > limit))
+        return split(polygon, standard, limit);
+
+    Polygon mended{pick(polygon.vertices, kept), polygon.placement};
+    if (faults.has(Rule::winding)) std::ranges::reverse(mended.vertices);
+    return std::vector<Shape>{std::move(mended)};
+}
+
+bool turns_at_every_vertex(const Polygon& polygon) {
+    const std::vector<Vec2> ring = placed(polygon.vertices, polygon.placement);
+    const double hand = signed_area(ring) > 0 ? 1 : -1;
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+        const Vec2 in = ring[i] - ring[(i + ring.size() - 1) % ring.size()];
+        const Vec2 out = ring[(i + 1) % ring.size()] - ring[i];
+        if (hand * cross(in, out) <= 1e-13 * length(ring[i]) * length(in + out)) return false;
+    }
+    return true;
+}
+
+Piece to_piece(const Shape& shape, std::size_t index) {
+    if (const auto* circle = std::get_if<Circle>(&shape))
+        return {.center = circle->center, .radius = circle->radius, .shape = index};
+    Piece piece{.shape = index};
+    if (const auto* box = std::get_if<Box>(&shape)) {
+        piece.vertices = placed(corners_of(box->size), box->placement);
+    } else {
+        const auto& polygon = std::get<Polygon>(shape);
+        piece.vertices = placed(polygon.vertices, polygon.placement);
+    }
+    if (signed_area(piece.vertices) < 0) std::ranges::reverse(piece.vertices);
+    return piece;
+}
+
+}  // namespace shapekit

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <shapekit/compound.h>
+#include <shapekit/decompose.h>
+#include <shapekit/shape.h>
+
+#include <optional>
+#include <vector>
+
+#include "check/standard.h"
+
+namespace shapekit {
+
+/// The shapes that take the place of one whose `faults` are all fixable: the same region, without
+/// those faults. Nothing if the polygon is too thin to be split.
+std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
+                                         const Standard& standard);
+
+/// What `decompose` gave, as polygons that pass the checks.
+std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& placement,
+                               YAxis y_axis);
+
+/// Whether a convex polygon turns by more than rounding at every vertex, collinear ones too.
+bool turns_at_every_vertex(const Polygon& polygon);
+
+/// A sound shape, placed, and counter-clockwise even if it is mirrored.
+Piece to_piece(const Shape& shape, std::size_t index);
+
+}  // namespace shapekit

@@ -1,0 +1,121 @@
+#include "formats/format.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <unordered_set>
+
+#include "base/files.h"
+#include "base/findings.h"
+#include "base/unicode.h"
+#include "base/words.h"
+#include "formats/binary.h"
+#include "formats/materials.h"
+#include "formats/text.h"
+#include "formats/tree.h"
+
+namespace shapekit {
+namespace {
+
+bool is_anything(std::string_view /*content*/, std::string_view /*name*/) { return true; }
+
+constexpr auto table = std::to_array<Format>({
+    {{"shapeb", ".shapeb", true}, is_binary_asset, read_binary, write_binary, nullptr},
+    {{"json", ".shape.json", true}, is_json_asset, read_tree, write_json, edit_tree},
+    {{"yaml", ".shape.yaml", true}, is_yaml_asset, read_tree, write_yaml, edit_tree},
+    {{"shape", ".shape", false}, is_anything, read_text, write_text, edit_text},
+});
+
+bool is_vertex_limit(int count) {
+    return count >= least_max_vertices && count <= greatest_max_vertices;
+}
+
+/// What no format could read back, or nothing.
+std::string_view unwritable(const AssetBody& body) {
+    if (body.name.empty() || !is_utf8(body.name)) return "needs a name in UTF-8";
+    if (!is_valid(body.pose)) return "has a pose out of range";
+    if (!body.shape_materials.empty() && body.shape_materials.size() != body.shapes.size())
+        return "must have no shape materials, or one for each shape";
+    const auto valid = [](const Material& material) { return is_valid(material); };
+    if (!valid(body.material) || !std::ranges::all_of(body.shape_materials, valid))
+        return "has a material out of range";
+    std::vector<double> storage;
+    for (const Shape& shape : body.shapes) {
+        if (!std::ranges::all_of(view_of(shape, storage).numbers,
+                                 [](double x) { return std::isfinite(x); }))
+            return "has a number that is not finite";
+    }
+    return {};
+}
+
+}  // namespace
+
+std::vector<FormatInfo> formats() {
+    std::vector<FormatInfo> all;
+    all.reserve(table.size());
+    for (const Format& format : table) all.push_back(format.info);
+    std::ranges::sort(all, {}, &FormatInfo::name);
+    return all;
+}
+
+Result<const Format*> format_named(std::string_view name) {
+    std::vector<std::string_view> names;
+    for (const Format& format : table) {
+        if (format.info.name == name) return &format;
+        names.push_back(format.info.name);
+    }
+    return Error{Errc::invalid_argument,
+                 fmt::format("unknown format {}; {}", quote(name), suggestion(name, names))};
+}
+
+Result<const Format*> read_into(Reading& reading, std::string_view format) {
+    const ReadRequest& request = reading.request();
+    if (!is_vertex_limit(request.options.max_vertices.value_or(default_max_vertices)))
+        return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
+    if (!(request.options.target_scale > 0) || !std::isfinite(request.options.target_scale))
+        return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
+    const auto recognises = [&](const Format& row) {
+        return row.recognises(request.content, request.name);
+    };
+    Result<const Format*> chosen =
+        format.empty() ? &*std::ranges::find_if(table, recognises) : format_named(format);
+    if (!chosen) return chosen;
+    if (request.content.size() > limits::file_bytes) {
+        append(reading.findings, too_large(request.name, limits::file_bytes).findings);
+    } else {
+        (*chosen)->read(reading);
+    }
+    reading.finish();
+    return chosen;
+}
+
+Result<Written> write_asset(const Asset& asset, std::string_view format) {
+    const Result<const Format*> chosen = format_named(format);
+    if (!chosen) return chosen.error();
+    if (!is_vertex_limit(asset.max_vertices))
+        return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
+    std::unordered_set<std::string_view> names;
+    std::size_t shapes = 0;
+    for (const AssetBody& body : asset.bodies) {
+        const std::string_view fault =
+            names.insert(body.name).second ? unwritable(body) : "is there twice";
+        if (!fault.empty())
+            return Error{Errc::invalid_argument,
+                         fmt::format("the body {} {}", quote(body.name), fault)};
+        shapes += body.shapes.size();
+    }
+    const auto over = [](std::string_view limit) {
+        return failure(error_at(Rule::limit, {},
+                                fmt::format("the output would pass the limit of {}", limit),
+                                "write fewer bodies to a file"));
+    };
+    if (shapes > limits::shapes) return over("5 million shapes");
+    if (asset.bodies.size() > limits::bodies) return over("2 million bodies");
+    Result<Written> written = (*chosen)->write(asset);
+    if (written && written->content.size() > limits::file_bytes) return over("256 MiB");
+    return written;
+}
+
+}  // namespace shapekit

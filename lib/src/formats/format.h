@@ -1,0 +1,32 @@
+#pragma once
+
+#include <shapekit/asset.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "formats/mending.h"
+#include "formats/reading.h"
+
+namespace shapekit {
+
+/// A row of the one table of shape formats.
+struct Format {
+    FormatInfo info;
+    /// Whether a file is of this format, given that it is of none before it in the table.
+    bool (*recognises)(std::string_view content, std::string_view name);
+    void (*read)(Reading& reading);
+    Result<Written> (*write)(const Asset& asset);
+    /// The file that was read, changed in the given shapes only. Null if it has no layout to keep.
+    std::string (*edit)(const Reading& reading, std::span<const Replacement> replacements);
+};
+
+/// Fails with `Errc::invalid_argument`.
+Result<const Format*> format_named(std::string_view name);
+
+/// Reads the file in the named format, or else in the one that its content shows, and gives that
+/// format. Fails with `Errc::invalid_argument` for an option that is out of range.
+Result<const Format*> read_into(Reading& reading, std::string_view format = {});
+
+}  // namespace shapekit

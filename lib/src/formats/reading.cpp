@@ -1,0 +1,185 @@
+#include "formats/reading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/findings.h"
+#include "base/unicode.h"
+#include "base/words.h"
+
+namespace shapekit {
+namespace {
+
+bool stops_loading(Rule rule) {
+    return info(rule).severity == Severity::error && rule != Rule::engine_limit;
+}
+
+}  // namespace
+
+Reading::Reading(const ReadRequest& request) : request_(request), source_(request.name, {}) {
+    if (request.purpose != Purpose::load) standard_.target = request.options.target;
+    standard_.target_scale = request.options.target_scale;
+    record(std::nullopt, std::nullopt);
+}
+
+std::optional<std::string_view> Reading::decode() {
+    const Result<std::string_view> text = decode_text(request_.content, request_.name, text_);
+    if (!text) {
+        append(findings, text.error().findings);
+        return std::nullopt;
+    }
+    use_text(*text);
+    return *text;
+}
+
+void Reading::use_text(std::string_view text) {
+    source_ = Source(request_.name, text);
+    allowances_ = Allowances(source_, findings);
+}
+
+void Reading::use_own_text(std::string text) {
+    text_ = std::move(text);
+    use_text(text_);
+}
+
+void Reading::record(std::optional<YAxis> y_axis, std::optional<int> max_vertices) {
+    const CheckOptions& options = request_.options;
+    asset.y_axis = y_axis.value_or(options.y_axis.value_or(YAxis::up));
+    asset.max_vertices = options.max_vertices.value_or(max_vertices.value_or(default_max_vertices));
+    standard_.y_axis = asset.y_axis;
+    standard_.y_axis_recorded = y_axis.has_value();
+    standard_.max_vertices = static_cast<std::size_t>(asset.max_vertices);
+}
+
+bool Reading::wants(std::string_view body) {
+    constexpr std::size_t most_to_offer = 10'000;
+    if (request_.body.empty() || body == request_.body) return true;
+    if (skipped_.size() < most_to_offer) skipped_.emplace_back(body);
+    return false;
+}
+
+void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bool incomplete) {
+    std::vector<Flagged> flagged;
+    std::size_t count = 0;
+    for (const Survey& run : runs) {
+        run.flag(count, flagged);
+        count += run.size();
+    }
+    if (request_.purpose != Purpose::load) flag_copies(runs, flagged);
+    for (Flagged& shape : flagged) judge(body.name, std::move(shape));
+    if (count == 0 && !incomplete) {
+        report(finding_at(extent, {Rule::empty, fmt::format("{} has no shapes", quote(body.name)),
+                                   "add a circle, a box or a poly"}),
+               extent);
+    }
+
+    ++bodies_;
+    if (request_.purpose == Purpose::validate) return;
+    body.shapes.reserve(count);
+    for (Survey& run : runs) {
+        std::ranges::move(run.shapes(), std::back_inserter(body.shapes));
+        run.shapes() = std::vector<Shape>();
+    }
+    asset.bodies.push_back(std::move(body));
+}
+
+void Reading::flag_copies(std::span<const Survey> runs, std::vector<Flagged>& flagged) const {
+    const std::vector<Copy> copies = find_copies(runs);
+    if (copies.empty()) return;
+    std::vector<std::size_t> starts{0};
+    for (const Survey& run : runs) starts.push_back(starts.back() + run.size());
+    const auto extent_of = [&](std::size_t shape) {
+        const auto start = std::ranges::upper_bound(starts, shape) - 1;
+        return runs[static_cast<std::size_t>(start - starts.begin())].extent(shape - *start);
+    };
+
+    const auto examined = static_cast<std::ptrdiff_t>(flagged.size());
+    for (const Copy& copy : copies) {
+        const Extent original = extent_of(copy.original);
+        Fault fault{Rule::duplicate_shape,
+                    original.end == 0 ? fmt::format("it is the same as shape {}", copy.original)
+                                      : fmt::format("the same shape is on line {}",
+                                                    source_.locate(original.begin).line),
+                    "--fix drops the copy", true};
+        const auto end = flagged.begin() + examined;
+        const auto known =
+            std::ranges::lower_bound(flagged.begin(), end, copy.shape, {}, &Flagged::shape);
+        if (known == end || known->shape != copy.shape) {
+            flagged.push_back({copy.shape, extent_of(copy.shape), {std::move(fault)}});
+        } else if (std::ranges::none_of(known->faults, stops_loading, &Fault::rule)) {
+            known->faults.push_back(std::move(fault));
+        }
+    }
+    std::ranges::inplace_merge(flagged, flagged.begin() + examined, {}, &Flagged::shape);
+}
+
+void Reading::judge(std::string_view body, Flagged flagged) {
+    Verdict verdict{asset.bodies.size(), flagged.shape, flagged.extent};
+    const bool loading = request_.purpose == Purpose::load;
+    for (Fault& fault : flagged.faults) {
+        const Rule rule = fault.rule;
+        const bool fixable = fault.fixable;
+        if (ignored_.has(rule)) continue;
+        if (loading && fixable) verdict.fixable.add(rule);
+        if (loading && !stops_loading(rule)) continue;
+        if (flagged.extent.end == 0) {
+            fault.message =
+                fmt::format("body {}, shape {}: {}", quote(body), flagged.shape, fault.message);
+        }
+        if (report(finding_at(flagged.extent, std::move(fault)), flagged.extent) && fixable)
+            verdict.fixable.add(rule);
+    }
+    if (!verdict.fixable.empty() && request_.purpose != Purpose::validate)
+        verdicts.push_back(verdict);
+}
+
+Finding Reading::finding_at(Extent extent, Fault fault) const {
+    Finding finding = extent.end == 0
+                          ? error_at(fault.rule, Location{request_.name}, std::move(fault.message),
+                                     std::move(fault.help))
+                          : source_.finding(fault.rule, extent.begin, std::move(fault.message),
+                                            std::move(fault.help));
+    finding.fixable = fault.fixable;
+    return finding;
+}
+
+bool Reading::report(Finding finding, Extent extent) {
+    const bool loading = request_.purpose == Purpose::load;
+    if (!loading || finding.fixable) {  // Nothing lets a shape load that cannot be repaired.
+        finding.severity = severity_of(finding.rule, request_.options);
+        if (finding.severity == Severity::off || allowances_.at(extent).has(finding.rule))
+            return false;
+        if (loading) finding.severity = Severity::warning;
+    }
+    findings.push_back(std::move(finding));
+    return true;
+}
+
+void Reading::report(Rule rule, std::string message, std::string help) {
+    report(error_at(rule, Location{request_.name}, std::move(message), std::move(help)));
+}
+
+void Reading::refuse_count(std::size_t limit, std::string_view things) {
+    findings.clear();
+    verdicts.clear();
+    report(
+        Rule::limit,
+        fmt::format("the file has more than the limit of {} million {}", limit / 1'000'000, things),
+        "split it into smaller files");
+}
+
+void Reading::finish() {
+    if (bodies_ == 0 && !has_errors(findings)) {
+        if (request_.body.empty()) {
+            report(Rule::empty, "the file has no bodies", "add one, with at least one shape");
+        } else {
+            const std::vector<std::string_view> names(skipped_.begin(), skipped_.end());
+            report(Rule::unknown_name, "there is no body called " + quote(request_.body),
+                   suggestion(request_.body, names));
+        }
+    }
+    sort_by_position(findings);
+}
+
+}  // namespace shapekit

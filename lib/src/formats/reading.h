@@ -1,0 +1,110 @@
+#pragma once
+
+#include <shapekit/asset.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.h"
+#include "check/allowances.h"
+#include "check/survey.h"
+
+namespace shapekit {
+
+/// What a file is read for.
+enum class Purpose : std::uint8_t {
+    validate,  ///< For the findings alone: no shape is kept.
+    keep,      ///< For the findings and the shapes as written.
+    load,      ///< For shapes to collide: only errors are findings, and fixable ones warnings.
+};
+
+struct ReadRequest {
+    std::string_view content;
+    const std::string& name;
+    const CheckOptions& options;
+    Purpose purpose = Purpose::keep;
+    std::string_view body;  ///< The one to read; empty for all.
+    int threads = 1;
+};
+
+/// A shape that has something to repair.
+struct Verdict {
+    std::size_t body = 0;
+    std::size_t shape = 0;
+    Extent extent;
+    RuleSet fixable;  ///< Without what is silenced, unless the purpose is to load.
+};
+
+/// One pass over one file. A format's reader hands it the bodies, and it judges them.
+class Reading {
+public:
+    explicit Reading(const ReadRequest& request);
+    Reading(const Reading&) = delete;
+    Reading& operator=(const Reading&) = delete;
+    ~Reading() = default;
+
+    const ReadRequest& request() const { return request_; }
+    const Standard& standard() const { return standard_; }
+
+    /// Decodes the content. If it is not text, reports that and gives nothing.
+    std::optional<std::string_view> decode();
+
+    /// Names the text that extents refer to, which must outlive this unless it is moved in.
+    void use_text(std::string_view text);
+    void use_own_text(std::string text);
+
+    /// The text, or for a binary file just the name.
+    const Source& source() const { return source_; }
+
+    /// What the file says of itself. Call it before any survey.
+    void record(std::optional<YAxis> y_axis, std::optional<int> max_vertices);
+
+    /// Keeps rules out of the findings that the file gives no ground to judge by.
+    void ignore(RuleSet rules) { ignored_.add(rules); }
+
+    Survey new_survey() const { return {standard_, request_.purpose != Purpose::validate}; }
+
+    /// Whether the body of this name is to be read. Ask once for each body of the file.
+    bool wants(std::string_view body);
+
+    /// Takes a body whose shapes are in `runs`. `incomplete` says that some could not be read.
+    void add_body(AssetBody body, std::span<Survey> runs, Extent extent = {},
+                  bool incomplete = false);
+
+    /// An error at `extent`, or in the file as a whole if that is empty.
+    Finding finding_at(Extent extent, Fault fault) const;
+
+    /// Adds a finding at the severity that the options and the comments at `extent` give it.
+    /// Says whether it is reported.
+    bool report(Finding finding, Extent extent = {});
+
+    /// An error in the file as a whole.
+    void report(Rule rule, std::string message, std::string help = {});
+
+    /// Reports that the file has too many shapes or bodies, in place of any other finding.
+    void refuse_count(std::size_t limit, std::string_view things);
+
+    /// Call when the reader is done. Puts the findings in order.
+    void finish();
+
+    Asset asset;
+    Findings findings;
+    std::vector<Verdict> verdicts;  ///< In order of body and shape.
+
+private:
+    void flag_copies(std::span<const Survey> runs, std::vector<Flagged>& flagged) const;
+    void judge(std::string_view body, Flagged flagged);
+
+    ReadRequest request_;
+    Standard standard_;
+    std::string text_;
+    Source source_;
+    Allowances allowances_;
+    RuleSet ignored_;
+    std::size_t bodies_ = 0;            ///< Taken so far.
+    std::vector<std::string> skipped_;  ///< The first of the bodies that were not wanted.
+};
+
+}  // namespace shapekit
