@@ -1,0 +1,185 @@
+#include "world/checks.h"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "base/limits.h"
+#include "world/objects.h"
+#include "world/particles/occupancy.h"
+
+namespace shapekit {
+namespace {
+
+constexpr double largest = std::numeric_limits<double>::max();
+
+/// Remembers the first fault among an owner's settings.
+class Checker {
+public:
+    explicit Checker(std::string_view owner = {}, std::string_view name = {})
+        : owner_(owner), name_(name) {}
+
+    void require(bool holds, std::string_view fault) {
+        if (!holds && fault_.empty()) fault_ = fault;
+    }
+
+    void within(std::string_view key, double value, double least, double most) {
+        if (value >= least && value <= most) return;
+        refuse(key, value, fmt::format("from {:g} to {:g}", least, most));
+    }
+
+    void finite(std::string_view key, double value) {
+        if (!std::isfinite(value)) refuse(key, value, "finite");
+    }
+
+    void not_negative(std::string_view key, double value) {
+        finite(key, value);
+        if (value < 0) refuse(key, value, "0 or more");
+    }
+
+    void positive(std::string_view key, double value, double most = largest) {
+        finite(key, value);
+        if (value <= 0) refuse(key, value, "above 0");
+        within(key, value, 0, most);
+    }
+
+    void coordinate(std::string_view key, double value) {
+        within(key, value, -limits::coordinate, limits::coordinate);
+    }
+
+    void point(std::string_view key, Vec2 value) {
+        coordinate(key, value.x);
+        coordinate(key, value.y);
+    }
+
+    void passes(const Result<void>& result) {
+        if (!result) require(false, result.error().message);
+    }
+
+    void filter(const Filter& value) {
+        if (value.table) passes(value.table->check(value));
+    }
+
+    void object(const std::shared_ptr<GameObject>& value) {
+        require(!Objects::is_taken(value.get()), "its object already belongs to something else");
+    }
+
+    Result<void> result() const {
+        if (fault_.empty()) return {};
+        return Error{Errc::invalid_argument,
+                     owner_.empty() ? fault_ : fmt::format("{} '{}': {}", owner_, name_, fault_)};
+    }
+
+private:
+    void refuse(std::string_view key, double value, std::string_view wanted) {
+        require(false, fmt::format("{} is {}; it must be {}", key, value, wanted));
+    }
+
+    std::string_view owner_;
+    std::string_view name_;
+    std::string fault_;
+};
+
+void check_terrain(Checker& check, const Terrain& terrain, bool map_view) {
+    const HeightMap& map = terrain.height_map;
+    check.require(!map_view || terrain.points.empty(), "terrain points are for the side view");
+    check.require(map_view || map.heights.empty(), "terrain heights are for the map view");
+    check.not_negative("terrain friction", terrain.friction);
+    check.object(terrain.object);
+    for (const Vec2 point : terrain.points) check.point("a terrain point", point);
+    if (map.heights.empty()) return;
+
+    check.require(map.columns > 0 && map.heights.size() % map.columns == 0,
+                  fmt::format("{} terrain heights do not fill rows of {} columns",
+                              map.heights.size(), map.columns));
+    check.require(map.heights.size() <= limits::cells,
+                  fmt::format("the terrain has more than the limit of {} heights", limits::cells));
+    check.point("terrain origin", map.origin);
+    check.within("terrain cell", map.cell, 1 / limits::coordinate, limits::coordinate);
+    for (const double height : map.heights) check.coordinate("a terrain height", height);
+}
+
+void check_grid(Checker& check, const GridSettings& grid) {
+    if (grid.cell) check.positive("grid cell", *grid.cell, limits::coordinate);
+    if (!grid.bounds) return;
+    const Vec2 size = grid.bounds->max - grid.bounds->min;
+    check.point("grid origin", grid.bounds->min);
+    for (const double side : {size.x, size.y})
+        check.positive("grid size", side, 2 * limits::coordinate);
+    if (grid.cell) check.passes(check_cell_count(*grid.bounds, *grid.cell));
+}
+
+}  // namespace
+
+Result<void> check_settings(const WorldSettings& settings) {
+    const bool map_view = settings.view == View::map;
+    Checker check;
+    check.positive("rate", settings.rate);
+    check.positive("units_per_meter", settings.units_per_meter);
+    check.not_negative("threads", settings.threads);
+    check.require(!map_view || !settings.gravity, "the map view takes map_gravity, not gravity");
+    check.require(map_view || !settings.map_gravity, "map_gravity is for the map view");
+    check.finite("gravity", settings.gravity.value_or(Vec2{}).x);
+    check.finite("gravity", settings.gravity.value_or(Vec2{}).y);
+    check.coordinate("map_gravity", settings.map_gravity.value_or(0));
+    check_terrain(check, settings.terrain, map_view);
+    check_grid(check, settings.grid);
+    return check.result();
+}
+
+Result<void> check_settings(const BodySettings& body, bool map_view) {
+    Checker check("body", body.name);
+    check.require(!body.shape.pieces().empty(), "its shape has no pieces");
+    check.point("position", body.pose.position);
+    check.finite("angle", body.pose.angle);
+    check.finite("velocity", body.velocity.x);
+    check.finite("velocity", body.velocity.y);
+    check.finite("angular_velocity", body.angular_velocity);
+    if (body.type == BodyType::dynamic)
+        check.positive(body.mass ? "mass" : "density", body.mass.value_or(body.density));
+    check.not_negative("friction", body.friction);
+    check.within("restitution", body.restitution, 0, 1);
+    check.not_negative("damping", body.damping);
+    check.not_negative("angular_damping", body.angular_damping);
+    check.finite("gravity_scale", body.gravity_scale);
+    check.require(map_view || !body.elevation, "elevation is for the map view");
+    check.coordinate("elevation", body.elevation.value_or(0));
+    check.positive("height", body.height, limits::coordinate);
+    check.finite("pitch", body.pitch);
+    check.within("pitch_limit", body.pitch_limit, 0, std::numbers::pi / 2);
+    check.filter(body.filter);
+    check.object(body.object);
+    return check.result();
+}
+
+Result<void> check_settings(const EmitterSettings& emitter, bool map_view, std::size_t bodies) {
+    Checker check("emitter", emitter.name);
+    check.require(!emitter.from || *emitter.from < bodies, "from is not the id of a body");
+    check.require(!emitter.from || (!emitter.region && !emitter.elevation),
+                  "from decides where particles start, so it takes no region or elevation");
+    if (emitter.region) {
+        check.point("region", emitter.region->min);
+        check.point("region", emitter.region->max);
+        check.not_negative("the region's width", emitter.region->max.x - emitter.region->min.x);
+        check.not_negative("the region's height", emitter.region->max.y - emitter.region->min.y);
+    }
+    check.point("position", emitter.position);
+    check.require(map_view || !emitter.elevation, "elevation is for the map view");
+    check.coordinate("elevation", emitter.elevation.value_or(0));
+    check.coordinate("angle", emitter.angle.value_or(0));
+    check.coordinate("pitch", emitter.pitch);
+    check.within("spread", emitter.spread.value_or(0), 0, limits::coordinate);
+    check.within("speed", emitter.speed, 0, limits::coordinate);
+    check.within("count", static_cast<double>(emitter.count), 0, limits::particles);
+    check.not_negative("per_second", emitter.per_second);
+    check.within("radius", emitter.radius, 1 / limits::coordinate, limits::coordinate);
+    check.within("mass", emitter.mass, 1e-30, 1e30);
+    check.positive("lifetime", emitter.lifetime.value_or(1));
+    check.within("restitution", emitter.restitution, 0, 1);
+    check.coordinate("gravity_scale", emitter.gravity_scale);
+    check.filter(emitter.filter);
+    check.object(emitter.object);
+    return check.result();
+}
+
+}  // namespace shapekit

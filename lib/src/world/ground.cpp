@@ -1,0 +1,127 @@
+#include "world/ground.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace shapekit {
+namespace {
+
+/// A place along one axis of the map, between two of its heights.
+struct Between {
+    std::size_t low = 0;
+    std::size_t high = 0;  ///< The same as `low` beyond the edges.
+    double part = 0;
+};
+
+Between between(double cells, std::size_t count) {
+    if (std::isnan(cells) || cells < 0) return {};
+    if (cells >= static_cast<double>(count - 1)) return {count - 1, count - 1};
+    const auto low = static_cast<std::size_t>(cells);
+    return {low, low + 1, cells - static_cast<double>(low)};
+}
+
+/// The lines of heights that a move crosses along one axis, in order. Distances are in cells.
+class Crossings {
+public:
+    Crossings(double from, double move, std::size_t count)
+        : from_(from),
+          move_(move),
+          last_(static_cast<double>(count - 1)),
+          line_(move > 0 ? std::max(std::floor(from) + 1, 0.0)
+                         : std::min(std::ceil(from) - 1, last_)) {}
+
+    /// The fraction of the move at the next line, or 1 if there is none before its end.
+    double next() const {
+        if (move_ == 0 || line_ < 0 || line_ > last_) return 1;
+        return std::min(1.0, (line_ - from_) / move_);
+    }
+
+    void pass(double fraction) {
+        if (next() <= fraction) line_ += move_ > 0 ? 1 : -1;
+    }
+
+private:
+    double from_;
+    double move_;
+    double last_;
+    double line_;
+};
+
+/// Where from 0 to 1 the parabola with these values at 0, 1/2 and 1 first comes down to 0.
+std::optional<double> first_root(double start, double middle, double end) {
+    if (start <= 0) return 0;
+    const double a = 2 * (start - 2 * middle + end);
+    const double b = end - start - a;
+    const double discriminant = b * b - 4 * a * start;
+    if (discriminant >= 0) {
+        const double divisor = std::sqrt(discriminant) - b;
+        if (divisor >= 2 * start) return 2 * start / divisor;
+    }
+    return end <= 0 ? std::optional(1.0) : std::nullopt;
+}
+
+}  // namespace
+
+/// The height and the slope at a point.
+struct Ground::Patch {
+    double height;
+    Vec2 gradient;
+};
+
+Ground::Ground(HeightMap map, double friction) : map_(std::move(map)), friction_(friction) {
+    if (map_.heights.empty()) {
+        map_ = {{0}, 1};
+        return;
+    }
+    rows_ = map_.heights.size() / map_.columns;
+    const Vec2 cells{static_cast<double>(map_.columns - 1), static_cast<double>(rows_ - 1)};
+    bounds_ = {map_.origin, map_.origin + map_.cell * cells};
+    lowest_ = std::ranges::min(map_.heights);
+    highest_ = std::ranges::max(map_.heights);
+}
+
+Ground::Patch Ground::patch_at(Vec2 point) const {
+    if (is_flat()) return {highest_, {}};
+    const Vec2 cells = (point - map_.origin) / map_.cell;
+    const Between x = between(cells.x, map_.columns);
+    const Between y = between(cells.y, rows_);
+    const double* near = &map_.heights[(rows_ - 1 - y.low) * map_.columns];
+    const double* far = &map_.heights[(rows_ - 1 - y.high) * map_.columns];
+    const double near_rise = near[x.high] - near[x.low];
+    const double far_rise = far[x.high] - far[x.low];
+    const double near_height = near[x.low] + x.part * near_rise;
+    const Vec2 rise{near_rise + y.part * (far_rise - near_rise),
+                    far[x.low] + x.part * far_rise - near_height};
+    return {near_height + y.part * rise.y, rise / map_.cell};
+}
+
+double Ground::height(Vec2 point) const { return patch_at(point).height; }
+
+Raised Ground::normal(Vec2 point) const {
+    const Raised outward{Vec2{} - patch_at(point).gradient, 1};
+    return (1 / length(outward)) * outward;
+}
+
+std::optional<double> Ground::sweep(const Raised& from, const Raised& move) const {
+    if (std::min(from.up, from.up + move.up) > highest_) return std::nullopt;
+    const auto gap = [&](double fraction) {
+        const Raised point = from + fraction * move;
+        return point.up - height(point.flat);
+    };
+    const Vec2 start = (from.flat - map_.origin) / map_.cell;
+    const Vec2 cells = is_flat() ? Vec2{} : move.flat / map_.cell;
+    Crossings x(start.x, cells.x, map_.columns);
+    Crossings y(start.y, cells.y, rows_);
+    // Between two crossings the gap is a parabola.
+    for (double low = 0; low < 1;) {
+        const double high = std::min(x.next(), y.next());
+        if (const auto root = first_root(gap(low), gap((low + high) / 2), gap(high)))
+            return low + *root * (high - low);
+        x.pass(high);
+        y.pass(high);
+        low = high;
+    }
+    return std::nullopt;
+}
+
+}  // namespace shapekit

@@ -1,0 +1,115 @@
+#include "world/particles/emitter.h"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+namespace shapekit {
+namespace {
+
+/// SplitMix64 (Steele, Lea and Flood, 2014). The standard distributions differ between libraries.
+std::uint64_t next_random(std::uint64_t& state) {
+    std::uint64_t bits = state += 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
+}
+
+/// From 0 to below 1.
+double next_fraction(std::uint64_t& state) {
+    return static_cast<double>(next_random(state) >> 11) * 0x1p-53;
+}
+
+/// Each emitter has its own sequence, so that adding one does not change the others' particles.
+std::uint64_t sequence_for(std::uint64_t seed, std::size_t index) {
+    std::uint64_t state = next_random(seed) + index;
+    return next_random(state);
+}
+
+/// Rounds up, though not a product that only rounding took above a whole number.
+double whole_above(double count) { return std::ceil(count * (1 - 1e-12)); }
+
+}  // namespace
+
+struct Emitter::Aim {
+    double angle = 0;
+    double spread = 0;
+    Rotation pitch;
+};
+
+Emitter::Emitter(EmitterSettings checked, std::size_t index, const Stage& stage, std::uint64_t seed)
+    : settings(std::move(checked)),
+      kick(settings.gravity_scale * stage.step_seconds * stage.gravity),
+      index_(index),
+      random_(sequence_for(seed, index)) {}
+
+double Emitter::take_due(const Stage& stage) {
+    steps_ += 1;
+    const double streamed = whole_above(settings.per_second * steps_ * stage.step_seconds);
+    const double due = streamed - std::exchange(streamed_, streamed) +
+                       static_cast<double>(std::exchange(shots_, 0) * settings.count);
+    if (settings.from && stage.engine.state(stage.index_of(*settings.from)).removed) return 0;
+    return due;
+}
+
+Bounds Emitter::source(const Stage& stage) const {
+    if (!settings.from)
+        return settings.region.value_or(Bounds{settings.position, settings.position});
+    const Vec2 centroid = stage.centroid(stage.index_of(*settings.from));
+    return {centroid, centroid};
+}
+
+Emitter::Aim Emitter::aim(const Stage& stage) const {
+    const bool every_way = !settings.from && settings.region && !settings.angle;
+    double angle = settings.angle.value_or(0);
+    double pitch = settings.pitch;
+    if (settings.from) {
+        const Orientation facing = stage.orientation(stage.index_of(*settings.from));
+        angle += facing.yaw();
+        pitch += facing.pitch();
+    }
+    if (!stage.map_view) {
+        // There is nothing but the plane to be raised in: towards +y, whichever way it faces.
+        const bool leftwards =
+            std::abs(std::remainder(angle, 2 * std::numbers::pi)) > std::numbers::pi / 2;
+        angle += leftwards ? -pitch : pitch;
+        pitch = 0;
+    }
+    return {angle, settings.spread.value_or(every_way ? 2 * std::numbers::pi : 0),
+            Rotation::of(pitch)};
+}
+
+void Emitter::emit(std::size_t count, std::uint32_t volley, const Stage& stage,
+                   std::vector<Mote>& motes) {
+    const Bounds area = source(stage);
+    const Vec2 size = area.max - area.min;
+    const Aim way = aim(stage);
+    std::optional<double> elevation = stage.map_view ? settings.elevation : 0;
+    if (settings.from) {
+        const Level level = stage.level(stage.index_of(*settings.from));
+        elevation = level.elevation + level.height / 2;
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        Vec2 start = area.min;
+        start.x += size.x * next_fraction(random_);
+        start.y += size.y * next_fraction(random_);
+        const Rotation yaw = Rotation::of(way.angle + way.spread * (next_fraction(random_) - 0.5));
+        const Raised direction{yaw({way.pitch.cos, 0}), way.pitch.sin};
+        motes.push_back(
+            {.position = {start,
+                          elevation ? *elevation : stage.ground.height(start) + stage.meter / 2},
+             .velocity = settings.speed * direction + 0.5 * kick,
+             .party = Party::of_particle(index_, emitted_++),
+             .volley = size == Vec2{} ? volley : 0});
+    }
+    if (settings.lifetime)
+        batches_.push_back(
+            {steps_ - 1 + whole_above(*settings.lifetime / stage.step_seconds), emitted_});
+}
+
+void Emitter::age() {
+    for (; !batches_.empty() && batches_.front().last_step <= steps_; batches_.pop_front())
+        expired_ = batches_.front().end;
+}
+
+}  // namespace shapekit

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <shapekit/particles.h>
+
+#include <cstdint>
+#include <list>
+#include <vector>
+
+#include "world/particles/mote.h"
+#include "world/stage.h"
+
+namespace shapekit {
+
+/// Makes an emitter's particles and knows when they expire. What they have in common is kept here
+/// and not with each.
+class Emitter {
+public:
+    /// `index` counts emitters from 0.
+    Emitter(EmitterSettings checked, std::size_t index, const Stage& stage, std::uint64_t seed);
+
+    const EmitterSettings settings;
+    const Raised kick;  ///< What gravity adds to a particle's velocity in a step.
+
+    void fire() { ++shots_; }
+
+    /// Begins a step, and gives the number of particles that leave in it.
+    double take_due(const Stage& stage);
+
+    /// Appends `count` particles.
+    void emit(std::size_t count, std::uint32_t volley, const Stage& stage,
+              std::vector<Mote>& motes);
+
+    /// Whether a particle's life is over when this step ends.
+    bool has_expired(Party particle) const { return particle.number() < expired_; }
+
+    /// Lets the particles go whose last step this is.
+    void age();
+
+    std::uint64_t emitted() const { return emitted_; }
+
+    /// Where particles would start now.
+    Bounds source(const Stage& stage) const;
+
+private:
+    /// The particles numbered below `end` live until the end of `last_step`.
+    struct Batch {
+        double last_step;
+        std::uint64_t end;
+    };
+
+    struct Aim;
+    Aim aim(const Stage& stage) const;
+
+    std::size_t index_;
+    std::uint64_t random_;
+    double steps_ = 0;
+    double streamed_ = 0;
+    std::uint64_t shots_ = 0;
+    std::uint64_t emitted_ = 0;
+    std::uint64_t expired_ = 0;
+    std::list<Batch> batches_;
+};
+
+}  // namespace shapekit
