@@ -1,0 +1,2 @@
+target: box2d
+scale: 0.01

@@ -1,0 +1,6 @@
+# The file was renamed.
+version: 1
+shapes:
+  crate: ../shapes/old-crate.shape
+bodies:
+  - {shape: crate}
