@@ -1,4 +1,5 @@
 find_package(GEOS REQUIRED)
+find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(yaml-cpp REQUIRED)
@@ -19,7 +20,7 @@ list(REMOVE_ITEM core_sources ${base_sources})
 add_library(shapekit_core OBJECT ${core_sources})
 target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base
-                      PRIVATE GEOS::geos_c nlohmann_json::nlohmann_json yaml-cpp)
+                      PRIVATE GEOS::geos_c PNG::PNG nlohmann_json::nlohmann_json yaml-cpp)
 set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_library(shapekit SHARED)

@@ -7,6 +7,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(validate_command());
     commands.push_back(convert_command());
     commands.push_back(info_command());
+    commands.push_back(simulate_command());
     commands.push_back(explain_command());
     return commands;
 }

@@ -10,5 +10,6 @@ std::unique_ptr<Command> validate_command();
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> simulate_command();
 
 }  // namespace shapekit::tool

@@ -18,7 +18,13 @@ Result<std::string> read_input(const std::string& path, std::size_t limit) {
     return path == "-" ? read_stdin(limit) : read_file(path, limit);
 }
 
-Result<std::string> read_shapes_input(const std::string& path) { return read_input(path); }
+Result<std::string> read_shapes_input(const std::string& path) {
+    Result<std::string> content = read_input(path);
+    if (!content || !is_scene(*content, path)) return content;
+    return failure(error_at(Rule::unsupported, Location{input_name(path)},
+                            "this is a scene, not a file of shapes",
+                            "validate, collide and simulate take scenes"));
+}
 
 std::string input_name(const std::string& path) {
     return path == "-" ? std::string(stdin_name) : path;

@@ -136,6 +136,7 @@ private:
         if (!content) return content.error();
         const std::string name = input_name(job.path);
         if (fix_ && job.path == "-") job.output = *content;
+        if (is_scene(*content, name)) return validate_scene(*content, name, *job.options);
 
         Result<Findings> findings = validate_content(*content, name, *job.options, threads_);
         if (!findings || !(fix_ || diff_) || std::ranges::none_of(*findings, &Finding::fixable))

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <shapekit/body.h>
+#include <shapekit/export.h>
 #include <shapekit/filter.h>
+#include <shapekit/result.h>
 #include <shapekit/vec2.h>
 
 #include <cstddef>
@@ -80,5 +82,9 @@ struct Occupancy {
         return ((cells.at(row * columns + column) >> static_cast<unsigned>(kind)) & 1U) != 0;
     }
 };
+
+/// A PNG file's bytes, a pixel a cell. Red is full where there is a particle, green for a prop and
+/// blue for a player; the rest is dark grey for terrain and black for nothing.
+[[nodiscard]] SHAPEKIT_API Result<std::string> to_png(const Occupancy& occupancy);
 
 }  // namespace shapekit

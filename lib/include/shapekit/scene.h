@@ -38,10 +38,13 @@ public:
     /// Each copy that `repeat` makes counts.
     std::size_t body_count() const;
 
+    /// In a world, their ids start at `first_emitter_id`.
+    std::size_t emitter_count() const;
+
     /// A body as it starts, without its actions. Throws `std::out_of_range` if there is none.
     BodySettings body(BodyId id) const;
 
-    /// The errors in its shapes that were repaired, as warnings.
+    /// Warnings, among them the errors in its shapes that were repaired.
     const Findings& findings() const;
 
     /// A new world before its first step, with the bodies in scene order. Stepping it carries out

@@ -27,7 +27,7 @@ std::string seen(Node node) {
     return node.is_null() ? "has no value" : "is " + quote(node.text());
 }
 
-std::string wording(const Range& range) {
+std::string wording(const NumberRange& range) {
     if (std::isinf(range.min)) return fmt::format("at most {}", range.max);
     if (std::isinf(range.max)) {
         return range.excludes_min ? fmt::format("above {}", range.min)
@@ -130,7 +130,7 @@ std::optional<double> DocumentReader::unchecked_number(Node node) {
     return value;
 }
 
-std::optional<double> DocumentReader::number(Node node, const Range& range) {
+std::optional<double> DocumentReader::number(Node node, const NumberRange& range) {
     const auto value = unchecked_number(node);
     if (!value) return std::nullopt;
     if (!std::isfinite(*value)) {
@@ -145,7 +145,7 @@ std::optional<double> DocumentReader::number(Node node, const Range& range) {
     return value;
 }
 
-std::optional<double> DocumentReader::coordinate(Node node, const Range& range) {
+std::optional<double> DocumentReader::coordinate(Node node, const NumberRange& range) {
     const auto value = number(node, range);
     if (!value || std::abs(*value) <= limits::coordinate) return value;
     report(Rule::limit, node,

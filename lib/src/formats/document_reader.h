@@ -18,15 +18,15 @@
 namespace shapekit {
 
 /// The finite numbers that a key allows.
-struct Range {
+struct NumberRange {
     double min = -std::numeric_limits<double>::infinity();
     double max = std::numeric_limits<double>::infinity();
     bool excludes_min = false;
 };
 
-inline constexpr Range above_zero{.min = 0, .excludes_min = true};
-inline constexpr Range zero_or_more{.min = 0};
-inline constexpr Range zero_to_one{.min = 0, .max = 1};
+inline constexpr NumberRange above_zero{.min = 0, .excludes_min = true};
+inline constexpr NumberRange zero_or_more{.min = 0};
+inline constexpr NumberRange zero_to_one{.min = 0, .max = 1};
 
 using Words = std::span<const std::string_view>;
 
@@ -60,10 +60,10 @@ public:
     std::optional<std::string_view> text(Node node);
 
     /// A finite number, quoted or not.
-    std::optional<double> number(Node node, const Range& range = {});
+    std::optional<double> number(Node node, const NumberRange& range = {});
 
     /// A number within the limit on coordinates.
-    std::optional<double> coordinate(Node node, const Range& range = {});
+    std::optional<double> coordinate(Node node, const NumberRange& range = {});
 
     /// Any number, NaN and infinity too, for callers that judge those themselves.
     std::optional<double> unchecked_number(Node node);

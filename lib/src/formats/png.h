@@ -1,0 +1,30 @@
+#pragma once
+
+#include <shapekit/result.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace shapekit {
+
+/// An image's brightness as stored, with no gamma applied.
+struct GreyImage {
+    static constexpr std::uint16_t white = 0xffff;
+
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::vector<std::uint16_t> levels;  ///< Row after row, from the top.
+};
+
+/// Any PNG: colours count by the mean of their channels, and alpha not at all. Fails with one
+/// `corrupt` or `limit` finding in `name`.
+Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& name);
+
+/// A PNG of red, green and blue bytes, row after row from the top.
+Result<std::string> encode_rgb_png(std::span<const std::uint8_t> pixels, std::size_t width);
+
+}  // namespace shapekit

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <shapekit/game_object.h>
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shapekit {
+
+/// One item of a body's `actions`: when, and what to do then.
+struct Action {
+    std::uint64_t first_step = 1;
+    std::uint64_t last_step = std::numeric_limits<std::uint64_t>::max();
+    std::optional<std::string> on_hit;  ///< If set, only at a hit by a name that it matches.
+
+    struct Turn {
+        double pitch = 0;
+        double yaw = 0;
+    };
+
+    std::optional<Turn> turn;
+    std::optional<Vec2> velocity;
+    std::optional<Vec2> impulse;
+    std::optional<Vec2> force;
+    std::optional<Vec2> acceleration;
+    std::optional<double> torque;
+    std::optional<double> walk;
+    std::optional<double> jump;
+    std::optional<GroupMask> collides_with;
+    std::optional<BodyId> fire;
+    bool remove = false;
+};
+
+/// A body's actions, sorted for stepping. The copies of a repeated body share one.
+class Script {
+public:
+    explicit Script(std::vector<Action> actions);
+
+    /// A game object that carries the script out.
+    static std::shared_ptr<GameObject> make_object(std::shared_ptr<const Script> script);
+
+private:
+    class Object;
+
+    std::vector<Action> timed_;  ///< By first step, then as written.
+    std::vector<Action> on_hit_;
+};
+
+}  // namespace shapekit

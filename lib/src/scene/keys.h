@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+// Every key of a scene. A test holds the JSON Schema and the manual to these lists.
+
+namespace shapekit::scene_keys {
+
+template <class... Word>
+constexpr auto words(const Word&... word) {
+    return std::array{std::string_view{word}...};
+}
+
+inline constexpr auto top =
+    words("version", "view", "gravity", "rate", "units_per_meter", "steps", "duration", "sleep",
+          "seed", "terrain", "grid", "shapes", "filters", "bodies", "emitters");
+
+/// Top keys that start so are the user's own, to hold anchors or to name a schema.
+inline constexpr auto free_prefixes = words("x-", "$schema");
+
+inline constexpr auto terrain =
+    words("points", "heights", "image", "max_height", "origin", "cell", "friction");
+inline constexpr auto grid = words("origin", "size", "cell");
+inline constexpr auto shape = words("file", "text", "body", "scale");
+inline constexpr auto table = words("sub_groups", "file", "disabled");
+inline constexpr auto filter = words("table", "group_id", "sub_group");
+inline constexpr auto repeat = words("count", "offset");
+inline constexpr auto turn = words("yaw", "pitch");
+
+inline constexpr auto body =
+    words("name", "shape", "position", "type", "angle", "velocity", "angular_velocity", "density",
+          "mass", "friction", "restitution", "damping", "angular_damping", "gravity_scale",
+          "fixed_rotation", "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind",
+          "elevation", "height", "pitch", "pitch_limit", "actions");
+
+inline constexpr auto action =
+    words("at", "until", "on_hit", "turn", "velocity", "impulse", "force", "acceleration", "torque",
+          "walk", "jump", "collides_with", "fire", "remove");
+
+inline constexpr auto emitter =
+    words("name", "from", "region", "position", "elevation", "angle", "pitch", "spread", "speed",
+          "count", "per_second", "radius", "mass", "lifetime", "reaction", "restitution",
+          "gravity_scale", "belongs_to", "collides_with", "filter");
+
+}  // namespace shapekit::scene_keys

@@ -1,0 +1,167 @@
+#include "scene/overrides.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/name_pattern.h"
+#include "base/numbers.h"
+#include "base/words.h"
+#include "formats/document_editor.h"
+
+namespace shapekit {
+namespace {
+
+std::string_view first_part(std::string_view path) { return path.substr(0, path.find('.')); }
+
+std::string_view after(std::string_view path, std::size_t size) {
+    return path.substr(std::min(size + 1, path.size()));
+}
+
+/// Names may hold dots, so the longest one that the path starts with is the one meant.
+std::string_view longest_name(std::string_view path, std::span<const std::string_view> names) {
+    std::string_view best = first_part(path);
+    for (const std::string_view name : names) {
+        if (name.size() <= best.size() || !path.starts_with(name)) continue;
+        if (path.size() == name.size() || path[name.size()] == '.') best = name;
+    }
+    return best;
+}
+
+/// Keys that say the same in two ways: setting one takes the other away.
+bool are_rivals(std::string_view a, std::string_view b) {
+    using Pair = std::pair<std::string_view, std::string_view>;
+    constexpr std::array rivals{Pair{"steps", "duration"}, Pair{"density", "mass"},
+                                Pair{"file", "text"}, Pair{"heights", "image"}};
+    return std::ranges::any_of(rivals,
+                               [&](Pair pair) { return pair == Pair{a, b} || pair == Pair{b, a}; });
+}
+
+std::optional<std::size_t> index_of(std::string_view part) {
+    if (part == "x") return 0;
+    if (part == "y") return 1;
+    const std::int64_t index = parse_integer(part).value_or(-1);
+    return index < 0 ? std::nullopt : std::optional{static_cast<std::size_t>(index)};
+}
+
+/// Rebuilds the nodes along a path, with the value at its end.
+class Setter {
+public:
+    Setter(DocumentEditor& editor, NodeRecord value) : editor_(editor), value_(value) {}
+
+    const std::string& fault() const { return fault_; }
+
+    NodeRecord set(Node node, std::string_view path, bool holds_names = false) {
+        if (path.empty()) return value_;
+        if (node.is_list()) return set_in_list(node, path);
+        if (!node.is_scalar()) return set_in_map(node, path, holds_names);
+        fault_ = fmt::format("{} is one value, with no {} in it", quote(node.name()),
+                             quote(first_part(path)));
+        return value_;
+    }
+
+private:
+    /// `holds_names`: the keys are the user's own, as under `shapes`.
+    NodeRecord set_in_map(Node map, std::string_view path, bool holds_names) {
+        std::vector<std::string_view> keys(map.size());
+        for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = map.key(i).text();
+        const std::string_view key = longest_name(path, keys);
+        const std::string_view rest = after(path, key.size());
+        if (holds_names && !map[key]) return not_found(map, key, keys);
+
+        const bool next_holds_names = map.name().empty() && (key == "shapes" || key == "filters");
+        const bool is_short_shape = holds_names && map[key].is_scalar() && !rest.empty();
+        const NodeRecord changed = is_short_shape ? set_in_short_shape(map[key], rest)
+                                                  : set(map[key], rest, next_holds_names);
+        std::vector<NodeRecord> children{editor_.key(key), changed};
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            if (keys[i] == key) {
+                children.front() = DocumentEditor::record(map.key(i));
+            } else if (holds_names || !are_rivals(keys[i], key)) {
+                children.push_back(DocumentEditor::record(map.key(i)));
+                children.push_back(DocumentEditor::record(map.item(i)));
+            }
+        }
+        return editor_.container(NodeKind::map, children, map);
+    }
+
+    /// A shape that is a path stands for `{file: path}`.
+    NodeRecord set_in_short_shape(Node shape, std::string_view key) {
+        std::vector<NodeRecord> children{editor_.key(key), value_};
+        if (key != "file" && key != "text") {
+            children.push_back(editor_.key("file"));
+            children.push_back(DocumentEditor::record(shape));
+        }
+        return editor_.container(NodeKind::map, children, shape);
+    }
+
+    /// Items go by name (a body without one by its shape), by a glob of names, or by position.
+    NodeRecord set_in_list(Node list, std::string_view path) {
+        std::vector<std::string_view> names(list.size());
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            const Node item = list.item(i);
+            names[i] = (item["name"] ? item["name"] : item["shape"]).text();
+        }
+        const std::string_view part = longest_name(path, names);
+        const auto matches = [&](std::string_view name) {
+            return !name.empty() && matches_name(part, name);
+        };
+        const bool by_name = std::ranges::any_of(names, matches);
+        const bool is_axis_of_no_vector = (part == "x" || part == "y") && !list.item(0).is_scalar();
+        const std::size_t index =
+            is_axis_of_no_vector ? list.size() : index_of(part).value_or(list.size());
+        if (!by_name && index >= list.size()) return not_found(list, part, names);
+
+        std::vector<NodeRecord> children(list.size());
+        for (std::size_t i = 0; i < children.size(); ++i) {
+            const bool is_chosen = by_name ? matches(names[i]) : i == index;
+            children[i] = is_chosen ? set(list.item(i), after(path, part.size()))
+                                    : DocumentEditor::record(list.item(i));
+        }
+        return editor_.container(NodeKind::list, children, list);
+    }
+
+    NodeRecord not_found(Node parent, std::string_view part, std::vector<std::string_view> names) {
+        std::erase(names, std::string_view{});
+        std::string help = suggestion(part, names);
+        if (names.empty() && parent.is_list()) {
+            help = fmt::format("it has {}, counted from 0", counted(parent.size(), "item"));
+        }
+        fault_ = fmt::format("there is no {} in {}{}{}", quote(part), quote(parent.name()),
+                             help.empty() ? "" : "; ", help);
+        return value_;
+    }
+
+    DocumentEditor& editor_;
+    NodeRecord value_;
+    std::string fault_;
+};
+
+}  // namespace
+
+Result<Document> with_override(const Document& scene, const Override& change) {
+    const std::string label = label_of(change);
+    const auto refuse = [&](std::string_view why) {
+        return Error{Errc::invalid_argument, fmt::format("cannot set {}: {}", quote(label), why)};
+    };
+    const std::string_view key = change.key;
+    if (key.empty() || key.starts_with('.') || key.ends_with('.') ||
+        key.find("..") != std::string_view::npos ||
+        std::ranges::count(key, '.') >= std::ptrdiff_t{limits::nesting}) {
+        return refuse("a key is names joined by dots, such as bodies.ball.mass");
+    }
+    const Result<Document> value =
+        Document::parse(change.value, label, {.max_bytes = limits::scene_bytes});
+    if (!value) return refuse(value.error().findings.front().message);
+    if (!value->flaws().empty()) return refuse(value->flaws().front().message);
+    if (!scene.root().is_map()) return scene;
+
+    DocumentEditor editor(scene, label);
+    Setter setter(editor, editor.graft(*value));
+    const NodeRecord root = setter.set(scene.root(), key);
+    if (!setter.fault().empty()) return refuse(setter.fault());
+    return std::move(editor).finish(root);
+}
+
+}  // namespace shapekit

@@ -1,0 +1,121 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/name_pattern.h"
+#include "base/words.h"
+#include "scene/keys.h"
+#include "scene/reading.h"
+
+namespace shapekit {
+namespace {
+
+bool matches_some_name(const SceneReading& reading, std::string_view pattern) {
+    if (reading.bodies.find(pattern) || reading.bodies.has_copies(pattern) ||
+        reading.emitters.values.contains(stem_of(pattern)) ||
+        (reading.scene.has_terrain() && matches_name(pattern, "terrain"))) {
+        return true;
+    }
+    if (!has_wildcards(pattern)) return false;
+    // Beyond this many, searching all names for each pattern would take quadratic time.
+    if (reading.patterns.size() * reading.bodies.written().size() > 50'000'000) return true;
+    const auto matches = [&](std::string_view name) { return could_match_copies(pattern, name); };
+    return std::ranges::any_of(reading.bodies.written(), matches) ||
+           std::ranges::any_of(reading.emitters.names, matches);
+}
+
+void read_when(SceneReading& reading, Node node, Action& action) {
+    DocumentReader& reader = reading.reader;
+    const double at = reader.number(node["at"], zero_or_more).value_or(0);
+    const auto until = reader.number(node["until"], {.min = at, .excludes_min = true});
+    action.on_hit = read_pattern(reading, node["on_hit"], Severity::warning);
+    action.first_step = reading.steps_in(at) + 1;
+    if (until) {
+        action.last_step = std::max(reading.steps_in(*until), action.first_step);
+    } else if (!action.on_hit) {
+        action.last_step = action.first_step;
+    }
+}
+
+void read_effects(SceneReading& reading, Node node, Action& action) {
+    DocumentReader& reader = reading.reader;
+    if (const Node turn = node["turn"]; reader.map(turn, scene_keys::turn)) {
+        action.turn = {reader.coordinate(turn["pitch"]).value_or(0),
+                       reader.coordinate(turn["yaw"]).value_or(0)};
+    }
+    action.velocity = reader.vector(node["velocity"]);
+    action.impulse = reader.vector(node["impulse"]);
+    action.force = reader.vector(node["force"]);
+    action.acceleration = reader.vector(node["acceleration"]);
+    action.torque = reader.number(node["torque"]);
+    action.walk = reader.coordinate(node["walk"]);
+    action.jump = reader.coordinate(node["jump"]);
+    action.collides_with = read_groups(reader, node["collides_with"]);
+    action.remove = reader.boolean(node["remove"]).value_or(false);
+    if (const BodyId* emitter = reading.find(reading.emitters, node["fire"], "emitter")) {
+        action.fire = *emitter;
+        reading.scene.emitters[*emitter - first_emitter_id].fires_at_start = false;
+    }
+}
+
+void check_effects(SceneReading& reading, Node node, BodyType type) {
+    const Words effects = Words{scene_keys::action}.subspan(3);
+    if (std::ranges::none_of(effects, [&](std::string_view key) { return bool{node[key]}; })) {
+        reading.reader.report(Rule::bad_value, node, "this action does nothing",
+                              "give it " + listed(effects));
+    }
+    if (type == BodyType::dynamic) return;
+    for (const std::string_view key : scene_keys::words("impulse", "force", "torque")) {
+        reading.no_effect(node[key], "on a body that is not dynamic", "make the body dynamic");
+    }
+    if (type == BodyType::kinematic) return;
+    for (const std::string_view key :
+         scene_keys::words("velocity", "acceleration", "walk", "jump")) {
+        reading.no_effect(node[key], "on a static body", "make the body kinematic, to move it");
+    }
+}
+
+std::shared_ptr<const Script> read_script(SceneReading& reading, Node list, BodyType type) {
+    DocumentReader& reader = reading.reader;
+    if (!reader.list(list) || list.size() == 0) return nullptr;
+    std::vector<Action> actions(list.size());
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        const Node node = list.item(i);
+        const std::size_t before = reader.count();
+        reader.map(node, scene_keys::action);
+        read_when(reading, node, actions[i]);
+        read_effects(reading, node, actions[i]);
+        if (reader.count() == before) check_effects(reading, node, type);
+    }
+    return std::make_shared<Script>(std::move(actions));
+}
+
+}  // namespace
+
+std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild) {
+    if (!reading.reader.text(pattern)) return std::nullopt;
+    const std::string_view text = pattern.text();
+    const auto [known, is_new] = reading.patterns.try_emplace(text, true);
+    if (is_new && !reading.bodies_in_doubt && !reading.emitters.in_doubt) {
+        known->second = matches_some_name(reading, text);
+    }
+    if (known->second) return std::string{text};
+    if (has_wildcards(text)) {
+        reading.reader.report({Rule::unknown_name, pattern.offset(),
+                               fmt::format("{} matches no name in the scene", quote(text)), "",
+                               if_wild});
+    } else {
+        reading.unknown_name(pattern, "body", reading.bodies.written());
+    }
+    return std::string{text};
+}
+
+void read_actions(SceneReading& reading) {
+    const Node bodies = reading.root["bodies"];
+    for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
+        BodyGroup& group = reading.scene.groups[i];
+        group.script = read_script(reading, bodies.item(i)["actions"], group.first.type);
+    }
+}
+
+}  // namespace shapekit

@@ -1,0 +1,214 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/limits.h"
+#include "base/numbers.h"
+#include "base/words.h"
+#include "scene/keys.h"
+#include "scene/reading.h"
+
+namespace shapekit {
+namespace {
+
+constexpr double quarter_turn = std::numbers::pi / 2;
+
+void report_too_many(DocumentReader& reader, Node node) {
+    reader.report(Rule::limit, node, "the scene passes the limit of 2 million bodies");
+}
+
+void read_motion(SceneReading& reading, Node node, BodySettings& body) {
+    constexpr auto types = scene_keys::words("static", "kinematic", "dynamic");
+    DocumentReader& reader = reading.reader;
+    if (const auto type = reader.choice(node["type"], types))
+        body.type = static_cast<BodyType>(*type);
+    body.pose.position = reader.vector(node["position"]).value_or(Vec2{});
+    body.pose.angle = reader.coordinate(node["angle"]).value_or(0);
+    body.velocity = reader.vector(node["velocity"]).value_or(Vec2{});
+    body.angular_velocity = reader.coordinate(node["angular_velocity"]).value_or(0);
+    body.damping = reader.number(node["damping"], zero_or_more).value_or(0);
+    body.angular_damping = reader.number(node["angular_damping"], zero_or_more).value_or(0);
+    body.gravity_scale = reader.coordinate(node["gravity_scale"]).value_or(1);
+    body.fixed_rotation = reader.boolean(node["fixed_rotation"]).value_or(false);
+    if (body.type != BodyType::fixed || (body.velocity == Vec2{} && body.angular_velocity == 0))
+        return;
+    reading.no_effect(node[body.velocity == Vec2{} ? "angular_velocity" : "velocity"],
+                      "on a static body", "make the body kinematic, to move it");
+    body.velocity = {};
+    body.angular_velocity = 0;
+}
+
+/// What the scene leaves out comes from the shape's file, if that says.
+void read_material(SceneReading& reading, Node node, const Material& given, BodySettings& body) {
+    DocumentReader& reader = reading.reader;
+    if (given.density.value_or(0) > 0) body.density = given.density.value_or(1);
+    body.friction = std::max(given.friction.value_or(body.friction), 0.0);
+    body.restitution = std::clamp(given.restitution.value_or(0), 0.0, 1.0);
+
+    // Other engines mark a body that nothing pushes by a density or a mass of 0.
+    const bool is_dynamic = node["type"] ? equal_ignoring_case(node["type"].text(), "dynamic")
+                                         : !reader.is_in_doubt(node, "type");
+    const NumberRange weight = is_dynamic ? above_zero : zero_or_more;
+    reading.one_of(node, "density", "mass");
+    const double density = reader.number(node["density"], weight).value_or(0);
+    const double mass = reader.number(node["mass"], weight).value_or(0);
+    if (density > 0) body.density = density;
+    if (mass > 0) body.mass = mass;
+    body.friction = reader.number(node["friction"], zero_or_more).value_or(body.friction);
+    body.restitution = reader.number(node["restitution"], zero_to_one).value_or(body.restitution);
+    body.sensor = reader.boolean(node["sensor"]).value_or(given.sensor.value_or(false));
+}
+
+void read_game_side(SceneReading& reading, Node node, BodySettings& body) {
+    constexpr auto kinds = scene_keys::words("particle", "player", "prop", "terrain");
+    DocumentReader& reader = reading.reader;
+    if (const auto kind = reader.choice(node["kind"], kinds)) body.kind = static_cast<Kind>(*kind);
+    body.filter = read_filter(reading, node);
+    const std::size_t before = reader.count();
+    body.elevation = reader.coordinate(node["elevation"]);
+    body.height = reader.coordinate(node["height"], above_zero).value_or(body.height);
+    if (reader.count() == before)
+        reading.for_map_view(node, scene_keys::words("elevation", "height"));
+    if (reading.scene.settings.view == View::side) body.elevation.reset();
+    body.pitch = reader.number(node["pitch"], {-quarter_turn, quarter_turn}).value_or(0);
+    body.pitch_limit =
+        reader.number(node["pitch_limit"], {0, quarter_turn}).value_or(body.pitch_limit);
+}
+
+/// One side of a grid of copies; above the limit on bodies if it is too large to hold.
+std::uint64_t read_side(DocumentReader& reader, Node side) {
+    const double number = parse_number(side.text()).value_or(0);
+    if (std::isfinite(number) && number > limits::bodies) return limits::bodies + 1;
+    return static_cast<std::uint64_t>(reader.integer(side, 1).value_or(1));
+}
+
+/// False if the copies would pass the limit on bodies.
+bool read_repeat(DocumentReader& reader, Node repeat, BodyGroup& group) {
+    if (!reader.map(repeat, scene_keys::repeat)) return true;
+    const Node count = reader.required(repeat, "count");
+    std::uint64_t columns = 1;
+    std::uint64_t rows = 1;
+    const bool is_row = count.is_scalar();
+    if (is_row) {
+        columns = read_side(reader, count);
+    } else if (reader.tuple(count, 2, "[columns, rows] or one number")) {
+        columns = read_side(reader, count.item(0));
+        rows = read_side(reader, count.item(1));
+    }
+    group.offset = reader.vector(repeat["offset"]).value_or(Vec2{});
+    if (group.first_id + columns * rows > limits::bodies) {
+        report_too_many(reader, count ? count : repeat);
+        return false;
+    }
+    group.columns = is_row ? 0 : static_cast<std::uint32_t>(columns);
+    group.count = static_cast<std::uint32_t>(columns * rows);
+    const Vec2 last = group.pose(group.count - 1).position;
+    if (std::max(std::abs(last.x), std::abs(last.y)) > limits::coordinate) {
+        reader.report(Rule::limit, repeat, "the copies pass the limit of 1e9 on coordinates");
+    }
+    return true;
+}
+
+void take_name(SceneReading& reading, Node node, BodyGroup& group) {
+    DocumentReader& reader = reading.reader;
+    const Node name = node["name"];
+    if (!name) {
+        reading.bodies_in_doubt |= reader.is_in_doubt(node, "name") || !node["shape"].is_scalar();
+        return;
+    }
+    if (name.text().empty()) {
+        reader.expected(name, "a name");
+        reading.bodies_in_doubt = true;
+        return;
+    }
+    group.first.name = name.text();
+    if (node["repeat"]) group.first_number = 0;
+    const bool is_new = group.first_number
+                            ? reading.bodies.add_copies(name.text(), group.first_id, group.count)
+                            : reading.bodies.add(name.text(), group.first_id);
+    if (!is_new) {
+        reader.report(Rule::duplicate_key, name,
+                      fmt::format("another body is already named {}", quote(name.text())),
+                      "rename one, or leave the name out to have it numbered");
+    } else if (name.text() == "terrain" && !group.first_number && reading.scene.has_terrain()) {
+        reader.report(Rule::duplicate_key, name, "the ground is already named 'terrain'",
+                      "rename the body");
+    }
+}
+
+/// Last, so that no number takes a name that the scene gives further down.
+void number_unnamed(SceneReading& reading, Node bodies) {
+    for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
+        BodyGroup& group = reading.scene.groups[i];
+        if (!group.first.name.empty()) continue;
+        const std::string_view stem = bodies.item(i)["shape"].text();
+        group.first.name = stem;
+        group.first_number = reading.bodies.add_next(stem, group.first_id, group.count);
+    }
+}
+
+const LoadedBody* find_shape(SceneReading& reading, Node node) {
+    const Node shape = reading.reader.required(node, "shape");
+    if (shape.is_map()) {
+        reading.reader.expected(shape, "a name",
+                                "define the shape under `shapes`, and name it here");
+        return nullptr;
+    }
+    const LoadedBody* const* found = reading.find(reading.shapes, shape, "shape");
+    return found == nullptr ? nullptr : *found;
+}
+
+/// Adds a group, and its shapes to `shape_count`. False once a limit is passed.
+bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
+    DocumentReader& reader = reading.reader;
+    const std::size_t before = reader.count();
+    BodyGroup group{.first_id = static_cast<BodyId>(reading.scene.body_count())};
+    const LoadedBody* shape = nullptr;
+    if (reader.map(node, scene_keys::body)) {
+        shape = find_shape(reading, node);
+        if (shape != nullptr) group.first.shape = shape->compound;
+        read_motion(reading, node, group.first);
+        read_material(reading, node, shape == nullptr ? Material{} : shape->material, group.first);
+        read_game_side(reading, node, group.first);
+        if (!read_repeat(reader, node["repeat"], group)) return false;
+    }
+    if (group.first_id >= limits::bodies) {
+        report_too_many(reader, node);
+        return false;
+    }
+    shape_count += shape == nullptr ? 0 : shape->shape_count * group.count;
+    if (shape_count > limits::shapes) {
+        reader.report(Rule::limit, node, "the scene's bodies pass the limit of 5 million shapes");
+        return false;
+    }
+    take_name(reading, node, group);
+    const bool lacks_table = node["filter"]["table"] && !group.first.filter.table;
+    reading.sound_groups.push_back(shape != nullptr && !lacks_table && reader.count() == before);
+    reading.scene.groups.push_back(std::move(group));
+    return true;
+}
+
+}  // namespace
+
+void read_bodies(SceneReading& reading) {
+    DocumentReader& reader = reading.reader;
+    const Node bodies = reading.root["bodies"];
+    reading.bodies_in_doubt = reader.is_in_doubt(reading.root, "bodies");
+    if (!bodies) return;
+    bool is_whole = reader.list(bodies);
+    if (is_whole && bodies.size() > limits::bodies) {
+        report_too_many(reader, bodies.item(limits::bodies));
+        is_whole = false;
+    }
+    if (is_whole) reading.scene.groups.reserve(bodies.size());
+    std::size_t shape_count = 0;
+    for (std::size_t i = 0; is_whole && i < bodies.size(); ++i) {
+        is_whole = read_body(reading, bodies.item(i), shape_count);
+    }
+    reading.bodies_in_doubt |= !is_whole;
+    number_unnamed(reading, bodies);
+}
+
+}  // namespace shapekit

@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include "base/numbers.h"
+#include "base/words.h"
+#include "scene/keys.h"
+#include "scene/reading.h"
+
+namespace shapekit {
+namespace {
+
+/// False for a later version, whose other keys cannot be judged.
+bool read_version(DocumentReader& reader, Node version) {
+    if (parse_number(version.text()).value_or(0) <= 1) {
+        if (parse_integer(version.text()) != 1) reader.expected(version, "1");
+        return true;
+    }
+    reader.report(Rule::unsupported, version,
+                  fmt::format("the scene is of version {}, and this shapekit reads version 1",
+                              quote(version.text())),
+                  "use a later shapekit");
+    return false;
+}
+
+void read_view(SceneReading& reading) {
+    constexpr auto views = scene_keys::words("side", "map");
+    const Node view = reading.root["view"];
+    const auto choice = reading.reader.choice(view, views);
+    reading.scene.settings.view = static_cast<View>(choice.value_or(0));
+    reading.view_in_doubt = !choice && (view || reading.reader.is_in_doubt(reading.root, "view"));
+}
+
+void read_gravity(SceneReading& reading) {
+    DocumentReader& reader = reading.reader;
+    WorldSettings& settings = reading.scene.settings;
+    const Node gravity = reading.root["gravity"];
+    const bool is_map = reading.view_in_doubt ? gravity.is_scalar() : settings.view == View::map;
+    if (is_map && (gravity.is_list() || gravity.is_map())) {
+        reader.expected(gravity, "one number in the map view", "it acts downwards, as in 10");
+    } else if (is_map) {
+        settings.map_gravity = reader.coordinate(gravity, zero_or_more);
+    } else {
+        settings.gravity = reader.vector(gravity, {0, -10 * settings.units_per_meter});
+    }
+}
+
+void read_settings(SceneReading& reading) {
+    DocumentReader& reader = reading.reader;
+    const Node root = reading.root;
+    WorldSettings& settings = reading.scene.settings;
+    settings.rate = reader.number(root["rate"], above_zero).value_or(settings.rate);
+    settings.units_per_meter = reader.number(root["units_per_meter"], above_zero).value_or(1);
+    settings.sleep = reader.boolean(root["sleep"]).value_or(settings.sleep);
+    settings.seed = static_cast<std::uint64_t>(reader.integer(root["seed"], 0).value_or(0));
+    read_view(reading);
+    read_gravity(reading);
+
+    reading.one_of(root, "steps", "duration");
+    if (const auto steps = reader.integer(root["steps"], 0)) {
+        reading.scene.steps = static_cast<std::uint64_t>(*steps);
+    }
+    if (const auto duration = reader.coordinate(root["duration"], zero_or_more)) {
+        reading.scene.steps = reading.steps_in(*duration);
+    }
+}
+
+}  // namespace
+
+void read_scene(SceneReading& reading) {
+    DocumentReader& reader = reading.reader;
+    const Node root = reading.root;
+    if (root.is_null()) {
+        reader.report(Rule::empty, root, "the scene is empty", "give it `shapes` and `bodies`");
+        return;
+    }
+    if (!root.is_map()) {
+        reader.report(Rule::syntax, root, "this is not a scene",
+                      "a scene is YAML or JSON with the keys `shapes` and `bodies`");
+        return;
+    }
+    if (!read_version(reader, root["version"])) return;
+    reader.map(root, scene_keys::top, scene_keys::free_prefixes);
+    read_settings(reading);
+    read_terrain(reading);
+    read_grid(reading);
+    read_shapes(reading);
+    read_filter_tables(reading);
+    read_bodies(reading);
+    read_emitters(reading);
+    read_actions(reading);
+    check_first_particles(reading);
+}
+
+}  // namespace shapekit

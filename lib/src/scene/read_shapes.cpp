@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/findings.h"
+#include "base/unicode.h"
+#include "base/words.h"
+#include "scene/keys.h"
+#include "scene/reading.h"
+
+namespace shapekit {
+namespace {
+
+/// The character at which each line of `text` starts.
+std::vector<std::size_t> line_starts(std::string_view text) {
+    std::vector<std::size_t> starts{0};
+    std::size_t characters = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if (!continues_character(text[i])) ++characters;
+        const bool is_lone_return = text[i] == '\r' && text.substr(i + 1, 1) != "\n";
+        if (text[i] == '\n' || is_lone_return) starts.push_back(characters);
+    }
+    return starts;
+}
+
+/// Moves findings from their places in a scalar's text to their places in the scene.
+void report_inside(DocumentReader& reader, Node text, const Findings& findings) {
+    if (findings.empty()) return;
+    const std::vector<std::uint32_t> offsets = text.character_offsets();
+    const std::vector<std::size_t> starts = line_starts(text.text());
+    for (const Finding& finding : findings) {
+        const Location& place = finding.location;
+        std::uint32_t offset = text.offset();
+        if (place.line > 0 && place.line <= starts.size() && place.column > 0) {
+            offset = offsets[std::min(starts[place.line - 1] + place.column, offsets.size()) - 1];
+        }
+        // No command rewrites a scene, so help that offers a fix would mislead.
+        const bool offers_fix = finding.fixable || finding.help.find("--fix") != std::string::npos;
+        reader.report({finding.rule, offset, finding.message,
+                       offers_fix ? "mend it here, or move it to a file and run validate --fix"
+                                  : finding.help,
+                       finding.severity});
+    }
+}
+
+/// What to report of some shapes. Validating sees what loading repairs or passes over, and loading
+/// sees what depends on the scale.
+Findings findings_of(const Result<Loaded>& loaded, const Findings* validated) {
+    if (validated == nullptr) return loaded ? loaded->findings : loaded.error().findings;
+    return loaded || has_errors(*validated) ? Findings{} : loaded.error().findings;
+}
+
+const LoadedBody* read_text(SceneReading& reading, Node text, double scale) {
+    if (!reading.reader.text(text)) return nullptr;
+    const Result<Loaded>& loaded = reading.references.shapes(text.text(), scale);
+    const Findings* validated = nullptr;
+    if (reading.purpose == ScenePurpose::validate) {
+        validated = &reading.references.validated(text.text());
+        report_inside(reading.reader, text, *validated);
+    }
+    report_inside(reading.reader, text, findings_of(loaded, validated));
+    if (loaded) return loaded->bodies.data();
+    if (loaded.error().findings.empty()) {
+        reading.reader.report(Rule::bad_value, text, loaded.error().message);
+    }
+    return nullptr;
+}
+
+void report_many_bodies(DocumentReader& reader, Node path, const Loaded& loaded) {
+    reader.report(Rule::bad_value, path,
+                  fmt::format("{} holds {} bodies", quote(path.text()), loaded.bodies.size()),
+                  fmt::format("choose one, as in {{file: {}, body: {}}}", quote(path.text()),
+                              quote(loaded.bodies.front().name)));
+}
+
+const LoadedBody* read_file(SceneReading& reading, Node path, Node body, double scale) {
+    DocumentReader& reader = reading.reader;
+    const References::File* file = reading.file(path);
+    if (file == nullptr || (body && !reader.text(body))) return nullptr;
+    if (file->is_scene) {
+        reader.report(Rule::bad_value, path, fmt::format("{} is a scene", quote(path.text())),
+                      "name a file of shapes; scenes do not include each other");
+        return nullptr;
+    }
+    const Findings* validated = nullptr;
+    if (reading.purpose == ScenePurpose::validate) {
+        validated = &reading.references.validated(*file);
+        reading.add_foreign(validated, *validated);
+    }
+    const Result<Loaded>& loaded = reading.references.shapes(*file, body.text(), scale);
+    if (!loaded && loaded.error().findings.empty()) {
+        reader.report(body ? Rule::unknown_name : Rule::bad_value, body ? body : path,
+                      loaded.error().message);
+    } else if (!loaded && loaded.error().findings.front().rule == Rule::unknown_name && body) {
+        const Finding& finding = loaded.error().findings.front();
+        reader.report(Rule::unknown_name, body, finding.message, finding.help);
+    } else {
+        reading.add_foreign(&loaded, findings_of(loaded, validated));
+    }
+    if (!loaded) return nullptr;
+    if (loaded->bodies.size() == 1) return loaded->bodies.data();
+    report_many_bodies(reader, path, *loaded);
+    return nullptr;
+}
+
+/// Whether a path is more likely `.shape` text.
+bool is_shape_text(std::string_view text) {
+    const std::string word = lower_case(text.substr(0, text.find(' ')));
+    return (word == "circle" || word == "box" || word == "poly") && word.size() < text.size() &&
+           text.find_first_not_of("0123456789+-.e ", word.size()) == std::string_view::npos;
+}
+
+const LoadedBody* read_shape(SceneReading& reading, Node shape) {
+    DocumentReader& reader = reading.reader;
+    if (is_shape_text(shape.text())) {
+        reader.report(Rule::missing_file, shape,
+                      fmt::format("{} stands where a file's path should", quote(shape.text())),
+                      fmt::format("write {{text: {}}}", quote(shape.text())));
+        return nullptr;
+    }
+    if (shape.is_scalar()) return read_file(reading, shape, {}, 1);
+    if (!shape.is_map()) {
+        reader.expected(shape, "a path, or a map with `file` or `text`");
+        return nullptr;
+    }
+    const std::size_t before = reader.count();
+    reader.map(shape, scene_keys::shape);
+    reading.one_of(shape, "file", "text");
+    const double scale = reader.number(shape["scale"], above_zero).value_or(1);
+    const bool is_sound = reader.count() == before;
+    const LoadedBody* loaded = nullptr;
+    if (shape["text"]) {
+        reading.no_effect(shape["body"], "on text, which is one body", "remove it");
+        loaded = read_text(reading, shape["text"], scale);
+    } else if (shape["file"]) {
+        const bool lacks_body = !shape["body"] && reader.is_in_doubt(shape, "body");
+        if (!lacks_body) loaded = read_file(reading, shape["file"], shape["body"], scale);
+    } else if (is_sound) {
+        reader.expected(shape, "a map with `file` or `text`");
+    }
+    return is_sound ? loaded : nullptr;
+}
+
+}  // namespace
+
+void read_shapes(SceneReading& reading) {
+    DocumentReader& reader = reading.reader;
+    const Node shapes = reading.root["shapes"];
+    const bool is_map = reader.map(shapes);
+    reading.shapes.in_doubt = (shapes && !is_map) || reader.is_in_doubt(reading.root, "shapes");
+    std::size_t total = 0;
+    for (std::size_t i = 0; is_map && i < shapes.size(); ++i) {
+        const LoadedBody* body =
+            total > limits::shapes ? nullptr : read_shape(reading, shapes.item(i));
+        reading.shapes.add(shapes.key(i).text(), body);
+        if (body == nullptr) continue;
+        total += body->shape_count;
+        if (total <= limits::shapes) continue;
+        reader.report(Rule::limit, shapes.key(i), "the scene passes the limit of 5 million shapes");
+    }
+}
+
+}  // namespace shapekit

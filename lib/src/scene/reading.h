@@ -1,0 +1,125 @@
+#pragma once
+
+#include <shapekit/asset.h>
+#include <shapekit/filter.h>
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "formats/document_reader.h"
+#include "scene/names.h"
+#include "scene/references.h"
+#include "scene/scene_data.h"
+
+// From a document to a `SceneData`. Each `read_` function reads one part of a scene, reports what
+// is wrong with it, and leaves enough for the later parts to be judged without false alarms.
+
+namespace shapekit {
+
+inline constexpr NumberRange least_length{.min = 1 / limits::coordinate};
+
+enum class ScenePurpose : std::uint8_t {
+    run,       ///< Errors in shapes that can be repaired become warnings.
+    validate,  ///< Every finding in every file, at its own severity.
+};
+
+/// What a scene defines under names, for other parts to refer to.
+template <class T>
+struct Definitions {
+    std::unordered_map<std::string_view, T> values;
+    std::vector<std::string_view> names;
+    bool in_doubt = false;  ///< Whether a fault may hide some, so that unknown names mean nothing.
+
+    bool add(std::string_view name, T value) {
+        names.push_back(name);
+        return values.emplace(name, std::move(value)).second;
+    }
+};
+
+struct SceneReading {
+    SceneReading(const Document& document, References& files, ScenePurpose why)
+        : reader(document), root(document.root()), references(files), purpose(why) {}
+
+    DocumentReader reader;
+    Node root;
+    References& references;
+    ScenePurpose purpose;
+    SceneData scene;
+
+    bool view_in_doubt = false;
+    Definitions<const LoadedBody*> shapes;                        ///< Null if at fault.
+    Definitions<std::shared_ptr<const GroupFilterTable>> tables;  ///< Likewise.
+    Definitions<BodyId> emitters;
+    BodyNames bodies;
+    bool bodies_in_doubt = false;
+    std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
+    std::unordered_map<std::string_view, bool> patterns;  ///< Whether each matches some name.
+
+    /// Adds the findings of another file, unless `source` has given its findings before.
+    void add_foreign(const void* source, const Findings& findings);
+
+    /// The scene's own findings, then those of other files.
+    Findings take_findings();
+
+    /// The value that `name` refers to, or null. `what` is "shape" or the like.
+    template <class T>
+    const T* find(const Definitions<T>& definitions, Node name, std::string_view what) {
+        if (!reader.text(name)) return nullptr;
+        const auto found = definitions.values.find(name.text());
+        if (found != definitions.values.end()) return &found->second;
+        if (!definitions.in_doubt) unknown_name(name, what, definitions.names);
+        return nullptr;
+    }
+
+    void unknown_name(Node name, std::string_view what, Words names);
+
+    /// The file that `path` names, if it can be read.
+    const References::File* file(Node path);
+
+    /// Warns that a value is allowed but does nothing `when`, as in "on a static body".
+    void no_effect(Node value, std::string_view when, std::string help);
+
+    /// Warns of each of `keys` that `map` has, in the side view.
+    void for_map_view(Node map, Words keys);
+
+    /// Reports the later of two keys that exclude each other, if `map` has both.
+    void one_of(Node map, std::string_view first, std::string_view second);
+
+    /// How many steps `seconds` is, to the nearest.
+    std::uint64_t steps_in(double seconds) const;
+
+private:
+    std::set<const void*> reported_;
+    Findings foreign_;
+};
+
+/// Everything, in the order below.
+void read_scene(SceneReading& reading);
+
+void read_terrain(SceneReading& reading);
+void read_grid(SceneReading& reading);
+void read_shapes(SceneReading& reading);
+void read_filter_tables(SceneReading& reading);
+void read_bodies(SceneReading& reading);
+void read_emitters(SceneReading& reading);
+void read_actions(SceneReading& reading);
+void check_first_particles(SceneReading& reading);  ///< Actions decide which leave at the start.
+
+/// The `belongs_to`, `collides_with` and `filter` of a body or an emitter.
+Filter read_filter(SceneReading& reading, Node owner);
+std::optional<GroupMask> read_groups(DocumentReader& reader, Node groups);
+
+/// `[least x, least y, greatest x, greatest y]`.
+std::optional<Bounds> read_region(DocumentReader& reader, Node region);
+
+/// A glob over the names of bodies, particles and the terrain. Reports one that matches nothing.
+std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild);
+
+/// Warns of dynamic bodies that start deep inside others, among those that were read soundly.
+void check_start(SceneReading& reading);
+
+}  // namespace shapekit

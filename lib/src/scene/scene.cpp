@@ -1,0 +1,141 @@
+#include <shapekit/scene.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/files.h"
+#include "base/findings.h"
+#include "base/limits.h"
+#include "scene/overrides.h"
+#include "scene/reading.h"
+
+namespace shapekit {
+namespace {
+
+Result<Document> parse_scene(std::string content, const std::string& name) {
+    return Document::parse(std::move(content), name, {.max_bytes = limits::scene_bytes});
+}
+
+Result<void> check_options(const CheckOptions& check) {
+    const Result<Findings> tried = validate_content({}, {}, check);
+    return tried ? Result<void>{} : tried.error();
+}
+
+/// Whether an error lies in what an override brought.
+bool blames_override(const Findings& findings, std::span<const Override> overrides) {
+    return std::ranges::any_of(findings, [&](const Finding& finding) {
+        const auto brought = [&](const Override& change) {
+            return label_of(change) == finding.location.file;
+        };
+        return finding.severity == Severity::error && std::ranges::any_of(overrides, brought);
+    });
+}
+
+Result<void> add_bodies(World& world, const BodyGroup& group) {
+    for (std::uint32_t copy = 0; copy < group.count; ++copy) {
+        BodySettings body = group.body(copy);
+        if (group.script) body.object = Script::make_object(group.script);
+        if (const Result<BodyId> added = world.add(body); !added) return added.error();
+    }
+    return {};
+}
+
+/// What a world refuses comes from the scene, not from the caller.
+Error blame_scene(Error error) {
+    error.code = Errc::invalid_input;
+    return error;
+}
+
+}  // namespace
+
+const WorldSettings& Scene::settings() const { return data_->settings; }
+std::uint64_t Scene::steps() const { return data_->steps; }
+std::size_t Scene::body_count() const { return data_->body_count(); }
+std::size_t Scene::emitter_count() const { return data_->emitters.size(); }
+const Findings& Scene::findings() const { return data_->findings; }
+
+BodySettings Scene::body(BodyId id) const {
+    if (id >= body_count()) throw std::out_of_range("the scene has no such body");
+    const BodyGroup& group = data_->groups[data_->group_of(id)];
+    return group.body(id - group.first_id);
+}
+
+Result<World> Scene::start(const RunOptions& options) const {
+    if (options.threads < 0) return Error{Errc::invalid_argument, "threads must be 0 or more"};
+    WorldSettings settings = data_->settings;
+    settings.threads = options.threads;
+    settings.simd = options.simd;
+    settings.persist_events = options.persist_events;
+    Result<World> world = World::create(settings);
+    if (!world) return blame_scene(world.error());
+    for (const BodyGroup& group : data_->groups) {
+        if (const Result<void> added = add_bodies(*world, group); !added) {
+            return blame_scene(added.error());
+        }
+    }
+    for (const SceneEmitter& emitter : data_->emitters) {
+        const Result<BodyId> added = world->add_emitter(emitter.settings);
+        if (!added) return blame_scene(added.error());
+        if (emitter.fires_at_start) world->fire(*added);
+    }
+    return world;
+}
+
+struct SceneFile::Impl {
+    Impl(Document parsed, const CheckOptions& check)
+        : document(std::move(parsed)), references(document.file(), check) {}
+
+    Document document;
+    References references;
+};
+
+Result<SceneFile> SceneFile::parse(std::string content, const std::string& name,
+                                   const CheckOptions& check) {
+    if (const Result<void> valid = check_options(check); !valid) return valid.error();
+    Result<Document> document = parse_scene(std::move(content), name);
+    if (!document) return document.error();
+    return SceneFile(std::make_shared<Impl>(*std::move(document), check));
+}
+
+Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
+    std::optional<Document> changed;
+    for (const Override& change : overrides) {
+        Result<Document> next = with_override(changed ? *changed : impl_->document, change);
+        if (!next) return next.error();
+        changed = *std::move(next);
+    }
+    SceneReading reading(changed ? *changed : impl_->document, impl_->references,
+                         ScenePurpose::run);
+    read_scene(reading);
+    Findings findings = reading.take_findings();
+    if (has_errors(findings)) {
+        Error error = failure(std::move(findings));
+        if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
+        return error;
+    }
+    reading.scene.findings = std::move(findings);
+    return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
+}
+
+Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {
+    Result<std::string> content = read_file(path, limits::scene_bytes);
+    if (!content) return content.error();
+    const Result<SceneFile> file = SceneFile::parse(*std::move(content), path, check);
+    return file ? file->build() : file.error();
+}
+
+Result<Findings> validate_scene(std::string_view content, const std::string& name,
+                                const CheckOptions& check) {
+    if (const Result<void> valid = check_options(check); !valid) return valid.error();
+    // One byte over is enough to be refused.
+    const Result<Document> document =
+        parse_scene(std::string{content.substr(0, limits::scene_bytes + 1)}, name);
+    if (!document) return document.error().findings;
+    References references(name, check);
+    SceneReading reading(*document, references, ScenePurpose::validate);
+    read_scene(reading);
+    check_start(reading);
+    return reading.take_findings();
+}
+
+}  // namespace shapekit

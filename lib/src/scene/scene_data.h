@@ -1,0 +1,53 @@
+#pragma once
+
+#include <shapekit/world.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "scene/actions.h"
+
+namespace shapekit {
+
+/// One item of `bodies`: a body, or all the copies that `repeat` makes of it.
+struct BodyGroup {
+    BodySettings first;  ///< Its name lacks the number.
+    BodyId first_id = 0;
+    std::uint32_t count = 1;
+    std::uint32_t columns = 0;  ///< 0 for copies along a line, each `offset` from the last.
+    std::optional<std::uint64_t> first_number;  ///< If the names are numbered.
+    Vec2 offset;
+    std::shared_ptr<const Script> script;  ///< Null without actions.
+
+    Pose pose(std::uint32_t copy) const;
+    std::string name(std::uint32_t copy) const;
+    BodySettings body(std::uint32_t copy) const;
+};
+
+struct SceneEmitter {
+    EmitterSettings settings;
+    bool fires_at_start = false;
+};
+
+struct SceneData {
+    WorldSettings settings;
+    std::uint64_t steps = 600;
+    std::vector<BodyGroup> groups;
+    std::vector<SceneEmitter> emitters;
+    Findings findings;
+
+    std::size_t body_count() const {
+        return groups.empty() ? 0 : groups.back().first_id + std::size_t{groups.back().count};
+    }
+
+    /// The index in `groups` of a body that exists.
+    std::size_t group_of(BodyId body) const;
+
+    bool has_terrain() const {
+        return settings.view == View::map || !settings.terrain.points.empty();
+    }
+};
+
+}  // namespace shapekit

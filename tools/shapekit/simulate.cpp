@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+#include <shapekit/scene.h>
+
+#include <chrono>
+#include <cmath>
+#include <limits>
+
+#include "base/files.h"
+#include "base/words.h"
+#include "commands.h"
+#include "inputs.h"
+#include "output.h"
+#include "simulation/report.h"
+#include "simulation/selection.h"
+
+namespace shapekit::tool {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// A world stops once a state is not finite, but an event's numbers could overflow before that.
+Result<void> check_finite(const World& world, const Event& event) {
+    if (std::isfinite(event.point.x + event.point.y + event.normal.x + event.normal.y +
+                      event.depth + event.speed + event.impulse + event.elevation +
+                      event.normal_up)) {
+        return {};
+    }
+    return Error{Errc::diverged,
+                 fmt::format("the contact of {} and {} is no longer finite at step {}",
+                             quote(world.name(event.a, event.particle_a)),
+                             quote(world.name(event.b, event.particle_b)), world.step_count())};
+}
+
+class Simulate final : public Command {
+public:
+    About about() const override {
+        return {"simulate",
+                "Run a scene and report its contacts",
+                {"shapekit simulate level.scene.yaml",
+                 "shapekit simulate level.scene.yaml --only 'hero*' --format jsonl",
+                 "shapekit simulate level.scene.yaml --set bodies.ball.velocity.x=20 --steps 120",
+                 "shapekit simulate level.scene.yaml --events none --timing --format json"}};
+    }
+
+    void describe(Options& options) override {
+        options.argument("SCENE", path_, "A scene in YAML or JSON; - for stdin");
+        options.integer("--steps", steps_, 0, std::numeric_limits<std::int64_t>::max(),
+                        "How many steps to run, in place of the scene's");
+        options.add({.names = "--set",
+                     .placeholder = "KEY=VALUE",
+                     .help = "Change a value of the scene; may be repeated",
+                     .take = [this](const std::string& text) { return add_override(text); },
+                     .repeats = true});
+        options.add(
+            {.names = "--events",
+             .placeholder = "LIST",
+             .help = "begin,end (the default), one of those, persist for every step, or none",
+             .take = [this](const std::string& list) { return selection_.set_types(list); }});
+        options.texts("--only", "GLOB", only_,
+                      "Print only the events of these names; may be repeated");
+        options.choice("--format", make_report_,
+                       {{"text", text_report},
+                        {"json", json_report},
+                        {"jsonl", json_lines_report},
+                        {"csv", csv_report}},
+                       "How to print the report");
+        options.text("--grid-texture", "OUT.png", texture_,
+                     "Save what is in each grid cell at the end");
+        options.flag("--timing", timing_, "Add how long loading and stepping took");
+        options.threads(threads_);
+        shape_flags_.describe(options);
+    }
+
+    Exit run() override {
+        if (texture_ == "-")
+            return usage_error("--grid-texture needs a file: stdout has the report");
+        const Clock::time_point start = Clock::now();
+        Result<World> world = load();
+        if (!world) return fail(world.error());
+        Timing timing{.load_seconds = seconds_since(start)};
+
+        selection_.set_patterns(only_, *world, facts_);
+        const std::unique_ptr<Report> report = make_report_(*world, facts_);
+        RunTally tally;
+        if (const Result<void> ran = step_to_the_end(*world, *report, tally, timing); !ran) {
+            report->abandon(ran.error().message);
+            return fail(ran.error());
+        }
+        // The picture comes first, so that a pipe closed on the summary does not cost it.
+        const Result<void> saved = save_texture(*world);
+        report->finish(tally, timing_ ? std::optional{timing} : std::nullopt);
+        return saved ? Exit::done : fail(saved.error());
+    }
+
+private:
+    std::string add_override(const std::string& text) {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos) {
+            return fmt::format("{} is not KEY=VALUE, such as bodies.ball.mass=2", quote(text));
+        }
+        overrides_.push_back({text.substr(0, equals), text.substr(equals + 1)});
+        return {};
+    }
+
+    Result<Scene> build_scene() {
+        Result<std::string> content = read_input(path_, limits::scene_bytes);
+        if (!content) return content.error();
+        const Result<CheckOptions> check = shape_flags_.check_options(path_);
+        if (!check) return check.error();
+        const Result<SceneFile> file =
+            SceneFile::parse(*std::move(content), input_name(path_), *check);
+        return file ? file->build(overrides_) : file.error();
+    }
+
+    /// The text is let go before the world is made, and the scene before it runs.
+    Result<World> load() {
+        const Result<Scene> scene = build_scene();
+        if (!scene) return scene.error();
+        report(scene->findings());
+        const WorldSettings& settings = scene->settings();
+        facts_ = {.rate = settings.rate,
+                  .units_per_meter = settings.units_per_meter,
+                  .view = settings.view,
+                  .steps = steps_.value_or(scene->steps()),
+                  .emitter_count = scene->emitter_count(),
+                  .has_terrain = settings.view == View::map || !settings.terrain.points.empty(),
+                  .has_persist = selection_.has(EventType::persist)};
+        const Result<Simd> simd = simd_from_environment();
+        if (!simd) return simd.error();
+        return scene->start({threads_, *simd, facts_.has_persist});
+    }
+
+    Result<void> step_to_the_end(World& world, Report& report, RunTally& tally, Timing& timing) {
+        while (world.step_count() < facts_.steps) {
+            const Clock::time_point start = Clock::now();
+            if (Result<void> stepped = world.step(); !stepped) return stepped;
+            tally.add(world);
+            timing.step_seconds += seconds_since(start);
+
+            const std::span<const Event> events = selection_.of(world.events());
+            for (const Event& event : events) {
+                if (Result<void> finite = check_finite(world, event); !finite) return finite;
+            }
+            if (!tally.hardest.empty()) {
+                if (Result<void> finite = check_finite(world, tally.hardest.front().event); !finite)
+                    return finite;
+            }
+            if (!events.empty()) report.events(events);
+        }
+        return {};
+    }
+
+    Result<void> save_texture(const World& world) const {
+        if (texture_.empty()) return {};
+        const Result<Occupancy> occupancy = world.occupancy();
+        if (!occupancy) return Error{Errc::invalid_input, occupancy.error().message};
+        const Result<std::string> png = to_png(*occupancy);
+        return png ? write_file(texture_, *png) : png.error();
+    }
+
+    std::string path_;
+    std::optional<std::uint64_t> steps_;
+    std::vector<Override> overrides_;
+    Selection selection_;
+    std::vector<std::string> only_;
+    MakeReport make_report_ = text_report;
+    std::string texture_;
+    bool timing_ = false;
+    int threads_ = 0;
+    ShapeFlags shape_flags_;
+    RunFacts facts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> simulate_command() { return std::make_unique<Simulate>(); }
+
+}  // namespace shapekit::tool

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include "base/escape.h"
+#include "simulation/labels.h"
+#include "simulation/report.h"
+#include "simulation/writer.h"
+
+namespace shapekit::tool {
+namespace {
+
+class CsvReport final : public Report {
+public:
+    CsvReport(const World& world, const RunFacts& facts)
+        : world_(world), facts_(facts), labels_(world, csv_field) {
+        out_.write(
+            "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,",
+            facts.view == View::map ? "sensor,elevation,normal_up\n" : "sensor\n");
+        out_.flush();
+    }
+
+    void events(std::span<const Event> events) override {
+        const std::uint64_t step = world_.step_count();
+        const std::string start =
+            fmt::format("{},{},", step, static_cast<double>(step) / facts_.rate);
+        for (const Event& event : events) {
+            out_.write(start, name_of(event.type), ",");
+            const Kind a = labels_.write(out_, event.a, event.particle_a);
+            out_.write(",");
+            const Kind b = labels_.write(out_, event.b, event.particle_b);
+            out_.write(",", name_of(a, b), ",", event.point.x, ",", event.point.y, ",",
+                       event.normal.x, ",", event.normal.y, ",", event.depth, ",", event.speed, ",",
+                       event.impulse, event.sensor ? ",true" : ",false");
+            if (facts_.view == View::map) out_.write(",", event.elevation, ",", event.normal_up);
+            out_.write("\n");
+        }
+        out_.flush();
+    }
+
+    /// The table has no place for times, so they go to stderr.
+    void finish(const RunTally& /*tally*/, const std::optional<Timing>& timing) override {
+        if (!timing) return;
+        note(fmt::format("load_seconds {} step_seconds {}", timing->load_seconds,
+                         timing->step_seconds));
+    }
+
+    void abandon(std::string_view /*cause*/) override {}
+
+private:
+    const World& world_;
+    RunFacts facts_;
+    Labels labels_;
+    Writer out_;
+};
+
+}  // namespace
+
+std::unique_ptr<Report> csv_report(const World& world, const RunFacts& facts) {
+    return std::make_unique<CsvReport>(world, facts);
+}
+
+}  // namespace shapekit::tool
