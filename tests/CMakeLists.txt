@@ -21,3 +21,6 @@ foreach(name IN LISTS test_names)
     add_test(NAME ${name} COMMAND shapekit_tests --filenames-as-tags "[#${name}]")
     set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
+
+add_subdirectory(check/box2d)
+add_subdirectory(bench/reading)

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
+#include <sstream>
 #include <stdexcept>
 
 namespace shapekit::test {
@@ -11,7 +11,9 @@ namespace shapekit::test {
 std::string file_bytes(const std::string& path) {
     std::ifstream file(path, std::ios::binary);
     if (!file) throw std::runtime_error("cannot read " + path);
-    return {std::istreambuf_iterator<char>(file), {}};
+    std::ostringstream bytes;
+    bytes << file.rdbuf();
+    return bytes.str();
 }
 
 TempFolder::TempFolder() : path_(std::filesystem::temp_directory_path() / "shapekit-XXXXXX") {

@@ -1,0 +1,203 @@
+#include <shapekit/asset.h>
+#include <shapekit/world.h>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <filesystem>
+#include <fstream>
+
+#include "base/numbers.h"
+#include "support/catch.h"
+#include "support/command.h"
+#include "support/findings.h"
+#include "support/folder.h"
+#include "support/paths.h"
+#include "support/pieces.h"
+
+namespace shapekit::test {
+namespace {
+
+using nlohmann::json;
+namespace fs = std::filesystem;
+
+Outcome convert(const TempFolder& folder, std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(), "convert");
+    return run_tool(arguments, {.folder = folder.path()});
+}
+
+json bodies_in(const std::string& path) {
+    return json::parse(run_tool({"info", path, "--format", "json"}).out)["bodies"];
+}
+
+std::vector<std::optional<double>> numbers_in(const std::string& path) {
+    std::ifstream file(path);
+    std::vector<std::optional<double>> numbers;
+    for (std::string word; file >> word;) numbers.push_back(parse_number(word));
+    return numbers;
+}
+
+/// Scales the file's body to 2 m and drops it 1 m. It must report the floor and stay on it.
+void check_landing(const std::string& path) {
+    const Bounds size = load_file(path)->bodies[0].compound.bounds();
+    const double scale = 2 / std::max(size.max.x - size.min.x, size.max.y - size.min.y);
+    const Compound shape = load_file(path, {.scale = scale})->bodies[0].compound;
+    World world = *World::create();
+    REQUIRE(world.add({.shape = compound({box(100, 1, {0, -0.5})}), .type = BodyType::fixed}));
+    const BodyId body = *world.add({.shape = shape, .pose = {Vec2{0, 1} - shape.bounds().min}});
+    std::uint64_t first_contact = 0;
+    while (world.step_count() < 300 && world.step()) {
+        if (first_contact == 0 && !world.events().empty()) first_contact = world.step_count();
+    }
+    CHECK((first_contact >= 26 && first_contact <= 29));  // The fall takes 26.8 steps.
+    CHECK_THAT(shape.bounds(world.state(body).pose).min.y, WithinAbs(0, 0.02));
+}
+
+}  // namespace
+
+TEST_CASE("other people's polygons are judged, converted, fixed and dropped", "[convert]") {
+    const auto real = real_files();
+    if (!real) return;
+    const TempFolder folder;
+    const json all = json::parse(file_bytes(*real / "shape/expected.json"));
+    for (const auto& [file, expected] : all.items()) {
+        INFO(file);
+        const std::string path = folder.write(file, file_bytes(*real / "shape" / file));
+        json errors = json::array();
+        for (const Finding& finding : *validate_file(path)) {
+            if (finding.severity == Severity::error)
+                errors.push_back({finding.location.line, name(finding.rule)});
+        }
+        std::sort(errors.begin(), errors.end());
+        CHECK(errors == expected["errors"]);
+        CHECK(convert(folder, {path, "-o", "a.shapeb"}).code == (errors.empty() ? 0 : 1));
+        if (errors.empty()) {
+            CHECK(convert(folder, {"a.shapeb", "-o", "back.shape"}).code == 0);
+            CHECK(numbers_in(folder.path("back.shape")) == numbers_in(path));
+        }
+        if (expected["area"].is_null()) continue;
+
+        const double area = bodies_in(path)[0]["area"];
+        CHECK_THAT(area, WithinRel(expected["area"].get<double>(), 1e-9));
+        check_landing(path);
+        CHECK(run_tool({"validate", path, "--fix"}).code == 0);
+        CHECK(run_tool({"validate", path, "--diff"}).code == 0);
+        CHECK_THAT(area_of(file_bytes(path)), WithinRel(area, 1e-12));
+    }
+}
+
+TEST_CASE("info measures the union, at the body's pose", "[convert]") {
+    const TempFolder folder;
+    const std::string path = folder.write("a.shape.yaml", R"(bodies:
+- {name: a, position: [10, 0], angle: 1.5707963267948966, shapes: [
+    {type: box, size: [2, 1], center: [1, 0]}, {type: poly, vertices: [[1, 0.5], [3, 0.5], [3, -0.5], [1, -0.5]]}]})");
+    const json body = bodies_in(path)[0];
+    CHECK(body["shapes"] == 2);
+    CHECK(body["area"] == 3);
+    CHECK_THAT(body["inertia"].get<double>(), WithinRel(2.5, 1e-12));
+    const Outcome text = run_tool({"info", path});
+    CHECK(contains(text.out, "centroid  (10, 1.5)\n"));
+    CHECK(contains(text.out, "bounds    (9.5, 0) to (10.5, 3)\n"));
+    CHECK(contains(text.err, "warning: the polygon is clockwise"));
+    CHECK(run_tool({"info", "-"}, {.input = "circle 0 0 0"}).code == 1);
+}
+
+TEST_CASE("bodies go into one file, and out again by name or to a folder", "[convert]") {
+    const TempFolder folder;
+    REQUIRE(convert(folder, {source_path("samples/shapes"), "-o", "pack.shapeb"}).code == 0);
+    CHECK(bodies_in(folder.path("pack.shapeb")).size() == 8);
+    CHECK(convert(folder, {"pack.shapeb", "--body", "ball", "--scale", "2", "-o", "-"}).out ==
+          "circle 0.22 0 0\n");
+    CHECK(contains(convert(folder, {"pack.shapeb", "--body", "bal", "-o", "-"}).err,
+                   "did you mean 'ball'?"));
+    CHECK(convert(folder, {"pack.shapeb", "-o", "one.shape"}).code == 2);
+    CHECK(convert(folder, {"pack.shapeb", "-o", "one.txt"}).code == 2);
+    CHECK(convert(folder, {"pack.shapeb", "pack.shapeb", "-o", "two.shapeb"}).code == 1);
+    CHECK(convert(folder, {"pack.shapeb", "--merge", "-o", "one.shape"}).code == 0);
+    CHECK(bodies_in(folder.path("one.shape"))[0]["name"] == "one");
+
+    CHECK(
+        contains(convert(folder, {"pack.shapeb", "-o", "out/"}).err, "not carried over: 2 poses"));
+    CHECK(folder.read("out/crate.shape") == "box 1 1 0 0 1 1 0\n");
+
+    std::string names = "bodies:\n";
+    for (const char* name : {"../x", ".._x", "/etc/x", "Ball", "ball"})
+        names += fmt::format("- {{name: '{}', shapes: [{{type: circle, radius: 1}}]}}\n", name);
+    REQUIRE(convert(folder, {folder.write("n.shape.yaml", names), "-o", "names/"}).code == 0);
+    for (const std::string name : {"___x", "___x-2", "_etc_x", "Ball", "ball-2"})
+        CHECK(folder.has("names/" + name + ".shape"));
+}
+
+TEST_CASE("convert refuses errors, repairs them on request, and records the standard",
+          "[convert]") {
+    const TempFolder folder;
+    folder.write("a.shape", "poly 4 0 0 1 1 0 2 4 4 0 2 1 0 0");
+    CHECK(convert(folder, {"a.shape", "-o", "a.shapeb"}).code == 1);
+    CHECK_FALSE(folder.has("a.shapeb"));
+    CHECK(convert(folder,
+                  {"a.shape", "-o", "a.shapeb", "--fix", "--y-axis", "down", "--max-vertices", "5"})
+              .code == 0);
+    const json asset = json::parse(convert(folder, {"a.shapeb", "--to", "json", "-o", "-"}).out);
+    CHECK(asset["y_axis"] == "down");
+    CHECK(asset["max_vertices"] == 5);
+    CHECK(asset["bodies"][0]["shapes"].size() == 2);
+    CHECK(contains(convert(folder, {"a.shapeb", "-o", "b.shape"}).err, "--y-axis down"));
+    CHECK(convert(folder, {"a.shapeb", "--from", "json", "-o", "-"}).code == 1);
+}
+
+TEST_CASE("a failed write leaves the old file whole", "[convert]") {
+    const TempFolder folder;
+    const std::string output = folder.write("a.shapeb", "old");
+    CHECK(run_tool({"convert", source_path("samples/shapes"), "-o", output}, {.file_bytes = 200})
+              .code == 2);
+    CHECK(folder.read("a.shapeb") == "old");
+    CHECK(std::distance(fs::directory_iterator(folder.path()), {}) == 1);
+    CHECK(convert(folder, {source_path("samples/shapes"), "-o", "none/a.shapeb"}).code == 2);
+}
+
+TEST_CASE("Make knows from the depfile when to convert again", "[convert]") {
+    const TempFolder folder;
+    folder.write("my art/a #1$.shape", "circle 1 0 0");
+    folder.write("shapekit.yaml", "max_vertices: 9");
+    folder.write(
+        "Makefile",
+        fmt::format("a.shapeb:\n\t'{}' convert 'my art' -o $@ --depfile a.d\n-include a.d\n",
+                    tool_path().string()));
+    const auto make = [&](const char* flag) {
+        return run_program({"make", flag}, {.folder = folder.path()}).code;
+    };
+    REQUIRE(make("-s") == 0);
+    for (const char* source : {"my art/a #1$.shape", "shapekit.yaml", "my art"}) {
+        const auto time = fs::last_write_time(folder.path(source));
+        CHECK(make("-q") == 0);
+        fs::last_write_time(folder.path(source), time + std::chrono::hours(1));
+        CHECK(make("-q") == 1);
+        fs::last_write_time(folder.path(source), time);
+    }
+}
+
+TEST_CASE("the schemas take what shapekit does, as other readers see it", "[convert]") {
+    const std::string script =
+        "import json, sys, jsonschema, yaml\n"
+        "schema = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))\n"
+        "print(*(schema.is_valid(yaml.safe_load(open(path))) for path in sys.argv[2:]))";
+    const auto verdicts = [&](const std::string& schema, std::vector<std::string> files) {
+        files.insert(files.begin(),
+                     {"/usr/bin/python3", "-c", script, source_path("lib/schemas/" + schema)});
+        const Outcome outcome = run_program(files);
+        return outcome.out + outcome.err;
+    };
+    const TempFolder folder;
+    folder.write("no.shape", "box 1 1 1e-7 0 -1 2 3");
+    REQUIRE(convert(folder, {source_path("samples/shapes"), "-o", "a.shape.json"}).code == 0);
+    REQUIRE(convert(folder, {"a.shape.json", "no.shape", "-o", "a.shape.yaml"}).code == 0);
+    CHECK(verdicts("asset.schema.json", {folder.path("a.shape.json"), folder.path("a.shape.yaml"),
+                                         source_path("samples/broken/unknown-key.shape.yaml"),
+                                         source_path("samples/broken/bad-value.shape.yaml")}) ==
+          "True True False False\n");
+    CHECK(
+        verdicts("settings.schema.json", {folder.write("s", "rules: {sliver: off}\ntarget: box2d"),
+                                          folder.write("t", "y-axis: up")}) == "True False\n");
+}
+
+}  // namespace shapekit::test
