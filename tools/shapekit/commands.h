@@ -7,6 +7,7 @@
 namespace shapekit::tool {
 
 std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> collide_command();
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> explain_command();

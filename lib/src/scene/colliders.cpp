@@ -1,0 +1,68 @@
+#include <shapekit/query_input.h>
+#include <shapekit/scene.h>
+
+#include "geometry/vector.h"
+#include "world/terrain_line.h"
+
+namespace shapekit {
+namespace {
+
+/// What decides whether two colliders can meet, wherever they are in the plane.
+struct Reach {
+    Filter filter;
+    double bottom = 0;
+    double top = 0;
+};
+
+/// The terrain, deep enough that nothing in the scene is below it, or nearer its bottom than its
+/// top.
+Result<Compound> terrain_under(const SceneColliders& bodies, std::span<const Vec2> line) {
+    Bounds all = no_bounds;
+    for (const Vec2 point : line) all = merged(all, point);
+    for (const Collider& body : bodies.colliders) all = merged(all, body.shape.bounds(body.pose));
+    return solid_below(line, 2 * length(all.max - all.min));
+}
+
+}  // namespace
+
+Result<SceneColliders> colliders_of(const Scene& scene, PairChoice choice) {
+    const bool all = choice == PairChoice::all;
+    const bool map = scene.settings().view == View::map;
+    SceneColliders result;
+    std::vector<Reach> reaches;
+    result.colliders.reserve(scene.body_count() + 1);
+    result.names.reserve(scene.body_count() + 1);
+    reaches.reserve(scene.body_count() + 1);
+    for (BodyId id = 0; id < scene.body_count(); ++id) {
+        BodySettings body = scene.body(id);
+        result.colliders.push_back(
+            {std::move(body.shape), body.pose, !all && body.type == BodyType::fixed});
+        result.names.push_back(std::move(body.name));
+        reaches.push_back({all ? Filter{} : std::move(body.filter), 0, body.height});
+    }
+
+    if (map) {
+        const Result<World> world = scene.start();  // It stands the bodies on the ground.
+        if (!world) return world.error();
+        for (BodyId id = 0; id < scene.body_count(); ++id) {
+            reaches[id].bottom = world->state(id).elevation;
+            reaches[id].top += reaches[id].bottom;
+        }
+    } else if (!scene.settings().terrain.points.empty()) {
+        const Result<Compound> terrain = terrain_under(result, scene.settings().terrain.points);
+        if (!terrain) return terrain.error();
+        result.colliders.insert(result.colliders.begin(), {*terrain, {}, !all});
+        result.names.insert(result.names.begin(), "terrain");
+        reaches.insert(reaches.begin(), {all ? Filter{} : Filter{all_groups, all_groups}});
+    }
+
+    const auto is_plain = [](const Reach& reach) { return reach.filter == Filter{}; };
+    if (!map && std::ranges::all_of(reaches, is_plain)) return result;
+    result.options.wanted = [list = std::move(reaches)](std::uint32_t a, std::uint32_t b) {
+        return list[a].bottom <= list[b].top && list[b].bottom <= list[a].top &&
+               can_collide(list[a].filter, list[b].filter);
+    };
+    return result;
+}
+
+}  // namespace shapekit
