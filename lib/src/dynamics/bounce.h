@@ -38,14 +38,6 @@ HWY_INLINE Motions free_kicks(const Motions& kick, const Motions& v, const Motio
         0.0f};
 }
 
-/// Writes the lanes that `struck`; the others stay as they were, down to the sign of zero.
-HWY_INLINE void write_struck(const ContactRow& row, Mask struck, const Motions& m, Twist* twists) {
-    scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, row.slot_a.data(),
-            row.dynamic_a & bits(struck));
-    scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, row.slot_b.data(),
-            row.dynamic_b & bits(struck));
-}
-
 /// Bounces the pairs that strike in the coming substep, and tells whether any did.
 ///
 /// Each bounce is one impulse between two bodies, which can add no energy and is not warm-started.
@@ -84,9 +76,9 @@ inline bool bounce(ContactRow& row, Bodies& bodies, const Tuning& tuning) {
     row.apply_normal(shift, {-first.seconds * impulse.first, -second.seconds * impulse.second});
     row.apply_friction(shift, -max(first.seconds, second.seconds) * friction);
 
-    write_struck(row, struck, velocity, bodies.velocity.data());
-    write_struck(row, struck, unforced, bodies.unforced.data());
-    write_struck(row, struck, shift, bodies.shift.data());
+    row.write(velocity, bodies.velocity.data(), bits(struck));
+    row.write(unforced, bodies.unforced.data(), bits(struck));
+    row.write(shift, bodies.shift.data(), bits(struck));
     row.total += only(struck, impulse.first + impulse.second);
     return true;
 }

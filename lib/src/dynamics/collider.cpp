@@ -37,6 +37,7 @@ struct Encounter {
     Side b;
     Wide2 body_a;
     Wide slop;
+    Wide favor;
     Mask pressing;
 };
 
@@ -86,7 +87,9 @@ HWY_INLINE void load(Encounter& encounter, const Context& context, const Indices
     const Wide4 a = load_side(encounter.a, context.bodies, of[0], of[1], moves);
     const Wide4 b = load_side(encounter.b, context.bodies, of[2], of[3], moves);
     encounter.body_a = (xy(a) - xy(b)) + (zw(a) - zw(b));
-    encounter.slop = gather(context.pairs.tracks.data(), at.data(), &Track::scale).z;
+    const Wide4 scale = gather(context.pairs.tracks.data(), at.data(), &Track::scale);
+    encounter.slop = scale.z;
+    encounter.favor = scale.w;
 }
 
 HWY_INLINE void place(Outline& outline, const Side& side, std::uint32_t count, Wide2 center,
@@ -114,7 +117,7 @@ HWY_INLINE Meeting meet(const Encounter& e, Wide2 center_a, Wide2 center_b, Wide
         return sweep_polygon_circle(a, center_b, e.b.radius, move, e.slop, e.pressing);
     Outline b;
     place(b, e.b, count == 0 ? e.b.most_corners : count, center_b, corners);
-    return sweep_polygons<count>(a, b, move, e.slop);
+    return sweep_polygons<count>(a, b, move, e.slop, e.favor);
 }
 
 template <PairKind Kind>
@@ -213,10 +216,18 @@ HWY_INLINE Mask follow(const Encounter& e, const Corner* corners, Contact& conta
     return sliced;
 }
 
+/// The overlap that the solver did not know of is pardoned.
+HWY_INLINE Wide pardon_for(const Wide4& old_normal, const Wide4& old_heights,
+                           const Contact& contact, Mask pressing, Wide slop) {
+    const Wide known = only(pressing, max(-min(old_heights.z, old_heights.w), 0.0f));
+    const Wide unknown = -contact.gap - known;
+    return only(pressing, old_normal.w) +
+           only(unknown > select(pressing, slop, 0.1f * slop), unknown);
+}
+
 /// Gives each old point's impulse to the nearer new point, unless the normal has swung away.
-HWY_INLINE Wide4 carried_over(const Wide4& impulses, const Manifold* old, const Indices& at,
-                              const Contact& contact, Mask solved) {
-    const Wide2 normal = xy(gather(old, at.data(), &Manifold::normal));
+HWY_INLINE Wide4 carried_over(const Wide4& impulses, Wide2 normal, const Manifold* old,
+                              const Indices& at, const Contact& contact, Mask solved) {
     const Wide4 arms = gather(old, at.data(), &Manifold::arms);
     const Mask kept = solved & (dot(normal, contact.normal) > 0.7f);
     const Wide middle = 0.5f * (contact.arms.y + contact.arms.w);
@@ -224,12 +235,13 @@ HWY_INLINE Wide4 carried_over(const Wide4& impulses, const Manifold* old, const 
     const Mask second_stays = arms.w <= middle;
     return {only(kept, only(first_stays, impulses.x) + only(~second_stays, impulses.y)),
             only(kept, only(~first_stays, impulses.x) + only(second_stays, impulses.y)),
-            only(kept, impulses.z), 0.0f};
+            only(kept, impulses.z), only(kept, impulses.w)};
 }
 
-HWY_INLINE void save(const Contact& contact, Wide slop, Pairs& pairs, const Indices& at) {
+HWY_INLINE void save(const Contact& contact, Wide slop, Wide pardon, Pairs& pairs,
+                     const Indices& at) {
     Manifold* manifolds = pairs.manifolds.data();
-    scatter({contact.normal.x, contact.normal.y, slop, 0.0f}, manifolds, at.data(),
+    scatter({contact.normal.x, contact.normal.y, slop, pardon}, manifolds, at.data(),
             &Manifold::normal);
     scatter(contact.arms, manifolds, at.data(), &Manifold::arms);
     scatter(contact.heights, manifolds, at.data(), &Manifold::heights);
@@ -252,14 +264,18 @@ void solid_pairs(Context& context, std::span<const PairIndex> list,
         const Indices at = indices_from(list, i);
         load(e, context, at, context.bodies.sweep.data());
         const Wide4 impulses = gather(pairs.manifolds.data(), at.data(), &Manifold::impulses);
-        e.pressing = impulses.x + impulses.y > 0.0f;
+        e.pressing = impulses.w > 0.0f;
         const Mask sliced = follow<Kind>(e, context.bodies.hulls.corners.data(), contact);
         const Mask solved =
             contact.facing & (contact.least_gap - contact.doubt < Tuning::margin_slops * e.slop);
 
-        scatter(carried_over(impulses, pairs.manifolds.data(), at, contact, solved),
-                pairs.manifolds.data(), at.data(), &Manifold::impulses);
-        save(contact, e.slop, pairs, at);
+        Manifold* old = pairs.manifolds.data();
+        const Wide4 normal = gather(old, at.data(), &Manifold::normal);
+        const Wide pardon = pardon_for(normal, gather(old, at.data(), &Manifold::heights), contact,
+                                       e.pressing, e.slop);
+        scatter(carried_over(impulses, xy(normal), old, at, contact, solved), old, at.data(),
+                &Manifold::impulses);
+        save(contact, e.slop, pardon, pairs, at);
         // A contact found for a long move is no good once the move is over, even if it fell short.
         const Wide spent = select(sliced, Twist::jolted, only(contact.ahead, 2.0f * e.slop));
         scatter({contact.normal.x, contact.normal.y, contact.gap, spent}, pairs.tracks.data(),
@@ -304,7 +320,7 @@ void watched_pairs(Context& context, std::span<const PairIndex> list,
         const Wide closed = last.gap - min(passing.heights.z, passing.heights.w);
         passing.heights.z += closed;
         passing.heights.w += closed;
-        save(passing, slop, context.pairs, at);
+        save(passing, slop, 0.0f, context.pairs, at);
         for (const auto lane : SetBits{changed & lanes_for(list.size() - i)})
             flipped.push_back(at[lane]);
     }

@@ -45,14 +45,16 @@ struct alignas(32) ContactRow {
     Both lead;      ///< The first row of the inverse of the two points' joint response.
     Wide friction_mass;
     Wide friction;
-    Both first_gap;
-    Both gap;
+    Wide softness;
+    Both first_gap;  ///< With pardoned overlap left out.
     Both impulse;
     Wide friction_impulse;
     Wide total;
     std::uint32_t dynamic_a;  ///< The lanes whose body a is written back.
     std::uint32_t dynamic_b;
     bool bouncy;
+    bool eased;
+    Both pardon;  ///< What was left out.
 
     HWY_INLINE Motions read(const Twist* twists) const {
         const Wide4 a = gather(twists, slot_a.data());
@@ -60,9 +62,9 @@ struct alignas(32) ContactRow {
         return {xy(a), a.z, xy(b), b.z};
     }
 
-    HWY_INLINE void write(const Motions& m, Twist* twists) const {
-        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a.data(), dynamic_a);
-        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b.data(), dynamic_b);
+    HWY_INLINE void write(const Motions& m, Twist* twists, std::uint32_t lanes = all_lanes) const {
+        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a.data(), dynamic_a & lanes);
+        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b.data(), dynamic_b & lanes);
     }
 
     /// How fast, or how far, the bodies part at each point.
@@ -114,24 +116,27 @@ struct alignas(32) ContactRow {
         friction_impulse = next;
     }
 
-    /// Before bodies move: closes gaps no further than to touching, and pushes overlaps apart.
-    HWY_INLINE void push(Twist* velocities, const Tuning& tuning) {
+    /// Each substep: closes gaps no further than to touching, and pushes overlaps apart.
+    HWY_INLINE void push(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
+        const Both gap = gaps_after(shifts);
         Motions m = read(velocities);
         const Both speed = parting(m);
         const Both change = balance({speed.first + allowance(gap.first, tuning),
                                      speed.second + allowance(gap.second, tuning)},
                                     impulse);
-        const Both next{(impulse.first + change.first) * share(gap.first, tuning),
-                        (impulse.second + change.second) * share(gap.second, tuning)};
+        const Both next{(impulse.first + change.first) * share(gap.first),
+                        (impulse.second + change.second) * share(gap.second)};
         apply_normal(m, {next.first - impulse.first, next.second - impulse.second});
         impulse = next;
+        total += impulse.first + impulse.second;
         solve_friction(m);
         write(m, velocities);
     }
 
-    /// After they have moved: takes back the speed that pushing gave, so that it adds no energy.
-    HWY_INLINE void relax(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
-        gap = gaps_after(shifts);
+    /// After the last: takes back the speed that pushing gave, so that it adds no energy. Returns
+    /// the true gaps at the end of the step.
+    HWY_INLINE Both relax(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
+        const Both gap = gaps_after(shifts);
         Motions m = read(velocities);
         const Both speed = parting(m);
         const Both change = balance({speed.first + leeway(gap.first, impulse.first, tuning),
@@ -139,9 +144,10 @@ struct alignas(32) ContactRow {
                                     impulse);
         apply_normal(m, change);
         impulse = {impulse.first + change.first, impulse.second + change.second};
-        total += impulse.first + impulse.second;
+        total += change.first + change.second;
         solve_friction(m);
         write(m, velocities);
+        return {gap.first - pardon.first, gap.second - pardon.second};
     }
 
     /// How fast a point may close; negative where it must open.
@@ -155,9 +161,7 @@ struct alignas(32) ContactRow {
                select(impulse > 0.0f, tuning.substep_rate, 1e8f * tuning.substep_rate);
     }
 
-    static HWY_INLINE Wide share(Wide gap, const Tuning& tuning) {
-        return select(gap > 0.0f, 1.0f, tuning.softness);
-    }
+    HWY_INLINE Wide share(Wide gap) const { return select(gap > 0.0f, 1.0f, softness); }
 
     /// How much an impulse of 1 at the second point's arms speeds up the first's.
     HWY_INLINE Wide response(Wide a, Wide b, Wide other_a, Wide other_b) const {
@@ -165,7 +169,7 @@ struct alignas(32) ContactRow {
                (inverse_inertia_a * a * other_a + inverse_inertia_b * b * other_b);
     }
 
-    HWY_INLINE void weigh(const Material* materials, std::uint32_t lanes) {
+    HWY_INLINE void weigh(const Material* materials, std::uint32_t lanes, const Tuning& tuning) {
         const Wide4 a = gather(materials, slot_a.data());
         const Wide4 b = gather(materials, slot_b.data());
         inverse_mass_a = a.x;
@@ -175,6 +179,7 @@ struct alignas(32) ContactRow {
         friction = a.z * b.z;
         dynamic_a = bits(a.x > 0.0f) & lanes;
         dynamic_b = bits(b.x > 0.0f) & lanes;
+        softness = select(min(a.x, b.x) > 0.0f, tuning.softness, tuning.ground_softness);
         bouncy = any(max(a.w, b.w) > 0.0f);
 
         mass = {1.0f / response(arm_a.first, arm_b.first, arm_a.first, arm_b.first),
@@ -190,25 +195,52 @@ struct alignas(32) ContactRow {
 
     /// Takes up the manifolds of `pairs[at]`, of which only `lanes` count.
     HWY_INLINE void load(const Pairs& pairs, const PairIndex* at, std::uint32_t lanes,
-                         const Material* materials) {
+                         Bodies& bodies, const Tuning& tuning) {
         for (std::size_t i = 0; i < width; ++i) {
             slot_a[i] = pairs.links[at[i]].slot_a;
             slot_b[i] = pairs.links[at[i]].slot_b;
         }
         const Manifold* manifolds = pairs.manifolds.data();
-        normal = xy(gather(manifolds, at, &Manifold::normal));
+        const Wide4 head = gather(manifolds, at, &Manifold::normal);
+        normal = xy(head);
         const Wide4 arms = gather(manifolds, at, &Manifold::arms);
         arm_a = {arms.x, arms.z};
         arm_b = {arms.y, arms.w};
         const Wide4 heights = gather(manifolds, at, &Manifold::heights);
         height_a = heights.x;
         height_b = heights.y;
-        first_gap = gap = {heights.z, heights.w};
+        first_gap = {heights.z, heights.w};
         const Wide4 impulses = gather(manifolds, at, &Manifold::impulses);
         impulse = {impulses.x, impulses.y};
         friction_impulse = impulses.z;
         total = 0.0f;
-        weigh(materials, lanes);
+        weigh(bodies.material.data(), lanes, tuning);
+        pardon = {clamp(-first_gap.first, 0.0f, head.w), clamp(-first_gap.second, 0.0f, head.w)};
+        eased = any(head.w > 0.0f);
+        if (eased) ease_apart(head.w, head.z, bodies.shift.data(), tuning);
+        warm_start(bodies.unforced.data());
+    }
+
+    /// Overlap that no force made, as when bodies start inside each other, is not a spring to be
+    /// released. It is pardoned: hidden from pushing, and undone by moving the bodies.
+    HWY_INLINE void ease_apart(Wide pardoned, Wide slop, Twist* shifts,
+                               const Tuning& tuning) const {
+        const Wide share = min(tuning.ease_share, tuning.ease_slops * slop / max(pardoned, slop));
+        Motions m = read(shifts);
+        const Both opened = parting(m);
+        apply_normal(m,
+                     balance({opened.first - share * pardon.first + max(first_gap.first, 0.0f),
+                              opened.second - share * pardon.second + max(first_gap.second, 0.0f)},
+                             {0.0f, 0.0f}));
+        write(m, shifts, bits(pardoned > 0.0f));
+    }
+
+    /// Once every row has eased: pardons what is left, and the overlap that easing itself has made.
+    HWY_INLINE void grant_pardon(const Twist* shifts) {
+        const Both opened = parting(read(shifts));
+        pardon = {max(pardon.first - opened.first - max(first_gap.first, 0.0f), 0.0f),
+                  max(pardon.second - opened.second - max(first_gap.second, 0.0f), 0.0f)};
+        first_gap = {first_gap.first + pardon.first, first_gap.second + pardon.second};
     }
 
     /// Subtracts the last step's impulses from the unforced velocities, so that the first substep
@@ -220,11 +252,33 @@ struct alignas(32) ContactRow {
         write(m, unforced);
     }
 
-    HWY_INLINE void save(Pairs& pairs, const PairIndex* at) const {
+    /// Returns each pair's slop.
+    HWY_INLINE Wide save(Pairs& pairs, const PairIndex* at, Both gap, const Tuning& tuning) const {
         Manifold* manifolds = pairs.manifolds.data();
         scatter({height_a, height_b, gap.first, gap.second}, manifolds, at, &Manifold::heights);
-        scatter({impulse.first, impulse.second, friction_impulse, total}, manifolds, at,
-                &Manifold::impulses);
+        // A blow is not a load, and must not come back as a rebound: the next step starts only with
+        // what this one bore throughout, and the last one in good part.
+        const Wide borne =
+            clamp(total, 0.0f, Tuning::load_growth * gather(manifolds, at, &Manifold::impulses).w);
+        const Wide held = impulse.first + impulse.second;
+        const Wide most = Tuning::carry_most / static_cast<float>(tuning.substeps) * borne;
+        const Wide kept = select(held > most, most / held, 1.0f);
+        scatter({kept * impulse.first, kept * impulse.second, kept * friction_impulse,
+                 max(total, 0.0f)},
+                manifolds, at, &Manifold::impulses);
+
+        Wide4 head = gather(manifolds, at, &Manifold::normal);
+        const Wide depth = -min(gap.first, gap.second);
+        const Wide dent = only(equal(borne, 0.0f) & (depth > head.z), depth);
+        const Wide pardoned = max(max(pardon.first, pardon.second), dent);
+        if (eased || any(pardoned > 0.0f)) {
+            // A pardon runs out slowly, so that a jammed pair comes to bear its load like any
+            // other.
+            const Wide left = min(pardoned - tuning.pardon_slops * head.z, depth);
+            head.w = only(left > 0.1f * head.z, left);
+            scatter(head, manifolds, at, &Manifold::normal);
+        }
+        return head.z;
     }
 };
 

@@ -29,7 +29,10 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
     const float slop = tuning.slop_for(std::min(a.center.outer, b.center.outer));
     links.push_back({bodies.pieces[one].slot, bodies.pieces[other].slot, one, other});
     states.push_back({.kind = kind_of(bodies.pieces[one], bodies.pieces[other]), .solid = solid});
-    tracks.push_back({.scale = {a.size.swing, b.size.swing, slop}});
+    // A body that tilts a hair on level ground should still feel a level normal.
+    const bool on_b =
+        bodies.is_dynamic(links.back().slot_a) && !bodies.is_dynamic(links.back().slot_b);
+    tracks.push_back({.scale = {a.size.swing, b.size.swing, slop, on_b ? -1.0f : 1.0f}});
     manifolds.emplace_back();
 }
 

@@ -49,7 +49,7 @@ struct Track {
         float swing_a = 0;
         float swing_b = 0;
         float slop = 0;
-        float spare = 0;
+        float favor = 1;  ///< 1 where a's faces are preferred for the normal, and -1 for b's.
     } scale;
 };
 
@@ -60,7 +60,7 @@ struct alignas(64) Manifold {
         float x = 0;  ///< From a to b.
         float y = 0;
         float slop = 0;
-        float spare = 0;
+        float pardon = 0;  ///< How much of the overlap no force made.
     } normal;
     struct alignas(16) {
         float a1 = 0;

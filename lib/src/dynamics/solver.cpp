@@ -1,5 +1,6 @@
-// Soft, warm-started substeps, after Erin Catto's "Solver2D" and Macklin and others' "Small Steps
-// in Physics Simulation". Each substep kicks, pushes, drifts and relaxes.
+// Many soft, warm-started substeps of one pass each, after Erin Catto's "Solver2D" and Macklin and
+// others' "Small Steps in Physics Simulation". Each substep kicks, pushes and drifts; one pass at
+// the end relaxes.
 
 #include "dynamics/solver.h"
 
@@ -14,64 +15,19 @@
 
 #include <hwy/foreach_target.h>
 
+#include "dynamics/body_passes.h"
 #include "dynamics/bounce.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
 namespace {
 
-/// A body's twist fills one short vector, so bodies need no transposing.
-using TwistTag = hn::CappedTag<float, 4>;
-constexpr std::size_t twist_lanes = hn::MaxLanes(TwistTag{});
+enum class RowPass : std::uint8_t { load, pardon, bounce, push, finish };
 
-HWY_INLINE auto get(const Twist& twist, std::size_t lane) {
-    std::array<float, 4> floats;
-    std::memcpy(floats.data(), &twist, sizeof twist);
-    return hn::LoadU(TwistTag{}, &floats[lane]);
-}
-
-HWY_INLINE void put(hn::Vec<TwistTag> value, Twist& twist, std::size_t lane) {
-    hn::StoreU(value, TwistTag{}, floats_of(twist) + lane);
-}
-
-/// Adds gravity and forces, and warm-starts. The impulses that contacts hold are just those that
-/// they applied in the last substep, so their sum on a body is known without visiting them.
-void kick(Bodies& bodies, std::span<const Slot> slots) {
-    Twist* const velocities = bodies.velocity.data();
-    Twist* const unforced = bodies.unforced.data();
-    const Twist* const decays = bodies.decay.data();
-    const Twist* const kicks = bodies.kick.data();
-    for (const Slot slot : slots) {
-        for (std::size_t lane = 0; lane < 4; lane += twist_lanes) {
-            const auto velocity = get(velocities[slot], lane);
-            const auto held = velocity - get(unforced[slot], lane);
-            const auto next = velocity * get(decays[slot], lane) + get(kicks[slot], lane);
-            put(next, unforced[slot], lane);
-            put(next + held, velocities[slot], lane);
-        }
-    }
-}
-
-/// Moves bodies. Where no contact acts, the mean velocity is known, and free flight is exact.
-void drift(Bodies& bodies, std::span<const Slot> slots, float seconds) {
-    const Twist* const velocities = bodies.velocity.data();
-    const Twist* const unforced = bodies.unforced.data();
-    const Twist* const kicks = bodies.kick.data();
-    Twist* const shifts = bodies.shift.data();
-    const auto half = hn::Set(TwistTag{}, 0.5f);
-    const auto time = hn::Set(TwistTag{}, seconds);
-    for (const Slot slot : slots) {
-        for (std::size_t lane = 0; lane < 4; lane += twist_lanes) {
-            const auto velocity = get(velocities[slot], lane);
-            const auto free = hn::Eq(velocity, get(unforced[slot], lane));
-            const auto mean = velocity - hn::IfThenElseZero(free, half * get(kicks[slot], lane));
-            put(get(shifts[slot], lane) + time * mean, shifts[slot], lane);
-        }
-    }
-}
-
-enum class BodyPass : std::uint8_t { reset, kick, drift };
-enum class RowPass : std::uint8_t { load, bounce, push, relax, finish };
+// What a pass over rows may find.
+constexpr unsigned may_bounce = 1;
+constexpr unsigned has_eased = 2;
+constexpr unsigned has_bounced = 4;
 
 /// What is left of a row once it is solved.
 struct Outcome {
@@ -134,17 +90,20 @@ private:
         if (scratch.size() < group.rows.size()) scratch.resize(group.rows.size());
         const Job job{group, scratch.data(), shared};
         run(job, BodyPass::reset);
-        const bool bouncy = run(job, RowPass::load);
-        for (int left = context_.tuning.substeps; left > 0; --left) {
+        const unsigned loaded = run(job, RowPass::load);
+        const bool bouncy = (loaded & may_bounce) != 0;
+        if ((loaded & has_eased) != 0) run(job, RowPass::pardon);
+        for (int substep = 0; substep < context_.tuning.substeps; ++substep) {
+            if (bouncy && substep > 0) run(job, BodyPass::drift);
             // One bounce may cause the next, as along Newton's cradle.
             for (int round = 0; bouncy && round < 8; ++round) {
-                if (!run(job, RowPass::bounce)) break;
+                if (run(job, RowPass::bounce) == 0) break;
             }
-            run(job, BodyPass::kick);
+            run(job, bouncy || substep == 0 ? BodyPass::kick : BodyPass::drift_and_kick);
             run(job, RowPass::push);
-            run(job, BodyPass::drift);
-            run(job, left == 1 ? RowPass::finish : RowPass::relax);
         }
+        run(job, BodyPass::drift);
+        run(job, RowPass::finish);
     }
 
     void run(const Job& job, BodyPass pass) {
@@ -158,61 +117,55 @@ private:
     }
 
     HWY_NOINLINE void run_bodies(std::span<const Slot> slots, BodyPass pass) {
-        Bodies& bodies = context_.bodies;
-        if (pass == BodyPass::kick) return kick(bodies, slots);
-        if (pass == BodyPass::drift) return drift(bodies, slots, context_.tuning.substep);
-        for (const Slot slot : slots) {
-            bodies.unforced[slot] = bodies.velocity[slot];
-            bodies.shift[slot] = {};
-        }
+        run_body_pass(context_.bodies, slots, pass, context_.tuning.substep);
     }
 
-    /// Tells whether any row may bounce, when loading, or has bounced.
-    bool run(const Job& job, RowPass pass) {
+    /// Returns the flags that any row raised.
+    unsigned run(const Job& job, RowPass pass) {
         if (!job.shared) return run_rows(job, job.group.rows, pass);
-        std::atomic<bool> found = false;
+        std::atomic<unsigned> flags = 0;
         for (std::uint32_t i = job.group.colors.first; i < job.group.colors.last; ++i) {
             const Range color = schedule_.colors[i];
             context_.workers.split(
                 color.size(), pairs_a_task / width, [&](std::size_t first, std::size_t last) {
                     const Range part{color.first + static_cast<std::uint32_t>(first),
                                      color.first + static_cast<std::uint32_t>(last)};
-                    if (run_rows(job, part, pass)) found = true;
+                    if (const unsigned raised = run_rows(job, part, pass); raised != 0)
+                        flags |= raised;
                 });
         }
-        return found;
+        return flags;
     }
 
-    HWY_NOINLINE bool run_rows(const Job& job, Range range, RowPass pass) {
+    HWY_NOINLINE unsigned run_rows(const Job& job, Range range, RowPass pass) {
         const std::span rows(job.rows + (range.first - job.group.rows.first), range.size());
         switch (pass) {
             case RowPass::load:
                 return load_rows(rows, range.first);
             case RowPass::bounce:
-                return bounce_rows(rows);
+                return bounce_rows(rows) ? has_bounced : 0;
+            case RowPass::pardon:
+                for (ContactRow& row : rows) row.grant_pardon(context_.bodies.shift.data());
+                break;
             case RowPass::push:
                 push_rows(rows);
-                break;
-            case RowPass::relax:
-                relax_rows(rows);
                 break;
             case RowPass::finish:
                 finish_rows(rows, range.first);
                 break;
         }
-        return false;
+        return 0;
     }
 
-    HWY_NOINLINE bool load_rows(std::span<ContactRow> rows, std::size_t index) {
-        bool bouncy = false;
+    HWY_NOINLINE unsigned load_rows(std::span<ContactRow> rows, std::size_t index) {
+        unsigned flags = 0;
         for (ContactRow& row : rows) {
             row.load(context_.pairs, &schedule_.order[index * width],
-                     lanes_for(schedule_.filled[index]), context_.bodies.material.data());
-            row.warm_start(context_.bodies.unforced.data());
-            bouncy |= row.bouncy;
+                     lanes_for(schedule_.filled[index]), context_.bodies, context_.tuning);
+            flags |= (row.bouncy ? may_bounce : 0) | (row.eased ? has_eased : 0);
             ++index;
         }
-        return bouncy;
+        return flags;
     }
 
     HWY_NOINLINE bool bounce_rows(std::span<ContactRow> rows) {
@@ -226,34 +179,28 @@ private:
     HWY_NOINLINE void push_rows(std::span<ContactRow> rows) {
         const Tuning tuning = context_.tuning;
         Twist* const velocities = context_.bodies.velocity.data();
-        for (ContactRow& row : rows) row.push(velocities, tuning);
-    }
-
-    HWY_NOINLINE void relax_rows(std::span<ContactRow> rows) {
-        const Tuning tuning = context_.tuning;
-        Twist* const velocities = context_.bodies.velocity.data();
         const Twist* const shifts = context_.bodies.shift.data();
-        for (ContactRow& row : rows) row.relax(velocities, shifts, tuning);
+        for (ContactRow& row : rows) row.push(velocities, shifts, tuning);
     }
 
     HWY_NOINLINE void finish_rows(std::span<ContactRow> rows, std::size_t index) {
         for (ContactRow& row : rows) {
-            row.relax(context_.bodies.velocity.data(), context_.bodies.shift.data(),
-                      context_.tuning);
+            const Both gaps = row.relax(context_.bodies.velocity.data(),
+                                        context_.bodies.shift.data(), context_.tuning);
             const PairIndex* at = &schedule_.order[index * width];
-            row.save(context_.pairs, at);
-            outcomes_[index] = outcome_of(row, at);
+            const Wide slop = row.save(context_.pairs, at, gaps, context_.tuning);
+            outcomes_[index] = outcome_of(row, at, gaps, slop);
             ++index;
         }
     }
 
-    HWY_INLINE Outcome outcome_of(const ContactRow& row, const PairIndex* at) const {
+    HWY_INLINE Outcome outcome_of(const ContactRow& row, const PairIndex* at, Both gaps,
+                                  Wide slop) const {
         const Pairs& pairs = context_.pairs;
         std::uint32_t touched = 0;
         for (std::uint32_t i = 0; i < width; ++i)
             touched |= static_cast<std::uint32_t>(pairs.states[at[i]].touching) << i;
-        const Wide slop = gather(pairs.manifolds.data(), at, &Manifold::normal).z;
-        const Wide gap = min(row.gap.first, row.gap.second);
+        const Wide gap = min(gaps.first, gaps.second);
         const Wide nearest_gap = min(gap, min(row.first_gap.first, row.first_gap.second));
         const Mask pressed = row.total > 0.0f;
         const std::uint32_t begins = bits(pressed | (nearest_gap <= slop * Tuning::touch_slops));

@@ -119,12 +119,13 @@ HWY_INLINE Edge facing_edge(const Outline& outline, Wide2 normal, Wide2 offset) 
 
 /// `Count` is the number of corners of both, or 0 to take it from the outlines.
 template <std::uint32_t Count>
-HWY_INLINE Meeting sweep_polygons(const Outline& a, const Outline& b, Wide2 move, Wide slop) {
+HWY_INLINE Meeting sweep_polygons(const Outline& a, const Outline& b, Wide2 move, Wide slop,
+                                  Wide favor) {
     Axis axis = best_face<Count>(a, b, move, slop);
     const Axis of_b = best_face<Count>(b, a, -move, slop);
-    // Favours a, so that rounding does not swap the normal between two parallel faces.
-    const Wide favor = select(axis.time() > 0.0f, 0.0f, 0.02f);
-    const Mask take_b = of_b.score > axis.score + favor;
+    // Favours one, so that rounding does not swap the normal between two parallel faces.
+    const Wide margin = select(max(axis.time(), of_b.time()) > 0.0f, 0.0f, 0.1f * favor);
+    const Mask take_b = of_b.score > axis.score + margin;
     axis = {select(take_b, of_b.score, axis.score), select(take_b, -of_b.normal, axis.normal),
             select(take_b, of_b.gap, axis.gap)};
 

@@ -9,9 +9,9 @@
 namespace shapekit {
 namespace {
 
-/// Substeps last at most 1/240 s, so that a slow rate does not soften contacts.
+/// Substeps last at most 1/480 s, so that a slow rate does not soften contacts.
 int substeps_at(double rate) {
-    return static_cast<int>(std::clamp(std::ceil(240 / rate), 4.0, 240.0));
+    return static_cast<int>(std::clamp(std::ceil(480 / rate), 8.0, 480.0));
 }
 
 }  // namespace
@@ -23,6 +23,9 @@ Tuning::Tuning(const EngineSettings& settings)
       substep(static_cast<float>(1 / settings.rate / substeps)),
       substep_rate(static_cast<float>(settings.rate * substeps)),
       push_limit(3 * meter),
+      ease_share(1 - std::exp(-15 * step)),
+      ease_slops(600 * step),
+      pardon_slops(4 * step),
       bounce_speed(static_cast<float>(length(settings.gravity)) * 2 * step + 0.01f * meter),
       calm_speed(0.02f * meter),
       calm_steps(static_cast<float>(std::ceil(settings.rate / 2))) {
@@ -31,6 +34,7 @@ Tuning::Tuning(const EngineSettings& settings)
     const double stiffness = phase * (2 * damping_ratio + phase);
     push_rate = static_cast<float>(phase / (2 * damping_ratio + phase) / substep);
     softness = static_cast<float>(stiffness / (1 + stiffness));
+    ground_softness = static_cast<float>(1 - 1 / (1 + ground_stiffness * stiffness));
 }
 
 float Tuning::slop_for(double radius) const {

@@ -7,6 +7,7 @@ namespace {
 
 /// Where a piece's centre was at the start of the step, and how it moved.
 struct Path {
+    PieceIndex piece;
     Vec2 start;
     Vec2 move;
 };
@@ -15,10 +16,10 @@ Path path_of(const Bodies& bodies, PieceIndex piece) {
     const Slot slot = bodies.pieces[piece].slot;
     const auto& center = bodies.shapes[piece].center;
     const Twist& shift = bodies.shift[slot];
-    Path path{bodies.place[slot].value(), shift.at({})};
+    Path path{piece, bodies.place[slot].value(), shift.at({})};
     if (center.x == 0 && center.y == 0) return path;
     const Vec2 arm = bodies.turn[slot].rotation()({center.x, center.y});
-    return {path.start + arm, path.move + Rotation::of(shift.angle)(arm) - arm};
+    return {piece, path.start + arm, path.move + Rotation::of(shift.angle)(arm) - arm};
 }
 
 /// Where a path from outside enters a piece whose centre is the origin.
@@ -57,15 +58,25 @@ std::optional<Entry> enter_polygon(const Path& path, std::span<const Corner> cor
     return enter < leave ? entry : std::nullopt;
 }
 
-/// The share of its move that `piece` can make without going into `other`.
-double safe_share(const Bodies& bodies, PieceIndex piece, const Path& path, PieceIndex other) {
-    const PieceInfo& about = bodies.pieces[other];
-    const Path others = path_of(bodies, other);
+/// A quick test: whether one's centre comes within the other's outer radius.
+bool come_near(const Bodies& bodies, const Path& a, const Path& b) {
+    const Vec2 start = a.start - b.start;
+    const Vec2 move = a.move - b.move;
+    const double time = std::clamp(-dot(start, move) / (dot(move, move) + 1e-300), 0.0, 1.0);
+    const Vec2 nearest = start + time * move;
+    const double outer =
+        std::max(bodies.shapes[a.piece].center.outer, bodies.shapes[b.piece].center.outer);
+    return dot(nearest, nearest) < outer * outer;
+}
+
+/// The share of `path` that its piece can take without going into the piece of `others`.
+double safe_share(const Bodies& bodies, const Path& path, const Path& others) {
+    const PieceInfo& about = bodies.pieces[others.piece];
     const Rotation back = bodies.turn[about.slot].rotation().inverse();
-    const Path relative{back(path.start - others.start), back(path.move - others.move)};
+    const Path relative{path.piece, back(path.start - others.start), back(path.move - others.move)};
     const std::optional<Entry> entry =
         about.corners == 0
-            ? enter_circle(relative, bodies.shapes[other].center.radius)
+            ? enter_circle(relative, bodies.shapes[others.piece].center.radius)
             : enter_polygon(
                   relative,
                   std::span(bodies.hulls.corners).subspan(about.first_corner, about.corners));
@@ -74,7 +85,7 @@ double safe_share(const Bodies& bodies, PieceIndex piece, const Path& path, Piec
     const double own_closing = -dot(entry->normal, back(path.move));
     if (own_closing <= 0) return 1;
     const double retreat = std::max(0.0, -dot(entry->normal, back(others.move)));
-    const double room = entry->distance - bodies.shapes[piece].size.inner + retreat;
+    const double room = entry->distance - bodies.shapes[path.piece].size.inner + retreat;
     return std::clamp(room / own_closing, 0.0, 1.0);
 }
 
@@ -103,19 +114,29 @@ void guard_against_tunneling(Context& context, const BroadPhase& broad_phase,
     std::vector<Aabb> boxes;
     for (const PieceIndex piece : pieces) {
         const Path& path = paths.emplace_back(path_of(bodies, piece));
-        boxes.push_back(Aabb::around(merged({path.start, path.start}, path.start + path.move)));
+        const double outer = bodies.shapes[piece].center.outer;
+        const Bounds line = merged({path.start, path.start}, path.start + path.move);
+        boxes.push_back(
+            Aabb::around({line.min - Vec2{outer, outer}, line.max + Vec2{outer, outer}}));
     }
     std::vector<IndexPair> hits;
     broad_phase.query(boxes, hits);
 
     // Every share is found from the moves as solved, so that the order does not matter.
     std::vector<std::pair<Slot, double>> cuts;
-    for (const auto [i, other] : hits) {
-        const PieceInfo& own = bodies.pieces[pieces[i]];
-        const BodyIndex other_body = bodies.pieces[other].body;
-        if (own.body == other_body) continue;
-        const double share = safe_share(bodies, pieces[i], paths[i], other);
-        if (share < 1 && solid(own.body, other_body)) cuts.emplace_back(own.slot, share);
+    const auto check = [&](const Path& mover, const Path& other) {
+        const PieceInfo& own = bodies.pieces[mover.piece];
+        if (!bodies.is_dynamic(own.slot)) return;
+        const double share = safe_share(bodies, mover, other);
+        if (share < 1 && solid(own.body, bodies.pieces[other.piece].body))
+            cuts.emplace_back(own.slot, share);
+    };
+    for (const auto [i, piece] : hits) {
+        if (bodies.pieces[piece].body == bodies.pieces[paths[i].piece].body) continue;
+        const Path other = path_of(bodies, piece);
+        if (!come_near(bodies, paths[i], other)) continue;
+        check(paths[i], other);
+        check(other, paths[i]);
     }
     std::ranges::sort(cuts);
     for (const auto& [slot, share] : cuts) {
