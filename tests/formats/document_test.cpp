@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <random>
 
 #include "base/unicode.h"
+#include "formats/document_builder.h"
 #include "formats/document_reader.h"
 #include "support/catch.h"
 
@@ -72,6 +74,11 @@ TEST_CASE("text that is no document gets one finding at its cause", "[document]"
     CHECK(parsed(",") == "1:1 syntax");
     CHECK(parsed("a: 1\n---\nb: 2\n") == "2:1 syntax");
     CHECK(parsed("a: 'x'\nb: \"open\nc: 2\n") == "2:4 syntax");
+    CHECK(parsed("a:\n\xC2\xA0\xC2\xA0"
+                 "b: 1") == "2:1 syntax");
+    CHECK(parsed("a: 'x \xC2\xA0'") == "{a=x \xC2\xA0}");
+    CHECK(parsed("a: 1\n<<<<<<< HEAD\nb: 2\n") == "2:1 syntax");
+    CHECK(parsed("a:\n  b 1\n  c: 2\n") == "2:3 syntax");
     CHECK(parsed("a: *none") == "1:4 syntax");
     CHECK(parsed("a: !include b.yaml") == "1:4 unsupported");
     CHECK(parsed("a: 1\n\x04"
@@ -81,6 +88,58 @@ TEST_CASE("text that is no document gets one finding at its cause", "[document]"
     CHECK(parsed("{\"a\": [1, ") == "1:11 syntax");
     CHECK(parsed("{a: 1}", {.syntax = Syntax::json, .first_line = 7}) == "7:2 syntax");
     CHECK(parsed("[1e999]", {.syntax = Syntax::json}) == "1:2 non-finite");
+}
+
+/// With each node's kind and place.
+std::string detailed(Node node) {
+    std::string out =
+        fmt::format("{}@{}{}<{}>(", node.is_map(), node.offset(), node.is_quoted(), node.text());
+    for (std::size_t i = 0; i < node.size(); ++i)
+        out += detailed(node.key(i)) + detailed(node.item(i));
+    return out + ")";
+}
+
+TEST_CASE("the short cut for plain YAML agrees with yaml-cpp", "[document]") {
+    const std::string plain = R"(# Note
+---
+a: one two # Three
+"b c": {d: -1.5, e: [x#1, 'y \', [], {}], f: "1\n\"2"}
+
+g:
+- h: 1
+  i:
+    - - 2
+      - [3, 4]
+    - j
+-   {k: l/m}
+n:
+    o: .5)";
+    constexpr auto pieces = std::to_array<std::string_view>(
+        {"",   " ",   "  ", "\n", "\n  ", "- ",  "-",   ": ", ":",  ",",    "#",
+         " #", "[",   "]",  "{",  "}",    "'",   "\"",  "\\", "x",  "null", "~",
+         "*",  "&a ", "? ", "|",  "\t",   "...", "---", "é",  "<<", "%"});
+    Document whole = *Document::parse(plain, "a.yaml");
+    DocumentBuilder builder(whole, 0);
+    REQUIRE(parse_plain_yaml(builder));
+
+    std::mt19937 random(1);
+    int accepted = 0;
+    for (int round = 0; round < 8'000; ++round) {
+        std::string text = plain;
+        for (int edit = 0; edit < round % 4; ++edit) {
+            const std::size_t at = random() % text.size();
+            const std::size_t dropped = random() % 3;
+            text.replace(at, dropped, pieces.at(random() % pieces.size()));
+        }
+        if (round % 4 == 0)
+            text.resize(text.size() - static_cast<std::size_t>(round) / 4 % text.size());
+        const auto quick = Document::parse(text, "a.yaml");
+        if (!quick) continue;
+        const auto full = Document::parse(text, "a.yaml", {.syntax = Syntax::yaml});
+        if (!full || detailed(quick->root()) != detailed(full->root())) FAIL(text);
+        ++accepted;
+    }
+    CHECK(accepted > 2'000);
 }
 
 TEST_CASE("indenting with tabs is named as the cause", "[document]") {

@@ -134,13 +134,8 @@ private:
     }
 
     void check_angle() {
-        const double size = std::abs(placement_.angle);
-        if (size <= 2 * std::numbers::pi || !(size <= limits::coordinate) ||
-            std::fmod(size, 15) != 0)
-            return;
-        add(Rule::degrees, fmt::format("the angle {} looks like degrees", placement_.angle),
-            fmt::format("angles are in radians; {} degrees is {}", placement_.angle,
-                        placement_.angle * std::numbers::pi / 180));
+        if (std::optional<Fault> fault = degrees_fault(placement_.angle))
+            faults_.push_back(*std::move(fault));
     }
 
     void too_small() {
@@ -289,6 +284,15 @@ private:
 };
 
 }  // namespace
+
+std::optional<Fault> degrees_fault(double angle) {
+    const double size = std::abs(angle);
+    if (size <= 2 * std::numbers::pi || !(size <= limits::coordinate) || std::fmod(size, 15) != 0)
+        return std::nullopt;
+    return Fault{Rule::degrees, fmt::format("the angle {} looks like degrees", angle),
+                 fmt::format("angles are in radians; {} degrees is {}", angle,
+                             angle * std::numbers::pi / 180)};
+}
 
 std::vector<Fault> examine(ShapeView shape, const Standard& standard) {
     return Examiner(shape, standard).run();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Fault {
     std::string help;
     bool fixable = false;
 };
+
+/// The `degrees` rule, which holds for any angle.
+std::optional<Fault> degrees_fault(double angle);
 
 /// Every rule that the shape breaks by itself, each once, and none that only follows from another.
 std::vector<Fault> examine(ShapeView shape, const Standard& standard);

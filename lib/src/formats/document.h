@@ -46,6 +46,7 @@ public:
 
     /// The key that this value, or the list that holds it, stands under.
     std::string_view name() const { return name_; }
+    bool is_item() const { return is_item_; }  ///< Whether a list holds it.
 
     /// Where it was written, in bytes of `Document::source()`.
     std::uint32_t offset() const { return record_.offset; }
@@ -68,17 +69,19 @@ public:
 private:
     friend class Document;
     friend class DocumentEditor;
-    Node(const Document* document, NodeRecord record, std::string_view name)
-        : document_(document), record_(record), name_(name) {}
+    Node(const Document* document, NodeRecord record, std::string_view name, bool is_item = false)
+        : document_(document), record_(record), name_(name), is_item_(is_item) {}
 
     const Document* document_ = nullptr;
     NodeRecord record_;
     std::string_view name_;
+    bool is_item_ = false;
 };
 
 enum class Syntax : std::uint8_t {
     by_content,  ///< JSON or YAML.
     json,
+    yaml,  ///< With no short cuts.
 };
 
 struct DocumentOptions {

@@ -28,9 +28,12 @@ void DocumentBuilder::null(std::size_t offset, std::size_t anchor) {
         scalar(NodeKind::plain, offset, rest.substr(0, std::min<std::size_t>(rest.find(':'), 4)));
         return;
     }
-    // A value that is left out has no place of its own, so it takes its key's.
+    // A value that is left out has no place of its own, so it takes its key's or its dash's.
     if (!open_.empty() && open_.back().subtree.record.kind == NodeKind::map) {
         offset = pending_.back().offset;
+    } else if (!open_.empty() && offset > 0) {
+        const std::size_t before = source().find_last_not_of(" \n", offset - 1);
+        if (before != std::string_view::npos && source()[before] == '-') offset = before;
     }
     add({{.offset = narrow(offset)}, punctuation_bytes}, anchor);
 }

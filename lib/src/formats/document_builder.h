@@ -75,4 +75,7 @@ private:
 void parse_json(DocumentBuilder& builder);
 void parse_yaml(DocumentBuilder& builder);
 
+/// As `parse_yaml`, for the plainest YAML only. If it gives false, `builder` is of no more use.
+bool parse_plain_yaml(DocumentBuilder& builder);
+
 }  // namespace shapekit

@@ -19,7 +19,10 @@ bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
-std::string subject(Node node) { return node.name().empty() ? "the document" : quote(node.name()); }
+std::string subject(Node node) {
+    const std::string name = node.name().empty() ? "the document" : quote(node.name());
+    return node.is_item() ? "an item of " + name : name;
+}
 
 std::string seen(Node node) {
     if (node.is_list()) return "is a list of " + counted(node.size(), "item");
@@ -99,6 +102,8 @@ bool DocumentReader::is_in_doubt(Node parent, std::string_view key) const {
 
 void DocumentReader::unknown_key(Node parent, std::size_t index, Words keys) {
     const std::string_view key = parent.key(index).text();
+    // The comma in `{position: (1, 2)}` splits one mistake in two.
+    if (index > 0 && key.ends_with(')') && parent.item(index - 1).text().starts_with('(')) return;
     const std::string_view word = key.substr(0, key.find_first_of(":="));
     misspelt_.emplace(parent.offset(), nearest(word, keys));
     std::string help = shapekit::suggestion(word, keys);

@@ -11,6 +11,7 @@
 
 #include "base/words.h"
 #include "formats/document_builder.h"
+#include "formats/document_faults.h"
 
 namespace shapekit {
 namespace {
@@ -126,77 +127,10 @@ private:
     int documents_ = 0;
 };
 
-std::size_t line_start(std::string_view source, std::size_t offset) {
-    return offset == 0 ? 0 : source.rfind('\n', offset - 1) + 1;
-}
-
-/// The first tab that indents something, on the lines from `from` to `to`.
-std::size_t indenting_tab(std::string_view source, std::size_t from, std::size_t to) {
-    for (std::size_t start = line_start(source, from); start <= to && start < source.size();) {
-        const std::size_t end = std::min(source.find('\n', start), source.size());
-        const std::string_view line = source.substr(start, end - start);
-        const std::size_t content = line.find_first_not_of(" \t-");
-        if (content != npos && line[content] != '#' && line.find('\t') < content) {
-            return start + line.find('\t');
-        }
-        start = end + 1;
-    }
-    return npos;
-}
-
-/// The first quote from `from` on that has no partner on its line.
-std::size_t open_quote(std::string_view source, std::size_t from) {
-    for (std::size_t at = source.find_first_of("\"'", from); at != npos;) {
-        const std::size_t end = source.find_first_of(source[at] == '"' ? "\"\n" : "'\n", at + 1);
-        if (end == npos || source[end] == '\n') return at;
-        at = source.find_first_of("\"'", end + 1);
-    }
-    return from;
-}
-
-struct Rewording {
-    std::string_view original;  ///< How yaml-cpp's message starts.
-    std::string_view message;
-    std::string_view help;
-};
-
-constexpr std::string_view indent_help = "line up the keys of a map, and the dashes of a list";
-constexpr auto rewordings = std::to_array<Rewording>({
-    {"end of map flow", "a `,` or a closing `}` is missing", "look here and on the line above"},
-    {"end of sequence flow", "a `,` or a closing `]` is missing",
-     "look here and on the line above"},
-    {"end of map", "this does not line up with the keys above it", indent_help},
-    {"end of sequence", "this does not line up with the list above it", indent_help},
-    {"illegal block entry", "a list item cannot start here",
-     "start each `- ` on a line of its own, and close the brackets above it"},
-    {"illegal map value", "a key cannot start here",
-     "check this line's indentation, and quote text that holds `: `"},
-    {"illegal flow end", "this bracket closes nothing that is open", "match it with `[` or `{`"},
-    {"the referenced anchor", "this alias names no anchor above it",
-     "mark a value with `&name` first, or quote text that starts with `*`"},
-    {"alias not found", "a `*` starts an alias in YAML", "quote it, as in \"*\""},
-    {"unknown escape", "a backslash in double quotes starts no known escape",
-     "write `/` in paths, or use single quotes"},
-});
-
-FatalFlaw explain(const YAML::Exception& error, std::string_view source, std::size_t last_node) {
-    const std::size_t offset = std::min<std::size_t>(std::max(error.mark.pos, 0), source.size());
-    if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
-        return {Rule::syntax, open_quote(source, last_node), "this quote is never closed"};
-    }
-    if (const std::size_t tab = indenting_tab(source, offset, offset); tab != npos) {
-        return {Rule::syntax, tab, "YAML cannot be indented with tabs", "indent with spaces"};
-    }
-    for (const Rewording& rewording : rewordings) {
-        if (!error.msg.starts_with(rewording.original)) continue;
-        return {Rule::syntax, offset, std::string{rewording.message}, std::string{rewording.help}};
-    }
-    return {Rule::syntax, offset, "not valid YAML: " + error.msg};
-}
-
 }  // namespace
 
 void parse_yaml(DocumentBuilder& builder) {
+    refuse_no_break_spaces(builder.source());
     Feed feed(builder.source());
     YamlEvents events(builder, feed);
     try {
@@ -210,7 +144,9 @@ void parse_yaml(DocumentBuilder& builder) {
             }
         }
     } catch (const YAML::Exception& error) {
-        if (!feed.was_cut()) throw explain(error, builder.source(), events.offset());
+        if (!feed.was_cut())
+            throw explain_yaml_error(error.msg, std::max(error.mark.pos, 0), builder.source(),
+                                     events.offset());
     }
     if (feed.was_cut()) throw too_deep(events.offset());
 }

@@ -21,10 +21,10 @@ struct Solid {
 
 class StartCheck {
 public:
-    StartCheck(SceneReading& reading, Severity severity)
+    explicit StartCheck(SceneReading& reading)
         : reading_(reading),
           groups_(reading.scene.groups),
-          severity_(severity),
+
           reported_(groups_.size()) {
         const WorldSettings& settings = reading.scene.settings;
         if (settings.view == View::map) ground_.emplace(settings.terrain.height_map, 0);
@@ -103,18 +103,15 @@ private:
         if (depth <= deep_part * size) return;
 
         reported_[moving.group] = true;
-        reading_.reader.report(
-            {Rule::starts_overlapping, reading_.root["bodies"].item(moving.group).offset(),
-             fmt::format("{} starts {:.3g} deep inside {}", quote(a.name(moving.copy)), depth,
-                         quote(b.name(other.copy))),
-             moving.group == other.group ? "give `repeat` a larger `offset`"
-                                         : "move one of them, or filter the pair",
-             severity_});
+        reading_.advise(Rule::starts_overlapping, reading_.root["bodies"].item(moving.group),
+                        fmt::format("{} starts {:.3g} deep inside {}", quote(a.name(moving.copy)),
+                                    depth, quote(b.name(other.copy))),
+                        moving.group == other.group ? "give `repeat` a larger `offset`"
+                                                    : "move one of them, or filter the pair");
     }
 
     SceneReading& reading_;
     const std::vector<BodyGroup>& groups_;
-    Severity severity_;
     std::vector<bool> reported_;  ///< By group: one finding speaks for all its copies.
     std::optional<Ground> ground_;
     std::vector<Solid> solids_;
@@ -126,11 +123,9 @@ private:
 }  // namespace
 
 void check_start(SceneReading& reading) {
-    const auto& severities = reading.references.check().severities;
-    const auto set = severities.find(Rule::starts_overlapping);
-    const Severity severity = set == severities.end() ? Severity::warning : set->second;
+    const Severity severity = severity_of(Rule::starts_overlapping, reading.references.check());
     if (severity == Severity::off || reading.view_in_doubt || reading.scene.groups.empty()) return;
-    StartCheck(reading, severity).run();
+    StartCheck(reading).run();
 }
 
 }  // namespace shapekit

@@ -124,6 +124,7 @@ private:
 
     NodeRecord not_found(Node parent, std::string_view part, std::vector<std::string_view> names) {
         std::erase(names, std::string_view{});
+        names.erase(std::ranges::unique(names).begin(), names.end());
         std::string help = suggestion(part, names);
         if (names.empty() && parent.is_list()) {
             help = fmt::format("it has {}, counted from 0", counted(parent.size(), "item"));

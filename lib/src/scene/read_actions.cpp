@@ -40,8 +40,8 @@ void read_when(SceneReading& reading, Node node, Action& action) {
 void read_effects(SceneReading& reading, Node node, Action& action) {
     DocumentReader& reader = reading.reader;
     if (const Node turn = node["turn"]; reader.map(turn, scene_keys::turn)) {
-        action.turn = {reader.coordinate(turn["pitch"]).value_or(0),
-                       reader.coordinate(turn["yaw"]).value_or(0)};
+        action.turn = {reading.angle(turn["pitch"]).value_or(0),
+                       reading.angle(turn["yaw"]).value_or(0)};
     }
     action.velocity = reader.vector(node["velocity"]);
     action.impulse = reader.vector(node["impulse"]);

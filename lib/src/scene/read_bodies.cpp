@@ -25,7 +25,7 @@ void read_motion(SceneReading& reading, Node node, BodySettings& body) {
     if (const auto type = reader.choice(node["type"], types))
         body.type = static_cast<BodyType>(*type);
     body.pose.position = reader.vector(node["position"]).value_or(Vec2{});
-    body.pose.angle = reader.coordinate(node["angle"]).value_or(0);
+    body.pose.angle = reading.angle(node["angle"]).value_or(0);
     body.velocity = reader.vector(node["velocity"]).value_or(Vec2{});
     body.angular_velocity = reader.coordinate(node["angular_velocity"]).value_or(0);
     body.damping = reader.number(node["damping"], zero_or_more).value_or(0);

@@ -61,7 +61,7 @@ void read_start(SceneReading& reading, Node node, EmitterSettings& emitter) {
     emitter.from = read_source(reading, node["from"]);
     emitter.region = read_region(reader, node["region"]);
     emitter.position = reader.vector(node["position"]).value_or(Vec2{});
-    emitter.angle = reader.coordinate(node["angle"]);
+    emitter.angle = reading.angle(node["angle"]);
     emitter.spread = reader.number(node["spread"], zero_or_more);
     // People round 2 pi up as often as down.
     if (emitter.spread) emitter.spread = std::min(*emitter.spread, 2 * pi);

@@ -77,6 +77,11 @@ void read_scene(SceneReading& reading) {
                       "a scene is YAML or JSON with the keys `shapes` and `bodies`");
         return;
     }
+    if (!root["shapes"] && root["bodies"].item(0)["shapes"].is_list()) {
+        reader.report(Rule::unsupported, root, "this is a file of shapes, not a scene",
+                      "name it under a scene's `shapes`");
+        return;
+    }
     if (!read_version(reader, root["version"])) return;
     reader.map(root, scene_keys::top, scene_keys::free_prefixes);
     read_settings(reading);

@@ -136,7 +136,9 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
         const bool lacks_body = !shape["body"] && reader.is_in_doubt(shape, "body");
         if (!lacks_body) loaded = read_file(reading, shape["file"], shape["body"], scale);
     } else if (is_sound) {
-        reader.expected(shape, "a map with `file` or `text`");
+        reader.report(
+            Rule::bad_value, shape,
+            fmt::format("the shape {} has neither `file` nor `text`", quote(shape.name())));
     }
     return is_sound ? loaded : nullptr;
 }

@@ -8,8 +8,15 @@
 
 #include "base/findings.h"
 #include "base/words.h"
+#include "check/examine.h"
 
 namespace shapekit {
+
+SceneReading::SceneReading(const Document& document, References& files, ScenePurpose why)
+    : reader(document), root(document.root()), references(files), purpose(why) {
+    if (purpose != ScenePurpose::validate) return;
+    allowances_ = Allowances(Source(document.file(), document.source()), comment_faults_);
+}
 
 void SceneReading::add_foreign(const void* source, const Findings& findings) {
     if (!findings.empty() && reported_.insert(source).second) append(foreign_, findings);
@@ -21,11 +28,16 @@ Findings SceneReading::take_findings() {
         const Location& place = finding.location;
         return std::tie(place.file, place.line, place.column, finding.message);
     };
-    std::ranges::stable_sort(foreign_, {}, identity);
-    const auto repeats = std::ranges::unique(foreign_, {}, identity);
-    foreign_.erase(repeats.begin(), repeats.end());
-
+    const auto settle = [&](Findings& findings) {
+        std::ranges::stable_sort(findings, {}, identity);
+        findings.erase(std::ranges::unique(findings, {}, identity).begin(), findings.end());
+    };
     Findings findings = reader.take_findings();
+    if (!comment_faults_.empty()) {
+        append(findings, std::move(comment_faults_));
+        settle(findings);
+    }
+    settle(foreign_);
     append(findings, std::move(foreign_));
     return findings;
 }
@@ -49,6 +61,20 @@ const References::File* SceneReading::file(Node path) {
     }
     add_foreign(&found, error.findings);
     return nullptr;
+}
+
+void SceneReading::advise(Rule rule, Node node, std::string message, std::string help) {
+    const Severity severity = severity_of(rule, references.check());
+    if (purpose != ScenePurpose::validate || severity == Severity::off) return;
+    if (allowances_.at({node.offset(), node.offset() + 1}).has(rule)) return;
+    reader.report({rule, node.offset(), std::move(message), std::move(help), severity});
+}
+
+std::optional<double> SceneReading::angle(Node node) {
+    const std::optional<double> value = reader.coordinate(node);
+    if (const auto fault = degrees_fault(value.value_or(0)))
+        advise(fault->rule, node, fault->message, fault->help);
+    return value;
 }
 
 void SceneReading::no_effect(Node value, std::string_view when, std::string help) {

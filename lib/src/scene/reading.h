@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "check/allowances.h"
 #include "formats/document_reader.h"
 #include "scene/names.h"
 #include "scene/references.h"
@@ -41,8 +42,7 @@ struct Definitions {
 };
 
 struct SceneReading {
-    SceneReading(const Document& document, References& files, ScenePurpose why)
-        : reader(document), root(document.root()), references(files), purpose(why) {}
+    SceneReading(const Document& document, References& files, ScenePurpose why);
 
     DocumentReader reader;
     Node root;
@@ -80,6 +80,12 @@ struct SceneReading {
     /// The file that `path` names, if it can be read.
     const References::File* file(Node path);
 
+    /// Reports an adjustable rule, when validating, unless settings or a comment turn it off.
+    void advise(Rule rule, Node node, std::string message, std::string help);
+
+    /// Radians, within the limit on coordinates.
+    std::optional<double> angle(Node node);
+
     /// Warns that a value is allowed but does nothing `when`, as in "on a static body".
     void no_effect(Node value, std::string_view when, std::string help);
 
@@ -95,6 +101,8 @@ struct SceneReading {
 private:
     std::set<const void*> reported_;
     Findings foreign_;
+    Findings comment_faults_;
+    Allowances allowances_;
 };
 
 /// Everything, in the order below.

@@ -13,6 +13,12 @@ namespace shapekit {
 namespace {
 
 Result<Document> parse_scene(std::string content, const std::string& name) {
+    const bool is_named_as_shapes = name.ends_with(".shape") || name.ends_with(".shapeb");
+    if (is_named_as_shapes && !is_scene(content)) {
+        return failure(error_at(Rule::unsupported, Location{name},
+                                "this is a file of shapes, not a scene",
+                                "name it under a scene's `shapes`"));
+    }
     return Document::parse(std::move(content), name, {.max_bytes = limits::scene_bytes});
 }
 
