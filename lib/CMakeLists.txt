@@ -22,6 +22,11 @@ target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base
                       PRIVATE GEOS::geos_c PNG::PNG nlohmann_json::nlohmann_json yaml-cpp)
 set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+if(SHAPEKIT_FUZZ)
+    # No parser is in the engine, and its vector code takes Clang minutes to instrument.
+    file(GLOB_RECURSE engine_sources src/dynamics/*.cpp)
+    set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 
 add_library(shapekit SHARED)
 add_library(shapekit::shapekit ALIAS shapekit)

@@ -1,0 +1,79 @@
+#include "fuzz/checks.h"
+
+#include <shapekit/asset.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "base/findings.h"
+
+namespace shapekit::fuzz {
+namespace {
+
+void try_fixing(std::string_view content, const std::string& name, const CheckOptions& options) {
+    const Result<Fixed> once = fix_content(content, name, options);
+    if (!once) return;
+    if (once->repaired == 0) {
+        require(once->content == content, "what needs no repair stays as it is");
+        return;
+    }
+    const Result<Fixed> twice = fix_content(once->content, name, options);
+    require(twice && twice->content == once->content, "a second fix changes nothing");
+}
+
+void try_converting(const Asset& asset, std::size_t choice) {
+    const std::vector<FormatInfo> all = formats();
+    const FormatInfo& format = all[choice % all.size()];
+    const Result<Written> written = write_asset(asset, format.name);
+    if (!written) return;
+    const Result<CheckedAsset> back =
+        read_asset(written->content, "copy" + std::string(format.extension),
+                   {.check = {.y_axis = asset.y_axis, .max_vertices = asset.max_vertices}});
+    if (!written->left_out.empty()) return;  // A pose may have been applied to the shapes.
+    require(bool(back), "what is written can be read");
+    require(std::ranges::equal(back->asset.bodies, asset.bodies, {}, &AssetBody::shapes,
+                               &AssetBody::shapes),
+            "every number reads back exactly");
+}
+
+}  // namespace
+
+void require(bool holds, std::string_view promise) {
+    if (holds) return;
+    fmt::print(stderr, "broken promise: {}\n", promise);
+    std::abort();
+}
+
+CheckOptions options_for(std::string_view input) {
+    CheckOptions options;
+    if (input.size() % 3 == 0) options.y_axis = YAxis::down;
+    if (input.size() % 5 == 0) options.max_vertices = 3 + int(input.size() % 13);
+    if (input.size() % 7 == 0) options.target = Target::box2d;
+    if (input.size() % 11 == 0) options.severities[Rule::extension] = Severity::warning;
+    return options;
+}
+
+void try_shape_file(std::string_view content, const std::string& name) {
+    const CheckOptions options = options_for(content);
+    const Result<Findings> findings = validate_content(content, name, options);
+    require(bool(findings), "a flaw is a finding, not a failure");
+    try_fixing(content, name, options);
+
+    const Result<Loaded> loaded = load_content(content, name, {.check = options});
+    require(loaded || has_errors(*findings), "what is valid can be loaded");
+    if (!loaded) return;
+    for (const LoadedBody& body : loaded->bodies)
+        require(std::isfinite(measure(body.compound).inertia), "a body can be measured");
+    if (const Result<CheckedAsset> read = read_asset(content, name, {.check = options}))
+        try_converting(read->asset, content.size());
+}
+
+}  // namespace shapekit::fuzz
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    shapekit::fuzz::try_input({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
