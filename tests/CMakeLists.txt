@@ -23,6 +23,7 @@ foreach(name IN LISTS test_names)
 endforeach()
 
 add_subdirectory(check/box2d)
+add_subdirectory(bench/peers)
 add_subdirectory(bench/reading)
 
 # Times the tool's JSON Lines printer, so it takes that part of the tool's sources.

@@ -92,6 +92,9 @@ public:
     /// The next step ends the body's contacts. Removing it again does nothing.
     void remove(BodyId body);
 
+    /// Indexes the static bodies now, as part of loading a level. Otherwise the next step does.
+    void prepare();
+
     /// Advances by 1 / rate seconds. Fails with `Errc::diverged`, naming the body and the step,
     /// once a state is no longer finite; every later step fails in the same way. So it does, with
     /// `Errc::invalid_input`, once ten million particles would be passed or a game object asks for

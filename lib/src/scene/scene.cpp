@@ -84,6 +84,7 @@ Result<World> Scene::start(const RunOptions& options) const {
         if (!added) return blame_scene(added.error());
         if (emitter.fires_at_start) world->fire(*added);
     }
+    world->prepare();
     return world;
 }
 

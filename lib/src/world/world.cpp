@@ -139,6 +139,8 @@ void World::fire(BodyId emitter) { impl_->particles.fire(emitter); }
 
 void World::remove(BodyId body) { impl_->stage.remove(impl_->index_of(body)); }
 
+void World::prepare() { impl_->stage.engine.prepare(); }
+
 Result<void> World::step() {
     if (impl_->failure) return *impl_->failure;
     Result<void> result = impl_->step(*this);
