@@ -280,7 +280,7 @@ TEST_CASE("the sweep finds a crossing whenever there is one", "[rules]") {
 }
 
 TEST_CASE("among many like shapes only the copies are found", "[rules]") {
-    Survey survey({}, false);
+    Survey survey({}, Keep::nothing);
     for (int i = 0; i < 300'000; ++i) {
         const auto digit = [&](int place) { return static_cast<double>(i >> place & 7); };
         const std::array<double, 11> numbers{0,

@@ -37,6 +37,7 @@ public:
     Bounds bounds(const Pose& pose = {}) const;
 
 private:
+    friend struct CheckedPieces;
     std::shared_ptr<const std::vector<Piece>> pieces_;
 };
 

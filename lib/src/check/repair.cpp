@@ -73,18 +73,4 @@ bool turns_at_every_vertex(const Polygon& polygon) {
     return true;
 }
 
-Piece to_piece(const Shape& shape, std::size_t index) {
-    if (const auto* circle = std::get_if<Circle>(&shape))
-        return {.center = circle->center, .radius = circle->radius, .shape = index};
-    Piece piece{.shape = index};
-    if (const auto* box = std::get_if<Box>(&shape)) {
-        piece.vertices = placed(corners_of(box->size), box->placement);
-    } else {
-        const auto& polygon = std::get<Polygon>(shape);
-        piece.vertices = placed(polygon.vertices, polygon.placement);
-    }
-    if (signed_area(piece.vertices) < 0) std::ranges::reverse(piece.vertices);
-    return piece;
-}
-
 }  // namespace shapekit

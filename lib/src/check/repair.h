@@ -1,6 +1,5 @@
 #pragma once
 
-#include <shapekit/compound.h>
 #include <shapekit/decompose.h>
 #include <shapekit/shape.h>
 
@@ -22,8 +21,5 @@ std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& pla
 
 /// Whether a convex polygon turns by more than rounding at every vertex, collinear ones too.
 bool turns_at_every_vertex(const Polygon& polygon);
-
-/// A sound shape, placed, and counter-clockwise even if it is mirrored.
-Piece to_piece(const Shape& shape, std::size_t index);
 
 }  // namespace shapekit

@@ -1,6 +1,8 @@
 #include "check/shape_view.h"
 
-#include "geometry/vector.h"
+#include <algorithm>
+
+#include "geometry/piece.h"
 
 namespace shapekit {
 
@@ -9,6 +11,14 @@ Shape to_shape(ShapeView view) {
     if (view.kind == ShapeKind::circle) return Circle{n[0], {n[1], n[2]}};
     if (view.kind == ShapeKind::box) return Box{{n[0], n[1]}, view.placement()};
     return Polygon{corners_of(view), view.placement()};
+}
+
+Piece to_piece(ShapeView view) {
+    const std::span<const double> n = view.numbers;
+    if (view.kind == ShapeKind::circle) return {.center = {n[1], n[2]}, .radius = n[0]};
+    Piece piece{placed(corners_of(view), view.placement())};
+    if (signed_area(piece.vertices) < 0) std::ranges::reverse(piece.vertices);
+    return piece;
 }
 
 ShapeView view_of(const Shape& shape, std::vector<double>& storage) {
@@ -32,13 +42,11 @@ ShapeView view_of(const Shape& shape, std::vector<double>& storage) {
     return {static_cast<ShapeKind>(shape.index()), storage};
 }
 
-std::vector<Vec2> corners_of(Vec2 box_size) {
-    const Vec2 half = box_size / 2;
-    return {-half, {half.x, -half.y}, half, {-half.x, half.y}};
-}
-
 std::vector<Vec2> corners_of(ShapeView view) {
-    if (view.kind == ShapeKind::box) return corners_of(Vec2{view.numbers[0], view.numbers[1]});
+    if (view.kind == ShapeKind::box) {
+        const Vec2 half = Vec2{view.numbers[0], view.numbers[1]} / 2;
+        return {-half, {half.x, -half.y}, half, {-half.x, half.y}};
+    }
     std::vector<Vec2> vertices(view.vertex_count());
     for (std::size_t i = 0; i < vertices.size(); ++i) vertices[i] = view.vertex(i);
     return vertices;

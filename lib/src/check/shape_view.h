@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/compound.h>
 #include <shapekit/shape.h>
 
 #include <cstdint>
@@ -36,12 +37,14 @@ struct ShapeView {
 
 Shape to_shape(ShapeView view);
 
+/// The shape, placed, and counter-clockwise even if it is mirrored.
+Piece to_piece(ShapeView view);
+
 /// The view lasts until `storage` changes.
 ShapeView view_of(const Shape& shape, std::vector<double>& storage);
 
 /// The corners of a box or the vertices of a polygon, before placement.
 std::vector<Vec2> corners_of(ShapeView view);
-std::vector<Vec2> corners_of(Vec2 box_size);
 
 /// Scales, turns and moves the points.
 std::vector<Vec2> placed(std::vector<Vec2> points, const Placement& placement);

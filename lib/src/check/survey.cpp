@@ -32,9 +32,14 @@ private:
 
 }  // namespace
 
-void Survey::reserve(std::size_t shapes) {
-    digests_.reserve(shapes);
-    if (keep_) shapes_.reserve(shapes);
+void Survey::reserve(std::size_t shapes, bool with_extents) {
+    if (with_extents) extents_.reserve(shapes);
+    if (keep_ == Keep::shapes) shapes_.reserve(shapes);
+    if (keep_ == Keep::pieces) {
+        pieces_.reserve(shapes);
+    } else {
+        digests_.reserve(shapes);
+    }
 }
 
 void Survey::add(ShapeView shape, Extent extent, std::uint64_t salt) {
@@ -42,22 +47,25 @@ void Survey::add(ShapeView shape, Extent extent, std::uint64_t salt) {
         suspects_.push_back({size(), shape.kind, shape.numbers.size()});
         suspect_numbers_.insert(suspect_numbers_.end(), shape.numbers.begin(), shape.numbers.end());
     }
-    if (extent.end != 0) {
-        if (extents_.empty()) extents_.reserve(digests_.capacity());
-        extents_.push_back(extent);
+    ++size_;
+    if (extent.end != 0) extents_.push_back(extent);
+    if (keep_ == Keep::shapes) shapes_.push_back(to_shape(shape));
+    if (keep_ == Keep::pieces) {
+        pieces_.push_back(to_piece(shape));
+    } else {
+        digests_.push_back(digest(shape) ^ salt);
     }
-    digests_.push_back(digest(shape) ^ salt);
-    if (keep_) shapes_.push_back(to_shape(shape));
 }
 
 void Survey::flag(std::size_t first, std::vector<Flagged>& flagged) const {
     std::span<const double> numbers = suspect_numbers_;
     for (const Suspect& suspect : suspects_) {
-        std::vector<Fault> faults =
-            examine({suspect.kind, numbers.first(suspect.count)}, standard_);
+        const ShapeView shape{suspect.kind, numbers.first(suspect.count)};
         numbers = numbers.subspan(suspect.count);
-        if (!faults.empty())
-            flagged.push_back({first + suspect.shape, extent(suspect.shape), std::move(faults)});
+        std::vector<Fault> faults = examine(shape, standard_);
+        if (faults.empty()) continue;
+        flagged.push_back(
+            {first + suspect.shape, extent(suspect.shape), std::move(faults), to_shape(shape)});
     }
 }
 

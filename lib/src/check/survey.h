@@ -18,6 +18,7 @@ struct Flagged {
     std::size_t shape = 0;
     Extent extent;
     std::vector<Fault> faults;
+    Shape written;  ///< Unless its only fault is to be a copy.
 };
 
 /// A shape that is the same as an earlier one.
@@ -26,22 +27,30 @@ struct Copy {
     std::size_t original = 0;
 };
 
+/// The form in which a survey keeps every shape.
+enum class Keep : std::uint8_t {
+    nothing,
+    shapes,
+    pieces,  ///< Of faulty shapes too. No copies can be found in such a survey.
+};
+
 /// Screens a run of shapes as they are read, and remembers little of the sound ones. The runs of
 /// one body can be surveyed on different threads.
 class Survey {
 public:
-    /// `keep` says whether the shapes themselves are wanted afterwards.
-    Survey(const Standard& standard, bool keep) : standard_(standard), keep_(keep) {}
+    Survey(const Standard& standard, Keep keep) : standard_(standard), keep_(keep) {}
 
-    void reserve(std::size_t shapes);
+    /// `with_extents` says whether they will have any.
+    void reserve(std::size_t shapes, bool with_extents);
 
     /// Shapes with different `salt`, as for their materials, are not copies of each other.
     void add(ShapeView shape, Extent extent = {}, std::uint64_t salt = 0);
 
-    std::size_t size() const { return digests_.size(); }
+    std::size_t size() const { return size_; }
     const std::vector<std::uint64_t>& digests() const { return digests_; }
     Extent extent(std::size_t shape) const { return extents_.empty() ? Extent{} : extents_[shape]; }
     std::vector<Shape>& shapes() { return shapes_; }
+    std::vector<Piece>& pieces() { return pieces_; }
 
     /// Examines the shapes that the screen did not pass. They are numbered from `first`.
     void flag(std::size_t first, std::vector<Flagged>& flagged) const;
@@ -54,10 +63,12 @@ private:
     };
 
     Standard standard_;
-    bool keep_;
+    Keep keep_;
+    std::size_t size_ = 0;
     std::vector<std::uint64_t> digests_;
     std::vector<Extent> extents_;  ///< Empty for a file without text.
     std::vector<Shape> shapes_;
+    std::vector<Piece> pieces_;
     std::vector<Suspect> suspects_;
     std::vector<double> suspect_numbers_;
 };

@@ -125,7 +125,7 @@ std::vector<Run> cut_into_runs(Cursor table, Cursor numbers) {
 }
 
 Survey survey_run(Run run, std::span<const Material> materials, Survey survey) {
-    survey.reserve(run.table.left() / 4);
+    survey.reserve(run.table.left() / 4, false);
     std::vector<double> storage;
     for (std::size_t shape = run.first; run.table.left() > 0; ++shape) {
         const std::uint64_t entry = run.table.integer<4>();

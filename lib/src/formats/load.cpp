@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/files.h"
 #include "base/findings.h"
@@ -12,6 +13,7 @@
 #include "check/screen.h"
 #include "formats/format.h"
 #include "formats/materials.h"
+#include "geometry/piece.h"
 
 namespace shapekit {
 namespace {
@@ -20,31 +22,39 @@ namespace {
 std::optional<Fault> out_of_range(const AssetBody& body, const Standard& standard) {
     if (!is_valid(body.pose))
         return Fault{Rule::limit, "its position is beyond the limit of 1e9 on coordinates"};
+    constexpr RuleSet spoilt{Rule::limit, Rule::non_finite, Rule::degenerate,
+                             Rule::non_positive_size};
     std::vector<double> storage;
     for (const Shape& shape : body.shapes) {
         const ShapeView view = view_of(shape, storage);
         if (is_plainly_sound(view, standard)) continue;
         for (Fault& fault : examine(view, standard)) {
-            if (RuleSet{Rule::limit, Rule::non_finite}.has(fault.rule) ||
-                (RuleSet{Rule::degenerate, Rule::non_positive_size}.has(fault.rule)))
-                return std::move(fault);
+            if (spoilt.has(fault.rule)) return std::move(fault);
         }
     }
     return std::nullopt;
 }
 
+bool flips(const Asset& asset, const LoadOptions& options) {
+    return options.check.y_axis.value_or(asset.y_axis) != asset.y_axis;
+}
+
+Error scaling_failure(const std::string& name, const AssetBody& body, const LoadOptions& options,
+                      const Fault& fault) {
+    return failure(error_at(
+        fault.rule, Location{name},
+        fmt::format("body {}, scaled by {}: {}", quote(body.name), options.scale, fault.message),
+        "check the scale"));
+}
+
 /// Brings an asset to the caller's units and axis.
 Result<void> adapt(Asset& asset, const std::string& name, const LoadOptions& options) {
-    const bool flip = options.check.y_axis.value_or(asset.y_axis) != asset.y_axis;
+    const bool flip = flips(asset, options);
     if (flip || options.scale != 1) transform(asset, options.scale, flip);
     if (options.scale == 1) return {};
     for (const AssetBody& body : asset.bodies) {
-        if (const std::optional<Fault> fault = out_of_range(body, {.y_axis = asset.y_axis})) {
-            return failure(error_at(fault->rule, Location{name},
-                                    fmt::format("body {}, scaled by {}: {}", quote(body.name),
-                                                options.scale, fault->message),
-                                    "check the scale"));
-        }
+        if (const std::optional<Fault> fault = out_of_range(body, {.y_axis = asset.y_axis}))
+            return scaling_failure(name, body, options, *fault);
     }
     return {};
 }
@@ -56,30 +66,48 @@ Result<void> read_for(Reading& reading, const LoadOptions& options) {
     return {};
 }
 
-/// For each body, the written shape that each of its repaired shapes comes from; empty if they are
-/// the same.
-std::vector<std::vector<std::size_t>> origins_of(const Asset& asset,
-                                                 std::span<const Replacement> replacements) {
-    std::vector<std::vector<std::size_t>> origins(asset.bodies.size());
-    while (!replacements.empty()) {
-        const std::size_t body = replacements.front().verdict.body;
-        for (std::size_t i = 0; i < asset.bodies[body].shapes.size(); ++i) {
-            const bool replaced = !replacements.empty() &&
-                                  replacements.front().verdict.body == body &&
-                                  replacements.front().verdict.shape == i;
-            origins[body].insert(origins[body].end(),
-                                 replaced ? replacements.front().shapes.size() : 1, i);
-            if (replaced) replacements = replacements.subspan(1);
+/// Numbers the pieces by their shapes, and puts the repaired ones in.
+void replace_pieces(std::vector<Piece>& pieces, std::span<const Replacement> replacements) {
+    for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].shape = i;
+    if (replacements.empty()) return;
+    std::vector<double> storage;
+    for (Piece& piece : std::exchange(pieces, {})) {
+        if (replacements.empty() || replacements.front().verdict.shape != piece.shape) {
+            pieces.push_back(std::move(piece));
+            continue;
         }
+        for (const Shape& shape : replacements.front().shapes) {
+            pieces.push_back(to_piece(view_of(shape, storage)));
+            pieces.back().shape = piece.shape;
+        }
+        replacements = replacements.subspan(1);
     }
-    return origins;
+}
+
+/// Scales the pieces, and negates y if `flip` says so. Fails if they no longer fit in coordinates.
+Result<Compound> adapted_compound(std::vector<Piece> pieces, double scale, bool flip) {
+    if (scale == 1 && !flip) return CheckedPieces::compound(std::move(pieces));
+    const Placement change{.scale = {scale, flip ? -scale : scale}};
+    double reach = 0;
+    for (Piece& piece : pieces) {
+        piece.radius *= scale;
+        piece.center = placed({piece.center}, change).front();
+        piece.vertices = placed(std::move(piece.vertices), change);
+        if (flip) std::ranges::reverse(piece.vertices);
+        const Bounds bounds = bounds_of(piece);
+        reach = std::max({reach, -bounds.min.x, -bounds.min.y, bounds.max.x, bounds.max.y});
+    }
+    if (scale > 1 && reach > limits::coordinate)
+        return failure(
+            error_at(Rule::limit, {}, "it reaches beyond the limit of 1e9 on coordinates"));
+    return Compound::from_pieces(std::move(pieces));
 }
 
 }  // namespace
 
 Result<CheckedAsset> read_asset(std::string_view content, const std::string& name,
                                 const LoadOptions& options, Repair repair) {
-    Reading reading({content, name, options.check, Purpose::keep, options.body, options.threads});
+    Reading reading({content, name, options.check, Keep::shapes, options.body, options.threads});
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     if (repair == Repair::fixable) {
         replace_shapes(reading.asset, plan_repairs(reading));
@@ -97,14 +125,12 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
 
 Result<Loaded> load_content(std::string_view content, const std::string& name,
                             const LoadOptions& options) {
-    Reading reading({content, name, options.check, Purpose::load, options.body, options.threads});
+    Reading reading({content, name, options.check, Keep::pieces, options.body, options.threads});
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
-    Asset& asset = reading.asset;
     // A vertex that is all but collinear still adds to the area, and does no harm.
     std::erase_if(reading.verdicts, [&](const Verdict& verdict) {
         return verdict.fixable.size() == 1 && verdict.fixable.has(Rule::collinear_vertex) &&
-               turns_at_every_vertex(
-                   std::get<Polygon>(asset.bodies[verdict.body].shapes[verdict.shape]));
+               turns_at_every_vertex(std::get<Polygon>(verdict.written));
     });
     const std::vector<Replacement> replacements = plan_repairs(reading);
     if (has_errors(reading.findings)) return failure(std::move(reading.findings));
@@ -112,32 +138,25 @@ Result<Loaded> load_content(std::string_view content, const std::string& name,
     Loaded loaded{.findings = std::move(reading.findings)};
     for (Finding& finding : loaded.findings)
         finding.help = "repaired in memory; validate " + finding.help;
-    for (AssetBody& body : asset.bodies) {
-        loaded.bodies.push_back({.name = body.name,
-                                 .shape_count = body.shapes.size(),
-                                 .type = body.type,
-                                 .material = body.material,
-                                 .shape_materials = std::exchange(body.shape_materials, {})});
-    }
-    const std::vector<std::vector<std::size_t>> origins = origins_of(asset, replacements);
-    replace_shapes(asset, replacements);
-    if (const Result<void> adapted = adapt(asset, name, options); !adapted) return adapted.error();
+    const bool flip = flips(reading.asset, options);
+    if (const Result<void> adapted = adapt(reading.asset, name, options); !adapted)
+        return adapted.error();
 
-    for (std::size_t b = 0; b < asset.bodies.size(); ++b) {
-        const AssetBody body = std::move(asset.bodies[b]);
-        std::vector<Piece> pieces;
-        pieces.reserve(body.shapes.size());
-        for (std::size_t i = 0; i < body.shapes.size(); ++i)
-            pieces.push_back(to_piece(body.shapes[i], origins[b].empty() ? i : origins[b][i]));
-        Result<Compound> compound = Compound::from_pieces(std::move(pieces));
+    std::span<const Replacement> pending = replacements;
+    for (std::size_t i = 0; i < reading.pieces.size(); ++i) {
+        AssetBody& body = reading.asset.bodies[i];
+        const std::size_t shape_count = reading.pieces[i].size();
+        replace_pieces(reading.pieces[i], take_for_body(pending, i));
+        Result<Compound> compound =
+            adapted_compound(std::move(reading.pieces[i]), options.scale, flip);
         if (!compound) {
-            return failure(error_at(
-                Rule::degenerate, Location{name},
-                fmt::format("body {}, once placed: {}", quote(body.name), compound.error().message),
-                "move it nearer to its origin, or make it larger"));
+            const Error& error = compound.error();
+            return scaling_failure(
+                name, body, options,
+                {error.findings.empty() ? Rule::degenerate : Rule::limit, error.message});
         }
-        loaded.bodies[b].compound = *std::move(compound);
-        loaded.bodies[b].pose = body.pose;
+        loaded.bodies.push_back({std::move(body.name), *std::move(compound), shape_count, body.pose,
+                                 body.type, body.material, std::move(body.shape_materials)});
     }
     return loaded;
 }

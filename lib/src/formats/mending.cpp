@@ -1,5 +1,7 @@
 #include "formats/mending.h"
 
+#include <utility>
+
 #include "base/findings.h"
 #include "check/repair.h"
 
@@ -29,8 +31,7 @@ void replace_in_body(AssetBody& body, std::span<const Replacement> replacements)
 std::vector<Replacement> plan_repairs(Reading& reading) {
     std::vector<Replacement> replacements;
     for (const Verdict& verdict : reading.verdicts) {
-        const Shape& shape = reading.asset.bodies[verdict.body].shapes[verdict.shape];
-        if (auto shapes = repair(shape, verdict.fixable, reading.standard())) {
+        if (auto shapes = repair(verdict.written, verdict.fixable, reading.standard())) {
             replacements.push_back({verdict, std::move(*shapes)});
         } else {
             reading.report(reading.finding_at(
@@ -42,13 +43,17 @@ std::vector<Replacement> plan_repairs(Reading& reading) {
     return replacements;
 }
 
+std::span<const Replacement> take_for_body(std::span<const Replacement>& replacements,
+                                           std::size_t body) {
+    std::size_t count = 0;
+    while (count < replacements.size() && replacements[count].verdict.body == body) ++count;
+    return std::exchange(replacements, replacements.subspan(count)).first(count);
+}
+
 void replace_shapes(Asset& asset, std::span<const Replacement> replacements) {
     while (!replacements.empty()) {
         const std::size_t body = replacements.front().verdict.body;
-        std::size_t count = 1;
-        while (count < replacements.size() && replacements[count].verdict.body == body) ++count;
-        replace_in_body(asset.bodies[body], replacements.first(count));
-        replacements = replacements.subspan(count);
+        replace_in_body(asset.bodies[body], take_for_body(replacements, body));
     }
 }
 

@@ -19,6 +19,10 @@ struct Replacement {
 /// to the reading's findings.
 std::vector<Replacement> plan_repairs(Reading& reading);
 
+/// Takes those that are of `body` off the front of `replacements`.
+std::span<const Replacement> take_for_body(std::span<const Replacement>& replacements,
+                                           std::size_t body);
+
 void replace_shapes(Asset& asset, std::span<const Replacement> replacements);
 
 /// Scales every length and position, and negates y if `flip` says so.

@@ -51,7 +51,7 @@ Result<void> gather(const AssetBody& body, const Standard& standard, std::vector
             return Error{Errc::invalid_input,
                          fmt::format("body {}: {}", quote(body.name), fault.message)};
         }
-        const Piece piece = to_piece(shape, 0);
+        const Piece piece = to_piece(view);
         if (piece.is_circle()) {
             circles.emplace_back(Circle{piece.radius, placed({piece.center}, pose).front()});
         } else {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/findings.h"
+#include "base/platform.h"
 #include "base/unicode.h"
 #include "base/words.h"
 
@@ -15,10 +16,25 @@ bool stops_loading(Rule rule) {
     return info(rule).severity == Severity::error && rule != Rule::engine_limit;
 }
 
+/// Moves what the runs have kept into one list of `count` items.
+template <class Item>
+std::vector<Item> joined(std::span<Survey> runs, std::vector<Item>& (Survey::*kept)(),
+                         std::size_t count) {
+    if (runs.size() == 1) return std::move((runs.front().*kept)());
+    std::vector<Item> all;
+    all.reserve(count);
+    platform::expect_to_fill(all.data(), count * sizeof(Item));
+    for (Survey& run : runs) {
+        std::vector<Item> items = std::move((run.*kept)());
+        std::ranges::move(items, std::back_inserter(all));
+    }
+    return all;
+}
+
 }  // namespace
 
 Reading::Reading(const ReadRequest& request) : request_(request), source_(request.name, {}) {
-    if (request.purpose != Purpose::load) standard_.target = request.options.target;
+    if (!is_loading()) standard_.target = request.options.target;
     standard_.target_scale = request.options.target_scale;
     record(std::nullopt, std::nullopt);
 }
@@ -66,7 +82,7 @@ void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bo
         run.flag(count, flagged);
         count += run.size();
     }
-    if (request_.purpose != Purpose::load) flag_copies(runs, flagged);
+    if (!is_loading()) flag_copies(runs, flagged);
     for (Flagged& shape : flagged) judge(body.name, std::move(shape));
     if (count == 0 && !incomplete) {
         report(finding_at(extent, {Rule::empty, fmt::format("{} has no shapes", quote(body.name)),
@@ -75,11 +91,11 @@ void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bo
     }
 
     ++bodies_;
-    if (request_.purpose == Purpose::validate) return;
-    body.shapes.reserve(count);
-    for (Survey& run : runs) {
-        std::ranges::move(run.shapes(), std::back_inserter(body.shapes));
-        run.shapes() = std::vector<Shape>();
+    if (request_.keep == Keep::nothing) return;
+    if (is_loading()) {
+        pieces.push_back(joined(runs, &Survey::pieces, count));
+    } else {
+        body.shapes = joined(runs, &Survey::shapes, count);
     }
     asset.bodies.push_back(std::move(body));
 }
@@ -115,8 +131,9 @@ void Reading::flag_copies(std::span<const Survey> runs, std::vector<Flagged>& fl
 }
 
 void Reading::judge(std::string_view body, Flagged flagged) {
-    Verdict verdict{asset.bodies.size(), flagged.shape, flagged.extent};
-    const bool loading = request_.purpose == Purpose::load;
+    Verdict verdict{
+        asset.bodies.size(), flagged.shape, flagged.extent, {}, std::move(flagged.written)};
+    const bool loading = is_loading();
     for (Fault& fault : flagged.faults) {
         const Rule rule = fault.rule;
         const bool fixable = fault.fixable;
@@ -130,8 +147,8 @@ void Reading::judge(std::string_view body, Flagged flagged) {
         if (report(finding_at(flagged.extent, std::move(fault)), flagged.extent) && fixable)
             verdict.fixable.add(rule);
     }
-    if (!verdict.fixable.empty() && request_.purpose != Purpose::validate)
-        verdicts.push_back(verdict);
+    if (!verdict.fixable.empty() && request_.keep != Keep::nothing)
+        verdicts.push_back(std::move(verdict));
 }
 
 Finding Reading::finding_at(Extent extent, Fault fault) const {
@@ -145,7 +162,7 @@ Finding Reading::finding_at(Extent extent, Fault fault) const {
 }
 
 bool Reading::report(Finding finding, Extent extent) {
-    const bool loading = request_.purpose == Purpose::load;
+    const bool loading = is_loading();
     if (!loading || finding.fixable) {  // Nothing lets a shape load that cannot be repaired.
         finding.severity = severity_of(finding.rule, request_.options);
         if (finding.severity == Severity::off || allowances_.at(extent).has(finding.rule))

@@ -13,18 +13,13 @@
 
 namespace shapekit {
 
-/// What a file is read for.
-enum class Purpose : std::uint8_t {
-    validate,  ///< For the findings alone: no shape is kept.
-    keep,      ///< For the findings and the shapes as written.
-    load,      ///< For shapes to collide: only errors are findings, and fixable ones warnings.
-};
-
 struct ReadRequest {
     std::string_view content;
     const std::string& name;
     const CheckOptions& options;
-    Purpose purpose = Purpose::keep;
+    /// With `Keep::pieces` the file is being loaded: only its errors are findings, and the
+    /// fixable ones warnings.
+    Keep keep = Keep::shapes;
     std::string_view body;  ///< The one to read; empty for all.
     int threads = 1;
 };
@@ -34,7 +29,8 @@ struct Verdict {
     std::size_t body = 0;
     std::size_t shape = 0;
     Extent extent;
-    RuleSet fixable;  ///< Without what is silenced, unless the purpose is to load.
+    RuleSet fixable;  ///< Without what is silenced, unless the file is being loaded.
+    Shape written;
 };
 
 /// One pass over one file. A format's reader hands it the bodies, and it judges them.
@@ -46,6 +42,7 @@ public:
     ~Reading() = default;
 
     const ReadRequest& request() const { return request_; }
+    bool is_loading() const { return request_.keep == Keep::pieces; }
     const Standard& standard() const { return standard_; }
 
     /// Decodes the content. If it is not text, reports that and gives nothing.
@@ -64,7 +61,7 @@ public:
     /// Keeps rules out of the findings that the file gives no ground to judge by.
     void ignore(RuleSet rules) { ignored_.add(rules); }
 
-    Survey new_survey() const { return {standard_, request_.purpose != Purpose::validate}; }
+    Survey new_survey() const { return {standard_, request_.keep}; }
 
     /// Whether the body of this name is to be read. Ask once for each body of the file.
     bool wants(std::string_view body);
@@ -90,6 +87,7 @@ public:
     void finish();
 
     Asset asset;
+    std::vector<std::vector<Piece>> pieces;  ///< When loading: each body's, in place of its shapes.
     Findings findings;
     std::vector<Verdict> verdicts;  ///< In order of body and shape.
 

@@ -95,7 +95,7 @@ void read_text(Reading& reading) {
         workers.run(found.size(), [&](std::size_t i) {
             const std::size_t run = first + i;
             Survey survey = reading.new_survey();  // Apart from the other threads' memory.
-            survey.reserve(std::min(starts[run + 1] - starts[run], run_bytes) / 48);
+            survey.reserve(std::min(starts[run + 1] - starts[run], run_bytes) / 48, true);
             found[i] = parse_shapes(text.substr(0, starts[run + 1]), starts[run], survey);
             runs[run] = std::move(survey);
         });
@@ -118,8 +118,7 @@ void read_text(Reading& reading) {
             return;
         }
     }
-    if (request.purpose != Purpose::load &&
-        severity_of(Rule::extension, request.options) != Severity::off)
+    if (!reading.is_loading() && severity_of(Rule::extension, request.options) != Severity::off)
         report_extensions(reading, text);
     reading.add_body({.name = name}, runs, {0, static_cast<std::uint32_t>(text.size()) + 1},
                      misprints > 0);

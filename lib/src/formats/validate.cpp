@@ -18,7 +18,7 @@ std::string bits_of(const Asset& asset) { return (*write_binary(asset)).content;
 
 Result<Findings> validate_content(std::string_view content, const std::string& name,
                                   const CheckOptions& options, int threads) {
-    Reading reading({content, name, options, Purpose::validate, {}, threads});
+    Reading reading({content, name, options, Keep::nothing, {}, threads});
     if (const auto format = read_into(reading); !format) return format.error();
     return std::move(reading.findings);
 }
@@ -35,7 +35,7 @@ Result<Fixed> fix_content(std::string_view content, const std::string& name,
     Fixed fixed{std::string(content)};
     std::string intended;
     for (int pass = 0;; ++pass) {
-        Reading reading({fixed.content, name, options, Purpose::keep, {}, threads});
+        Reading reading({fixed.content, name, options, Keep::shapes, {}, threads});
         const Result<const Format*> format = read_into(reading);
         if (!format) return format.error();
         if (pass > 0 && bits_of(reading.asset) != intended) {

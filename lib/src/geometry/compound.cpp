@@ -42,6 +42,10 @@ Result<Compound> Compound::from_pieces(std::vector<Piece> pieces) {
         if (const std::string_view fault = fault_of(pieces[i]); !fault.empty())
             return Error{Errc::invalid_input, fmt::format("piece {} {}", i, fault)};
     }
+    return CheckedPieces::compound(std::move(pieces));
+}
+
+Compound CheckedPieces::compound(std::vector<Piece> pieces) {
     Compound compound;
     compound.pieces_ = std::make_shared<const std::vector<Piece>>(std::move(pieces));
     return compound;
