@@ -267,7 +267,8 @@ TEST_CASE("the command line answers slips with the nearest word", "[validate]") 
 }
 
 TEST_CASE("each help ends with examples, and the manual has each of its flags", "[validate]") {
-    for (const std::string command : {"validate", "convert", "simulate", "info", "explain"}) {
+    for (const std::string command :
+         {"validate", "convert", "collide", "simulate", "info", "explain"}) {
         const std::string help = run_tool({command, "--help"}).out;
         const std::string page = file_bytes(source_path("man/shapekit-" + command + ".1"));
         CHECK(contains(help, "\nExamples:\n  shapekit " + command));

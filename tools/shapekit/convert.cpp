@@ -113,7 +113,7 @@ private:
     Result<CheckedAsset> read_one(const std::string& path, bool is_only) {
         const Result<CheckOptions> check = shapes_.check_options(path);
         if (!check) return check.error();
-        const Result<std::string> content = read_shapes_input(path);
+        const Result<FileView> content = view_shapes_input(path);
         if (!content) return content.error();
         if (path != "-") read_.push_back(path);
         if (const std::string& settings = shapes_.projects().of(path).file; !settings.empty())
@@ -123,7 +123,7 @@ private:
                                   .scale = scale_.value_or(1),
                                   .format = std::string(from_ ? from_->name : ""),
                                   .threads = threads_};
-        return read_asset(*content, input_name(path), options,
+        return read_asset(content->bytes(), input_name(path), options,
                           fix_ ? Repair::fixable : Repair::none);
     }
 

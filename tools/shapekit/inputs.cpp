@@ -18,9 +18,16 @@ Result<std::string> read_input(const std::string& path, std::size_t limit) {
     return path == "-" ? read_stdin(limit) : read_file(path, limit);
 }
 
-Result<std::string> read_shapes_input(const std::string& path) {
-    Result<std::string> content = read_input(path);
-    if (!content || !is_scene(*content, path)) return content;
+Result<FileView> view_input(const std::string& path) {
+    if (path != "-") return view_file(path);
+    Result<std::string> copy = read_stdin();
+    if (!copy) return copy.error();
+    return FileView{*std::move(copy)};
+}
+
+Result<FileView> view_shapes_input(const std::string& path) {
+    Result<FileView> content = view_input(path);
+    if (!content || !is_scene(content->bytes(), path)) return content;
     return failure(error_at(Rule::unsupported, Location{input_name(path)},
                             "this is a scene, not a file of shapes",
                             "validate, collide and simulate take scenes"));
@@ -63,10 +70,10 @@ Result<CheckOptions> ShapeFlags::check_options(const std::string& path) {
 Result<Loaded> ShapeFlags::load(const std::string& path, LoadOptions options) {
     const Result<CheckOptions> check = check_options(path);
     if (!check) return check.error();
-    const Result<std::string> content = read_shapes_input(path);
+    const Result<FileView> content = view_shapes_input(path);
     if (!content) return content.error();
     options.check = *check;
-    Result<Loaded> loaded = load_content(*content, input_name(path), options);
+    Result<Loaded> loaded = load_content(content->bytes(), input_name(path), options);
     if (loaded) report(loaded->findings);
     return loaded;
 }

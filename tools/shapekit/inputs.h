@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "base/limits.h"
+#include "base/files.h"
 #include "options.h"
 #include "project.h"
 
@@ -19,8 +19,11 @@ namespace shapekit::tool {
 /// The bytes of a file on the command line; "-" is stdin.
 Result<std::string> read_input(const std::string& path, std::size_t limit = limits::file_bytes);
 
-/// The same, but a scene is refused.
-Result<std::string> read_shapes_input(const std::string& path);
+/// The same for bytes that are only looked at, which is quicker for a large file.
+Result<FileView> view_input(const std::string& path);
+
+/// The same again, but a scene is refused.
+Result<FileView> view_shapes_input(const std::string& path);
 
 /// What that file is called in messages.
 std::string input_name(const std::string& path);

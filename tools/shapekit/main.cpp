@@ -184,6 +184,7 @@ Exit run_to_the_end(std::span<char*> arguments) {
 
 int main(int argc, char** argv) {
     shapekit::platform::ignore_write_signals();
+    shapekit::platform::exit_on_lost_mapping();
     const std::span<char*> arguments(argv, static_cast<std::size_t>(argc));
     return static_cast<int>(shapekit::tool::run_to_the_end(arguments.subspan(argc > 0 ? 1 : 0)));
 }

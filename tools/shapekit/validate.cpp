@@ -132,20 +132,21 @@ private:
     }
 
     Result<Findings> check(Job& job) const {
-        const Result<std::string> content = read_input(job.path);
-        if (!content) return content.error();
+        const Result<FileView> file = view_input(job.path);
+        if (!file) return file.error();
+        const std::string_view content = file->bytes();
         const std::string name = input_name(job.path);
-        if (fix_ && job.path == "-") job.output = *content;
-        if (is_scene(*content, name)) return validate_scene(*content, name, *job.options);
+        if (fix_ && job.path == "-") job.output = content;
+        if (is_scene(content, name)) return validate_scene(content, name, *job.options);
 
-        Result<Findings> findings = validate_content(*content, name, *job.options, threads_);
+        Result<Findings> findings = validate_content(content, name, *job.options, threads_);
         if (!findings || !(fix_ || diff_) || std::ranges::none_of(*findings, &Finding::fixable))
             return findings;
-        Result<Fixed> fixed = fix_content(*content, name, *job.options, threads_);
+        Result<Fixed> fixed = fix_content(content, name, *job.options, threads_);
         if (!fixed) {
             job.failure = fixed.error();
         } else if (fixed->repaired > 0 && diff_) {
-            job.output = unified_diff(name, *content, fixed->content);
+            job.output = unified_diff(name, content, fixed->content);
             job.repaired = fixed->repaired;
             std::erase_if(*findings, [](const Finding& finding) { return finding.fixable; });
         } else if (fixed->repaired > 0) {

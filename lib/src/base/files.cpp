@@ -113,6 +113,20 @@ Result<std::string> read_file(const std::string& path, std::size_t limit) {
     return read_all(file.get(), path, limit);
 }
 
+Result<FileView> view_file(const std::string& path) {
+    constexpr std::size_t least_mapped = std::size_t{1} << 20;
+    const File file(std::fopen(path.c_str(), "rb"));
+    if (!file) return cannot("read", path, last_error());
+    const std::size_t size = platform::regular_size(file.get()).value_or(0);
+    if (size >= least_mapped && size <= limits::file_bytes) {
+        if (auto mapping = platform::map_file(file.get(), size))
+            return FileView{{}, std::move(mapping), size};
+    }
+    Result<std::string> copy = read_all(file.get(), path, limits::file_bytes);
+    if (!copy) return copy.error();
+    return FileView{*std::move(copy)};
+}
+
 Result<std::string> read_stdin(std::size_t limit) { return read_all(stdin, stdin_name, limit); }
 
 Result<void> write_file(const std::string& path, std::string_view bytes) {

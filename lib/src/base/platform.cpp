@@ -16,6 +16,22 @@ std::optional<std::size_t> regular_size(std::FILE* file) {
     return static_cast<std::size_t>(status.st_size);
 }
 
+std::shared_ptr<const char> map_file(std::FILE* file, std::size_t size) {
+    void* const start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file), 0);
+    if (start == MAP_FAILED) return nullptr;
+    return {static_cast<const char*>(start),
+            [start, size](const char* /*same*/) { munmap(start, size); }};
+}
+
+void exit_on_lost_mapping() {
+    std::signal(SIGBUS, [](int /*signal*/) {
+        constexpr std::string_view message = "shapekit: error: a file shrank while it was read\n";
+        [[maybe_unused]] const ssize_t written =
+            write(STDERR_FILENO, message.data(), message.size());
+        _exit(2);
+    });
+}
+
 void expect_to_fill([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_HUGEPAGE
     constexpr std::size_t huge_page = std::size_t{2} << 20;
