@@ -1,7 +1,7 @@
 # A level in pixels: the hero runs over a rise, takes the coins and jumps the spikes.
 version: 1
 units_per_meter: 32
-duration: 6
+duration: 7
 terrain:
   points: [[-64, 0], [128, 0], [224, 24], [320, 24], [416, 0], [960, 0]]
 shapes:
@@ -29,3 +29,7 @@ bodies:
       - {on_hit: hero, remove: true}
   - {name: spike, shape: spike, type: static, position: [540, 0], repeat: {count: 2, offset: [16, 0]}}
   - {name: flag, shape: flag, type: static, position: [690, 0], sensor: true}
+expect:
+  - {touch: [hero, flag], by: 5.5}
+  - {never_touch: [hero, spike]}
+  - {at_rest: hero}

@@ -368,6 +368,48 @@ emitters: [{name: 'a,"b', speed: 10, reaction: vanish}])";
     CHECK(has(simulate(scene, {"--format", "csv"}).out, R"(,wall,"a,""b#0",particle/terrain,)"));
 }
 
+TEST_CASE("expectations that are met leave the exit code at 0", "[simulate]") {
+    const Json result = report(drop + R"(expect:
+  - {touch: [b*, ground], by: 1.1}
+  - {never_touch: [ball, crate]}
+  - {at_rest: crate, by: 0.5}
+  - {at_rest: "*"}
+  - {inside: "*", region: [-1, 0.1, 4, 6]}
+  - {max_depth: 0.05})");
+    REQUIRE(result["expectations"].size() == 6);
+    CHECK(result["expectations"][5] == Json{{"expect", "max_depth"}, {"line", 16}, {"met", true}});
+}
+
+TEST_CASE("an expectation that is not met says who, when and by how much", "[simulate]") {
+    const auto [expectation, bodies, step, amount] =
+        GENERATE(table<std::string, Words, double, double>({
+            {"touch: [ball, ground], by: 0.5", {"ball", "ground"}, 60, 0.5},
+            {"touch: [crate, ball]", {"crate", "ball"}, 60, 2},
+            {"never_touch: [ground, b*]", {"ground", "ball"}, 60, 10},
+            {"at_rest: '*', by: 0.5", {"ball"}, 30, 5},
+            {"inside: ball, region: [-1, 4.25, 1, 6]", {"ball"}, 30, 3.75},
+        }));
+    CAPTURE(expectation);
+    const Outcome outcome = simulate(drop + "expect: [{" + expectation + "}]",
+                                     {"--format", "json", "--events", "none"});
+    CHECK(outcome.code == 1);
+    const Json result = Json::parse(outcome.out)["expectations"][0];
+    CHECK(result["met"] == false);
+    CHECK(result["bodies"] == Json(bodies));
+    // Two bodies that rest side by side may be nearest at any step from then on.
+    if (bodies[0] != "crate") CHECK_THAT(number(result["step"]), WithinAbs(step, 1));
+    CHECK_THAT(number(result["amount"]), WithinRel(amount, 0.04));
+    CHECK(has(outcome.err, "<stdin>:10:10: error: " + result["message"].get<std::string>()));
+}
+
+TEST_CASE("an overlap beyond max_depth fails a run", "[simulate]") {
+    const Outcome outcome =
+        simulate(drop + "expect: [{max_depth: 0.1}]", {"--set", "bodies.crate.position.y=0.2"});
+    CHECK(outcome.code == 1);
+    CHECK(has(outcome.out, "0 of 1 met"));
+    CHECK(has(outcome.err, "'ground' and 'crate' overlapped by 0."));
+}
+
 TEST_CASE("the side-view samples do what they say", "[simulate]") {
     const Json crates = sample_report("crates.scene.yaml", {"--only", "ball"});
     CHECK(has(story(crates), "begin crate#2 ball"));
@@ -378,8 +420,8 @@ TEST_CASE("the side-view samples do what they say", "[simulate]") {
         CHECK(body_of(level, coin).contains("removed"));
     CHECK(!body_of(level, "hero").contains("removed"));
     CHECK(has(story(level), "begin hero flag"));
-    const Json clumsy =
-        sample_report("platformer.scene.yaml", {"--set", "bodies.hero.actions.1.jump=0"});
+    const Json clumsy = sample_report(
+        "platformer.scene.yaml", {"--set", "bodies.hero.actions.1.jump=0", "--set", "expect=[]"});
     CHECK(body_of(clumsy, "hero").contains("removed"));
 }
 

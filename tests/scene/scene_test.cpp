@@ -193,6 +193,10 @@ TEST_CASE("each mistake gets one finding, at its place", "[scene]") {
         {"terrain: {heights: [[0]]}", "bad-value [[0"},
         {"view: map\nterrain: {heights: [[0, 1], [2]]}", "bad-value [2"},
         {"view: map\nterrain: {image: none.png}", "missing-file none.png"},
+        {"expect: [{touch: [a, b*]}]", "unknown-name a, unknown-name b*"},
+        {"expect: [{by: 1}, {tuoch: 1}, {max_depth: 1, by: 2}]",
+         "bad-value {by, unknown-key tuoch, bad-value 2"},
+        {"bodies: [{shape: ball}]\nexpect: [{inside: ball}]", "bad-value {inside"},
         {"grid: {size: [0, 1]}", "bad-value [0"},
     }));
     CAPTURE(text);
@@ -379,7 +383,7 @@ TEST_CASE("the schema and the manual have every key of a scene", "[scene]") {
         {"", keys::top},          {"terrain", keys::terrain}, {"grid", keys::grid},
         {"shape", keys::shape},   {"table", keys::table},     {"filter", keys::filter},
         {"repeat", keys::repeat}, {"turn", keys::turn},       {"body", keys::body},
-        {"action", keys::action}, {"emitter", keys::emitter}};
+        {"action", keys::action}, {"emitter", keys::emitter}, {"expectation", keys::expectation}};
     for (const auto& [part, words] : parts) {
         const Node properties =
             (part.empty() ? schema.root() : schema.root()["$defs"][part])["properties"];

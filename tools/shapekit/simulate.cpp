@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <shapekit/expectations.h>
 #include <shapekit/scene.h>
 
 #include <chrono>
@@ -6,6 +7,7 @@
 #include <limits>
 
 #include "base/files.h"
+#include "base/findings.h"
 #include "base/words.h"
 #include "commands.h"
 #include "inputs.h"
@@ -34,6 +36,22 @@ Result<void> check_finite(const World& world, const Event& event) {
                              quote(world.name(event.a, event.particle_a)),
                              quote(world.name(event.b, event.particle_b)), world.step_count())};
 }
+
+Exit report_unmet(std::span<const ExpectationResult> results) {
+    Exit exit = Exit::done;
+    for (const ExpectationResult& result : results) {
+        if (result.met) continue;
+        note(fmt::format("{}: error: {} [{}]", to_string(result.location), result.message,
+                         result.expect));
+        exit = Exit::at_fault;
+    }
+    return exit;
+}
+
+struct Run {
+    World world;
+    Expectations expectations;
+};
 
 class Simulate final : public Command {
 public:
@@ -79,21 +97,25 @@ public:
         if (texture_ == "-")
             return usage_error("--grid-texture needs a file: stdout has the report");
         const Clock::time_point start = Clock::now();
-        Result<World> world = load();
-        if (!world) return fail(world.error());
+        Result<Run> run = load();
+        if (!run) return fail(run.error());
+        const World& world = run->world;
         Timing timing{.load_seconds = seconds_since(start)};
 
-        selection_.set_patterns(only_, *world, facts_);
-        const std::unique_ptr<Report> report = make_report_(*world, facts_);
-        RunTally tally;
-        if (const Result<void> ran = step_to_the_end(*world, *report, tally, timing); !ran) {
+        selection_.set_patterns(only_, world, facts_);
+        const std::unique_ptr<Report> report = make_report_(world, facts_);
+        RunEnding ending;
+        if (const Result<void> ran = step_to_the_end(*run, *report, ending.tally, timing); !ran) {
             report->abandon(ran.error().message);
             return fail(ran.error());
         }
         // The picture comes first, so that a pipe closed on the summary does not cost it.
-        const Result<void> saved = save_texture(*world);
-        report->finish(tally, timing_ ? std::optional{timing} : std::nullopt);
-        return saved ? Exit::done : fail(saved.error());
+        const Result<void> saved = save_texture(world);
+        ending.expectations = run->expectations.results(world);
+        if (timing_) ending.timing = timing;
+        report->finish(ending);
+        const Exit verdict = report_unmet(ending.expectations);
+        return saved ? verdict : fail(saved.error());
     }
 
 private:
@@ -117,7 +139,7 @@ private:
     }
 
     /// The text is let go before the world is made, and the scene before it runs.
-    Result<World> load() {
+    Result<Run> load() {
         const Result<Scene> scene = build_scene();
         if (!scene) return scene.error();
         report(scene->findings());
@@ -131,14 +153,18 @@ private:
                   .has_persist = selection_.has(EventType::persist)};
         const Result<Simd> simd = simd_from_environment();
         if (!simd) return simd.error();
-        return scene->start({threads_, *simd, facts_.has_persist});
+        Result<World> world = scene->start({threads_, *simd, facts_.has_persist});
+        if (!world) return world.error();
+        return Run{*std::move(world), Expectations(*scene)};
     }
 
-    Result<void> step_to_the_end(World& world, Report& report, RunTally& tally, Timing& timing) {
+    Result<void> step_to_the_end(Run& run, Report& report, RunTally& tally, Timing& timing) {
+        World& world = run.world;
         while (world.step_count() < facts_.steps) {
             const Clock::time_point start = Clock::now();
             if (Result<void> stepped = world.step(); !stepped) return stepped;
             tally.add(world);
+            run.expectations.watch(world);
             timing.step_seconds += seconds_since(start);
 
             const std::span<const Event> events = selection_.of(world.events());

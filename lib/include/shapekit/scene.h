@@ -52,6 +52,7 @@ public:
     [[nodiscard]] Result<World> start(const RunOptions& options = {}) const;
 
 private:
+    friend class Expectations;
     friend class SceneFile;
     explicit Scene(std::shared_ptr<const SceneData> data) : data_(std::move(data)) {}
     std::shared_ptr<const SceneData> data_;

@@ -4,7 +4,7 @@
 #include "formats/document_builder.h"
 
 // Large files are written by programs, in a small part of YAML: block maps and lists, brackets that
-// close on their line, simple scalars and comments. This reads that part ten times as fast as
+// close on their line, simple scalars and comments. This reads that part many times as fast as
 // yaml-cpp does. It judges nothing: at anything else it gives up, and yaml-cpp reads the file.
 
 namespace shapekit {

@@ -2,6 +2,7 @@
 #include <yaml-cpp/emitterstyle.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // Else its bare declaration looks like a slip for our Node.
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>

@@ -14,7 +14,7 @@ constexpr auto words(const Word&... word) {
 
 inline constexpr auto top =
     words("version", "view", "gravity", "rate", "units_per_meter", "steps", "duration", "sleep",
-          "seed", "terrain", "grid", "shapes", "filters", "bodies", "emitters");
+          "seed", "terrain", "grid", "shapes", "filters", "bodies", "emitters", "expect");
 
 /// Top keys that start so are the user's own, to hold anchors or to name a schema.
 inline constexpr auto free_prefixes = words("x-", "$schema");
@@ -34,6 +34,7 @@ inline constexpr auto body =
           "fixed_rotation", "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind",
           "elevation", "height", "pitch", "pitch_limit", "actions");
 
+/// The three that say when come first.
 inline constexpr auto action =
     words("at", "until", "on_hit", "turn", "velocity", "impulse", "force", "acceleration", "torque",
           "walk", "jump", "collides_with", "fire", "remove");
@@ -42,5 +43,9 @@ inline constexpr auto emitter =
     words("name", "from", "region", "position", "elevation", "angle", "pitch", "spread", "speed",
           "count", "per_second", "radius", "mass", "lifetime", "reaction", "restitution",
           "gravity_scale", "belongs_to", "collides_with", "filter");
+
+/// The tests come first, in the order of `Expectation::Test`.
+inline constexpr auto expectation =
+    words("touch", "never_touch", "at_rest", "inside", "max_depth", "by", "region");
 
 }  // namespace shapekit::scene_keys

@@ -13,9 +13,13 @@
 namespace shapekit {
 
 SceneReading::SceneReading(const Document& document, References& files, ScenePurpose why)
-    : reader(document), root(document.root()), references(files), purpose(why) {
+    : reader(document),
+      root(document.root()),
+      references(files),
+      purpose(why),
+      source_(document.file(), document.source()) {
     if (purpose != ScenePurpose::validate) return;
-    allowances_ = Allowances(Source(document.file(), document.source()), comment_faults_);
+    allowances_ = Allowances(source_, comment_faults_);
 }
 
 void SceneReading::add_foreign(const void* source, const Findings& findings) {
@@ -99,6 +103,11 @@ void SceneReading::one_of(Node map, std::string_view first, std::string_view sec
     reader.report(Rule::bad_value, one.offset() > other.offset() ? one : other,
                   fmt::format("both {} and {} are given", quote(first), quote(second)),
                   "keep one of them");
+}
+
+Location SceneReading::locate(Node node) const {
+    const bool is_override = node.offset() > source_.text().size();
+    return is_override ? Location{source_.name()} : source_.locate(node.offset());
 }
 
 std::uint64_t SceneReading::steps_in(double seconds) const {

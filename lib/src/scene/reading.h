@@ -95,10 +95,13 @@ struct SceneReading {
     /// Reports the later of two keys that exclude each other, if `map` has both.
     void one_of(Node map, std::string_view first, std::string_view second);
 
+    Location locate(Node node) const;
+
     /// How many steps `seconds` is, to the nearest.
     std::uint64_t steps_in(double seconds) const;
 
 private:
+    Source source_;
     std::set<const void*> reported_;
     Findings foreign_;
     Findings comment_faults_;
@@ -116,6 +119,7 @@ void read_bodies(SceneReading& reading);
 void read_emitters(SceneReading& reading);
 void read_actions(SceneReading& reading);
 void check_first_particles(SceneReading& reading);  ///< Actions decide which leave at the start.
+void read_expectations(SceneReading& reading);
 
 /// The `belongs_to`, `collides_with` and `filter` of a body or an emitter.
 Filter read_filter(SceneReading& reading, Node owner);

@@ -3,8 +3,10 @@
 #include <shapekit/world.h>
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "scene/actions.h"
@@ -31,11 +33,26 @@ struct SceneEmitter {
     bool fires_at_start = false;
 };
 
+/// One item of `expect`.
+struct Expectation {
+    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth };
+    static constexpr std::size_t test_count = 5;
+
+    Test test = Test::touch;
+    Location location;
+    std::string first;  ///< Globs.
+    std::string second;
+    std::uint64_t by_step = std::numeric_limits<std::uint64_t>::max();
+    Bounds region;
+    double depth = 0;
+};
+
 struct SceneData {
     WorldSettings settings;
     std::uint64_t steps = 600;
     std::vector<BodyGroup> groups;
     std::vector<SceneEmitter> emitters;
+    std::vector<Expectation> expectations;
     Findings findings;
 
     std::size_t body_count() const {

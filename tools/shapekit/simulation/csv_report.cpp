@@ -37,7 +37,8 @@ public:
     }
 
     /// The table has no place for times, so they go to stderr.
-    void finish(const RunTally& /*tally*/, const std::optional<Timing>& timing) override {
+    void finish(const RunEnding& ending) override {
+        const std::optional<Timing>& timing = ending.timing;
         if (!timing) return;
         note(fmt::format("load_seconds {} step_seconds {}", timing->load_seconds,
                          timing->step_seconds));

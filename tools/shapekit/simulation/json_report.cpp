@@ -17,8 +17,8 @@ struct Layout {
     std::string_view before_summary;
     std::string_view before_error;
     std::string_view between_keys;
-    std::string_view before_first_body;
-    std::string_view between_bodies;
+    std::string_view before_first_item;
+    std::string_view between_items;
 };
 
 constexpr Layout document{.opening = R"({"events": [)",
@@ -27,14 +27,14 @@ constexpr Layout document{.opening = R"({"events": [)",
                           .before_summary = "],\n ",
                           .before_error = "],\n ",
                           .between_keys = ",\n ",
-                          .before_first_body = "\n  ",
-                          .between_bodies = ",\n  "};
+                          .before_first_item = "\n  ",
+                          .between_items = ",\n  "};
 
 constexpr Layout lines{.after_event = "\n",
                        .before_summary = R"({"event": "summary", )",
                        .before_error = R"({"event": "error", )",
                        .between_keys = ", ",
-                       .between_bodies = ", "};
+                       .between_items = ", "};
 
 class JsonReport final : public Report {
 public:
@@ -54,7 +54,8 @@ public:
         out_.flush();
     }
 
-    void finish(const RunTally& tally, const std::optional<Timing>& timing) override {
+    void finish(const RunEnding& ending) override {
+        const auto& [tally, expectations, timing] = ending;
         out_.write(layout_.before_summary, R"("steps": )", world_.step_count());
         out_.write(R"(, "summary": {"begin": )", tally.count(EventType::begin));
         if (facts_.has_persist) out_.write(R"(, "persist": )", tally.count(EventType::persist));
@@ -65,9 +66,10 @@ public:
                        R"(, "alive": )", std::uint64_t{world_.particle_count()}, "}");
         }
         write_extremes(tally);
+        if (!expectations.empty()) write_expectations(expectations);
         out_.write(layout_.between_keys, R"("bodies": [)");
         for (BodyId body = 0; body < world_.body_count(); ++body) {
-            write_some(body == 0 ? layout_.before_first_body : layout_.between_bodies);
+            write_some(body == 0 ? layout_.before_first_item : layout_.between_items);
             write_body(body);
         }
         out_.write("]");
@@ -127,6 +129,30 @@ private:
         const auto& [step, overlap] = *tally.deepest;
         write_pair(step, world_.name(overlap.a), world_.name(overlap.b));
         out_.write(R"(, "depth": )", overlap.depth, "}");
+    }
+
+    void write_expectations(std::span<const ExpectationResult> results) {
+        out_.write(layout_.between_keys, R"("expectations": [)");
+        for (const ExpectationResult& result : results) {
+            write_some(&result == results.data() ? layout_.before_first_item
+                                                 : layout_.between_items);
+            out_.write(R"({"expect": ")", result.expect, R"(", "line": )",
+                       std::uint64_t{result.location.line}, R"(, "met": )",
+                       result.met ? "true" : "false");
+            if (!result.met) write_failure(result);
+            out_.write("}");
+        }
+        out_.write("]");
+    }
+
+    void write_failure(const ExpectationResult& result) {
+        out_.write(R"(, "bodies": [)");
+        for (const std::string& name : result.bodies) {
+            out_.write(&name == result.bodies.data() ? "" : ", ", json_string(name));
+        }
+        out_.write(R"(], "step": )", result.step, R"(, "time": )",
+                   static_cast<double>(result.step) / facts_.rate, R"(, "amount": )", result.amount,
+                   R"(, "message": )", json_string(result.message));
     }
 
     void write_pair(std::uint64_t step, std::string_view a, std::string_view b) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <shapekit/scene.h>
+#include <shapekit/expectations.h>
 #include <shapekit/world.h>
 
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "simulation/tally.h"
 
@@ -29,6 +30,13 @@ struct Timing {
     double step_seconds = 0;
 };
 
+/// What is known only at the end of a run.
+struct RunEnding {
+    RunTally tally;
+    std::vector<ExpectationResult> expectations;
+    std::optional<Timing> timing;
+};
+
 /// Prints a run as it goes. After the last `events`, call `finish` or `abandon` once.
 class Report {
 public:
@@ -37,7 +45,7 @@ public:
     /// Some of the events of the step that the world has just made.
     virtual void events(std::span<const Event> events) = 0;
 
-    virtual void finish(const RunTally& tally, const std::optional<Timing>& timing) = 0;
+    virtual void finish(const RunEnding& ending) = 0;
 
     /// Ends the output in good form, without a result.
     virtual void abandon(std::string_view cause) = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/escape.h"
+#include "base/rest.h"
 #include "base/words.h"
 #include "output.h"
 #include "simulation/labels.h"
@@ -61,7 +62,8 @@ public:
         }
     }
 
-    void finish(const RunTally& tally, const std::optional<Timing>& timing) override {
+    void finish(const RunEnding& ending) override {
+        const auto& [tally, expectations, timing] = ending;
         if (has_table_) print("\n");
         print(counts(tally));
         std::string_view title = "Hardest hits";
@@ -77,6 +79,11 @@ public:
                               name(overlap.b, 0), moment(step), overlap.depth));
         }
         print(rolls());
+        if (!expectations.empty()) {
+            print(fmt::format("Expectations     {} of {} met\n",
+                              std::ranges::count_if(expectations, &ExpectationResult::met),
+                              expectations.size()));
+        }
         print(fmt::format("State hash       {:016x}\n", world_.state_hash()));
         if (!timing) return;
         print(fmt::format("Time             {:.3g} s to load, {:.3g} s to step\n",
@@ -143,19 +150,13 @@ private:
             if (state.removed) {
                 removed.add(world_.name(body));
             } else if (world_.type(body) != BodyType::fixed) {
-                (is_at_rest(state) ? resting : moving).add(world_.name(body));
+                (is_at_rest(state, facts_.units_per_meter) ? resting : moving)
+                    .add(world_.name(body));
             }
         }
         const std::string rest = resting.line("At rest");
         return (rest.empty() ? "At rest          nothing\n" : rest) + moving.line("Moving") +
                removed.line("Removed");
-    }
-
-    bool is_at_rest(const BodyState& state) const {
-        constexpr double slow = 0.05;  // Metres, or radians, a second.
-        const double speed = std::hypot(state.velocity.x, state.velocity.y, state.climb);
-        return state.asleep ||
-               (speed < slow * facts_.units_per_meter && std::abs(state.angular_velocity) < slow);
     }
 
     const World& world_;
