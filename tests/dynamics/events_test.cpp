@@ -162,10 +162,10 @@ TEST_CASE("a platform that starts to move carries its sleeping load", "[events]"
     CHECK_THAT(rig.at(1).x, WithinAbs(0.05, 0.001));
 }
 
-TEST_CASE("a slow body in empty space does not fall asleep", "[events]") {
+TEST_CASE("a slow body in empty space sleeps only if it is damped", "[events]") {
     Rig rig(no_gravity, true);
     rig.add({.shape = ball(1), .velocity = {0.001, 0}});
-    rig.add({.shape = ball(1), .pose = {{0, 5}}});
+    rig.add({.shape = ball(1), .pose = {{0, 5}}, .velocity = {1, 0}, .damping = 1});
     rig.run(600);
     CHECK_THAT(rig.at(0).x, WithinRel(0.01, 1e-4));
     CHECK(rig.state(1).asleep);

@@ -55,7 +55,10 @@ std::uint64_t hash_of_run(Rig& rig, int steps) {
 
 /// One pile large enough to be shared between threads, small ones, a sensor and a fast stirrer.
 std::uint64_t hash_of_yard(int threads, Isa isa) {
-    Rig rig({.gravity = {0, -10}, .threads = threads, .isa = std::min(isa, best_isa())});
+    Rig rig({.gravity = {0, -10},
+             .threads = threads,
+             .isa = std::min(isa, best_isa()),
+             .paced = false});
     rig.pile(150, 12, 1);
     for (unsigned i = 1; i <= 3; ++i) rig.pile(20, 9, i, {200.0 * i, 0});
     rig.add({.shape = slab(30, 2), .type = BodyType::fixed, .pose = {{0, 3}}, .sensor = true});
@@ -172,6 +175,39 @@ TEST_CASE("threads and instruction sets do not change the result", "[properties]
     const auto [threads, isa] =
         GENERATE(table<int, Isa>({{1, Isa::avx2}, {2, Isa::avx2}, {5, Isa::sse4}}));
     CHECK(hash_of_yard(threads, isa) == simplest);
+}
+
+TEST_CASE("nothing escapes a thin cage, however it flies, spins and is struck", "[properties]") {
+    const unsigned seed = GENERATE(range(1U, 201U));
+    Dice dice(seed);
+    const double speed = std::pow(10, dice.between(1, 2.7));
+    const BodyType type = seed % 3 == 0 ? BodyType::kinematic : BodyType::fixed;
+    CAPTURE(seed, speed);
+    Rig rig;
+    rig.add({compound({box(8.1, 0.1, {0, 4}), box(8.1, 0.1, {0, -4}), box(0.1, 8.1, {4, 0}),
+                       box(0.1, 8.1, {-4, 0})}),
+             type,
+             {},
+             dice.within(3),
+             dice.between(-1, 1)});
+    std::vector<Compound> shapes = assorted_shapes();
+    shapes.insert(shapes.end(), {ball(0.04), slab(1, 0.04), regular_polygon(3, 0.08)});
+    for (int i = 0; i < 16; ++i) {
+        const int row = i / 4;
+        rig.add({.shape = dice.pick(shapes),
+                 .pose = {1.6 * Vec2{i % 4 - 1.5, row - 1.5}, dice.between(-3, 3)},
+                 .velocity = dice.within(speed),
+                 .angular_velocity = dice.between(-50, 50),
+                 .density = dice.between(0.5, 20),
+                 .restitution = seed % 2 == 0 ? 0 : dice.between(0, 1)});
+    }
+    rig.run(120);
+    const RigidState cage = rig.state(0);
+    for (BodyIndex body = 1; body <= 16; ++body) {
+        const Vec2 at = Rotation::of(-cage.pose.angle)(rig.state(body).center - cage.center);
+        CAPTURE(body, 1 / rig.inverse_mass(body));
+        CHECK(std::max(std::abs(at.x), std::abs(at.y)) < 4);
+    }
 }
 
 TEST_CASE("a thousand bodies at one point come apart gently", "[properties]") {

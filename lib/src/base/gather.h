@@ -122,12 +122,28 @@ HWY_INLINE auto* floats_of(Quad& quad) {
     return reinterpret_cast<Float*>(&quad);
 }
 
+/// Indices already multiplied into bytes, for records that are gathered many times over.
+struct Offsets {
+    Indices bytes;
+};
+
+template <class Quad>
+HWY_INLINE auto* floats_at(Quad* records, const std::uint32_t* at, std::size_t lane) {
+    return floats_of(records[at[lane]]);
+}
+
+template <class Quad>
+HWY_INLINE auto* floats_at(Quad* records, const Offsets& at, std::size_t lane) {
+    using Byte = std::conditional_t<std::is_const_v<Quad>, const char, char>;
+    return floats_of(*reinterpret_cast<Quad*>(reinterpret_cast<Byte*>(records) + at.bytes[lane]));
+}
+
 /// Lane i gets `records[at[i]]`.
 template <class Quad>
-HWY_INLINE Wide4 gather(const Quad* records, const std::uint32_t* at) {
+HWY_INLINE Wide4 gather(const Quad* records, const auto& at) {
     std::array<const float*, width> from;
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(records[at[i]]);
+    for (std::size_t i = 0; i < width; ++i) from[i] = floats_at(records, at, i);
     return load_quads(from);
 }
 
@@ -142,11 +158,11 @@ HWY_INLINE Wide4 gather(const Record* records, const std::uint32_t* at, Quad Rec
 
 /// Writes lane i to `records[at[i]]`, for each bit i of `lanes`.
 template <class Quad>
-HWY_INLINE void scatter(const Wide4& value, Quad* records, const std::uint32_t* at,
+HWY_INLINE void scatter(const Wide4& value, Quad* records, const auto& at,
                         std::uint32_t lanes = all_lanes) {
     std::array<float*, width> to;
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(records[at[i]]);
+    for (std::size_t i = 0; i < width; ++i) to[i] = floats_at(records, at, i);
     if (HWY_LIKELY(lanes == all_lanes)) {
         store_quads(value, to, all_lanes);
     } else if (lanes != 0) {

@@ -53,9 +53,11 @@ public:
             if (!state.compare_exchange_strong(offered, State::idle, std::memory_order_acquire))
                 wait_until([&] { return state.load(std::memory_order_acquire) == State::idle; });
         }
+        std::exception_ptr failure;
         for (Post& post : posts_) {
-            if (post.failure) std::rethrow_exception(std::exchange(post.failure, nullptr));
+            if (post.failure) failure = std::exchange(post.failure, nullptr);
         }
+        if (failure) std::rethrow_exception(failure);
     }
 
     void dismiss() {
@@ -123,11 +125,7 @@ Workers::Workers(Workers&& other) noexcept = default;
 Workers& Workers::operator=(Workers&& other) noexcept = default;
 Workers::~Workers() = default;
 
-void Workers::run(std::size_t count, FunctionRef<void(std::size_t)> task) {
-    if (size_ == 1 || count <= 1) {
-        for (std::size_t i = 0; i < count; ++i) task(i);
-        return;
-    }
+void Workers::run_shared(std::size_t count, FunctionRef<void(std::size_t)> task) {
     if (!crew_) crew_ = std::make_unique<Crew>(size_);
     keep_ready([&] { crew_->run(count, task); });
 }

@@ -19,22 +19,28 @@ public:
     Workers& operator=(Workers&& other) noexcept;
     ~Workers();
 
-    std::size_t size() const { return size_; }
+    std::size_t size() const { return alone_ ? 1 : size_; }
+
+    /// While set, it behaves as if it had one thread.
+    void work_alone(bool alone) { alone_ = alone; }
 
     /// Calls `task(i)` for each i below `count`, in any order, and waits for them all. Each thread
     /// starts on the same part of the range every time, so that it finds its data in its cache.
-    void run(std::size_t count, FunctionRef<void(std::size_t)> task);
+    void run(std::size_t count, const auto& task) {
+        if (size() > 1 && count > 1) return run_shared(count, task);
+        for (std::size_t i = 0; i < count; ++i) task(i);
+    }
 
     /// Calls `part(first, last)` on at most `size()` ranges of at least `least` that cover `count`.
     void split(std::size_t count, std::size_t least, const auto& part) {
-        const std::size_t parts = std::min(count / least, size_);
+        const std::size_t parts = std::min(count / least, size());
         if (parts <= 1) return part(0, count);
         run(parts, [&](std::size_t i) { part(count * i / parts, count * (i + 1) / parts); });
     }
 
     /// How many tasks of at least `least` to make of `count` items that vary in cost.
     std::size_t tasks_for(std::size_t count, std::size_t least) const {
-        return size_ == 1 ? 1 : std::clamp<std::size_t>(count / least, 1, 8 * size_);
+        return size() == 1 ? 1 : std::clamp<std::size_t>(count / least, 1, 8 * size_);
     }
 
     /// Calls `work`. Threads that it uses spin until it returns, so that a run of theirs starts in
@@ -43,7 +49,10 @@ public:
 
 private:
     class Crew;
+    void run_shared(std::size_t count, FunctionRef<void(std::size_t)> task);
+
     std::size_t size_;
+    bool alone_ = false;
     bool ready_ = false;
     std::unique_ptr<Crew> crew_;
 };

@@ -44,8 +44,8 @@ HWY_INLINE Motions free_kicks(const Motions& kick, const Motions& v, const Motio
 /// It is applied at the start of the substep, and the bodies are set back by what they would
 /// wrongly gain before the true moment, so that they end the substep where they should.
 inline bool bounce(ContactRow& row, Bodies& bodies, const Tuning& tuning) {
-    const Wide restitution = max(gather(bodies.material.data(), row.slot_a.data()).w,
-                                 gather(bodies.material.data(), row.slot_b.data()).w);
+    const Wide restitution = max(gather(bodies.material.data(), row.slot_a).w,
+                                 gather(bodies.material.data(), row.slot_b).w);
     Motions velocity = row.read(bodies.velocity.data());
     Motions unforced = row.read(bodies.unforced.data());
     const Wide gain =

@@ -29,8 +29,8 @@ struct Both {
 };
 
 struct alignas(32) ContactRow {
-    Indices slot_a;
-    Indices slot_b;
+    Offsets slot_a;
+    Offsets slot_b;
     Wide2 normal;
     Wide inverse_mass_a;
     Wide inverse_inertia_a;
@@ -57,14 +57,14 @@ struct alignas(32) ContactRow {
     Both pardon;  ///< What was left out.
 
     HWY_INLINE Motions read(const Twist* twists) const {
-        const Wide4 a = gather(twists, slot_a.data());
-        const Wide4 b = gather(twists, slot_b.data());
+        const Wide4 a = gather(twists, slot_a);
+        const Wide4 b = gather(twists, slot_b);
         return {xy(a), a.z, xy(b), b.z};
     }
 
     HWY_INLINE void write(const Motions& m, Twist* twists, std::uint32_t lanes = all_lanes) const {
-        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a.data(), dynamic_a & lanes);
-        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b.data(), dynamic_b & lanes);
+        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a, dynamic_a & lanes);
+        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b, dynamic_b & lanes);
     }
 
     /// How fast, or how far, the bodies part at each point.
@@ -117,9 +117,7 @@ struct alignas(32) ContactRow {
     }
 
     /// Each substep: closes gaps no further than to touching, and pushes overlaps apart.
-    HWY_INLINE void push(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
-        const Both gap = gaps_after(shifts);
-        Motions m = read(velocities);
+    HWY_INLINE void push(Motions& m, Both gap, const Tuning& tuning) {
         const Both speed = parting(m);
         const Both change = balance({speed.first + allowance(gap.first, tuning),
                                      speed.second + allowance(gap.second, tuning)},
@@ -129,15 +127,10 @@ struct alignas(32) ContactRow {
         apply_normal(m, {next.first - impulse.first, next.second - impulse.second});
         impulse = next;
         total += impulse.first + impulse.second;
-        solve_friction(m);
-        write(m, velocities);
     }
 
-    /// After the last: takes back the speed that pushing gave, so that it adds no energy. Returns
-    /// the true gaps at the end of the step.
-    HWY_INLINE Both relax(Twist* velocities, const Twist* shifts, const Tuning& tuning) {
-        const Both gap = gaps_after(shifts);
-        Motions m = read(velocities);
+    /// After the last: takes back the speed that pushing gave, so that it adds no energy.
+    HWY_INLINE void relax(Motions& m, Both gap, const Tuning& tuning) {
         const Both speed = parting(m);
         const Both change = balance({speed.first + leeway(gap.first, impulse.first, tuning),
                                      speed.second + leeway(gap.second, impulse.second, tuning)},
@@ -145,9 +138,6 @@ struct alignas(32) ContactRow {
         apply_normal(m, change);
         impulse = {impulse.first + change.first, impulse.second + change.second};
         total += change.first + change.second;
-        solve_friction(m);
-        write(m, velocities);
-        return {gap.first - pardon.first, gap.second - pardon.second};
     }
 
     /// How fast a point may close; negative where it must open.
@@ -170,8 +160,8 @@ struct alignas(32) ContactRow {
     }
 
     HWY_INLINE void weigh(const Material* materials, std::uint32_t lanes, const Tuning& tuning) {
-        const Wide4 a = gather(materials, slot_a.data());
-        const Wide4 b = gather(materials, slot_b.data());
+        const Wide4 a = gather(materials, slot_a);
+        const Wide4 b = gather(materials, slot_b);
         inverse_mass_a = a.x;
         inverse_inertia_a = a.y;
         inverse_mass_b = b.x;
@@ -197,8 +187,8 @@ struct alignas(32) ContactRow {
     HWY_INLINE void load(const Pairs& pairs, const PairIndex* at, std::uint32_t lanes,
                          Bodies& bodies, const Tuning& tuning) {
         for (std::size_t i = 0; i < width; ++i) {
-            slot_a[i] = pairs.links[at[i]].slot_a;
-            slot_b[i] = pairs.links[at[i]].slot_b;
+            slot_a.bytes[i] = pairs.links[at[i]].slot_a * sizeof(Twist);
+            slot_b.bytes[i] = pairs.links[at[i]].slot_b * sizeof(Twist);
         }
         const Manifold* manifolds = pairs.manifolds.data();
         const Wide4 head = gather(manifolds, at, &Manifold::normal);
@@ -217,7 +207,8 @@ struct alignas(32) ContactRow {
         weigh(bodies.material.data(), lanes, tuning);
         pardon = {clamp(-first_gap.first, 0.0f, head.w), clamp(-first_gap.second, 0.0f, head.w)};
         eased = any(head.w > 0.0f);
-        if (eased) ease_apart(head.w, head.z, bodies.shift.data(), tuning);
+        if (eased || dynamic_a != dynamic_b)
+            ease_apart(head.w, head.z, bodies.shift.data(), tuning);
         warm_start(bodies.unforced.data());
     }
 
@@ -232,7 +223,8 @@ struct alignas(32) ContactRow {
                      balance({opened.first - share * pardon.first + max(first_gap.first, 0.0f),
                               opened.second - share * pardon.second + max(first_gap.second, 0.0f)},
                              {0.0f, 0.0f}));
-        write(m, shifts, bits(pardoned > 0.0f));
+        // Pairs with the ground come last, and undo what easing the others has pushed into it.
+        write(m, shifts, bits(pardoned > 0.0f) | (dynamic_a ^ dynamic_b));
     }
 
     /// Once every row has eased: pardons what is left, and the overlap that easing itself has made.

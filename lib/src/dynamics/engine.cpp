@@ -1,5 +1,8 @@
 #include "dynamics/engine.h"
 
+#include <chrono>
+
+#include "base/pacer.h"
 #include "dynamics/pipeline.h"
 
 namespace shapekit {
@@ -54,6 +57,20 @@ struct Engine::Impl : Pipeline {
         return bodies.owner[fastest];
     }
 
+    bool paced_step() {
+        using Clock = std::chrono::steady_clock;
+        Workers& workers = context.workers;
+        if (workers.size() == 1) return step();
+        bool finite = true;
+        const Clock::time_point start = Clock::now();
+        workers.work_alone(context.settings.paced && !pacer.threaded());
+        workers.keep_ready([&] { finite = step(); });
+        workers.work_alone(false);
+        pacer.record(std::chrono::duration<double>(Clock::now() - start).count());
+        return finite;
+    }
+
+    Pacer pacer;
     std::vector<BodyIndex> forced;
 };
 
@@ -83,8 +100,7 @@ void Engine::remove(BodyIndex body) {
 void Engine::prepare() { impl_->broad_phase.index(); }
 
 std::optional<BodyIndex> Engine::step() {
-    bool finite = true;
-    impl_->context.workers.keep_ready([&] { finite = impl_->step(); });
+    const bool finite = impl_->paced_step();
     Bodies& bodies = impl_->context.bodies;
     for (const BodyIndex body : impl_->forced)
         bodies.kick[bodies.info[body].slot] = bodies.info[body].weight;
@@ -149,6 +165,7 @@ void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
 void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }
 
 void Engine::refilter(BodyIndex body) {
+    if (impl_->context.bodies.info[body].removed) return;
     impl_->disturb(body);
     impl_->renew_pairs(body);
 }

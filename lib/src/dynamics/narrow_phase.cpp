@@ -30,58 +30,74 @@ HWY_INLINE Wear wear_of(const Wide4& drift, const Wide4& axis, const Wide4& scal
     return {max(abs(drift.x), abs(drift.y)) + swung, axis.z + dot(xy(axis), xy(drift)) - swung};
 }
 
-/// Adds the last step to each pair's drift, and queues the pairs that the coming step wears out.
-void triage(Context& context, PairIndex first, PairIndex last, const Aabb* boxes,
-            NarrowPhase::Task& task) {
-    Pairs& pairs = context.pairs;
-    const Twist* const shifts = context.bodies.shift.data();
-    const Twist* const sweeps = context.bodies.sweep.data();
-    for (PairIndex start = first; start < last; start += width) {
-        Indices at;
-        std::array<Indices, 4> of;
-        std::uint32_t solved = 0;
-        std::uint32_t solid = 0;
+/// Successive pairs, one a lane; lanes beyond the last pair repeat it.
+struct Batch {
+    Indices pairs;  ///< Counted from the first.
+    Indices slot_a;
+    Indices slot_b;
+    Indices piece_a;
+    Indices piece_b;
+    std::uint32_t solved = 0;
+    std::uint32_t solid = 0;
+
+    HWY_INLINE Batch(const Pairs& all, PairIndex first, std::uint32_t count) {
         HWY_UNROLL(8)
         for (std::uint32_t i = 0; i < width; ++i) {
-            at[i] = std::min(start + i, last - 1);
-            const Link& link = pairs.links[at[i]];
-            of[0][i] = link.slot_a;
-            of[1][i] = link.slot_b;
-            of[2][i] = link.piece_a;
-            of[3][i] = link.piece_b;
-            solved |= static_cast<std::uint32_t>(pairs.states[at[i]].solved) << i;
-            solid |= static_cast<std::uint32_t>(pairs.states[at[i]].solid) << i;
+            const std::uint32_t place = std::min(i, count - 1);
+            const Link& link = (all.links.data() + first)[place];
+            const PairState& state = (all.states.data() + first)[place];
+            pairs[i] = place;
+            slot_a[i] = link.slot_a;
+            slot_b[i] = link.slot_b;
+            piece_a[i] = link.piece_a;
+            piece_b[i] = link.piece_b;
+            solved |= static_cast<std::uint32_t>(state.solved) << i;
+            solid |= static_cast<std::uint32_t>(state.solid) << i;
         }
-        const Wide4 shift_a = gather(shifts, of[0].data());
-        const Wide4 shift_b = gather(shifts, of[1].data());
-        const Wide4 drift =
-            drifted(gather(pairs.tracks.data(), at.data(), &Track::drift), shift_a, shift_b);
-        scatter(drift, pairs.tracks.data(), at.data(), &Track::drift);
-
-        const Wide4 axis = gather(pairs.tracks.data(), at.data(), &Track::axis);
-        const Wide4 scale = gather(pairs.tracks.data(), at.data(), &Track::scale);
-        const Wear now = wear_of(drift, axis, scale);
-        const Wear next =
-            wear_of(drifted(drift, gather(sweeps, of[0].data()), gather(sweeps, of[1].data())),
-                    axis, scale);
-        const Wide spent = axis.w + shift_a.w + shift_b.w;
-        const std::uint32_t worn =
-            bits(max(now.travel, next.travel) + spent > scale.z * Tuning::recycle_slops);
-        const std::uint32_t near =
-            bits(min(now.gap, next.gap) - spent < Tuning::margin_slops * scale.z);
-
-        std::uint32_t lanes = lanes_for(last - start);
-        if (boxes != nullptr) {
-            const Mask kept = overlap(gather(boxes, of[2].data()), gather(boxes, of[3].data()));
-            for (const auto lane : SetBits{bits(~kept) & lanes})
-                task.changes.lost.push_back(start + lane);
-            lanes &= bits(kept);
-        }
-        const std::uint32_t was_near = bits(axis.z < Tuning::margin_slops * scale.z);
-        for (const auto lane : SetBits{worn & (near | was_near | solved) & solid & lanes})
-            task.queues[static_cast<std::size_t>(pairs.states[start + lane].kind)].push_back(start +
-                                                                                             lane);
     }
+};
+
+/// Adds the last step to each pair's drift, and gives the lanes that the coming step wears out.
+HWY_INLINE std::uint32_t worn_lanes(const Bodies& bodies, const Batch& batch, Track* tracks) {
+    const std::uint32_t* at = batch.pairs.data();
+    const Wide4 shift_a = gather(bodies.shift.data(), batch.slot_a.data());
+    const Wide4 shift_b = gather(bodies.shift.data(), batch.slot_b.data());
+    const Wide4 sweep_a = gather(bodies.sweep.data(), batch.slot_a.data());
+    const Wide4 sweep_b = gather(bodies.sweep.data(), batch.slot_b.data());
+    const Wide4 drift = drifted(gather(tracks, at, &Track::drift), shift_a, shift_b);
+    scatter(drift, tracks, at, &Track::drift);
+
+    const Wide4 axis = gather(tracks, at, &Track::axis);
+    const Wide4 scale = gather(tracks, at, &Track::scale);
+    const Wear now = wear_of(drift, axis, scale);
+    const Wear next = wear_of(drifted(drift, sweep_a, sweep_b), axis, scale);
+    const Wide spent = axis.w + shift_a.w + shift_b.w;
+    const Mask worn = max(now.travel, next.travel) + spent > Tuning::recycle_slops * scale.z;
+    const Mask near = min(min(now.gap, next.gap) - spent, axis.z) < Tuning::margin_slops * scale.z;
+    return bits(worn) & (bits(near) | batch.solved) & batch.solid;
+}
+
+HWY_INLINE void triage_batch(Context& context, PairIndex first, std::uint32_t count,
+                             const Aabb* boxes, NarrowPhase::Task& task) {
+    Pairs& pairs = context.pairs;
+    const Batch batch(pairs, first, count);
+    const std::uint32_t lanes = lanes_for(count);
+    const std::uint32_t kept = boxes == nullptr
+                                   ? lanes
+                                   : lanes & bits(overlap(gather(boxes, batch.piece_a.data()),
+                                                          gather(boxes, batch.piece_b.data())));
+    const std::uint32_t worn = worn_lanes(context.bodies, batch, &pairs.tracks[first]) & kept;
+    for (const auto lane : SetBits{lanes & ~kept}) task.changes.lost.push_back(first + lane);
+    for (const auto lane : SetBits{worn})
+        task.queues[static_cast<std::size_t>(pairs.states[first + lane].kind)].push_back(first +
+                                                                                         lane);
+}
+
+/// Finds the pairs whose boxes have parted, and queues those that need colliding.
+void triage(Context& context, PairIndex first, PairIndex last, const Aabb* boxes,
+            NarrowPhase::Task& task) {
+    for (; first + width <= last; first += width) triage_batch(context, first, width, boxes, task);
+    if (first < last) triage_batch(context, first, last - first, boxes, task);
 }
 
 }  // namespace

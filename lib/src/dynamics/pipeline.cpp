@@ -142,9 +142,9 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 
 void Pipeline::solve() {
     solver_->solve(std::exchange(reschedule_, false));
-    guard_against_tunneling(context, broad_phase, [&](BodyIndex a, BodyIndex b) {
-        return mode_of(a, b) == PairMode::solid;
-    });
+    const auto solid = [&](BodyIndex a, BodyIndex b) { return mode_of(a, b) == PairMode::solid; };
+    hold_at_walls(context, solver_->grounded);
+    if (stop_strays(context, broad_phase, solid)) hold_at_walls(context, solver_->grounded);
     Pairs& pairs = context.pairs;
     for (const PairIndex pair : solver_->flipped) touches.flip(pairs, pair);
     if (watched_ > 0) {

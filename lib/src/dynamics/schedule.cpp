@@ -1,7 +1,6 @@
 #include "dynamics/schedule.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace shapekit {
@@ -10,31 +9,36 @@ namespace {
 /// Enough bodies to fill the rows of each colour, and few enough to stay in the nearest caches.
 constexpr std::uint32_t least_group = 160;
 
+/// A part with less work than this, counted in pairs, would spend its time waiting for the others.
+constexpr std::size_t least_part = 1024;
+
+std::uint32_t size_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
+
 }  // namespace
 
-void Schedule::build(const Bodies& bodies, const Pairs& pairs, std::uint32_t lanes) {
+void Schedule::build(const Bodies& bodies, const Pairs& pairs, std::uint32_t lanes,
+                     std::uint32_t threads) {
     list_pairs(bodies, pairs);
-    cut_groups();
-    sort_by_group();
+    cut_groups(threads);
+    sort_by_part();
     colors.clear();
     order.clear();
     filled.clear();
-    std::uint32_t first = 0;
-    for (std::size_t i = 0; i < groups.size(); first = group_ends_[i++])
-        lay_out(groups[i], std::span(entries_).subspan(first, group_ends_[i] - first), lanes);
+    for (Group& group : groups) lay_out(group, lanes);
 }
 
 void Schedule::list_pairs(const Bodies& bodies, const Pairs& pairs) {
     rank_.resize(bodies.owner.size());
-    reach_.resize(bodies.awake_slots.size());
-    std::iota(reach_.begin(), reach_.end(), 0U);
-    for (const std::uint32_t rank : reach_) rank_[bodies.awake_slots[rank]] = rank;
-
+    tallies_.resize(bodies.awake_slots.size());
+    for (std::uint32_t rank = 0; rank < tallies_.size(); ++rank) {
+        rank_[bodies.awake_slots[rank]] = rank;
+        tallies_[rank] = {rank, 0, 0};
+    }
     // Whether a pair is solved is too irregular for a branch.
-    entries_.resize(pairs.size());
     std::size_t count = 0;
     for (PairIndex pair = 0; pair < pairs.size(); ++pair) {
-        entries_[count] = {pair, pairs.states[pair].color};
+        if (count == entries_.size()) entries_.resize(count + 256);
+        entries_[count].pair = pair;
         count += static_cast<std::size_t>(pairs.states[pair].solved);
     }
     entries_.resize(count);
@@ -42,67 +46,95 @@ void Schedule::list_pairs(const Bodies& bodies, const Pairs& pairs) {
         const Link& link = pairs.links[entry.pair];
         const std::uint32_t a = rank_[bodies.is_awake(link.slot_a) ? link.slot_a : link.slot_b];
         const std::uint32_t b = rank_[bodies.is_awake(link.slot_b) ? link.slot_b : link.slot_a];
-        entry.body = std::min(a, b);
-        reach_[entry.body] = std::max({reach_[entry.body], a, b});
+        entry.color = pairs.states[entry.pair].color;
+        // A kinematic body may touch thousands, which belong with their other bodies.
+        entry.rank = bodies.is_dynamic(link.slot_b) ? b : a;
+        ++tallies_[entry.rank].pairs;
+        std::uint32_t& reach = tallies_[std::min(a, b)].reach;
+        reach = std::max({reach, a, b});
     }
 }
 
 /// Cuts the list of awake bodies where no pair spans the cut. That finds the piles whose bodies
 /// were added together, for far less than finding every island would cost.
-void Schedule::cut_groups() {
+void Schedule::cut_groups(std::uint32_t threads) {
     groups.clear();
+    parts.clear();
+    part_entries_.clear();
+    const std::size_t fair_share = (entries_.size() + tallies_.size()) / threads;
     std::uint32_t first = 0;
     std::uint32_t reach = 0;
-    for (std::uint32_t rank = 0; rank < reach_.size(); ++rank) {
-        reach = std::max(reach, reach_[rank]);
-        reach_[rank] = static_cast<std::uint32_t>(groups.size());
-        const std::uint32_t last = rank + 1;
-        if (reach == rank && (last - first >= least_group || last == reach_.size())) {
-            groups.push_back({.bodies = {first, last}});
-            first = last;
-        }
+    std::size_t work = 0;
+    for (std::uint32_t last = 1; last <= tallies_.size(); ++last) {
+        reach = std::max(reach, tallies_[last - 1].reach);
+        work += tallies_[last - 1].pairs + 1;
+        if (reach >= last || (last - first < least_group && last < tallies_.size())) continue;
+        const std::size_t count = work > fair_share * 5 / 4 ? work / least_part : 1;
+        add_group({first, last}, work,
+                  static_cast<std::uint32_t>(std::clamp<std::size_t>(count, 1, threads)));
+        first = last;
+        work = 0;
     }
 }
 
-void Schedule::sort_by_group() {
-    if (groups.size() == 1) {
-        group_ends_.assign(1, static_cast<std::uint32_t>(entries_.size()));
-        return;
+/// Bodies that were added together tend to lie together, so parts are runs of them.
+void Schedule::add_group(Range bodies, std::size_t work, std::uint32_t part_count) {
+    groups.push_back({.parts = {size_of(parts), size_of(parts) + part_count}});
+    std::uint32_t rank = bodies.first;
+    std::size_t done = 0;
+    for (std::size_t part = 1; part <= part_count; ++part) {
+        const std::uint32_t first = rank;
+        const std::uint32_t start = part_entries_.empty() ? 0 : part_entries_.back().last;
+        Range entries{start, start};
+        for (; done < work * part / part_count; ++rank) {
+            tallies_[rank].part = size_of(parts);
+            entries.last += tallies_[rank].pairs;
+            done += tallies_[rank].pairs + 1;
+        }
+        parts.push_back({{first, rank}});
+        part_entries_.push_back(entries);
     }
-    group_ends_.assign(groups.size(), 0);
-    for (const Entry& entry : entries_) ++group_ends_[reach_[entry.body]];
-    std::exclusive_scan(group_ends_.begin(), group_ends_.end(), group_ends_.begin(), 0U);
+}
+
+void Schedule::sort_by_part() {
+    if (parts.size() == 1) return;
+    next_.resize(parts.size());
+    std::ranges::transform(part_entries_, next_.begin(), &Range::first);
     sorted_.resize(entries_.size());
-    for (const Entry& entry : entries_) sorted_[group_ends_[reach_[entry.body]]++] = entry;
+    for (const Entry& entry : entries_) sorted_[next_[tallies_[entry.rank].part]++] = entry;
     entries_.swap(sorted_);
 }
 
-void Schedule::lay_out(Group& group, std::span<const Entry> entries, std::uint32_t lanes) {
-    next_.clear();
-    for (const Entry& entry : entries) {
-        if (entry.color >= next_.size()) next_.resize(entry.color + 1);
-        ++next_[entry.color];
+void Schedule::lay_out(Group& group, std::uint32_t lanes) {
+    const Range all{part_entries_[group.parts.first].first,
+                    part_entries_[group.parts.last - 1].last};
+    for (const Entry& entry : all.of(entries_))
+        group.colors = std::max(group.colors, entry.color + 1);
+    group.rows.first = size_of(filled);
+    for (std::uint32_t part = group.parts.first; part < group.parts.last; ++part) {
+        next_.assign(group.colors, 0);
+        lay_out(parts[part], part_entries_[part].of(entries_), lanes);
     }
-    const auto rows = [&] { return static_cast<std::uint32_t>(filled.size()); };
-    group.rows.first = rows();
-    group.colors.first = static_cast<std::uint32_t>(colors.size());
+    group.rows.last = size_of(filled);
+}
+
+void Schedule::lay_out(Part& part, std::span<const Entry> entries, std::uint32_t lanes) {
+    for (const Entry& entry : entries) ++next_[entry.color];
+    part.first_color = size_of(colors);
     // Pairs with one dynamic body go last, so that the ground has the last word.
     for (const std::size_t parity : {0U, 1U}) {
         for (std::size_t color = parity; color < next_.size(); color += 2) {
-            const std::uint32_t first = rows();
+            const std::uint32_t first = size_of(filled);
             const std::uint32_t count = std::exchange(next_[color], first * lanes);
-            if (count == 0) continue;
-            filled.insert(filled.end(), count / lanes, static_cast<std::uint8_t>(lanes));
-            if (count % lanes != 0) filled.push_back(static_cast<std::uint8_t>(count % lanes));
-            colors.push_back({first, rows()});
+            filled.resize(first + (count + lanes - 1) / lanes, static_cast<std::uint8_t>(lanes));
+            if (count % lanes != 0) filled.back() = static_cast<std::uint8_t>(count % lanes);
+            colors.push_back({first, size_of(filled)});
         }
     }
-    group.rows.last = rows();
-    group.colors.last = static_cast<std::uint32_t>(colors.size());
-
     order.resize(filled.size() * lanes);
     for (const Entry& entry : entries) order[next_[entry.color]++] = entry.pair;
-    for (const Range& color : std::span(colors).subspan(group.colors.first)) {
+    for (const Range& color : std::span(colors).subspan(part.first_color)) {
+        if (color.size() == 0) continue;
         const auto row = std::span(order).subspan(std::size_t{color.last - 1} * lanes, lanes);
         const std::size_t count = filled[color.last - 1];
         std::ranges::fill(row.subspan(count), row[count - 1]);

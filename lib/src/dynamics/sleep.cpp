@@ -11,15 +11,24 @@ constexpr std::uint64_t steps_between_searches = 8;
 
 constexpr std::uint8_t restless = 1;  ///< A body is not calm, or touches a moving kinematic one.
 constexpr std::uint8_t grounded = 2;  ///< A body rests on something that does not move.
-constexpr std::uint8_t moving = 4;    ///< A body moves, however slowly.
+constexpr std::uint8_t coasting = 4;  ///< A body moves, however slowly, and is not damped.
 
 bool is_still(const Twist& velocity) {
     return velocity.x == 0 && velocity.y == 0 && velocity.angle == 0;
 }
 
+bool coasts(const Context& context, Slot slot) {
+    const Twist& velocity = context.bodies.velocity[slot];
+    const Twist& decay = context.bodies.decay[slot];
+    const float rounding = 1e-6f * context.tuning.meter;
+    return (decay.x == 1 && std::abs(velocity.x) + std::abs(velocity.y) > rounding) ||
+           (decay.angle == 1 &&
+            std::abs(velocity.angle) * context.bodies.gauge[slot].reach > rounding);
+}
+
 /// What floats freely keeps its momentum, however small.
 bool may_sleep(std::uint8_t traits) {
-    return (traits & restless) == 0 && ((traits & grounded) != 0 || (traits & moving) == 0);
+    return (traits & restless) == 0 && ((traits & grounded) != 0 || (traits & coasting) == 0);
 }
 
 }  // namespace
@@ -93,8 +102,7 @@ bool Sleep::settle_islands() {
     if (std::ranges::none_of(bodies.awake_slots, is_calm)) return false;
     for (const Slot slot : bodies.awake_slots) {
         parent_[slot] = slot;
-        traits_[slot] =
-            (is_calm(slot) ? 0 : restless) | (is_still(bodies.velocity[slot]) ? 0 : moving);
+        traits_[slot] = (is_calm(slot) ? 0 : restless) | (coasts(context_, slot) ? coasting : 0);
     }
     find_islands();
     bool any = false;

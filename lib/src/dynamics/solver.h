@@ -23,6 +23,9 @@ public:
     /// The pairs that have begun or ceased to touch, whose states do not show it yet.
     std::vector<PairIndex> flipped;
 
+    /// The pairs with only one dynamic body.
+    std::vector<PairIndex> grounded;
+
     /// The pairs that ended the step with the deepest overlap, if any overlap.
     std::vector<PairIndex> deepest;
 };

@@ -2,13 +2,19 @@
 
 #include "dynamics/broad_phase.h"
 
+// Two last defences against one body passing through another. Both correct the solver's `shift`,
+// and act only once the centre of one piece would be inside another.
+
 namespace shapekit {
 
-/// Catches what contacts could not foresee: a body that was struck, stopped or bounced within the
-/// step, and so went somewhere unexpected. If that took the centre of one piece into another, the
-/// `shift` of the one that moved in is cut short at the surface. It keeps its velocity, and strikes
-/// in the next step.
-void guard_against_tunneling(Context& context, const BroadPhase& broad_phase,
-                             FunctionRef<bool(BodyIndex, BodyIndex)> solid);
+/// For a body that was struck, stopped or bounced within the step, and so went where no contact
+/// expected it. The one that moved in is stopped short. It keeps its velocity, and strikes in the
+/// next step. Tells whether any was stopped.
+bool stop_strays(Context& context, const BroadPhase& broad_phase,
+                 FunctionRef<bool(BodyIndex, BodyIndex)> solid);
+
+/// For `grounded`, the solved pairs with one dynamic body, whose contact may have failed to hold a
+/// body that is crushed or spins wildly. That body is put back, and loses its speed inwards.
+void hold_at_walls(Context& context, std::span<const PairIndex> grounded);
 
 }  // namespace shapekit

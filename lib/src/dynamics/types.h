@@ -21,6 +21,7 @@ struct EngineSettings {
     bool persist_events = false;
     int threads = 1;
     Isa isa = Isa::scalar;
+    bool paced = true;  ///< Whether to step on one thread while that proves quicker.
 };
 
 /// Bodies are numbered from 0 in the order of adding.
