@@ -25,7 +25,7 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
         const Vec2 gain = settings.gravity * (body.gravity_scale / settings.rate / tuning.substeps);
         info.back().weight = {narrow(gain.x), narrow(gain.y)};
     }
-    const Material stuff{0, 0, narrow(std::sqrt(body.friction)), narrow(body.restitution)};
+    const Substance stuff{0, 0, narrow(std::sqrt(body.friction)), narrow(body.restitution)};
     if (body.type == BodyType::fixed) {
         add_static(body, index, stuff);
     } else {
@@ -35,7 +35,7 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
     return index;
 }
 
-void Bodies::add_static(const RigidBody& body, BodyIndex index, const Material& stuff) {
+void Bodies::add_static(const RigidBody& body, BodyIndex index, const Substance& stuff) {
     info[index].residue = body.pose;
     const Rotation rotation = Rotation::of(body.pose.angle);
     for (const Hull& hull : hulls.of(body.shape).hulls) {
@@ -45,7 +45,7 @@ void Bodies::add_static(const RigidBody& body, BodyIndex index, const Material& 
     }
 }
 
-void Bodies::add_moving(const RigidBody& body, BodyIndex index, Material stuff,
+void Bodies::add_moving(const RigidBody& body, BodyIndex index, Substance stuff,
                         const Tuning& tuning) {
     Hulls::Entry& shape = hulls.of(body.shape);
     const MassProperties& region = shape.mass();
@@ -73,7 +73,7 @@ void Bodies::add_moving(const RigidBody& body, BodyIndex index, Material stuff,
     set_awake(slot, true);
 }
 
-Slot Bodies::add_slot(BodyIndex body, const Material& stuff) {
+Slot Bodies::add_slot(BodyIndex body, const Substance& stuff) {
     owner.push_back(body);
     place.emplace_back();
     turn.emplace_back();

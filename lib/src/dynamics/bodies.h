@@ -46,7 +46,7 @@ struct alignas(16) Turn {
     Rotation rotation() const { return {cos, sin}; }
 };
 
-struct alignas(16) Material {
+struct alignas(16) Substance {
     float inverse_mass = 0;
     float inverse_inertia = 0;
     float grip = 0;  ///< The square root of the friction.
@@ -117,7 +117,7 @@ struct Bodies {
     std::vector<BodyIndex> owner;
     std::vector<Place> place;
     std::vector<Turn> turn;
-    std::vector<Material> material;
+    std::vector<Substance> material;
     std::vector<Gauge> gauge;
     std::vector<Twist> velocity;
     std::vector<Twist> unforced;  ///< The velocity without this substep's contact impulses.
@@ -137,10 +137,10 @@ struct Bodies {
     std::vector<PieceIndex> awake_pieces;
 
 private:
-    Slot add_slot(BodyIndex body, const Material& stuff);
+    Slot add_slot(BodyIndex body, const Substance& stuff);
     void add_piece(Slot slot, const Hull& hull, Vec2 offset);
-    void add_static(const RigidBody& body, BodyIndex index, const Material& stuff);
-    void add_moving(const RigidBody& body, BodyIndex index, Material stuff, const Tuning& tuning);
+    void add_static(const RigidBody& body, BodyIndex index, const Substance& stuff);
+    void add_moving(const RigidBody& body, BodyIndex index, Substance stuff, const Tuning& tuning);
     Pose set_frame(Slot slot, const Pose& pose);
 
     std::vector<Slot> movable_;

@@ -159,7 +159,7 @@ struct alignas(32) ContactRow {
                (inverse_inertia_a * a * other_a + inverse_inertia_b * b * other_b);
     }
 
-    HWY_INLINE void weigh(const Material* materials, std::uint32_t lanes, const Tuning& tuning) {
+    HWY_INLINE void weigh(const Substance* materials, std::uint32_t lanes, const Tuning& tuning) {
         const Wide4 a = gather(materials, slot_a);
         const Wide4 b = gather(materials, slot_b);
         inverse_mass_a = a.x;
