@@ -198,6 +198,11 @@ TEST_CASE("the schemas take what shapekit does, as other readers see it", "[conv
     CHECK(
         verdicts("settings.schema.json", {folder.write("s", "rules: {sliver: off}\ntarget: box2d"),
                                           folder.write("t", "y-axis: up")}) == "True False\n");
+    CHECK(verdicts("scene.schema.json", {source_path("samples/scenes/crates.scene.yaml"),
+                                         source_path("samples/scenes/hills.scene.yaml"),
+                                         source_path("samples/scenes/platformer.scene.yaml"),
+                                         folder.write("u", "bodies: [{shape: a, mas: 1}]")}) ==
+          "True True True False\n");
 }
 
 }  // namespace shapekit::test

@@ -60,7 +60,7 @@ public:
 
     /// One of `words`, in any letter case.
     template <class T>
-    Option& choice(std::string names, T& value, std::type_identity_t<Words<T>> words,
+    Option& choice(std::string names, T& value, const std::type_identity_t<Words<T>>& words,
                    std::string help) {
         std::vector<std::string_view> choices;
         choices.reserve(words.size());

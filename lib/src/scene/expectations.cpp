@@ -199,8 +199,10 @@ private:
                         quote(expectation_.second), moment(sighting.step));
         if (!nearest_) return never;
         sighting = *nearest_;
-        return fmt::format("{}; {} came nearest, {:.4g} apart at {}", never, names(sighting),
-                           sighting.amount, moment(sighting.step));
+        const bool has_many = first_.size() * second_.size() > 1;
+        return fmt::format("{}; at their nearest, {} were {:.4g} apart, at {}", never,
+                           has_many ? names(sighting) : "they", sighting.amount,
+                           moment(sighting.step));
     }
 
     static std::string names(const Sighting& sighting) {
