@@ -194,7 +194,7 @@ private:
             return fmt::format("{} first touched at {}, {:.4g} s late", names(sighting),
                                moment(sighting.step), sighting.amount);
         }
-        const std::string never =
+        std::string never =
             fmt::format("{} and {} had not touched by {}", quote(expectation_.first),
                         quote(expectation_.second), moment(sighting.step));
         if (!nearest_) return never;
