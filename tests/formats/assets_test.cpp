@@ -85,6 +85,7 @@ TEST_CASE("each misprint is one finding, where it is", "[formats]") {
         {"circle 1 0 0\n1 2 3\n4 5 6", "2:1:syntax", "no shape"},
         {"circle 1 0\npolly 3 0 0 1 1 0\n0 0 1 0 0 1", "1:1:syntax 2:1:syntax", "takes 3"},
         {"#é\r\ncircle\u00A01 O 0", "2:10:syntax", "'O' is not"},
+        {"/* a\n box 1 */ circle 0 0 0", "1:1:syntax 2:11:non-positive-size", "'/*'"},
         {"circle r x y", "1:8:syntax", "'r'"},
         {"box 1.2.3 1 0 0 1 1 0x", "1:5:syntax 1:21:syntax", "1.2.3"},
         {"circle 1 0 0 the box is red", "1:14:syntax", "'the'"},
@@ -140,6 +141,27 @@ TEST_CASE("a large file gives the same findings on any number of threads", "[for
     for (const int threads : {1, 2}) {
         CHECK(places_of(*validate_content(text, "f", {}, threads)) ==
               expected + "90001:1:duplicate-shape 90002:1:syntax");
+    }
+}
+
+TEST_CASE("a large body loads whole and in order, on any number of threads", "[formats]") {
+    Asset asset{{{"test"}}};
+    for (int i = 0; i < 70'000; ++i) asset.bodies[0].shapes.emplace_back(Circle{1, {1.0 * i, 0}});
+    asset.bodies[0].shapes[69'000] = Polygon{{{0, 0}, {2, 1}, {4, 0}, {2, 4}}};
+    const auto in_place = [](const Piece& piece) {
+        return piece.shape ==
+               (piece.is_circle() ? static_cast<std::size_t>(piece.center.x) : 69'000);
+    };
+    for (const char* format : {"shape", "shapeb"}) {
+        const std::string file = written(asset, format);
+        for (const int threads : {1, 2}) {
+            const Compound compound =
+                load_content(file, "f", {.threads = threads})->bodies[0].compound;
+            CHECK(compound.pieces().size() == 70'001);
+            CHECK(std::ranges::all_of(compound.pieces(), in_place));
+            CHECK((asset_of(file, {.check = {.severities = {{Rule::concave, Severity::off}}},
+                                   .threads = threads}) == asset));
+        }
     }
 }
 

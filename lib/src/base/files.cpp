@@ -77,6 +77,8 @@ File create_draft(const fs::path& folder, fs::path& draft) {
 }
 
 std::error_code replace(const fs::path& target, fs::file_status old, std::string_view bytes) {
+    // Renaming would pass over a read-only file, such as one that is not checked out.
+    if (fs::exists(old) && !File(std::fopen(target.string().c_str(), "r+b"))) return last_error();
     fs::path draft;
     File file = create_draft(target.parent_path(), draft);
     if (!file) return last_error();

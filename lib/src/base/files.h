@@ -41,7 +41,7 @@ std::string file_stem(std::string_view path);
 Error too_large(std::string_view name, std::size_t limit);
 
 /// Replaces `path` in one step, so that a failure (`Errc::io`) leaves what was there. Symbolic
-/// links are followed and permissions kept; a device or a pipe is written in place.
+/// links are followed, and permissions kept and obeyed; a device or a pipe is written in place.
 Result<void> write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace shapekit

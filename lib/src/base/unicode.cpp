@@ -138,7 +138,9 @@ Result<std::string_view> decode_text(std::string_view bytes, std::string_view na
         bytes = storage;
     }
     if (is_binary(bytes))
-        return refuse("this is a binary file, not text", "check that it is the file you meant");
+        return refuse(
+            "this is a binary file, not text",
+            "it has zero bytes or control characters; check that it is the file you meant");
     return bytes;
 }
 

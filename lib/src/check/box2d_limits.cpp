@@ -13,6 +13,22 @@ constexpr double linear_slop = 0.005;  // Box2D's tolerance, in metres.
 constexpr double weld_distance = 4 * linear_slop;
 constexpr double least_bulge = 2 * linear_slop;
 
+/// Looks at the vertices that the chord from `from` to `span` places further on cuts off.
+std::optional<std::string> too_near_chord(std::span<const Vec2> ring, std::size_t from,
+                                          std::size_t span, double least) {
+    const std::size_t to = (from + span) % ring.size();
+    const Vec2 chord = ring[to] - ring[from];
+    for (std::size_t i = (from + 1) % ring.size(); i != to; i = (i + 1) % ring.size()) {
+        const double bulge = std::abs(cross(chord, ring[i] - ring[from])) / length(chord);
+        if (bulge > least) continue;
+        return fmt::format(
+            "Box2D would drop vertex {}, which is {:.3g} m from the line through vertices {} and "
+            "{}",
+            i + 1, bulge, from + 1, to + 1);
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::string> box2d_objection(std::span<const Vec2> ring) {
@@ -31,20 +47,11 @@ std::optional<std::string> box2d_objection(std::span<const Vec2> ring) {
                                i + 1, j + 1, apart);
         }
     }
-    // Its hull drops a vertex near any chord that it tries, and not only the neighbours' one.
-    for (std::size_t i = 0; i < size; ++i) {
-        for (std::size_t back = 1; back + 1 < size; ++back) {
-            for (std::size_t on = 1; back + on < size; ++on) {
-                const std::size_t from = (i + size - back) % size;
-                const std::size_t to = (i + on) % size;
-                const Vec2 chord = ring[to] - ring[from];
-                const double bulge = std::abs(cross(chord, ring[i] - ring[from])) / length(chord);
-                if (bulge > least_bulge + rounding) continue;
-                return fmt::format(
-                    "Box2D would drop vertex {}, which is {:.3g} m from the line through vertices "
-                    "{} and {}",
-                    i + 1, bulge, from + 1, to + 1);
-            }
+    // Its hull drops a vertex near any chord that it tries. The neighbours' chords come first.
+    for (std::size_t span = 2; span < size; ++span) {
+        for (std::size_t from = 0; from < size; ++from) {
+            if (auto reason = too_near_chord(ring, from, span, least_bulge + rounding))
+                return reason;
         }
     }
     return std::nullopt;

@@ -1,8 +1,11 @@
 #include "check/survey.h"
 
+#include <algorithm>
 #include <bit>
 #include <unordered_map>
+#include <utility>
 
+#include "base/platform.h"
 #include "check/screen.h"
 
 namespace shapekit {
@@ -30,6 +33,18 @@ private:
     std::vector<std::uint64_t> words_;
 };
 
+template <class Item>
+void move_to_end(std::vector<Item>& all, std::vector<Item> more, std::size_t total) {
+    if (more.empty()) return;
+    if (all.capacity() < total) {
+        std::vector<Item> first = std::exchange(all, {});
+        all.reserve(total);
+        platform::expect_to_fill(all.data(), total * sizeof(Item));
+        std::ranges::move(first, std::back_inserter(all));
+    }
+    std::ranges::move(more, std::back_inserter(all));
+}
+
 }  // namespace
 
 void Survey::reserve(std::size_t shapes, bool with_extents) {
@@ -55,6 +70,11 @@ void Survey::add(ShapeView shape, Extent extent, std::uint64_t salt) {
     } else {
         digests_.push_back(digest(shape) ^ salt);
     }
+}
+
+void Survey::take_kept(Survey& next, std::size_t total) {
+    move_to_end(shapes_, std::exchange(next.shapes_, {}), total);
+    move_to_end(pieces_, std::exchange(next.pieces_, {}), total);
 }
 
 void Survey::flag(std::size_t first, std::vector<Flagged>& flagged) const {

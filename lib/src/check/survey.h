@@ -52,6 +52,9 @@ public:
     std::vector<Shape>& shapes() { return shapes_; }
     std::vector<Piece>& pieces() { return pieces_; }
 
+    /// Moves the shapes or pieces of the next run to the end of these, making room for `total`.
+    void take_kept(Survey& next, std::size_t total);
+
     /// Examines the shapes that the screen did not pass. They are numbered from `first`.
     void flag(std::size_t first, std::vector<Flagged>& flagged) const;
 

@@ -16,7 +16,8 @@
 namespace shapekit {
 namespace {
 
-constexpr std::size_t shapes_a_run = 16'384;
+constexpr std::size_t shapes_a_run = 2048;
+constexpr std::size_t runs_at_once = 32;
 
 /// What the file says does not add up. `read_binary` turns it into a finding.
 struct Damaged : std::runtime_error {
@@ -221,10 +222,17 @@ private:
         const Cursor table(record.take(shapeb::padded(4 * count)).substr(0, 4 * count));
         const std::vector<Run> runs = cut_into_runs(table, record);
         std::vector<Survey> surveys(runs.size(), reading_.new_survey());
-        Workers(runs.size() > 1 ? reading_.request().threads : 1)
-            .run(runs.size(), [&](std::size_t i) {
-                surveys[i] = survey_run(runs[i], body.shape_materials, reading_.new_survey());
+        Workers workers(runs.size() > 1 ? reading_.request().threads : 1);
+        for (std::size_t first = 0; first < runs.size(); first += runs_at_once) {
+            const std::size_t end = std::min(first + runs_at_once, runs.size());
+            workers.run(end - first, [&](std::size_t i) {
+                surveys[first + i] =
+                    survey_run(runs[first + i], body.shape_materials, reading_.new_survey());
             });
+            // Now, so that the next runs can use the same memory.
+            for (std::size_t i = std::max<std::size_t>(first, 1); i < end; ++i)
+                surveys.front().take_kept(surveys[i], count);
+        }
         reading_.add_body(std::move(body), surveys);
     }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/findings.h"
-#include "base/platform.h"
 #include "base/unicode.h"
 #include "base/words.h"
 
@@ -14,21 +13,6 @@ namespace {
 
 bool stops_loading(Rule rule) {
     return info(rule).severity == Severity::error && rule != Rule::engine_limit;
-}
-
-/// Moves what the runs have kept into one list of `count` items.
-template <class Item>
-std::vector<Item> joined(std::span<Survey> runs, std::vector<Item>& (Survey::*kept)(),
-                         std::size_t count) {
-    if (runs.size() == 1) return std::move((runs.front().*kept)());
-    std::vector<Item> all;
-    all.reserve(count);
-    platform::expect_to_fill(all.data(), count * sizeof(Item));
-    for (Survey& run : runs) {
-        std::vector<Item> items = std::move((run.*kept)());
-        std::ranges::move(items, std::back_inserter(all));
-    }
-    return all;
 }
 
 }  // namespace
@@ -92,10 +76,11 @@ void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bo
 
     ++bodies_;
     if (request_.keep == Keep::nothing) return;
-    if (is_loading()) {
-        pieces.push_back(joined(runs, &Survey::pieces, count));
-    } else {
-        body.shapes = joined(runs, &Survey::shapes, count);
+    if (is_loading()) pieces.emplace_back();
+    if (!runs.empty()) {
+        for (Survey& run : runs.subspan(1)) runs.front().take_kept(run, count);
+        body.shapes = std::move(runs.front().shapes());
+        if (is_loading()) pieces.back() = std::move(runs.front().pieces());
     }
     asset.bodies.push_back(std::move(body));
 }

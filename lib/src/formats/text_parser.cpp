@@ -32,6 +32,8 @@ std::string_view nearest_keyword(std::string_view word) {
 
 /// Advice for habits from other formats, or nothing.
 std::string_view habit_help(std::string_view word) {
+    if (std::ranges::any_of(word, [](char c) { return static_cast<unsigned char>(c) < ' '; }))
+        return "remove the control characters, such as a terminal's colour codes";
     if (word.starts_with("/*") || word.starts_with(';') || word.starts_with("--"))
         return "comments start with # or // and run to the end of the line";
     if (word.find(';') != std::string_view::npos) return "separate numbers with spaces";
@@ -103,11 +105,20 @@ private:
             report(Rule::syntax, token_.begin, "unknown keyword " + quote(word),
                    habit_help(word).empty() ? help : habit_help(word));
         }
+        if (word.starts_with("/*") && skip_block_comment()) return;
         for (advance(); !token_.text.empty(); advance()) {
             if (token_.starts_line && !parse_number(token_.text)) return;
             if (keyword_kind(token_.text) && parse_number(next_token(text_, token_.end()).text))
                 return;
         }
+    }
+
+    /// What is inside is not meant as shapes. Says whether an end was near.
+    bool skip_block_comment() {
+        constexpr std::size_t longest = 4096;
+        const std::size_t size = text_.substr(token_.begin, longest).find("*/", 2);
+        if (size != std::string_view::npos) token_ = next_token(text_, token_.begin + size + 2);
+        return size != std::string_view::npos;
     }
 
     /// Whether the numbers so far are all that the shape takes.
