@@ -5,6 +5,7 @@
 #include <random>
 #include <sstream>
 
+#include "base/findings.h"
 #include "check/crossing.h"
 #include "check/screen.h"
 #include "check/survey.h"
@@ -365,12 +366,44 @@ TEST_CASE("fixing random outlines leaves them valid, with the same area", "[fix]
     }
 }
 
+TEST_CASE("outlines at the edge of every tolerance are fixed or refused", "[fix]") {
+    std::mt19937 random(6);
+    std::size_t loaded = 0;
+    for (int i = 0; i < 3000; ++i) {
+        Points points = star(random, 4 + random() % 10, 0.1);
+        const double noise = power_of_ten(random, -16, -4);
+        const double away = i % 3 == 0 ? power_of_ten(random, 0, 8) : 0;
+        for (Vec2& point : points) {
+            point = {away + std::round(3 * point.x) + uniform(random, -noise, noise),
+                     std::round(3 * point.y) + uniform(random, -noise, noise)};
+        }
+        const Polygon polygon{
+            points, {{i % 5 == 0 ? 1e6 : 0, 0}, {1, i % 7 == 0 ? -0.01 : 1}, i % 2 * 0.7}};
+        const std::string text = text_of(polygon);
+        CAPTURE(text);
+        const Result<Loaded> body = load_content(text, "f");
+        REQUIRE(has_errors(findings_in(fixed(text))) == !body);
+        if (!body) continue;
+        ++loaded;
+        const std::span pieces = body->bodies[0].compound.pieces();
+        REQUIRE(Compound::from_pieces({pieces.begin(), pieces.end()}));
+        const double stretch = std::abs(polygon.placement.scale.y);
+        REQUIRE_THAT(area_of(fixed(text)),
+                     WithinAbs(stretch * std::abs(signed_area(points)), 1e-4));
+    }
+    CHECK(loaded > 1000);
+
+    // It turns left at every vertex, by way of a loop too small to count.
+    const std::string looped = "poly 6 0 0 1 1 0 0 0 1 0 1 1e-8 0.99999999 -1e-8 2 1 0 1";
+    CHECK(rules_of(findings_in(looped)) == "collinear-vertex");
+    CHECK(load_content(looped, "f")->bodies[0].compound.pieces()[0].vertices.size() == 4);
+}
+
 TEST_CASE("a finely drawn curve keeps its area when it is fixed", "[fix]") {
     std::mt19937 random(4);
     const Polygon circle{star(random, 6000, 1)};
     const std::string result = fixed(text_of(circle));
-    CHECK(std::ranges::all_of(findings_in(result),
-                              [](const Finding& f) { return f.severity == Severity::warning; }));
+    CHECK_FALSE(has_errors(findings_in(result)));
     CHECK_THAT(area_of(result), WithinRel(signed_area(circle.vertices), 1e-7));
 }
 
@@ -384,9 +417,7 @@ TEST_CASE("Box2D keeps every vertex of what passes for it", "[box2d]") {
                               {{power_of_ten(random, -1, 3), 0}, {1, i % 2 == 0 ? 1.0 : -1.0}}};
         const Findings findings = findings_in(
             text_of(polygon), {.max_vertices = 9, .target = Target::box2d, .target_scale = scale});
-        const bool fails = std::ranges::any_of(
-            findings, [](const Finding& f) { return f.severity == Severity::error; });
-        (fails ? refused : passed)
+        (has_errors(findings) ? refused : passed)
             .push_back(
                 placed(placed(polygon.vertices, polygon.placement), {.scale = {scale, scale}}));
     }

@@ -39,8 +39,7 @@ bool matches(const std::string& pattern, const std::vector<std::string>& path, b
         }
         reached = std::move(next);
     }
-    return by_parents ? std::find(reached.begin(), reached.end(), true) != reached.end()
-                      : reached.back();
+    return by_parents ? reached != std::vector<bool>(reached.size()) : reached.back();
 }
 
 std::string folder_of(const std::string& path) {

@@ -7,8 +7,6 @@
 namespace shapekit {
 namespace {
 
-constexpr char32_t replacement = 0xFFFD;
-
 bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F && code < 0xA0); }
 
 /// Line and paragraph separators, and the marks that override the direction of writing.
@@ -60,19 +58,20 @@ void put_xml(std::string& out, char32_t code) {
             out += fmt::format("&#{};", static_cast<unsigned>(code));
             break;
         default:
-            append_utf8(out, is_control(code) || is_noncharacter(code) ? replacement : code);
+            append_utf8(out,
+                        is_control(code) || is_noncharacter(code) ? replacement_character : code);
     }
 }
 
 void put_csv(std::string& out, char32_t code) {
     if (code == '"') out += '"';
     const bool is_space = code == '\t' || code == '\n' || code == '\r';
-    append_utf8(out, is_control(code) && !is_space ? replacement : code);
+    append_utf8(out, is_control(code) && !is_space ? replacement_character : code);
 }
 
 void put_terminal(std::string& out, char32_t code) {
     if (code == '\t') code = ' ';
-    append_utf8(out, is_control(code) || changes_layout(code) ? replacement : code);
+    append_utf8(out, is_control(code) || changes_layout(code) ? replacement_character : code);
 }
 
 }  // namespace

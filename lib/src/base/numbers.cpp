@@ -37,7 +37,7 @@ std::optional<double> parse_unsigned(std::string_view text) {
     double value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error == std::errc::invalid_argument) return std::nullopt;
-    const std::string_view number(text.data(), end);
+    const std::string_view number = text.substr(0, static_cast<std::size_t>(end - text.data()));
     const std::string_view rest = text.substr(number.size());
     if (!rest.empty() && !((rest == "f" || rest == "F") && std::isfinite(value)))
         return std::nullopt;

@@ -9,7 +9,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr char32_t replacement = 0xFFFD;
 constexpr char32_t byte_order_mark = 0xFEFF;
 constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
 
@@ -18,7 +17,7 @@ constexpr bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE
 std::string from_utf16(std::string_view bytes, Encoding encoding) {
     const std::size_t high = encoding == Encoding::utf16le ? 1 : 0;
     const auto unit = [&](std::size_t at) -> char32_t {
-        if (at + 2 > bytes.size()) return replacement;
+        if (at + 2 > bytes.size()) return replacement_character;
         return static_cast<unsigned char>(bytes[at + high]) * 256U +
                static_cast<unsigned char>(bytes[at + 1 - high]);
     };
@@ -30,7 +29,7 @@ std::string from_utf16(std::string_view bytes, Encoding encoding) {
             at += 2;
             code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
         }
-        append_utf8(text, is_surrogate(code) ? replacement : code);
+        append_utf8(text, is_surrogate(code) ? replacement_character : code);
     }
     return text;
 }
@@ -80,7 +79,7 @@ bool is_binary(std::string_view text) {
 Character first_character(std::string_view text) {
     const auto lead = static_cast<unsigned char>(text.front());
     if (lead < 0x80) return {lead};
-    constexpr Character invalid{replacement, 1, false};
+    constexpr Character invalid{replacement_character, 1, false};
     const std::size_t size = 2U + (lead >= 0xE0 ? 1U : 0U) + (lead >= 0xF0 ? 1U : 0U);
     if (lead < 0xC2 || lead > 0xF4 || size > text.size()) return invalid;
     char32_t code = lead & (0x7FU >> size);

@@ -8,6 +8,9 @@
 
 namespace shapekit {
 
+/// Stands for what is not a character.
+inline constexpr char32_t replacement_character = 0xFFFD;
+
 /// The first character of some UTF-8.
 struct Character {
     char32_t code = 0;     ///< U+FFFD where the bytes are not UTF-8.

@@ -65,12 +65,14 @@ std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
 bool turns_at_every_vertex(const Polygon& polygon) {
     const std::vector<Vec2> ring = placed(polygon.vertices, polygon.placement);
     const double hand = signed_area(ring) > 0 ? 1 : -1;
+    std::size_t laps = 0;
     for (std::size_t i = 0; i < ring.size(); ++i) {
         const Vec2 in = ring[i] - ring[(i + ring.size() - 1) % ring.size()];
         const Vec2 out = ring[(i + 1) % ring.size()] - ring[i];
         if (hand * cross(in, out) <= 1e-13 * length(ring[i]) * length(in + out)) return false;
+        laps += in.y <= 0 && out.y > 0 ? 1 : 0;
     }
-    return true;
+    return laps == 1;
 }
 
 }  // namespace shapekit

@@ -19,7 +19,7 @@ std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
 std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& placement,
                                YAxis y_axis);
 
-/// Whether a convex polygon turns by more than rounding at every vertex, collinear ones too.
+/// Whether a polygon goes once around, and turns one way by more than rounding at every vertex.
 bool turns_at_every_vertex(const Polygon& polygon);
 
 }  // namespace shapekit

@@ -17,7 +17,6 @@ namespace shapekit {
 namespace {
 
 constexpr std::size_t shapes_a_run = 2048;
-constexpr std::size_t runs_at_once = 32;
 
 /// What the file says does not add up. `read_binary` turns it into a finding.
 struct Damaged : std::runtime_error {

@@ -13,6 +13,9 @@
 
 namespace shapekit {
 
+/// How many runs of shapes threads survey before the reader looks at the results.
+inline constexpr std::size_t runs_at_once = 32;
+
 struct ReadRequest {
     std::string_view content;
     const std::string& name;

@@ -17,7 +17,6 @@ namespace shapekit {
 namespace {
 
 constexpr std::size_t run_bytes = std::size_t{1} << 19;
-constexpr std::size_t runs_at_once = 32;  // Between looks at the limits.
 
 /// Where the text is cut for threads: at keywords that start a line, which always start a shape.
 std::vector<std::size_t> run_starts(std::string_view text) {

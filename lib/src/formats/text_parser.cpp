@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/limits.h"
 #include "base/numbers.h"
@@ -138,6 +139,14 @@ private:
                (word.size() > 3 || !nearest_keyword(word).empty());
     }
 
+    /// After a shape's first misprint, only words that were meant as numbers are worth reporting.
+    void report_word(ShapeKind kind, bool is_later) {
+        if (is_later && std::ranges::none_of(token_.text, is_digit)) return;
+        const std::string_view habit = habit_help(token_.text);
+        report(Rule::syntax, token_.begin, quote(token_.text) + " is not a number",
+               habit.empty() ? form_help(kind) : habit);
+    }
+
     void read_shape(ShapeKind kind) {
         Extent extent{static_cast<std::uint32_t>(token_.begin),
                       static_cast<std::uint32_t>(token_.end())};
@@ -152,12 +161,7 @@ private:
                 if (token_.starts_line && kind != ShapeKind::polygon) break;
                 first_extra = token_.begin;
             }
-            if (!number && (!misprinted || std::ranges::any_of(token_.text, is_digit))) {
-                const std::string_view habit = habit_help(token_.text);
-                report(Rule::syntax, token_.begin, quote(token_.text) + " is not a number",
-                       habit.empty() ? form_help(kind) : habit);
-                misprinted = true;
-            }
+            if (!number) report_word(kind, std::exchange(misprinted, true));
             if (!numbers_.empty()) gaps.add(text_, extent.end, token_);
             numbers_.push_back(number.value_or(HUGE_VAL));
             extent.end = static_cast<std::uint32_t>(token_.end());

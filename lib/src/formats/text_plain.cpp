@@ -75,8 +75,8 @@ public:
             double vertices = 0;
             at = skip_space(at);
             at = at == nullptr ? nullptr : read_number(at, vertices);
-            if (at == nullptr || !(vertices >= 0 && vertices <= greatest_max_vertices))
-                return nullptr;
+            const bool fits = vertices >= 0 && vertices <= greatest_max_vertices;
+            if (at == nullptr || !fits) return nullptr;
             const auto whole = static_cast<int>(vertices);
             if (whole != vertices) return nullptr;
             kind = ShapeKind::polygon;
