@@ -34,6 +34,7 @@ private:
     void move_freely();
     bool stop_at_rise();
     void meet_ceiling(const Stacking& stacking, ContactLog& log);
+    double gained_since_landing() const;
     Blow land(const Raised& normal);
     void speed_up(BodyIndex body, const Raised& gain);
     Raised floor_normal() const;
@@ -90,11 +91,19 @@ void Fall::speed_up(BodyIndex body, const Raised& gain) {
     stage_.levels[body].climb += gain.up;
 }
 
+/// How much of its downward speed it would only have gained after meeting the floor.
+double Fall::gained_since_landing() const {
+    const double drop = std::max(0.0, footing_.start.up - level_.elevation);
+    const double squared = footing_.start_climb * footing_.start_climb + 2 * gravity_ * drop;
+    return level_.standing || squared < 0 ? 0 : std::max(0.0, -level_.climb - std::sqrt(squared));
+}
+
 Fall::Blow Fall::land(const Raised& normal) {
     const std::optional<BodyIndex> support = footing_.support;
     const Raised relative =
         Raised{state_.velocity, level_.climb} - velocity_under(stage_, support, state_.center);
-    const double speed = std::max(0.0, -dot(relative, normal));
+    const double closing = std::max(0.0, -dot(relative, normal));
+    const double speed = std::max(0.0, closing - gained_since_landing() * normal.up);
     double restitution = stage_.traits(body_).restitution;
     if (support) restitution = std::max(restitution, stage_.traits(*support).restitution);
     if (speed <= least_bounce_speed * stage_.meter) restitution = 0;
@@ -102,7 +111,7 @@ Fall::Blow Fall::land(const Raised& normal) {
     const double own = stage_.engine.inverse_mass(body_);
     const double other = support ? stage_.engine.inverse_mass(*support) : 0;
     const double other_lift = support && !stage_.levels[*support].standing ? other : 0;
-    const double impulse = (1 + restitution) * speed / (own + other_lift);
+    const double impulse = (closing + restitution * speed) / (own + other_lift);
     const Raised slip = relative - dot(relative, normal) * normal;
     const double grip = footing_.walking ? 0 : friction_between(stage_, body_, support);
     const Raised total = impulse * normal + at_most(-1 / (own + other) * slip, grip * impulse);
@@ -139,11 +148,6 @@ void Fall::take(std::span<const Stacking> stackings, ContactLog& log) {
         return;
     }
 
-    // It met the floor before the step was over, and had not gained all of the step's speed.
-    const double at_floor = footing_.start_climb * footing_.start_climb +
-                            2 * gravity_ * std::max(0.0, footing_.start.up - floor);
-    if (!level_.standing && level_.climb < 0 && at_floor >= 0)
-        level_.climb = std::max(level_.climb, -std::sqrt(at_floor));
     level_.elevation = floor;
     Blow blow{0, footing_.pressure};
     if (!level_.standing || stopped || footing_.support != last_support)

@@ -130,18 +130,12 @@ void Traction::drive(Stage& stage, BodyIndex body, Footing& footing) const {
     if (level.standing && !footing.support)
         level.climb =
             std::abs(motion.velocity.up) > negligible * stage.meter ? motion.velocity.up : 0;
-    const auto is_negligible = [&](Vec2 linear, double angular) {
-        return length(linear) <= negligible * stage.meter && std::abs(angular) <= negligible;
-    };
-    const bool moves = motion.state.velocity != Vec2{} || motion.state.angular_velocity != 0;
-    if (!is_negligible(gain, spin_gain)) {
-        stage.engine.apply_force(body, gain / (seconds * motion.inverse_mass),
-                                 inverse_inertia > 0 ? spin_gain / (seconds * inverse_inertia) : 0);
-    } else if (moves && footing.pressure > 0 &&
-               is_negligible(footing.free_velocity, footing.free_spin)) {
-        // The engine sees no ground, so it lets a body sleep only once it is quite still.
-        stage.engine.set_velocity(body, {}, 0);
-    }
+    const bool has_friction = footing.pressure * friction_between(stage, body, footing.support) > 0;
+    stage.engine.set_held(
+        body, has_friction && length(footing.free_velocity) <= negligible * stage.meter);
+    if (length(gain) <= negligible * stage.meter && std::abs(spin_gain) <= negligible) return;
+    stage.engine.apply_force(body, gain / (seconds * motion.inverse_mass),
+                             inverse_inertia > 0 ? spin_gain / (seconds * inverse_inertia) : 0);
 }
 
 }  // namespace shapekit

@@ -100,7 +100,7 @@ void Emitter::emit(std::size_t count, std::uint32_t volley, const Stage& stage,
                           elevation ? *elevation : stage.ground.height(start) + stage.meter / 2},
              .velocity = settings.speed * direction + 0.5 * kick,
              .party = Party::of_particle(index_, emitted_++),
-             .volley = size == Vec2{} ? volley : 0});
+             .volley = size == Vec2{} && count > 1 ? volley : 0});
     }
     if (settings.lifetime)
         batches_.push_back(

@@ -1,5 +1,7 @@
 #include "world/particles/forecast.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <tuple>
 
@@ -19,9 +21,9 @@ constexpr double merged_below = 0.99;
 /// Lists the hits that particles are heading for from the time `now`.
 class Lookout {
 public:
-    Lookout(const Swarm& swarm, const Stage& stage, double now, std::vector<Impact>& impacts,
+    Lookout(const Swarm& swarm, const Stage& stage, double now, std::vector<Encounter>& encounters,
             std::vector<std::uint32_t>& scratch)
-        : swarm_(swarm), stage_(stage), now_(now), impacts_(impacts), scratch_(scratch) {}
+        : swarm_(swarm), stage_(stage), now_(now), encounters_(encounters), scratch_(scratch) {}
 
     void at_pair(Slot a, Slot b);
     void at_particles(Slot slot);
@@ -41,7 +43,7 @@ private:
     const Swarm& swarm_;
     const Stage& stage_;
     double now_;
-    std::vector<Impact>& impacts_;
+    std::vector<Encounter>& encounters_;
     std::vector<std::uint32_t>& scratch_;
 };
 
@@ -51,22 +53,24 @@ void Lookout::at_pair(Slot a, Slot b) {
     const Raised move = stage_.step_seconds * (other.velocity - one.velocity);
     const Raised offset = other.position - one.position + now_ * move;
     const double reach = swarm_.radius(one) + swarm_.radius(other);
+    const double merged = merged_below * reach;
+    if (dot(offset, offset) < merged * merged) return;
     const std::optional<double> wait = time_to_reach(offset, move, reach);
     if (!wait || now_ + *wait > 1) return;
 
-    const double merged = merged_below * reach;
-    const bool slides = -dot(offset + *wait * move, move) <= 1e-6 * reach * reach;
-    if (dot(offset, offset) < merged * merged || slides || other.gone) return;
+    const double closing = -dot(offset + *wait * move, move) / reach;
+    if (closing <= 1e-6 * reach || other.gone) return;
+    if ((one.is_crowded() || other.is_crowded()) && is_gentle(closing, reach / 2)) return;
     if (one.volley != 0 && one.volley == other.volley) return;
     if (!can_collide(swarm_.emitter(one.party).settings.filter,
                      swarm_.emitter(other.party).settings.filter))
         return;
 
     const Strike strike{now_ + *wait};
-    impacts_.push_back(
+    encounters_.push_back(
         one.party < other.party
-            ? Impact{{one.party, other.party}, a, b, one.effort, other.effort, nullptr, strike}
-            : Impact{{other.party, one.party}, b, a, other.effort, one.effort, nullptr, strike});
+            ? Encounter{{one.party, other.party}, a, b, one.hits, other.hits, nullptr, strike}
+            : Encounter{{other.party, one.party}, b, a, other.hits, one.hits, nullptr, strike});
 }
 
 void Lookout::at_particles(Slot slot) {
@@ -81,9 +85,9 @@ void Lookout::at_solids(Slot slot) {
     const Mote& mote = swarm_.mote(slot);
     const Trajectory path = trajectory_of(mote);
     const EmitterSettings& emitter = swarm_.emitter(mote.party).settings;
-    const auto impact = [&](BodyId id, const Obstacle* obstacle, const Strike& strike) {
-        return Impact{
-            {mote.party, Party::of(id)}, slot, slot, mote.effort, mote.effort, obstacle, strike};
+    const auto encounter = [&](BodyId id, const Obstacle* obstacle, const Strike& strike) {
+        return Encounter{
+            {mote.party, Party::of(id)}, slot, slot, mote.hits, mote.hits, obstacle, strike};
     };
 
     const Obstacle* solid = nullptr;
@@ -95,7 +99,7 @@ void Lookout::at_solids(Slot slot) {
         const std::optional<Strike> strike = obstacle.sweep(piece, path);
         if (!strike) return;
         if (stage_.traits(obstacle.body()).sensor) {
-            impacts_.push_back(impact(stage_.id_of(obstacle.body()), &obstacle, *strike));
+            encounters_.push_back(encounter(stage_.id_of(obstacle.body()), &obstacle, *strike));
             return;
         }
         const bool buried = emitter.reaction != Reaction::bounce && strike->depth >= path.radius;
@@ -105,16 +109,16 @@ void Lookout::at_solids(Slot slot) {
         }
     });
     if (first)
-        impacts_.push_back(
-            impact(solid != nullptr ? stage_.id_of(solid->body()) : terrain_id, solid, *first));
+        encounters_.push_back(
+            encounter(solid != nullptr ? stage_.id_of(solid->body()) : terrain_id, solid, *first));
 }
 
 }  // namespace
 
 bool Forecast::earlier(const Entry& a, const Entry& b) const {
     if (a.time != b.time) return a.time < b.time;
-    return std::tie(impacts_[a.index].parties, a.index) <
-           std::tie(impacts_[b.index].parties, b.index);
+    return std::tie(encounters_[a.index].parties, a.index) <
+           std::tie(encounters_[b.index].parties, b.index);
 }
 
 void Forecast::start(const Swarm& swarm, Stage& stage) {
@@ -125,51 +129,81 @@ void Forecast::start(const Swarm& swarm, Stage& stage) {
         const auto first = static_cast<Slot>(task * slots_per_task);
         const Slot last = std::min(first + slots_per_task, count);
         std::vector<std::uint32_t> scratch;
+        std::vector<MoteGrid::Pair> waiting;
         batches_[task].clear();
         Lookout look(swarm, stage, 0, batches_[task], scratch);
         swarm.grid.near_pairs(first, last, [&](std::span<const MoteGrid::Pair> pairs) {
-            for (const auto [a, b] : pairs) look.at_pair(a, b);
+            for (const auto [a, b] : pairs) {
+                hwy::Prefetch(&swarm.mote(a));
+                hwy::Prefetch(&swarm.mote(b));
+            }
+            // The batch before has had time to reach the cache.
+            for (const auto [a, b] : waiting) look.at_pair(a, b);
+            waiting.assign(pairs.begin(), pairs.end());
         });
+        for (const auto [a, b] : waiting) look.at_pair(a, b);
         for (Slot slot = std::max(first, swarm.grid.first_rover()); slot < last; ++slot)
             look.at_particles(slot);
         for (Slot slot = first; has_solids && slot < last; ++slot) look.at_solids(slot);
     });
 
-    impacts_.clear();
-    for (const std::vector<Impact>& batch : batches_)
-        impacts_.insert(impacts_.end(), batch.begin(), batch.end());
+    encounters_.clear();
+    for (const std::vector<Encounter>& batch : batches_)
+        encounters_.insert(encounters_.end(), batch.begin(), batch.end());
     sort_first_entries();
 }
 
 void Forecast::sort_first_entries() {
-    first_.resize(impacts_.size());
-    for (std::uint32_t i = 0; i < impacts_.size(); ++i) first_[i] = {impacts_[i].strike.time, i};
+    first_.resize(encounters_.size());
+    for (std::uint32_t i = 0; i < encounters_.size(); ++i)
+        first_[i] = {encounters_[i].strike.time, i};
     std::ranges::sort(first_, [&](const Entry& a, const Entry& b) { return earlier(b, a); });
 }
 
-std::optional<Impact> Forecast::next(const Swarm& swarm) {
+void Forecast::prefetch(const Swarm& swarm) const {
+    if (first_.size() < 16) return;
+    const auto ahead = [&](std::size_t hits) -> const Encounter& {
+        return encounters_[first_[first_.size() - hits].index];
+    };
+    hwy::Prefetch(&ahead(16).a);
+    hwy::Prefetch(&ahead(16).strike.closing);
+    for (const auto side : {&Encounter::a, &Encounter::b}) {
+        swarm.grid.prefetch_slot(ahead(12).*side);
+        hwy::Prefetch(&swarm.mote(ahead(8).*side));
+        swarm.grid.prefetch_cells(ahead(8).*side);
+        swarm.grid.prefetch_neighbors(ahead(5).*side);
+        swarm.grid.prefetch_motes(ahead(2).*side, swarm.motes);
+    }
+}
+
+std::optional<Encounter> Forecast::next(const Swarm& swarm) {
     const auto later = [&](const Entry& a, const Entry& b) { return earlier(b, a); };
     while (!first_.empty() || !later_.empty()) {
         const bool from_first =
             later_.empty() || (!first_.empty() && earlier(first_.back(), later_.front()));
-        if (!from_first) std::ranges::pop_heap(later_, later);
+        if (from_first) {
+            prefetch(swarm);
+        } else {
+            std::ranges::pop_heap(later_, later);
+        }
         std::vector<Entry>& entries = from_first ? first_ : later_;
-        const Impact& impact = impacts_[entries.back().index];
+        const Encounter& encounter = encounters_[entries.back().index];
         entries.pop_back();
-        if (swarm.mote(impact.a).effort == impact.effort_a &&
-            swarm.mote(impact.b).effort == impact.effort_b)
-            return impact;
+        const Mote& a = swarm.mote(encounter.a);
+        const Mote& b = swarm.mote(encounter.b);
+        if (a.hits == encounter.hits_a && b.hits == encounter.hits_b && !a.gone && !b.gone)
+            return encounter;
     }
     return std::nullopt;
 }
 
 void Forecast::look_again(const Swarm& swarm, const Stage& stage, Slot slot, double now) {
-    const auto known = static_cast<std::uint32_t>(impacts_.size());
-    Lookout look(swarm, stage, now, impacts_, scratch_);
+    const auto known = static_cast<std::uint32_t>(encounters_.size());
+    Lookout look(swarm, stage, now, encounters_, scratch_);
     look.at_particles(slot);
-    look.at_solids(slot);
-    for (std::uint32_t i = known; i < impacts_.size(); ++i) {
-        later_.push_back({impacts_[i].strike.time, i});
+    if (stage.map_view || !swarm.obstacles.empty()) look.at_solids(slot);
+    for (std::uint32_t i = known; i < encounters_.size(); ++i) {
+        later_.push_back({encounters_[i].strike.time, i});
         std::ranges::push_heap(later_,
                                [&](const Entry& a, const Entry& b) { return earlier(b, a); });
     }

@@ -9,12 +9,12 @@
 namespace shapekit {
 
 /// A hit that will happen unless one of its particles hits something else first.
-struct Impact {
+struct Encounter {
     Parties parties;  ///< A particle, then what it hits; of two particles, the earlier.
     MoteGrid::Slot a = 0;
-    MoteGrid::Slot b = 0;        ///< `a` again, unless it hits a particle.
-    std::uint16_t effort_a = 0;  ///< As they were when the hit was foreseen.
-    std::uint16_t effort_b = 0;
+    MoteGrid::Slot b = 0;     ///< `a` again, unless it hits a particle.
+    std::uint8_t hits_a = 0;  ///< As they were when the hit was foreseen.
+    std::uint8_t hits_b = 0;
     const Obstacle* obstacle = nullptr;  ///< Null for a particle or the map view's ground.
     Strike strike;                       ///< Only its time, for two particles.
 };
@@ -30,7 +30,7 @@ public:
     void start(const Swarm& swarm, Stage& stage);
 
     /// Takes the earliest hit that is still to come.
-    std::optional<Impact> next(const Swarm& swarm);
+    std::optional<Encounter> next(const Swarm& swarm);
 
     /// Looks along the path that a particle took at the time `now`.
     void look_again(const Swarm& swarm, const Stage& stage, MoteGrid::Slot slot, double now);
@@ -38,14 +38,15 @@ public:
 private:
     struct Entry {
         double time;
-        std::uint32_t index;  ///< Of its impact.
+        std::uint32_t index;  ///< Of its encounter.
     };
 
     bool earlier(const Entry& a, const Entry& b) const;
     void sort_first_entries();
+    void prefetch(const Swarm& swarm) const;
 
-    std::vector<Impact> impacts_;
-    std::vector<std::vector<Impact>> batches_;
+    std::vector<Encounter> encounters_;
+    std::vector<std::vector<Encounter>> batches_;
     std::vector<Entry> first_;  ///< What was foreseen at the start, latest first.
     std::vector<Entry> later_;  ///< What has been foreseen since, as a heap.
     std::vector<std::uint32_t> scratch_;

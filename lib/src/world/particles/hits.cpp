@@ -7,12 +7,7 @@ namespace {
 
 using Slot = MoteGrid::Slot;
 
-// Particles that lose energy in a heap can hit each other without end. So each hit is an effort,
-// a gentle one most of all, and a particle that has spent this much waits for the next step.
-constexpr std::uint16_t most_effort = 256;
-constexpr std::uint16_t gentle_effort = 16;
-
-constexpr std::uint64_t steps_between_sorts = 32;
+constexpr std::uint64_t steps_between_sorts = 64;
 
 /// A body, or the ground, at the point where a particle hits it.
 struct Target {
@@ -41,12 +36,10 @@ struct Target {
     }
 };
 
-/// The speed that a bounce takes from an approach. What a step or two of gravity gave does not
-/// bounce, so that a particle can come to rest.
-double speed_lost(double approach, double restitution, const Emitter& emitter,
-                  const Raised& normal) {
-    const bool settles = approach < 2 * std::abs(dot(emitter.kick, normal));
-    return std::max(approach, 0.0) * (settles ? 1 : 1 + restitution);
+/// What gravity's `gain` in a step or two gave an approach does not bounce, so that a particle can
+/// come to rest.
+double restitution_at(double approach, double gain, double restitution) {
+    return approach < 2 * std::abs(gain) ? 0 : restitution;
 }
 
 class Hits {
@@ -71,11 +64,11 @@ private:
     };
 
     Hitter hitter(Slot slot, double time);
-    Target target_of(const Impact& impact, const Raised& position) const;
+    Target target_of(const Encounter& encounter, const Raised& position) const;
     void push(BodyIndex body, const Target& target, const Raised& impulse);
-    void hit_solid(const Impact& impact);
-    void hit_particle(const Impact& impact);
-    void spend_effort(const Hitter& hitter, double closing) const;
+    void hit_solid(const Encounter& encounter);
+    void hit_particle(const Encounter& encounter);
+    void count_hit(const Hitter& hitter, double closing, double restitution) const;
     void set_path(const Hitter& hitter, Raised path, double time);
     void look_again(const Hitter& hitter, double time);
 
@@ -93,9 +86,13 @@ Hits::Hitter Hits::hitter(Slot slot, double time) {
             mote.diverted ? true_velocities_[mote.party.bits()] : mote.velocity};
 }
 
-void Hits::spend_effort(const Hitter& hitter, double closing) const {
-    const bool gentle = closing * stage_.step_seconds < hitter.emitter.settings.radius;
-    if (hitter.mote.effort < most_effort) hitter.mote.effort += gentle ? gentle_effort : 1;
+void Hits::count_hit(const Hitter& hitter, double closing, double restitution) const {
+    if (!hitter.mote.is_spent()) {
+        ++hitter.mote.hits;
+        if (restitution < 1 &&
+            is_gentle(closing * stage_.step_seconds, hitter.emitter.settings.radius))
+            ++hitter.mote.gentle_hits;
+    }
     hitter.mote.gone = hitter.reaction() == Reaction::vanish;
     hitter.mote.volley = 0;
 }
@@ -103,7 +100,7 @@ void Hits::spend_effort(const Hitter& hitter, double closing) const {
 void Hits::set_path(const Hitter& hitter, Raised path, double time) {
     Mote& mote = hitter.mote;
     if (mote.gone) return;
-    if (mote.effort >= most_effort) path = {};
+    if (mote.is_spent()) path = {};
     mote.position = hitter.position - time * stage_.step_seconds * path;
     mote.velocity = path;
     mote.diverted = path != hitter.velocity;
@@ -113,15 +110,15 @@ void Hits::set_path(const Hitter& hitter, Raised path, double time) {
 }
 
 void Hits::look_again(const Hitter& hitter, double time) {
-    if (!hitter.mote.gone && hitter.mote.effort < most_effort)
+    if (!hitter.mote.gone && !hitter.mote.is_spent())
         forecast_.look_again(swarm_, stage_, hitter.slot, time);
 }
 
-Target Hits::target_of(const Impact& impact, const Raised& position) const {
-    if (impact.obstacle == nullptr) return {};
-    const BodyIndex body = impact.obstacle->body();
+Target Hits::target_of(const Encounter& encounter, const Raised& position) const {
+    if (encounter.obstacle == nullptr) return {};
+    const BodyIndex body = encounter.obstacle->body();
     const Level level = stage_.level(body);
-    const Vec2 arm = position.flat - impact.obstacle->center(impact.strike.time);
+    const Vec2 arm = position.flat - encounter.obstacle->center(encounter.strike.time);
     const double own_inverse = stage_.engine.inverse_mass(body);
     const double share = 1 / (1 + own_inverse * riders_.load_on(body));
     return {.velocity = {velocity_at(stage_.engine.state(body), arm), level.climb},
@@ -141,21 +138,21 @@ void Hits::push(BodyIndex body, const Target& target, const Raised& impulse) {
     if (stage_.map_view) stage_.levels[body].climb += target.inverse_lift * impulse.up;
 }
 
-void Hits::hit_solid(const Impact& impact) {
-    const auto& [time, normal, depth, closing] = impact.strike;
-    Hitter one = hitter(impact.a, time);
+void Hits::hit_solid(const Encounter& encounter) {
+    const auto& [time, normal, depth, closing] = encounter.strike;
+    Hitter one = hitter(encounter.a, time);
     const EmitterSettings& settings = one.emitter.settings;
     if (!swarm_.holds(one.position.flat)) return;
     std::optional<BodyIndex> body;
-    if (impact.obstacle != nullptr) {
-        body = impact.obstacle->body();
+    if (encounter.obstacle != nullptr) {
+        body = encounter.obstacle->body();
     } else {
         one.position.up = stage_.ground.height(one.position.flat) + settings.radius;
     }
 
-    const Target target = target_of(impact, one.position);
+    const Target target = target_of(encounter, one.position);
     const double approach = dot(target.velocity - one.velocity, normal);
-    Contact contact{{impact.parties.second, impact.parties.first},
+    Contact contact{{encounter.parties.second, encounter.parties.first},
                     one.position - (settings.radius - depth) * normal,
                     normal,
                     depth,
@@ -166,23 +163,27 @@ void Hits::hit_solid(const Impact& impact) {
         return;
     }
 
+    double restitution = 0;
     Raised impulse = one.mass() * one.velocity;
     if (settings.reaction == Reaction::stick) {
         impulse = target.impulse_to_join(one.velocity - target.velocity, one.mass());
     } else if (settings.reaction == Reaction::bounce) {
-        const double restitution = std::max(settings.restitution, target.restitution);
-        impulse = -speed_lost(approach, restitution, one.emitter, normal) /
-                  (1 / one.mass() + target.give(normal)) * normal;
+        const double gain = -dot(one.emitter.kick, normal);
+        restitution =
+            restitution_at(approach, gain, std::max(settings.restitution, target.restitution));
+        // The approach is the step's mean, and a true bounce starts from the speed at the hit.
+        const double speed = restitution > 0 ? approach + (time - 0.5) * gain : contact.speed;
+        impulse = -(1 + restitution) * speed / (1 / one.mass() + target.give(normal)) * normal;
     }
     if (body) push(*body, target, impulse);
     contact.impulse = std::max(0.0, -dot(impulse, normal));
     log_.add(contact);
 
-    spend_effort(one, closing);
+    count_hit(one, closing, restitution);
     if (settings.reaction == Reaction::stick) {
         one.mote.gone = true;
         const auto own = [&](const Raised& point) {
-            return body ? impact.obstacle->to_local(point, time) : point;
+            return body ? encounter.obstacle->to_local(point, time) : point;
         };
         riders_.add({one.mote.party, body, own(one.position),
                      own(one.position + normal) - own(one.position)},
@@ -196,31 +197,33 @@ void Hits::hit_solid(const Impact& impact) {
     look_again(one, time);
 }
 
-void Hits::hit_particle(const Impact& impact) {
-    const double time = impact.strike.time;
-    Hitter a = hitter(impact.a, time);
-    Hitter b = hitter(impact.b, time);
+void Hits::hit_particle(const Encounter& encounter) {
+    const double time = encounter.strike.time;
+    Hitter a = hitter(encounter.a, time);
+    Hitter b = hitter(encounter.b, time);
     if (!swarm_.holds(a.position.flat) || !swarm_.holds(b.position.flat)) return;
     const Raised normal = 1 / length(b.position - a.position) * (b.position - a.position);
     const double approach = dot(a.velocity - b.velocity, normal);
     const double closing = dot(a.mote.velocity - b.mote.velocity, normal);
     const double shared_mass = a.mass() * b.mass() / (a.mass() + b.mass());
 
+    double restitution = 0;
     Raised impulse = shared_mass * (a.velocity - b.velocity);  // On b.
     if (a.reaction() == Reaction::bounce && b.reaction() == Reaction::bounce) {
-        const double restitution =
-            std::max(a.emitter.settings.restitution, b.emitter.settings.restitution);
-        impulse = shared_mass * speed_lost(approach, restitution, a.emitter, normal) * normal;
+        restitution = restitution_at(
+            approach, dot(a.emitter.kick + b.emitter.kick, normal) / 2,
+            std::max(a.emitter.settings.restitution, b.emitter.settings.restitution));
+        impulse = (1 + restitution) * shared_mass * std::max(approach, 0.0) * normal;
     } else if ((a.reaction() == Reaction::vanish) != (b.reaction() == Reaction::vanish)) {
         impulse = a.reaction() == Reaction::vanish ? a.mass() * a.velocity : -b.mass() * b.velocity;
     }
     a.velocity -= 1 / a.mass() * impulse;
     b.velocity += 1 / b.mass() * impulse;
-    log_.add({impact.parties, a.position + a.emitter.settings.radius * normal, normal, 0,
+    log_.add({encounter.parties, a.position + a.emitter.settings.radius * normal, normal, 0,
               std::max(approach, 0.0), std::max(0.0, dot(impulse, normal))});
 
     for (const Hitter* each : {&a, &b}) {
-        spend_effort(*each, closing);
+        count_hit(*each, closing, restitution);
         set_path(*each, each->velocity, time);
     }
     look_again(a, time);
@@ -229,32 +232,34 @@ void Hits::hit_particle(const Impact& impact) {
 
 void Hits::take_all() {
     forecast_.start(swarm_, stage_);
-    while (const std::optional<Impact> impact = forecast_.next(swarm_)) {
-        if (impact->parties.second.is_particle()) {
-            hit_particle(*impact);
+    while (const std::optional<Encounter> encounter = forecast_.next(swarm_)) {
+        if (encounter->parties.second.is_particle()) {
+            hit_particle(*encounter);
         } else {
-            hit_solid(*impact);
+            hit_solid(*encounter);
         }
     }
 }
 
 void Hits::finish_moves() {
-    std::vector<Mote>& motes = swarm_.motes;
-    for (std::size_t i = 0; i < motes.size();) {
-        Mote& mote = motes[i];
-        const Emitter& emitter = swarm_.emitter(mote.party);
-        mote.position = mote.at(stage_.step_seconds);
-        if (mote.gone || emitter.has_expired(mote.party) || !swarm_.holds(mote.position.flat)) {
-            mote = motes.back();
-            motes.pop_back();
+    const double seconds = stage_.step_seconds;
+    const Bounds map = swarm_.map;
+    const Emitter* emitters = swarm_.emitters.data();
+    Mote* const first = swarm_.motes.data();
+    Mote* end = first + swarm_.motes.size();
+    for (Mote* mote = first; mote != end;) {
+        const Emitter& emitter = emitters[mote->party.emitter()];
+        const Raised position = mote->at(seconds);
+        if (mote->gone || emitter.has_expired(mote->party) ||
+            !overlaps(map, {position.flat, position.flat})) {
+            *mote = *--end;
             continue;
         }
-        if (mote.diverted) mote.velocity = true_velocities_[mote.party.bits()];
-        mote.velocity += emitter.kick;
-        mote.effort = 0;
-        mote.diverted = false;
-        ++i;
+        if (mote->diverted) mote->velocity = true_velocities_[mote->party.bits()];
+        *mote = {position, mote->velocity + emitter.kick, mote->party, mote->volley};
+        ++mote;
     }
+    swarm_.motes.resize(static_cast<std::size_t>(end - first));
 }
 
 }  // namespace

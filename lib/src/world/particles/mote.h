@@ -20,12 +20,24 @@ struct alignas(64) Mote {
     /// apart. 0 for none.
     std::uint32_t volley = 0;
 
-    std::uint16_t effort = 0;  ///< Grows with each hit of this step.
-    bool diverted = false;     ///< `velocity` is only its path for the rest of this step.
-    bool gone = false;         ///< It vanished or stuck in this step.
+    std::uint8_t hits = 0;         ///< In this step.
+    std::uint8_t gentle_hits = 0;  ///< Those that were slow and lost energy.
+    bool diverted = false;         ///< `velocity` is only its path for the rest of this step.
+    bool gone = false;             ///< It vanished or stuck in this step.
 
     Raised at(double seconds) const { return position + seconds * velocity; }
+
+    // Particles that lose energy in a heap or a corner can go on hitting without end.
+
+    /// It sinks into the particles that press on it, and only a hard hit from one still counts.
+    bool is_crowded() const { return gentle_hits >= 4; }
+
+    /// It waits where it is for the next step.
+    bool is_spent() const { return gentle_hits >= 24 || hits == 255; }
 };
+
+/// Whether a particle would go less than its radius in a step, at the speed of a hit.
+constexpr bool is_gentle(double closing_a_step, double radius) { return closing_a_step < radius; }
 
 static_assert(sizeof(Mote) == 64);
 

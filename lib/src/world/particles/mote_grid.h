@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "world/particles/mote.h"
+#include "world/particles/probe.h"
+#include "world/particles/rovers.h"
 
 namespace shapekit {
 
@@ -13,8 +15,7 @@ namespace shapekit {
 ///
 /// Cells are as wide as nearly every particle's move, so such a particle is listed once, in the
 /// cell of its move's middle, and can meet only those listed next to it. The few that go further,
-/// the rovers, are listed in every cell along their moves. Rows of cells wrap round a table that
-/// grows with the number of particles, so an empty map costs nothing.
+/// the rovers, are listed in every cell along their moves.
 ///
 /// A particle's slot is its place when they are sorted by cell.
 class MoteGrid {
@@ -30,17 +31,24 @@ public:
     void build(std::span<const Mote> motes, std::span<const double> radii, double seconds,
                const Bounds& map);
 
-    std::uint32_t mote_at(Slot slot) const { return probes_[slot].index; }
+    std::uint32_t mote_at(Slot slot) const { return probes_[slot].index(); }
 
     /// The slots from here on are of rovers.
-    Slot first_rover() const { return starts_[mask_ + 1]; }
+    Slot first_rover() const { return starts_[cells_.buckets()]; }
 
     /// Visits, in batches, the pairs that may meet and that belong to the slots from `first` to
     /// below `last`. Rovers are left out. Every pair belongs to a slot, and a few to both.
     void near_pairs(Slot first, Slot last, const PairVisitor& visit) const;
 
-    /// Appends the particles that `path` may meet, some of them more than once.
+    /// Appends the particles that `path` may meet; rarely, one twice.
     void find(const Path& path, std::vector<Slot>& found) const;
+
+    /// Each asks the cache for what `find` will read near a slot, and reads what the one before
+    /// asked for. Hits come from all over the map, and would otherwise mostly wait for memory.
+    void prefetch_slot(Slot slot) const;
+    void prefetch_cells(Slot slot) const;
+    void prefetch_neighbors(Slot slot) const;
+    void prefetch_motes(Slot slot, std::span<const Mote> motes) const;
 
     /// Notes that a particle has taken a new path.
     void reroute(Slot slot, const Path& path);
@@ -50,49 +58,38 @@ public:
     void sort(std::span<Mote> motes);
 
 private:
-    /// A disc, in cells, that holds all of a particle's move.
-    struct Probe {
-        float x;
-        float y;
-        float reach;
-        std::uint32_t index;  ///< Of its particle; of its bucket before sorting.
-    };
-
-    struct Link {
-        Slot slot;
-        std::uint32_t next;
-    };
-
-    class PairBatch;
-
-    void lay_out(std::span<const Mote> motes, std::span<const double> radii, double seconds);
+    void sort_probes();
     void find_volleys(std::span<const Mote> motes);
-    void scan(Slot slot, Slot from, Slot to, PairBatch& batch) const;
-    void add_rover(Slot slot, const Path& path);
+    void find_around(const Probe& probe, std::vector<Slot>& found) const;
+    void find_along(const Path& cells, std::vector<Slot>& found) const;
+    void scan_beyond_tests(Slot slot, const PairVisitor& visit) const;
+    void scan(Slot slot, Slot from, Slot to, const PairVisitor& visit) const;
 
-    std::uint32_t bucket(std::int64_t column, std::int64_t row) const;
-    Path in_cells(const Path& path) const;
-    bool is_vast(const Path& cells) const;
+    /// A bit for each of `count` slots from `first` that touches `probe`.
+    std::uint32_t touching(const Probe& probe, Slot first, Slot count) const;
 
+    /// Calls `visit(from, to)` for the slots of some buckets in a row: twice if they wrap round.
     template <class Visit>
-    void for_slots(std::uint32_t first_bucket, std::uint32_t buckets, const Visit& visit) const;
+    void for_slots(std::uint32_t first_bucket, std::uint32_t buckets, const Visit& visit) const {
+        const std::uint32_t all = cells_.buckets();
+        const std::uint32_t end = first_bucket + std::min(buckets, all);
+        visit(starts_[first_bucket], starts_[std::min(end, all)]);
+        if (end > all) visit(0, starts_[end - all]);
+    }
 
-    Vec2 origin_;
-    double scale_ = 1;          ///< Cells a unit.
-    Bounds limits_;             ///< The map and a margin, in cells.
-    std::uint32_t stride_ = 0;  ///< Buckets from one row to the next.
-    std::uint32_t mask_ = 0;    ///< The number of buckets, less 1.
+    // So many slots are tested whether or not the cells hold them: a wrong guess at the length of
+    // a short loop costs more than the tests.
+    static constexpr Slot own_row_tests = 2;
+    static constexpr Slot row_tests = 3;
 
-    std::vector<Probe> unsorted_;
-    std::vector<Probe> probes_;
-    std::vector<Slot> starts_;  ///< The first slot of each bucket.
+    Cells cells_;
+    std::vector<Probe> unsorted_;  ///< By particle, each with its bucket for an index.
+    std::vector<Probe> probes_;    ///< By slot, and `row_tests` more that are nowhere.
+    std::vector<Slot> starts_;     ///< The first slot of each bucket.
+    Rovers rovers_;
 
     std::vector<std::uint32_t> volleys_;  ///< By slot; empty if there are none.
     std::vector<Slot> volley_ends_;       ///< The next slot that is of another volley.
-
-    std::vector<std::uint32_t> heads_;  ///< The rovers of each bucket, as lists through `links_`.
-    std::vector<Link> links_;
-    std::vector<Slot> vast_;  ///< Rovers that cross more cells than there are buckets.
 };
 
 }  // namespace shapekit

@@ -1,0 +1,191 @@
+#include <shapekit/query.h>
+
+#include <random>
+#include <set>
+
+#include "geometry/space.h"
+#include "support/catch.h"
+#include "support/worlds.h"
+#include "world/party.h"
+
+namespace shapekit::test {
+namespace {
+
+struct Ball {
+    Party party;
+    Raised position;
+    Raised move;  ///< In a step.
+    double radius = 0;
+    double mass = 0;
+    Compound shape;
+};
+
+struct Block {
+    Party party;
+    Compound shape;
+    Pose pose;
+    Vec2 move;
+};
+
+/// One step of elastic particles with no grid: it tests every pair, takes the earliest hit, and
+/// starts again. It shares no geometry with the particles' own code.
+class EveryPair {
+public:
+    std::vector<Ball> balls;
+    std::vector<Block> blocks;
+
+    std::set<Parties> step() {
+        std::set<Parties> hits;
+        for (double left = 1; left > 0;) {
+            Next next{left};
+            for (Ball& ball : balls) {
+                for (Ball* other = &ball + 1; other != balls.data() + balls.size(); ++other)
+                    test(ball, *other, next);
+                for (const Block& block : blocks) test(ball, block, next);
+            }
+            for (Ball& ball : balls) ball.position += next.wait * ball.move;
+            for (Block& block : blocks) block.pose.position += next.wait * block.move;
+            left -= next.wait;
+            if (next.ball != nullptr) hits.insert(bounce(next));
+        }
+        return hits;
+    }
+
+private:
+    struct Next {
+        double wait;
+        Ball* ball = nullptr;
+        Ball* other = nullptr;
+        const Block* block = nullptr;
+        Raised normal;
+    };
+
+    static void test(Ball& a, Ball& b, Next& next) {
+        const Raised gap = b.position - a.position;
+        const Raised move = b.move - a.move;
+        const double reach = a.radius + b.radius;
+        const double nearest = -dot(gap, move) / dot(move, move);
+        if (nearest <= 0 || length(gap) < 0.99 * reach) return;
+        const double miss = length(gap + nearest * move);
+        if (miss >= reach) return;
+        const double wait =
+            std::max(0.0, nearest - std::sqrt(reach * reach - miss * miss) / length(move));
+        const Raised touch = gap + wait * move;
+        if (wait < next.wait) next = {wait, &a, &b, nullptr, 1 / length(touch) * touch};
+    }
+
+    static void test(Ball& ball, const Block& block, Next& next) {
+        const Vec2 move = ball.move.flat - block.move;
+        const auto hit =
+            first_impact(ball.shape, {ball.position.flat}, move, block.shape, block.pose);
+        if (hit && hit->fraction < next.wait && dot(hit->normal, move) > 0)
+            next = {hit->fraction, &ball, nullptr, &block, {hit->normal}};
+    }
+
+    static Parties bounce(const Next& next) {
+        Ball& a = *next.ball;
+        if (next.block != nullptr) {
+            a.move -= 2 * dot(a.move - Raised{next.block->move}, next.normal) * next.normal;
+            return {next.block->party, a.party};
+        }
+        Ball& b = *next.other;
+        const double change = 2 * dot(a.move - b.move, next.normal) / (a.mass + b.mass);
+        a.move -= change * b.mass * next.normal;
+        b.move += change * a.mass * next.normal;
+        return {a.party, b.party};
+    }
+};
+
+/// Slow dust with a few large and a few very fast particles, among fixed and moving bodies.
+struct RandomScene {
+    explicit RandomScene(unsigned seed)
+        : random(seed),
+          map_view(seed % 3 == 0),
+          world(*World::create({.gravity = map_view ? std::nullopt : std::optional(Vec2{}),
+                                .persist_events = true,
+                                .view = map_view ? View::map : View::side,
+                                .grid = {Bounds{{-300, -300}, {300, 300}}, between(0.1, 3)},
+                                .seed = seed})) {
+        for (int i = 0; i < 4; ++i) add_body({i % 2 == 0 ? -2.0 : 2.0, i < 2 ? -2.0 : 2.0});
+        add_emitter(200, between(0.03, 0.08), between(0.5, 8));
+        add_emitter(seed % 4, between(0.2, 0.5), 1);
+        add_emitter(seed % 2 == 0 ? 2 : 20, 0.02, between(30, 500));
+        run(world, 1);
+    }
+
+    double between(double low, double high) {
+        return std::uniform_real_distribution(low, high)(random);
+    }
+
+    void add_body(Vec2 position) {
+        const bool moves = between(0, 1) < 0.5;
+        shapes.push_back(between(0, 1) < 0.3 ? disc(0.6) : block(0.1, between(0.5, 2)));
+        REQUIRE(world.add({.shape = shapes.back(),
+                           .type = moves ? BodyType::kinematic : BodyType::fixed,
+                           .pose = {position, between(0, 3)},
+                           .velocity = moves ? between(-1, 2) * position : Vec2{},
+                           .height = 1000}));
+    }
+
+    void add_emitter(std::size_t count, double radius, double speed) {
+        emitters.push_back(
+            {.region = Bounds{{-4, -4}, {4, 4}},
+             .elevation = map_view ? std::optional(500 + between(0, 0.05)) : std::nullopt,
+             .speed = speed,
+             .count = count,
+             .radius = radius,
+             .mass = between(1, 3),
+             .gravity_scale = 0});
+        world.fire(*world.add_emitter(emitters.back()));
+    }
+
+    EveryPair copy() const {
+        EveryPair all;
+        for (const Particle& p : world.particles()) {
+            const EmitterSettings& kind = emitters[p.emitter - first_emitter_id];
+            all.balls.push_back({Party::of(p.emitter, p.number),
+                                 {p.position, p.elevation},
+                                 {p.velocity / 60, p.climb / 60},
+                                 kind.radius,
+                                 kind.mass,
+                                 disc(kind.radius)});
+        }
+        for (BodyId id = 0; id < shapes.size(); ++id)
+            all.blocks.push_back(
+                {Party::of(id), shapes[id], world.state(id).pose, world.state(id).velocity / 60});
+        return all;
+    }
+
+    std::mt19937 random;
+    bool map_view;
+    World world;
+    std::vector<Compound> shapes;
+    std::vector<EmitterSettings> emitters;
+};
+
+TEST_CASE("the grid finds exactly the hits that testing every pair finds", "[particles]") {
+    std::size_t total = 0;
+    for (unsigned seed = 0; seed < 8; ++seed) {
+        RandomScene scene(seed);
+        for (int step = 0; step < 2; ++step) {
+            CAPTURE(seed, step);
+            EveryPair reference = scene.copy();
+            const std::set<Parties> expected = reference.step();
+            std::set<Parties> found;
+            for (const Event& event : run(scene.world, 1))
+                if (event.type != EventType::end && is_emitter(event.b))
+                    found.insert(parties_of(event));
+            REQUIRE(found == expected);
+            total += found.size();
+
+            const std::vector<Ball> balls = scene.copy().balls;
+            REQUIRE(balls.size() == reference.balls.size());
+            for (std::size_t i = 0; i < balls.size(); ++i)
+                REQUIRE(length(balls[i].position - reference.balls[i].position) < 1e-3);
+        }
+    }
+    CHECK(total > 200);
+}
+
+}  // namespace
+}  // namespace shapekit::test
