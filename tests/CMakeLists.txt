@@ -22,6 +22,10 @@ foreach(name IN LISTS test_names)
     set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
 
+add_executable(sample_guard ${PROJECT_SOURCE_DIR}/samples/guard.cpp)
+target_link_libraries(sample_guard PRIVATE shapekit::shapekit)
+add_dependencies(shapekit_tests sample_guard)
+
 add_subdirectory(check/box2d)
 add_subdirectory(bench/peers)
 add_subdirectory(bench/reading)

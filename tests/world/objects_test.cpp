@@ -3,6 +3,8 @@
 
 #include "geometry/vector.h"
 #include "support/catch.h"
+#include "support/command.h"
+#include "support/paths.h"
 #include "support/worlds.h"
 
 namespace shapekit::test {
@@ -195,6 +197,25 @@ TEST_CASE("in the side view a walker still falls, and jumps against gravity", "[
     CHECK(hero->mass_object().gravity_force == Vec2{0, -20});
 }
 
+TEST_CASE("a player seen from the side keeps its way as it rolls, and turns upright", "[objects]") {
+    World world = *World::create({.terrain = {.points = {{-99, 0}, {99, 0}}}});
+    const auto hero = puppet([](Puppet& self, const Tick&) { self.walk(2); });
+    REQUIRE(
+        world.add({.shape = disc(0.5), .pose = {{0, 0.5}}, .kind = Kind::player, .object = hero}));
+    run(world, 180);
+    const Pose rolled = hero->state().pose;
+    CHECK(rolled.angle < -pi);
+    CHECK_THAT(rolled.position.x, WithinRel(6, 0.01));
+
+    hero->turn(0.5, pi);
+    hero->fire(*world.add_emitter({.from = 0, .speed = 1, .gravity_scale = 0}));
+    run(world, 1);
+    CHECK_THAT(hero->state().pose.angle, WithinAbs(rolled.angle, 0.1));
+    CHECK(hero->state().pose.position.x < rolled.position.x);
+    CHECK_THAT(length(world.particles().at(0).velocity - Vec2{-std::cos(0.5), std::sin(0.5)}),
+               WithinAbs(0, 1e-9));
+}
+
 TEST_CASE("removal and a new filter each end a contact, even in sleep", "[objects]") {
     const bool removes = GENERATE(true, false);
     World world = *World::create();
@@ -236,6 +257,16 @@ TEST_CASE("what an object does when hit holds as that step ends", "[objects]") {
     run(world, 5);
     CHECK(world.particle_count() == 7);
     CHECK(mine->updates == 1);
+}
+
+TEST_CASE("the sample program's guard paces and shoots", "[objects]") {
+    const Outcome sample = run_program({tool_path().replace_filename("sample_guard")});
+    CHECK(sample.code == 0);
+    CHECK(sample.out ==
+          "1.0 s: the guard walks into the well\n"
+          "3.0 s: the guard walks into the barrel\n"
+          "the barrel is burst by bullet#0\n"
+          "the guard ends at x = -6\n");
 }
 
 TEST_CASE("a world honours group filter tables", "[objects]") {

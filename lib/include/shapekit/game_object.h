@@ -85,7 +85,8 @@ public:
     MassObject& mass_object() { return mass_object_; }
     const MassObject& mass_object() const { return mass_object_; }
 
-    /// Rotates the orientation, and turns the body about its centre of mass to the new yaw.
+    /// Rotates the orientation, and turns the body about its centre of mass to the new yaw. In the
+    /// side view a player who has weight only faces another way: a yaw of pi is to the left.
     void turn(double pitch, double yaw);
 
     /// Moves at `speed` the way it faces, for one step; backwards if negative. It still falls.

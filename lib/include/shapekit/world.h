@@ -113,7 +113,9 @@ public:
     Kind kind(BodyId body) const;                ///< Likewise.
     BodyType type(BodyId body) const;
     BodyState state(BodyId body) const;
-    Orientation orientation(BodyId body) const;  ///< Its yaw is the body's angle.
+
+    /// Its yaw is the body's angle, except for a player in the side view who has weight.
+    Orientation orientation(BodyId body) const;
 
     /// One side of an event as reports name it: "crate", or "gun#3" for an emitter's particle.
     std::string name(BodyId body, std::uint64_t particle) const;

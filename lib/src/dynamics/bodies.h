@@ -94,7 +94,6 @@ struct BodyInfo {
     BodyType type = BodyType::fixed;
     bool sensor = false;
     bool removed = false;
-    bool held = false;  ///< By something that the engine does not see.
 };
 
 /// Every body, slot and piece, as arrays.

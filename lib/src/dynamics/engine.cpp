@@ -126,8 +126,6 @@ double Engine::inverse_inertia(BodyIndex body) const {
     return bodies.material[bodies.info[body].slot].inverse_inertia;
 }
 
-void Engine::set_held(BodyIndex body, bool held) { impl_->context.bodies.info[body].held = held; }
-
 void Engine::wake(BodyIndex body) { impl_->disturb(body); }
 
 void Engine::set_pose(BodyIndex body, const Pose& pose) {

@@ -47,10 +47,6 @@ public:
     double inverse_mass(BodyIndex body) const;
     double inverse_inertia(BodyIndex body) const;
 
-    /// Says whether something unseen holds the body, so that it may sleep like one on a floor. This
-    /// does not wake it.
-    void set_held(BodyIndex body, bool held);
-
     void wake(BodyIndex body);
     void set_pose(BodyIndex body, const Pose& pose);
     void set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity);

@@ -103,7 +103,6 @@ bool Sleep::settle_islands() {
     for (const Slot slot : bodies.awake_slots) {
         parent_[slot] = slot;
         traits_[slot] = (is_calm(slot) ? 0 : restless) | (coasts(context_, slot) ? coasting : 0);
-        if (bodies.info[bodies.owner[slot]].held) traits_[slot] |= grounded;
     }
     find_islands();
     bool any = false;

@@ -19,7 +19,7 @@ Vec2 with_part_along(Vec2 vector, Vec2 way, double part) {
 
 void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orientation) {
     const RigidState state = stage.engine.state(body);
-    if (angle != 0)
+    if (angle != 0 && stage.faces_its_angle(body))
         stage.engine.set_pose(
             body, {state.center + Rotation::of(angle)(state.pose.position - state.center),
                    state.pose.angle + angle});
@@ -28,7 +28,7 @@ void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orienta
 
 void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass) {
     const RigidState state = stage.engine.state(body);
-    const Vec2 facing = Rotation::of(state.pose.angle)({1, 0});
+    const Vec2 facing = Rotation::of(stage.orientation(body).yaw())({1, 0});
     const Vec2 before = std::exchange(mass.velocity, speed * facing);
     const bool dynamic = stage.engine.type(body) == BodyType::dynamic;
     if (footing == nullptr) {

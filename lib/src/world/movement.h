@@ -10,7 +10,7 @@
 namespace shapekit {
 
 /// Turns the body by `angle` about its centre of mass, after which it has `orientation`. A fixed
-/// body only takes the orientation, which aims what it fires.
+/// body, or one that does not face its angle, only takes the orientation.
 void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orientation);
 
 void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass);

@@ -86,7 +86,7 @@ BodyIndex Stage::add(const BodySettings& body) {
         movers_.push_back(index);
     }
     if (body.filter != filters_.front()) set_filter(index, body.filter);
-    if (body.pitch != 0 || body.pitch_limit != default_pitch_limit)
+    if (!faces_its_angle(index) || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
         set_orientation(index, facing(kind, body.pitch_limit, body.pitch, body.pose.angle));
     if (map_view) {
         const double floor = ground_under(index);
@@ -168,12 +168,18 @@ Vec2 Stage::centroid(BodyIndex body) const {
            Rotation::of(state.pose.angle)(measure(traits_[body].shape).centroid);
 }
 
+bool Stage::faces_its_angle(BodyIndex body) const {
+    return traits_[body].kind != Kind::player ||
+           traits_[body].gravity_scale * gravity.flat == Vec2{};
+}
+
 Orientation Stage::orientation(BodyIndex body) const {
     const double angle = engine.state(body).pose.angle;
     const auto found = turned_.find(body);
     if (found == turned_.end()) return facing(traits_[body].kind, default_pitch_limit, 0, angle);
     Orientation orientation = found->second.orientation;
-    if (angle != found->second.angle) orientation.swivel(angle - found->second.angle);
+    if (angle != found->second.angle && faces_its_angle(body))
+        orientation.swivel(angle - found->second.angle);
     return orientation;
 }
 

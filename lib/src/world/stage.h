@@ -79,12 +79,16 @@ public:
     /// Whether one is above the other, so that it can stand on it but not push it aside.
     bool stacked(BodyIndex a, BodyIndex b) const;
 
+    /// Whether the body's angle is its yaw. It is not for a player seen from the side under
+    /// gravity, who faces left or right however its shape tumbles.
+    bool faces_its_angle(BodyIndex body) const;
+
     Orientation orientation(BodyIndex body) const;
     double pitch(BodyIndex body) const {
         return turned_.contains(body) ? orientation(body).pitch() : 0;
     }
 
-    /// Holds at the body's present angle, and turns with the body from then on.
+    /// Holds at the body's present angle, and turns with the body if that faces its angle.
     void set_orientation(BodyIndex body, const Orientation& orientation);
 
     const bool map_view;

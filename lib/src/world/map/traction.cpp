@@ -9,7 +9,7 @@ namespace {
 constexpr int passes_for_stacks = 16;
 
 /// In metres, or radians, a second: a smaller change is not worth keeping a body awake for.
-constexpr double negligible = 1e-6;
+constexpr double negligible = 1e-7;
 
 /// The mean distance of a footprint from its centre, over its radius of gyration. It is exact for
 /// a disc and within 1% for a square.
@@ -130,9 +130,6 @@ void Traction::drive(Stage& stage, BodyIndex body, Footing& footing) const {
     if (level.standing && !footing.support)
         level.climb =
             std::abs(motion.velocity.up) > negligible * stage.meter ? motion.velocity.up : 0;
-    const bool has_friction = footing.pressure * friction_between(stage, body, footing.support) > 0;
-    stage.engine.set_held(
-        body, has_friction && length(footing.free_velocity) <= negligible * stage.meter);
     if (length(gain) <= negligible * stage.meter && std::abs(spin_gain) <= negligible) return;
     stage.engine.apply_force(body, gain / (seconds * motion.inverse_mass),
                              inverse_inertia > 0 ? spin_gain / (seconds * inverse_inertia) : 0);
