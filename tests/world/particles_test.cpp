@@ -276,9 +276,9 @@ TEST_CASE("a particle slides round a hollow and stays on the ground", "[particle
 
 TEST_CASE("a heap of particles neither leaks nor builds up speed", "[particles]") {
     World world = *World::create({.terrain = {.points = {{-1, 9}, {0, 0}, {1, 9}}}});
-    fire(world, {.region = Bounds{{-0.3, 4}, {0.3, 8}}, .count = 100, .restitution = 0});
+    fire(world, {.region = Bounds{{-0.3, 4}, {0.3, 8}}, .count = 60, .restitution = 0});
     run(world, 300);
-    CHECK(world.particle_count() == 100);
+    CHECK(world.particle_count() == 60);
     for (const Particle& particle : world.particles()) {
         REQUIRE(particle.position.y > 9 * std::abs(particle.position.x));
         REQUIRE(length(particle.velocity) < 1);

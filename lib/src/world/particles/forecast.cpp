@@ -59,7 +59,7 @@ void Lookout::at_pair(Slot a, Slot b) {
     if (!wait || now_ + *wait > 1) return;
 
     const double closing = -dot(offset + *wait * move, move) / reach;
-    if (closing <= 1e-6 * reach || other.gone) return;
+    if (closing <= 1e-6 * reach || other.gone || other.is_spent()) return;
     if ((one.is_crowded() || other.is_crowded()) && is_gentle(closing, reach / 2)) return;
     if (one.volley != 0 && one.volley == other.volley) return;
     if (!can_collide(swarm_.emitter(one.party).settings.filter,

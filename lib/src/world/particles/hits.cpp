@@ -87,12 +87,9 @@ Hits::Hitter Hits::hitter(Slot slot, double time) {
 }
 
 void Hits::count_hit(const Hitter& hitter, double closing, double restitution) const {
-    if (!hitter.mote.is_spent()) {
-        ++hitter.mote.hits;
-        if (restitution < 1 &&
-            is_gentle(closing * stage_.step_seconds, hitter.emitter.settings.radius))
-            ++hitter.mote.gentle_hits;
-    }
+    ++hitter.mote.hits;
+    if (restitution < 1 && is_gentle(closing * stage_.step_seconds, hitter.emitter.settings.radius))
+        ++hitter.mote.gentle_hits;
     hitter.mote.gone = hitter.reaction() == Reaction::vanish;
     hitter.mote.volley = 0;
 }

@@ -32,7 +32,7 @@ struct alignas(64) Mote {
     /// It sinks into the particles that press on it, and only a hard hit from one still counts.
     bool is_crowded() const { return gentle_hits >= 4; }
 
-    /// It waits where it is for the next step.
+    /// It waits where it is for the next step, out of the way of other particles.
     bool is_spent() const { return gentle_hits >= 24 || hits == 255; }
 };
 
