@@ -226,6 +226,68 @@ TEST_CASE("nothing trips on the seams between tiles", "[accuracy]") {
     CHECK(worst < 0.01);
 }
 
+TEST_CASE("a landing near a seam is as on one floor", "[accuracy]") {
+    const Vec2 velocity = GENERATE(Vec2{5, -3}, Vec2{8, -5}, Vec2{19, -12}, Vec2{-60, -40});
+    const double radius = GENERATE(0.025, 0.5);
+    const Compound shape = GENERATE_COPY(ball(radius), slab(2 * radius, 2 * radius));
+    const bool one_body = GENERATE(false, true);
+    CAPTURE(velocity.x, radius, shape.pieces()[0].radius);
+    Rig rig;
+    lay_tiles(rig, one_body, 0);
+    const auto first = static_cast<BodyIndex>(rig.body_count());
+    for (int i = 0; i < 40; ++i)
+        rig.add({.shape = shape,
+                 .pose = {{20 + 2.025 * i - 5, radius + 0.01 * (i % 7)}},
+                 .velocity = velocity,
+                 .friction = 0});
+    rig.run(10);
+    double worst = 0;
+    for (BodyIndex i = first; i < first + 40; ++i)
+        worst = std::max(worst, length(rig.velocity(i) - Vec2{velocity.x, 0}));
+    CHECK(worst < 0.02 * -velocity.y);
+}
+
+TEST_CASE("a body that keeps walking into a tiled wall falls freely", "[accuracy]") {
+    Rig rig(Vec2{10, 0});
+    lay_tiles(rig, GENERATE(false, true), 0);
+    const BodyIndex walker = rig.add({.shape = GENERATE(slab(1, 1), ball(0.5)),
+                                      .pose = {{0, 0.5}},
+                                      .friction = 0,
+                                      .fixed_rotation = true});
+    const double speed = GENERATE(1.0, 5.0);
+    for (int step = 0; step < 120; ++step) {
+        rig.set_velocity(walker, {rig.velocity(walker).x, -speed}, 0);
+        rig.run();
+    }
+    CHECK_THAT(rig.at(walker).x, WithinAbs(20, 0.02));
+}
+
+TEST_CASE("a body that lands on two pieces at once comes straight back", "[accuracy]") {
+    const double restitution = GENERATE(0.0, 0.5);
+    const Compound dumbbell = compound({circle(0.5, {-1, 0}), circle(0.5, {1, 0})});
+    Rig rig;
+    for (const double x : {-5, 5}) rig.add({slab(10, 1), BodyType::fixed, {{x, -0.5}}});
+    rig.add({.shape = GENERATE_COPY(slab(1, 1), dumbbell),
+             .pose = {{0, 5.4}},
+             .restitution = restitution});
+    rig.run(66);
+    const double landing = std::sqrt(2 * 4.9 / 10);
+    const double rise = restitution > 0 ? 10 * (restitution * landing - (1.1 - landing)) : 0;
+    CHECK(length(rig.velocity(2) - Vec2{0, rise}) < 0.05);
+    CHECK_THAT(rig.state(2).pose.angle, WithinAbs(0, 0.01));
+}
+
+TEST_CASE("a box stops at one that stands against a wall", "[accuracy]") {
+    Rig rig(no_gravity);
+    rig.add({slab(1, 10), BodyType::fixed, {{1, 0}}});
+    rig.add({slab(1, 1)});
+    rig.add({.shape = slab(1, 1),
+             .pose = {{GENERATE(range(-2.33, -2.0, 0.03)), 0}},
+             .velocity = {20, 0}});
+    rig.run(20);
+    CHECK(length(rig.velocity(2)) < 0.05 * 20);
+}
+
 TEST_CASE("a box pushed from rest crosses seams, however hard it is pressed down", "[accuracy]") {
     Rig rig(Vec2{0.2, -200});
     lay_tiles(rig, GENERATE(false, true), 0, GENERATE(BodyType::fixed, BodyType::kinematic));

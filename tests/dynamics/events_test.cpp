@@ -36,6 +36,30 @@ TEST_CASE("a landing tells where, how fast and how hard", "[events]") {
     CHECK(hit.depth < 0.001);
 }
 
+TEST_CASE("a hit at the very end of a step is reported whole", "[events]") {
+    const double restitution = GENERATE(0.0, 0.5);
+    Rig rig(no_gravity);
+    rig.add({slab(1, 10), BodyType::fixed});
+    rig.add({.shape = GENERATE(ball(0.5), slab(1, 1)),
+             .pose = {{-3, 0}},
+             .velocity = {30, 0},
+             .mass = 1,
+             .restitution = restitution});
+    rig.run(10);
+    REQUIRE_FALSE(rig.log.empty());
+    CHECK(rig.log[0].step == 4);
+    CHECK(length(rig.log[0].point - Vec2{-0.5, 0}) < 0.005);
+    CHECK_THAT(rig.log[0].impulse, WithinRel(30 * (1 + restitution), 1e-3));
+}
+
+TEST_CASE("the deepest overlap counts one that a scene starts with", "[events]") {
+    Rig rig;
+    rig.floor();
+    add_crate(rig, {0, 0.4});
+    rig.run();
+    CHECK_THAT(rig.deepest().value_or(Touch{}).depth, WithinAbs(0.1, 1e-6));
+}
+
 TEST_CASE("removing or filtering out a body ends its touch", "[events]") {
     const int when = GENERATE(30, 200);  // Awake, and asleep.
     Rig rig({0, -10}, true);

@@ -131,7 +131,10 @@ void Workers::run_shared(std::size_t count, FunctionRef<void(std::size_t)> task)
 }
 
 void Workers::keep_ready(FunctionRef<void()> work) {
-    if (std::exchange(ready_, true)) return work();
+    if (std::exchange(ready_, true)) {
+        work();
+        return;
+    }
     const auto dismiss = [](Workers* workers) {
         workers->ready_ = false;
         if (workers->crew_) workers->crew_->dismiss();

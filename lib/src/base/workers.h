@@ -27,14 +27,16 @@ public:
     /// Calls `task(i)` for each i below `count`, in any order, and waits for them all. Each thread
     /// starts on the same part of the range every time, so that it finds its data in its cache.
     void run(std::size_t count, const auto& task) {
-        if (size() > 1 && count > 1) return run_shared(count, task);
-        for (std::size_t i = 0; i < count; ++i) task(i);
+        if (size() > 1 && count > 1) {
+            run_shared(count, task);
+        } else {
+            for (std::size_t i = 0; i < count; ++i) task(i);
+        }
     }
 
     /// Calls `part(first, last)` on at most `size()` ranges of at least `least` that cover `count`.
     void split(std::size_t count, std::size_t least, const auto& part) {
-        const std::size_t parts = std::min(count / least, size());
-        if (parts <= 1) return part(0, count);
+        const std::size_t parts = std::clamp<std::size_t>(count / least, 1, size());
         run(parts, [&](std::size_t i) { part(count * i / parts, count * (i + 1) / parts); });
     }
 

@@ -49,7 +49,7 @@ struct Keyed {
 
 void sort_by_key(std::vector<Keyed>& keyed) {
     if (keyed.size() < 64) {
-        std::ranges::stable_sort(keyed, {}, &Keyed::key);
+        std::ranges::sort(keyed, {}, &Keyed::key);
         return;
     }
     std::vector<Keyed> sorted(keyed.size());

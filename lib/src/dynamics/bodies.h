@@ -23,6 +23,12 @@ struct alignas(16) Twist {
 
     static constexpr float jolted = 1e15f;
 
+    void add(Vec2 linear, double angular = 0) {
+        x += static_cast<float>(linear.x);
+        y += static_cast<float>(linear.y);
+        angle += static_cast<float>(angular);
+    }
+
     /// The velocity or displacement of the point `arm` from the centre.
     Vec2 at(Vec2 arm) const { return {x - angle * arm.y, y + angle * arm.x}; }
 };

@@ -140,10 +140,12 @@ HWY_NOINLINE void find_contact(const Encounter& e, const Corner* corners, Contac
     const Wide2 body_b = m.time * move;
     const Wide side_a = cross(m.normal, e.body_a);
     const Wide side_b = cross(m.normal, body_b);
+    // Points that are still apart each lie on their own piece.
+    const Wide clear = 0.5f * max(min(m.gap1, m.gap2) + dot(m.normal, body_b), 0.0f);
     contact.normal = m.normal;
     contact.arms = {side_a - m.side1, side_b - m.side1, side_a - m.side2, side_b - m.side2};
-    contact.heights = {m.height - dot(m.normal, e.body_a), m.height - dot(m.normal, body_b), m.gap1,
-                       m.gap2};
+    contact.heights = {m.height - clear - dot(m.normal, e.body_a),
+                       m.height + clear - dot(m.normal, body_b), m.gap1, m.gap2};
     contact.gap = m.gap;
     contact.least_gap = m.gap + min(dot(m.normal, move), 0.0f);
     contact.facing = m.facing;
@@ -255,8 +257,8 @@ HWY_INLINE std::uint32_t lanes_with(bool PairState::* flag, const Pairs& pairs, 
 }
 
 template <PairKind Kind>
-void solid_pairs(Context& context, std::span<const PairIndex> list,
-                 std::vector<PairIndex>& switched, std::vector<PairIndex>& parted) {
+void solid_pairs(Context& context, std::span<const PairIndex> list, Keep keep,
+                 PairChanges& changes) {
     Pairs& pairs = context.pairs;
     Encounter e;
     Contact contact;
@@ -266,8 +268,9 @@ void solid_pairs(Context& context, std::span<const PairIndex> list,
         const Wide4 impulses = gather(pairs.manifolds.data(), at.data(), &Manifold::impulses);
         e.pressing = impulses.w > 0.0f;
         const Mask sliced = follow<Kind>(e, context.bodies.hulls.corners.data(), contact);
-        const Mask solved =
-            contact.facing & (contact.least_gap - contact.doubt < Tuning::margin_slops * e.slop);
+        const Mask near = contact.least_gap - contact.doubt < Tuning::margin_slops * e.slop;
+        const Mask struck = contact.least_gap < min(contact.gap, 0.0f) - 0.5f * e.slop;
+        const Mask solved = contact.facing & (keep == Keep::near ? near : struck);
 
         Manifold* old = pairs.manifolds.data();
         const Wide4 normal = gather(old, at.data(), &Manifold::normal);
@@ -286,9 +289,12 @@ void solid_pairs(Context& context, std::span<const PairIndex> list,
         const std::uint32_t apart = bits(~solved & (contact.gap > Tuning::release_slops * e.slop));
         for (const auto lane :
              SetBits{(bits(solved) ^ lanes_with(&PairState::solved, pairs, at)) & lanes})
-            switched.push_back(at[lane]);
+            changes.switched.push_back(at[lane]);
         for (const auto lane : SetBits{apart & lanes_with(&PairState::touching, pairs, at) & lanes})
-            parted.push_back(at[lane]);
+            changes.flipped.push_back(at[lane]);
+        const Mask blocked =
+            solved & (contact.least_gap < contact.gap - 0.5f * e.slop) & (abs(e.favor) > 1.0f);
+        for (const auto lane : SetBits{bits(blocked) & lanes}) changes.blocked.push_back(at[lane]);
     }
 }
 
@@ -326,12 +332,12 @@ void watched_pairs(Context& context, std::span<const PairIndex> list,
     }
 }
 
-void solid(Context& context, PairKind kind, std::span<const PairIndex> list,
-           std::vector<PairIndex>& switched, std::vector<PairIndex>& parted) {
+void solid(Context& context, PairKind kind, std::span<const PairIndex> list, Keep keep,
+           PairChanges& changes) {
     constexpr std::array kernels{
         solid_pairs<PairKind::circles>, solid_pairs<PairKind::polygon_circle>,
         solid_pairs<PairKind::small_polygons>, solid_pairs<PairKind::polygons>};
-    kernels[static_cast<std::size_t>(kind)](context, list, switched, parted);
+    kernels[static_cast<std::size_t>(kind)](context, list, keep, changes);
 }
 
 void watched(Context& context, PairKind kind, std::span<const PairIndex> list,
@@ -349,9 +355,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shapekit {
 
-void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs,
-                   std::vector<PairIndex>& switched, std::vector<PairIndex>& parted) {
-    SHAPEKIT_FOR_ISA(context.settings.isa, solid)(context, kind, pairs, switched, parted);
+void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Keep keep,
+                   PairChanges& changes) {
+    SHAPEKIT_FOR_ISA(context.settings.isa, solid)(context, kind, pairs, keep, changes);
 }
 
 void collide_watched(Context& context, PairKind kind, std::span<const PairIndex> pairs,

@@ -4,11 +4,24 @@
 
 namespace shapekit {
 
+/// What has become of pairs, which their states do not show yet.
+struct PairChanges {
+    std::vector<PairIndex> lost;      ///< Their boxes have parted; in rising order.
+    std::vector<PairIndex> switched;  ///< `solved` should be the opposite of what it is.
+    std::vector<PairIndex> flipped;   ///< `touching` should be the opposite of what it is.
+    std::vector<PairIndex> blocked;   ///< With one dynamic body, whose move heads for the other.
+
+    void clear() {
+        for (auto* list : {&lost, &switched, &flipped, &blocked}) list->clear();
+    }
+};
+
+/// Which pairs the solver should take.
+enum class Keep : std::uint8_t { near, struck };
+
 /// Writes new manifolds for `pairs`, all solid and of one `kind`, for the move that is expected.
-/// Appends those that the solver should now take up, or let go, to `switched`, and those that it
-/// does not hold and that have ceased to touch to `parted`.
-void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs,
-                   std::vector<PairIndex>& switched, std::vector<PairIndex>& parted);
+void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Keep keep,
+                   PairChanges& changes);
 
 /// Writes new manifolds for `pairs`, all watched and of one `kind`, for the move that has been
 /// solved. Appends those that have begun or ceased to touch to `flipped`.

@@ -49,12 +49,17 @@ struct alignas(32) ContactRow {
     Both first_gap;  ///< With pardoned overlap left out.
     Both impulse;
     Wide friction_impulse;
-    Wide total;
+    Both total;  ///< Of the step's impulses so far, bounces apart.
+    Wide friction_total;
     std::uint32_t dynamic_a;  ///< The lanes whose body a is written back.
     std::uint32_t dynamic_b;
     bool bouncy;
     bool eased;
-    Both pardon;  ///< What was left out.
+    std::uint32_t struck;  ///< The lanes that took a blow in this step.
+    Both pardon;           ///< What was left out of `first_gap`.
+    Wide bounced;          ///< The impulse of this step's bounces.
+    Wide last_total;
+    Wide slop;
 
     HWY_INLINE Motions read(const Twist* twists) const {
         const Wide4 a = gather(twists, slot_a);
@@ -126,7 +131,7 @@ struct alignas(32) ContactRow {
                         (impulse.second + change.second) * share(gap.second)};
         apply_normal(m, {next.first - impulse.first, next.second - impulse.second});
         impulse = next;
-        total += impulse.first + impulse.second;
+        total = {total.first + next.first, total.second + next.second};
     }
 
     /// After the last: takes back the speed that pushing gave, so that it adds no energy.
@@ -137,7 +142,7 @@ struct alignas(32) ContactRow {
                                     impulse);
         apply_normal(m, change);
         impulse = {impulse.first + change.first, impulse.second + change.second};
-        total += change.first + change.second;
+        total = {total.first + change.first, total.second + change.second};
     }
 
     /// How fast a point may close; negative where it must open.
@@ -146,9 +151,9 @@ struct alignas(32) ContactRow {
     }
 
     /// The same when relaxing. A point that has not arrived keeps its speed for the moment it does.
-    static HWY_INLINE Wide leeway(Wide gap, Wide impulse, const Tuning& tuning) {
-        return max(gap, 0.0f) *
-               select(impulse > 0.0f, tuning.substep_rate, 1e8f * tuning.substep_rate);
+    HWY_INLINE Wide leeway(Wide gap, Wide held, const Tuning& tuning) const {
+        return max(gap - Tuning::touch_slops * slop, 0.0f) *
+               select(held > 0.0f, tuning.substep_rate, 1e8f * tuning.substep_rate);
     }
 
     HWY_INLINE Wide share(Wide gap) const { return select(gap > 0.0f, 1.0f, softness); }
@@ -203,19 +208,20 @@ struct alignas(32) ContactRow {
         const Wide4 impulses = gather(manifolds, at, &Manifold::impulses);
         impulse = {impulses.x, impulses.y};
         friction_impulse = impulses.z;
-        total = 0.0f;
+        total = {0.0f, 0.0f};
+        friction_total = bounced = 0.0f;
+        last_total = impulses.w;
+        slop = head.z;
         weigh(bodies.material.data(), lanes, tuning);
         pardon = {clamp(-first_gap.first, 0.0f, head.w), clamp(-first_gap.second, 0.0f, head.w)};
         eased = any(head.w > 0.0f);
-        if (eased || dynamic_a != dynamic_b)
-            ease_apart(head.w, head.z, bodies.shift.data(), tuning);
+        if (eased || dynamic_a != dynamic_b) ease_apart(head.w, bodies.shift.data(), tuning);
         warm_start(bodies.unforced.data());
     }
 
     /// Overlap that no force made, as when bodies start inside each other, is not a spring to be
     /// released. It is pardoned: hidden from pushing, and undone by moving the bodies.
-    HWY_INLINE void ease_apart(Wide pardoned, Wide slop, Twist* shifts,
-                               const Tuning& tuning) const {
+    HWY_INLINE void ease_apart(Wide pardoned, Twist* shifts, const Tuning& tuning) const {
         const Wide share = min(tuning.ease_share, tuning.ease_slops * slop / max(pardoned, slop));
         Motions m = read(shifts);
         const Both opened = parting(m);
@@ -244,33 +250,31 @@ struct alignas(32) ContactRow {
         write(m, unforced);
     }
 
-    /// Returns each pair's slop.
-    HWY_INLINE Wide save(Pairs& pairs, const PairIndex* at, Both gap, const Tuning& tuning) const {
+    /// The whole step's impulse along the normal.
+    HWY_INLINE Wide pressure() const { return max(total.first + total.second, 0.0f) + bounced; }
+
+    HWY_INLINE void save(Pairs& pairs, const PairIndex* at, Both gap, const Tuning& tuning) const {
         Manifold* manifolds = pairs.manifolds.data();
         scatter({height_a, height_b, gap.first, gap.second}, manifolds, at, &Manifold::heights);
         // A blow is not a load, and must not come back as a rebound: the next step starts only with
         // what this one bore throughout, and the last one in good part.
         const Wide borne =
-            clamp(total, 0.0f, Tuning::load_growth * gather(manifolds, at, &Manifold::impulses).w);
+            clamp(total.first + total.second, 0.0f, Tuning::load_growth * last_total);
         const Wide held = impulse.first + impulse.second;
         const Wide most = Tuning::carry_most / static_cast<float>(tuning.substeps) * borne;
         const Wide kept = select(held > most, most / held, 1.0f);
-        scatter({kept * impulse.first, kept * impulse.second, kept * friction_impulse,
-                 max(total, 0.0f)},
+        scatter({kept * impulse.first, kept * impulse.second, kept * friction_impulse, pressure()},
                 manifolds, at, &Manifold::impulses);
 
-        Wide4 head = gather(manifolds, at, &Manifold::normal);
         const Wide depth = -min(gap.first, gap.second);
-        const Wide dent = only(equal(borne, 0.0f) & (depth > head.z), depth);
+        const Wide dent = only(equal(borne, 0.0f) & (depth > slop), depth);
         const Wide pardoned = max(max(pardon.first, pardon.second), dent);
         if (eased || any(pardoned > 0.0f)) {
-            // A pardon runs out slowly, so that a jammed pair comes to bear its load like any
-            // other.
-            const Wide left = min(pardoned - tuning.pardon_slops * head.z, depth);
-            head.w = only(left > 0.1f * head.z, left);
-            scatter(head, manifolds, at, &Manifold::normal);
+            // A pardon runs out slowly, so that a jammed pair comes to bear its load.
+            const Wide left = min(pardoned - tuning.pardon_slops * slop, depth);
+            scatter({normal.x, normal.y, slop, only(left > 0.1f * slop, left)}, manifolds, at,
+                    &Manifold::normal);
         }
-        return head.z;
     }
 };
 

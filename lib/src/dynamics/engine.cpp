@@ -8,12 +8,6 @@
 namespace shapekit {
 namespace {
 
-void add_to(Twist& twist, Vec2 linear, double angular) {
-    twist.x += static_cast<float>(linear.x);
-    twist.y += static_cast<float>(linear.y);
-    twist.angle += static_cast<float>(angular);
-}
-
 bool is_finite(const RigidState& state) {
     return is_finite(state.pose.position) && is_finite(state.velocity) &&
            std::isfinite(state.pose.angle + state.angular_velocity);
@@ -139,7 +133,7 @@ void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity
     const auto slot = impl_->disturb(body);
     if (!slot) return;
     Twist next;
-    add_to(next, velocity, angular_velocity);
+    next.add(velocity, angular_velocity);
     impl_->set_velocity(*slot, next);
 }
 
@@ -147,8 +141,8 @@ void Engine::apply_force(BodyIndex body, Vec2 force, double torque) {
     const auto slot = impl_->disturb(body);
     if (!slot) return;
     const double seconds = impl_->context.tuning.substep;
-    add_to(impl_->context.bodies.kick[*slot], seconds * inverse_mass(body) * force,
-           seconds * inverse_inertia(body) * torque);
+    impl_->context.bodies.kick[*slot].add(seconds * inverse_mass(body) * force,
+                                          seconds * inverse_inertia(body) * torque);
     impl_->forced.push_back(body);
 }
 
@@ -157,8 +151,8 @@ void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
     if (!slot) return;
     const Bodies& bodies = impl_->context.bodies;
     Twist next = bodies.velocity[*slot];
-    add_to(next, inverse_mass(body) * impulse,
-           inverse_inertia(body) * cross(point - bodies.place[*slot].value(), impulse));
+    next.add(inverse_mass(body) * impulse,
+             inverse_inertia(body) * cross(point - bodies.place[*slot].value(), impulse));
     impl_->set_velocity(*slot, next);
 }
 

@@ -117,15 +117,13 @@ void append(std::vector<PairIndex>& to, const std::vector<PairIndex>& from) {
 
 }  // namespace
 
-NarrowPhase::Changes& NarrowPhase::run(FunctionRef<void(PairIndex, PairIndex, Task&)> work) {
+PairChanges& NarrowPhase::run(FunctionRef<void(PairIndex, PairIndex, Task&)> work) {
     const std::size_t pairs = context_.pairs.size();
     const std::size_t count = context_.workers.tasks_for(pairs, pairs_a_batch);
     tasks_.resize(std::max(tasks_.size(), count));
     context_.workers.run(count, [&](std::size_t i) {
         Task& task = tasks_[i];
-        task.changes.lost.clear();
-        task.changes.switched.clear();
-        task.changes.flipped.clear();
+        task.changes.clear();
         const auto last = static_cast<PairIndex>(pairs * (i + 1) / count);
         for (auto first = static_cast<PairIndex>(pairs * i / count); first < last;
              first += pairs_a_batch) {
@@ -133,27 +131,28 @@ NarrowPhase::Changes& NarrowPhase::run(FunctionRef<void(PairIndex, PairIndex, Ta
             work(first, std::min(first + pairs_a_batch, last), task);
         }
     });
-    Changes& all = tasks_[0].changes;
+    PairChanges& all = tasks_[0].changes;
     for (const Task& task : std::span(tasks_).subspan(1, count - 1)) {
         append(all.lost, task.changes.lost);
         append(all.switched, task.changes.switched);
         append(all.flipped, task.changes.flipped);
+        append(all.blocked, task.changes.blocked);
     }
     return all;
 }
 
-NarrowPhase::Changes& NarrowPhase::collide(std::span<const Aabb> boxes) {
+PairChanges& NarrowPhase::collide(std::span<const Aabb> boxes) {
     const auto kernel = SHAPEKIT_FOR_ISA(context_.settings.isa, triage);
     return run([&](PairIndex first, PairIndex last, Task& task) {
         kernel(context_, first, last, boxes.empty() ? nullptr : boxes.data(), task);
         for (std::size_t kind = 0; kind < pair_kinds; ++kind) {
-            collide_solid(context_, static_cast<PairKind>(kind), task.queues[kind],
-                          task.changes.switched, task.changes.flipped);
+            collide_solid(context_, static_cast<PairKind>(kind), task.queues[kind], Keep::near,
+                          task.changes);
         }
     });
 }
 
-NarrowPhase::Changes& NarrowPhase::watch() {
+PairChanges& NarrowPhase::watch() {
     return run([&](PairIndex first, PairIndex last, Task& task) {
         for (PairIndex pair = first; pair < last; ++pair) {
             const PairState& state = context_.pairs.states[pair];

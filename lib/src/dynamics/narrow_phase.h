@@ -3,7 +3,7 @@
 #include <array>
 
 #include "collide/box_tree.h"
-#include "dynamics/context.h"
+#include "dynamics/collider.h"
 
 namespace shapekit {
 
@@ -13,28 +13,22 @@ namespace shapekit {
 /// cannot yet have closed its last known gap is left alone.
 class NarrowPhase {
 public:
-    struct Changes {
-        std::vector<PairIndex> lost;      ///< Their boxes have parted; in rising order.
-        std::vector<PairIndex> switched;  ///< `solved` should be the opposite of what it is.
-        std::vector<PairIndex> flipped;   ///< `touching` should be the opposite of what it is.
-    };
-
     explicit NarrowPhase(Context& context) : context_(context) {}
 
     /// For solid pairs, before the solver. `boxes` may be empty if none has changed.
-    Changes& collide(std::span<const Aabb> boxes);
+    PairChanges& collide(std::span<const Aabb> boxes);
 
     /// For watched pairs, after it.
-    Changes& watch();
+    PairChanges& watch();
 
     /// One thread's work.
     struct Task {
         std::array<std::vector<PairIndex>, pair_kinds> queues;
-        Changes changes;
+        PairChanges changes;
     };
 
 private:
-    Changes& run(FunctionRef<void(PairIndex first, PairIndex last, Task& task)> work);
+    PairChanges& run(FunctionRef<void(PairIndex first, PairIndex last, Task& task)> work);
 
     Context& context_;
     std::vector<Task> tasks_;

@@ -30,9 +30,11 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
     links.push_back({bodies.pieces[one].slot, bodies.pieces[other].slot, one, other});
     states.push_back({.kind = kind_of(bodies.pieces[one], bodies.pieces[other]), .solid = solid});
     // A body that tilts a hair on level ground should still feel a level normal.
-    const bool on_b =
-        bodies.is_dynamic(links.back().slot_a) && !bodies.is_dynamic(links.back().slot_b);
-    tracks.push_back({.scale = {a.size.swing, b.size.swing, slop, on_b ? -1.0f : 1.0f}});
+    const bool dynamic_a = bodies.is_dynamic(links.back().slot_a);
+    const bool dynamic_b = bodies.is_dynamic(links.back().slot_b);
+    const float ground_favor = dynamic_b ? 2 : -2;
+    tracks.push_back(
+        {.scale = {a.size.swing, b.size.swing, slop, dynamic_a == dynamic_b ? 1 : ground_favor}});
     manifolds.emplace_back();
 }
 

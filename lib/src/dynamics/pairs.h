@@ -49,7 +49,7 @@ struct Track {
         float swing_a = 0;
         float swing_b = 0;
         float slop = 0;
-        float favor = 1;  ///< 1 where a's faces are preferred for the normal, and -1 for b's.
+        float favor = 1;  ///< Above 0 to prefer a's faces for the normal; beyond 1 with the ground.
     } scale;
 };
 

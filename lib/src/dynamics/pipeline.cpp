@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/motion.h"
+#include "dynamics/seams.h"
 #include "dynamics/tunnel_guard.h"
 
 namespace shapekit {
@@ -31,6 +32,7 @@ bool Pipeline::step() {
     collide();
     solve();
     touches.finish();
+    find_deepest();
     if (!advance(context)) return false;
     reschedule_ |= sleep.settle(steps_);
     return true;
@@ -104,8 +106,9 @@ void Pipeline::find_pairs() {
 }
 
 void Pipeline::collide() {
-    NarrowPhase::Changes& changes = narrow_phase_.collide(
+    PairChanges& changes = narrow_phase_.collide(
         broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
+    look_past_seams(context, changes);
     for (const PairIndex pair : changes.flipped) touches.flip(context.pairs, pair);
     // Colours are released before any is acquired, so that the order of the pairs cannot matter.
     joining_.clear();
@@ -116,8 +119,7 @@ void Pipeline::collide() {
     }
     std::ranges::sort(joining_, {}, &std::pair<std::uint64_t, PairIndex>::first);
     for (const auto& [key, pair] : joining_) join_solver(pair);
-    for (auto lost = changes.lost.rbegin(); lost != changes.lost.rend(); ++lost)
-        drop(context.pairs, *lost);
+    for (; !changes.lost.empty(); changes.lost.pop_back()) drop(context.pairs, changes.lost.back());
     list_awake();
 }
 
@@ -150,6 +152,10 @@ void Pipeline::solve() {
     if (watched_ > 0) {
         for (const PairIndex pair : narrow_phase_.watch().flipped) touches.flip(pairs, pair);
     }
+}
+
+void Pipeline::find_deepest() {
+    const Pairs& pairs = context.pairs;
     for (const PairIndex pair : solver_->deepest) {
         const Link& link = pairs.links[pair];
         const auto [a, b] =
@@ -157,6 +163,12 @@ void Pipeline::solve() {
         const auto& heights = pairs.manifolds[pair].heights;
         if (!deepest || std::pair(a, b) < std::pair(deepest->a, deepest->b))
             deepest = Touch{.a = a, .b = b, .depth = -std::min(heights.gap1, heights.gap2)};
+    }
+    // A pair that began the step deep inside each other has been eased apart by its end.
+    for (const Touch& touch : touches.events) {
+        if (touch.solid && touch.phase == Phase::begin &&
+            touch.depth > (deepest ? deepest->depth : 0))
+            deepest = Touch{.a = touch.a, .b = touch.b, .depth = touch.depth};
     }
 }
 

@@ -40,6 +40,7 @@ private:
     void find_pairs();
     void collide();
     void solve();
+    void find_deepest();
 
     NarrowPhase narrow_phase_;
     Colors colors_;

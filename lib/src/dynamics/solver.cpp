@@ -23,11 +23,17 @@ HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
 namespace {
 
+/// Room for one group's rows.
+struct Scratch {
+    std::vector<ContactRow> rows;
+    std::vector<Bounce> bounces;
+};
+
 /// One group's way through a step.
 struct Job {
     const Schedule::Group& group;
     std::span<const Schedule::Part> parts;
-    ContactRow* rows;  ///< The group's own.
+    Scratch& scratch;
 };
 
 class LaneSolver final : public Solver {
@@ -47,6 +53,10 @@ private:
     /// Fewer pairs than this do not repay handing work to another thread.
     static constexpr std::uint32_t least_shared = 256;
 
+    static constexpr int most_bounce_rounds = 8;
+    static constexpr int most_bounce_passes = 12;
+    static constexpr int settling_passes = 4;
+
     /// Threads take whole groups, except those that the schedule has cut into parts.
     void solve_groups() {
         whole_groups_.clear();
@@ -65,24 +75,33 @@ private:
         });
     }
 
-    HWY_NOINLINE void solve_group(const Schedule::Group& group, std::vector<ContactRow>& scratch) {
-        if (scratch.size() < group.rows.size()) scratch.resize(group.rows.size());
-        const Job job{group, group.parts.of(schedule_.parts), scratch.data()};
+    HWY_NOINLINE void solve_group(const Schedule::Group& group, Scratch& scratch) {
+        if (scratch.rows.size() < group.rows.size()) scratch.rows.resize(group.rows.size());
+        const Job job{group, group.parts.of(schedule_.parts), scratch};
         run(job, BodyPass::reset);
         const unsigned loaded = run(job, RowPass::load);
         const bool bouncy = (loaded & may_bounce) != 0;
+        if (bouncy) scratch.bounces.resize(scratch.rows.size());
         if ((loaded & has_eased) != 0) run(job, RowPass::pardon);
         for (int substep = 0; substep < context_.tuning.substeps; ++substep) {
             if (bouncy && substep > 0) run(job, BodyPass::drift);
-            // One bounce may cause the next, as along Newton's cradle.
-            for (int round = 0; bouncy && round < 8; ++round) {
-                if (run(job, RowPass::bounce) == 0) break;
-            }
+            if (bouncy) bounce(job);
             run(job, bouncy || substep == 0 ? BodyPass::kick : BodyPass::drift_and_kick);
             run(job, RowPass::push);
         }
         run(job, BodyPass::drift);
-        run(job, RowPass::finish);
+        if (run(job, RowPass::finish) == 0) return;
+        for (int pass = 0; pass < settling_passes; ++pass) run(job, RowPass::settle);
+    }
+
+    /// One bounce may cause the next, as along Newton's cradle.
+    void bounce(const Job& job) {
+        for (int round = 0; round < most_bounce_rounds && run(job, RowPass::aim) != 0; ++round) {
+            for (int pass = 0; pass < most_bounce_passes; ++pass) {
+                if (run(job, RowPass::strike) == 0) break;
+            }
+            run(job, RowPass::rebound);
+        }
     }
 
     void run(const Job& job, BodyPass pass) {
@@ -121,11 +140,13 @@ private:
 
     unsigned run(const Job& job, Range rows, RowPass pass) {
         if (rows.size() == 0) return 0;
+        const std::size_t first = rows.first - job.group.rows.first;
+        std::vector<Bounce>& bounces = job.scratch.bounces;
         return run_row_pass(context_,
-                            {{job.rows + (rows.first - job.group.rows.first), rows.size()},
+                            {std::span(job.scratch.rows).subspan(first, rows.size()),
+                             first < bounces.size() ? &bounces[first] : nullptr,
                              &schedule_.order[std::size_t{rows.first} * width],
-                             &schedule_.filled[rows.first],
-                             &outcomes_[rows.first]},
+                             &schedule_.filled[rows.first], &outcomes_[rows.first]},
                             pass);
     }
 
@@ -153,8 +174,8 @@ private:
     Context& context_;
     Schedule schedule_;
     std::vector<const Schedule::Group*> whole_groups_;
-    std::vector<std::vector<ContactRow>> scratch_{1};  ///< For each task, reused by its groups.
-    std::uint32_t threads_ = 0;                        ///< That the schedule is for.
+    std::vector<Scratch> scratch_{1};  ///< For each task, reused by its groups.
+    std::uint32_t threads_ = 0;        ///< That the schedule is for.
     std::vector<Outcome> outcomes_;
 };
 

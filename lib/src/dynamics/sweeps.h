@@ -210,11 +210,13 @@ HWY_INLINE Meeting sweep_polygon_circle(const Outline& a, Wide2 center, Wide rad
     const Wide before = cross(axis.normal, start - there);
     const Wide beyond = cross(axis.normal, there - end);
     const Mask at_start = before > beyond;
-    const Mask at_corner = max(before, beyond) > 0.1f * slop;
     const Wide2 corner = select(at_start, start, end);
-
     Wide corner_time;
     const Wide2 from_corner = approach(center - corner, move, radius, corner_time);
+    // A circle that runs off the end of a face may have met the face itself first.
+    const Wide outwards = select(at_start, -radius, radius) * cross(axis.normal, from_corner);
+    const Mask at_corner = (max(before, beyond) > 0.1f * slop) & (outwards > 0.0f);
+
     // The axis is breached a slop deep, and a circle should bounce from where it first touches.
     const Wide face_time = only(axis.time() > 0.0f, max(-axis.gap / dot(axis.normal, move), 0.0f));
     Meeting meeting = circle_on_plane(corner, select(at_corner, from_corner, axis.normal), center,

@@ -70,11 +70,6 @@ std::vector<Brush> close_brushes(const Context& context, std::span<const PairInd
     return brushes;
 }
 
-void add_to(Twist& twist, Vec2 change) {
-    twist.x += static_cast<float>(change.x);
-    twist.y += static_cast<float>(change.y);
-}
-
 void hold(Bodies& bodies, const Brush& brush) {
     const CenterPath path = CenterPath::of(bodies, brush.piece);
     const std::optional<Intrusion> found =
@@ -82,11 +77,11 @@ void hold(Bodies& bodies, const Brush& brush) {
     if (!found) return;
     const Slot slot = bodies.pieces[brush.piece].slot;
     const Slot wall = bodies.pieces[brush.wall].slot;
-    add_to(bodies.shift[slot], found->excess * found->normal);
+    bodies.shift[slot].add(found->excess * found->normal);
     bodies.shift[slot].jolt = Twist::jolted;
     const Vec2 wall_velocity = bodies.velocity[wall].at(path.start - bodies.place[wall].value());
     const double closing = dot(found->normal, wall_velocity - bodies.velocity[slot].at({}));
-    add_to(bodies.velocity[slot], std::max(closing, 0.0) * found->normal);
+    bodies.velocity[slot].add(std::max(closing, 0.0) * found->normal);
 }
 
 }  // namespace
