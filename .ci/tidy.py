@@ -1,8 +1,8 @@
 """Run clang-tidy on C++ files: tidy.py BUILD_FOLDER FILE...
 
 Most of clang-tidy's time goes on library headers, so the files of one folder are checked as one
-text, as far as they compile together. Where that text has a finding, its files are checked singly,
-and theirs is the verdict.
+text, as far as they compile together. A file that has a finding there is checked again alone, and
+that is the verdict.
 """
 
 import json
@@ -41,21 +41,34 @@ def tidy(file: str, flags: Flags) -> str:
     return run("clang-tidy-19", "--quiet", f"--config-file={CONFIG}", file, "--", *flags)
 
 
+def blamed(output: str, joined: str, owners: list[Path]) -> list[Path]:
+    """The files with errors in `output`, given the file that each line of `joined` came from."""
+    lines = re.findall(rf"^{re.escape(joined)}:(\d+):\d+: error: ", output, re.M)
+    return sorted({owners[int(line) - 1] for line in lines})
+
+
 def check(files: list[Path], flags: Flags) -> str:
     """The findings in files of one folder."""
     if len(files) == 1:
         return tidy(str(files[0]), flags)
+    # Any #undef makes the check for repeated includes start afresh.
+    texts = [file.read_text() + "#undef NEXT_FILE\n" for file in files]
+    owners = [file for file, text in zip(files, texts) for _ in range(text.count("\n"))]
+    beside = (*flags, "-iquote", str(files[0].parent))
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
-        # Any #undef makes the check for repeated includes start afresh.
-        joined.write("#undef NEXT_FILE\n".join(file.read_text() for file in files))
+        joined.write("".join(texts))
         joined.flush()
-        beside = (*flags, "-iquote", str(files[0].parent))
-        if run("clang++-19", "-fsyntax-only", "-w", joined.name, *beside):
-            half = len(files) // 2
-            return check(files[:half], flags) + check(files[half:], flags)
-        if not tidy(joined.name, beside):
-            return ""
-    return "".join(check([file], flags) for file in files)
+        if errors := run("clang++-19", "-fsyntax-only", "-ferror-limit=0", joined.name, *beside):
+            apart = blamed(errors, joined.name, owners)
+            if len(apart) in (0, len(files)):
+                apart = files[len(files) // 2 :]
+            return check([f for f in files if f not in apart], flags) + check(apart, flags)
+        findings = tidy(joined.name, beside)
+    suspects = blamed(findings, joined.name, owners)
+    in_headers = re.findall(rf"^(?!{re.escape(joined.name)}).*: error: .*\n", findings, re.M)
+    if not suspects:
+        return findings
+    return "".join(in_headers + [check([file], flags) for file in suspects])
 
 
 def main() -> int:

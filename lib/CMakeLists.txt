@@ -22,10 +22,18 @@ target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base
                       PRIVATE GEOS::geos_c PNG::PNG nlohmann_json::nlohmann_json yaml-cpp)
 set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# The engine's vector code takes minutes a file to instrument in full.
+file(GLOB_RECURSE engine_sources src/dynamics/*.cpp)
 if(SHAPEKIT_FUZZ)
-    # No parser is in the engine, and its vector code takes Clang minutes to instrument.
-    file(GLOB_RECURSE engine_sources src/dynamics/*.cpp)
+    # No parser is in it.
     set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+elseif(SHAPEKIT_SANITIZE)
+    # These checks force every temporary into memory. Bounds and arithmetic are still checked.
+    set(lighter -O1 -fno-sanitize-address-use-after-scope
+                -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
+    set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "${lighter}"
+                                                             SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 add_library(shapekit SHARED)

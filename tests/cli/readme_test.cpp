@@ -1,3 +1,4 @@
+#include <set>
 #include <span>
 #include <sstream>
 
@@ -110,6 +111,26 @@ TEST_CASE("includes run the way that lib/README.md says", "[readme]") {
             CHECK(may_include(map, folder, other));
         }
     }
+}
+
+// The linker would silently mix up their inline functions and their vectors.
+TEST_CASE("no two headers define a type of the same name", "[readme]") {
+    std::set<std::string> names;
+    for (const auto& file : std::filesystem::recursive_directory_iterator(source_path("lib"))) {
+        if (file.path().extension() != ".h") continue;
+        std::string scope;
+        for (const std::string& line : lines_in(file_bytes(file.path()))) {
+            if (line.starts_with("namespace ")) scope = line;
+            if (!line.starts_with("struct ") && !line.starts_with("class ")) continue;
+            const Lines head =
+                words_between(line, " ", line.find(':') < line.find('{') ? ":" : "{");
+            if (line.find('{') == std::string::npos || head.back().ends_with('>')) continue;
+            const std::string& name = head.back() == "final" ? head[head.size() - 2] : head.back();
+            CAPTURE(file.path(), name);
+            CHECK(names.insert(scope + name).second);
+        }
+    }
+    CHECK(names.size() > 50);
 }
 
 }  // namespace shapekit::test

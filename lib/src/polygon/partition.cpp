@@ -56,7 +56,7 @@ void Partitioner::solve_diagonal(std::size_t from, std::size_t to) {
         if (side == 0 && cost < flat.cost)
             flat = {cost, ending_[last].second - 1, last, last, to, 3};
     }
-    if (flat.cost < best.cost) best.cost = flat.cost;
+    best.cost = std::min(best.cost, flat.cost);
     if (best.cost < impossible) chains_.push_back({best.cost, 0, to, from, to, 2});
     ending_[to].second = chains_.size();
     if (flat.cost < impossible && flat.cost == best.cost) {
