@@ -325,6 +325,31 @@ TEST_CASE("comments and settings change a rule's severity", "[rules]") {
     CHECK_FALSE(load_content("circle 0 0 0 # shapekit: allow non-positive-size", "f"));
 }
 
+TEST_CASE("repair in memory keeps vertices that are all but collinear", "[fix]") {
+    CHECK_THAT(area_of("poly 5 0 0 1 1 0 0 1000 1000 1000 1000 0 500 -0.001 0 0"),
+               WithinAbs(1000000.5, 1e-6));
+    CHECK_THAT(area_of("poly 5 0 0 1 1 0 0 0 500 0.001 1000 0 1000 1000 0 1000"),
+               WithinAbs(999999.5, 1e-6));
+}
+
+TEST_CASE("fixing keeps brackets paired, and every piece allowed", "[fix]") {
+    const std::string turned = "poly 3 0 0 1 1 0 1 0 0 1 0 0";
+    CHECK(fixed("poly 3 0 0 1 1 0 [\n (0, 0),\n (0, 1),\n (1, 0)\n]") == turned);
+    CHECK(fixed("poly 3 0 0 1 1 0 [(0, 0), (0, 1), (1, 0),]") == turned);
+    CHECK(fixed("(poly 3 0 0 1 1 0 0 0 0 1 1 0)") == "(" + turned + ")");
+    CHECK(fixed("(circle 1 0 0)\n(circle 1 0 0)\n") == "(circle 1 0 0)\n");
+
+    const std::string allow = " # shapekit: allow sliver\n";
+    const std::string start = "bodies:\n- name: a\n  shapes:";
+    const std::string dart = "{type: poly, vertices: [[0, 0], [200, 1], [400, 0], [200, 3]]}";
+    CHECK(findings_in(fixed("poly 4 0 0 1 1 0 0 0 200 1 400 0 200 3" + allow)).empty());
+    CHECK(findings_in(fixed(start + "\n  - " + dart + allow)).empty());
+    CHECK(findings_in(fixed(start + " [\n    " + dart + allow + "    ]")).empty());
+    CHECK(rules_of(findings_in(R"({"bodies": [{"name": "# shapekit: allow winding ", "shapes": [)"
+                               R"({"type": "poly", "vertices": [[0, 0], [0, 1], [1, 0]]}]}]})")) ==
+          "winding");
+}
+
 TEST_CASE("fixing keeps everything but the faults", "[fix]") {
     CHECK(fixed("\xEF\xBB\xBF# top\r\nCircle 1.0f, 0, 0\r\n  poly 3 0 0 1 1 0 (0 0) (0 1) (1 0)  "
                 "// ramp\r\ncircle 1 0 0\r\n") ==

@@ -238,4 +238,27 @@ TEST_CASE("collide refuses a command line that it cannot follow", "[collide]") {
     CHECK(outcome.err.find("error") != std::string::npos);
 }
 
+TEST_CASE("an expectation is judged whoever stops listening", "[collide]") {
+    std::string queries;
+    for (int i = 0; i < 2000; ++i)
+        queries += "{\"a\": \"circle 1 0 0\", \"b\": \"circle 1 5 0\"}\n";
+    queries += R"({"a": "circle 1 0 0", "b": "circle 1 1 0"})";
+    const Outcome outcome =
+        run_program({"sh", "-c", R"(("$0" collide --queries - --expect apart; echo $? >&2) | true)",
+                     tool_path()},
+                    {.input = queries});
+    CHECK(outcome.err.ends_with("collides\n1\n"));
+}
+
+TEST_CASE("files must agree on the y axis, and stdin is one file", "[collide]") {
+    const Project project;
+    project.write("down.shape.json", R"({"y_axis": "down", "bodies": [{"name": "a",
+        "shapes": [{"type": "circle", "radius": 1, "center": [0, 3]}]}]})");
+    CHECK(project.run({"ball.shape", "down.shape.json"}).code == 2);
+    CHECK(project.run({"down.shape.json", "down.shape.json"}).code == 0);
+    CHECK(project.report(
+              {"ball.shape", "down.shape.json", "--y-axis", "up"})["pairs"][0]["normal"][1] == -1);
+    CHECK(project.run({"-", "-"}, "circle 1 0 0").code == 2);
+}
+
 }  // namespace shapekit::test

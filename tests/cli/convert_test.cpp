@@ -205,4 +205,32 @@ TEST_CASE("the schemas take what shapekit does, as other readers see it", "[conv
           "True True True False\n");
 }
 
+TEST_CASE("the output may lie in or above the input's folder", "[convert]") {
+    const TempFolder folder;
+    folder.write("in/a.shape", "circle 1 0 0");
+    for (const char* output : {".", "in/", "in/"})
+        CHECK(convert(folder, {"in", "-o", output, "--to", "shapeb"}).code == 0);
+    CHECK((folder.has("a.shapeb") && folder.has("in/a.shapeb") && !folder.has("in/a-2.shapeb")));
+    CHECK(convert(folder, {"in/a.shape", "-o", "x.scene.yaml"}).code == 2);
+}
+
+TEST_CASE("the pieces of a repair are held to the rules", "[convert]") {
+    const TempFolder folder;
+    folder.write("l.shape", "poly 6 0 0 1 1 0 0 0 100 0 100 0.1 50 0.1 50 50 0 50");
+    CHECK(convert(folder, {"l.shape", "--fix", "-o", "-"}).code == 0);
+    folder.write("shapekit.yaml", "rules: {sliver: error}");
+    const Outcome outcome = convert(folder, {"l.shape", "--fix", "-o", "-"});
+    CHECK(outcome.code == 1);
+    CHECK(contains(outcome.err, "a piece of shape 0"));
+}
+
+TEST_CASE("merging closes seams of rounding, and drops copies of circles", "[convert]") {
+    const TempFolder folder;
+    std::string tiles = "circle 1 0 5\ncircle 1 0 5\n";
+    for (int i = 0; i < 10; ++i) tiles += fmt::format("box 0.1 0.1 0.{} 0 1 1 0\n", i);
+    folder.write("tiles.shape", tiles);
+    REQUIRE(convert(folder, {"tiles.shape", "--merge", "-o", "one.shape"}).code == 0);
+    CHECK(bodies_in(folder.path("one.shape"))[0]["shapes"] == 2);
+}
+
 }  // namespace shapekit::test

@@ -193,6 +193,66 @@ TEST_CASE("a scene is checked with the files that it names, each once", "[valida
     CHECK(contains(run_tool({"info", folder.path("levels/a.scene.yaml")}).err, "this is a scene"));
 }
 
+TEST_CASE("a scene's files are repaired under their own settings only", "[validate]") {
+    const TempFolder folder;
+    folder.write("art/t.shape", clockwise);
+    folder.write("art/shapekit.yaml", "y_axis: down");
+    folder.write("lv/a.scene.yaml",
+                 "version: 1\nshapes: {t: ../art/t.shape}\nbodies: [{shape: t}]\n");
+    for (const char* path : {"lv", "."}) {
+        CHECK(listing(folder, {path}) == "art/t.shape:winding");
+        CHECK(contains(validate(folder, {path, "--fix"}).out, "make them agree"));
+        CHECK(folder.read("art/t.shape") == clockwise);
+    }
+    folder.write("art/shapekit.yaml", "exclude: [t.shape]");
+    CHECK(contains(validate(folder, {"lv", "--fix"}).out, "exclude this file"));
+    CHECK(folder.read("art/t.shape") == clockwise);
+}
+
+TEST_CASE("a shape with a faulty key is neither compared nor repaired", "[validate]") {
+    const TempFolder folder;
+    for (const char* shape :
+         {"{type: circle, radius: 1, centre: [9, 9]}", "{type: circle, radius: 1, sensor: ture}",
+          "{type: circle, radius: 1, radius: 2}",
+          "{type: poly, ofset: [1, 1], vertices: [[0, 0], [2, 1], [4, 0], [2, 4]]}"}) {
+        const std::string text =
+            "version: 1\nbodies:\n- name: a\n  shapes:\n  - {type: circle, radius: 1}\n  - "s +
+            shape + "\n";
+        const Outcome outcome = validate(folder, {"-", "--fix"}, text);
+        CHECK(outcome.code == 1);
+        CHECK(outcome.out == text);
+        CHECK_FALSE(contains(outcome.err, "duplicate-shape"));
+    }
+}
+
+TEST_CASE("a target's limits apply after a scene's or a conversion's scale", "[validate]") {
+    const TempFolder folder;
+    folder.write("shapekit.yaml", "target: box2d");
+    folder.write("a.shape", reversed);
+    folder.write("a.scene.yaml",
+                 "version: 1\nshapes: {a: {file: a.shape, scale: 0.01}}\nbodies: [{shape: a}]\n");
+    CHECK(listing(folder, {"."}) == "a.shape:engine-limit");
+    const auto convert = [&](const char* scale) {
+        return run_tool({"convert", "a.shape", "--scale", scale, "-o", "-"},
+                        {.folder = folder.path()});
+    };
+    CHECK(convert("0.5").code == 0);
+    CHECK(contains(convert("0.01").err, "[engine-limit]"));
+}
+
+TEST_CASE("what tools leave in a folder is skipped or named", "[validate]") {
+    const TempFolder folder;
+    folder.write("._a.shape", "junk");
+    std::filesystem::create_symlink("nobody", folder.path(".#a.shape"));
+    folder.write("a.shape",
+                 "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n");
+    CHECK(listing(folder, {"."}) == "a.shape:unsupported");
+    CHECK(validate(folder, {"."}).code == 1);
+    CHECK(contains(validate(folder, {"-"}, "<<<<<<< HEAD\ncircle 1 0 0\n").out, "merge conflict"));
+    CHECK(contains(validate(folder, {"none.shape", "--format", "junit"}).out,
+                   "<error message=\"cannot read none.shape"));
+}
+
 TEST_CASE("reports for CI keep a file's name as text", "[validate]") {
     const TempFolder folder;
     const std::string name = "a,b <&>%\n::x.shape";

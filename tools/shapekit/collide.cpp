@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -111,6 +112,16 @@ public:
     }
 
 private:
+    /// Prints while anyone listens. The verdict does not depend on that.
+    void say(std::string_view text) {
+        try {
+            if (!pipe_closed_) print(text);
+        } catch (const OutputFailed& error) {
+            if (!error.pipe_closed()) throw;
+            pipe_closed_ = true;
+        }
+    }
+
     std::string usage_fault() const {
         if (!queries_.empty()) {
             const bool alone = paths_.empty() && poses_.empty() && bodies_.empty() &&
@@ -118,6 +129,7 @@ private:
             return alone ? "" : "--queries takes its shapes, poses and moves from its own file";
         }
         if (paths_.empty()) return "no file was given";
+        if (std::ranges::count(paths_, "-") > 1) return "only one file can be -, which is stdin";
         if (poses_.size() > paths_.size() || bodies_.size() > paths_.size())
             return fmt::format("there are more {} than files",
                                poses_.size() > paths_.size() ? "--at" : "--body");
@@ -128,7 +140,7 @@ private:
     }
 
     Result<FileColliders> load(std::size_t i) {
-        CollideFile file{paths_[i]};
+        CollideFile file{.path = paths_[i], .wants_axis = paths_.size() > 1};
         if (i < poses_.size()) file.at = {{poses_[i][0], poses_[i][1]}, poses_[i][2]};
         if (i < bodies_.size()) file.body = bodies_[i];
         return load_colliders(file, flags_, all_ ? PairChoice::all : PairChoice::interacting);
@@ -137,6 +149,10 @@ private:
     Exit run_files(std::span<const FileColliders> files) {
         std::vector<Query::Side> sides;
         for (const FileColliders& file : files) {
+            if (file.y_axis != files[0].y_axis)
+                return usage_error(
+                    fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
+                                input_name(paths_[0]), input_name(paths_[sides.size()])));
             const Result<Collider> whole = as_one(file.bodies);
             if (!whole) return fail(whole.error());
             sides.push_back({input_name(paths_[sides.size()]), whole->shape, whole->pose});
@@ -157,8 +173,8 @@ private:
         for (const CollidingPair& pair : found.pairs)
             print_pair({bodies.names[pair.a], bodies.names[pair.b], found.collision_of(pair)});
         if (!json_)
-            print(fmt::format("{} among {}\n", counted(found.pairs.size(), "colliding pair"),
-                              counted(bodies.names.size(), "body", "bodies")));
+            say(fmt::format("{} among {}\n", counted(found.pairs.size(), "colliding pair"),
+                            counted(bodies.names.size(), "body", "bodies")));
         return finish_pairs();
     }
 
@@ -176,7 +192,7 @@ private:
             name = bodies.names[i];
         }
         if (first) first_meeting_ = "the ray hits " + quote(name);
-        print(json_ ? "{\"hit\": " + ray_json(name, first) : ray_text(name, first));
+        say(json_ ? "{\"hit\": " + ray_json(name, first) : ray_text(name, first));
         return finish();
     }
 
@@ -197,6 +213,7 @@ private:
             rest.remove_prefix(
                 std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
             ++place.line;
+            if (pipe_closed_ && !expect_collision_) break;
             if (line.find_first_not_of(" \t") != std::string_view::npos)
                 sound = answer_query(line, place, *check) && sound;
         }
@@ -210,7 +227,7 @@ private:
             timed(load_seconds_, [&] { return read_query(line, place, check); });
         if (!query) {
             fail(query.error());
-            print(fmt::format("{{\"error\": {}}}\n", json_string(query.error().message)));
+            say(fmt::format("{{\"error\": {}}}\n", json_string(query.error().message)));
             return false;
         }
         report(query->findings);
@@ -218,20 +235,20 @@ private:
             timed(seconds_, [&] { return answer_for(query->a, query->b, query->move); });
         if (answer.meets() && first_meeting_.empty())
             first_meeting_ = fmt::format("the pair at {} collides", to_string(place));
-        print(pair_json(answer) + '\n');
+        say(pair_json(answer) + '\n');
         return true;
     }
 
     void print_pair(const PairAnswer& answer) {
         if (answer.meets() && first_meeting_.empty())
             first_meeting_ = fmt::format("{} and {} collide", quote(answer.a), quote(answer.b));
-        if (json_) print(pairs_ == 0 ? "{\"pairs\": [\n  " : ",\n  ");
-        print(json_ ? pair_json(answer) : pair_text(answer));
+        if (json_) say(pairs_ == 0 ? "{\"pairs\": [\n  " : ",\n  ");
+        say(json_ ? pair_json(answer) : pair_text(answer));
         ++pairs_;
     }
 
-    Exit finish_pairs() const {
-        if (json_) print(pairs_ == 0 ? "{\"pairs\": []" : "]");
+    Exit finish_pairs() {
+        if (json_) say(pairs_ == 0 ? "{\"pairs\": []" : "]");
         return finish();
     }
 
@@ -239,12 +256,12 @@ private:
         return fmt::format("loading took {:.6f} s and colliding {:.6f} s", load_seconds_, seconds_);
     }
 
-    Exit finish() const {
+    Exit finish() {
         if (timing_ && json_)
-            print(fmt::format(R"(, "timing": {{"load_seconds": {}, "collide_seconds": {}}})",
-                              load_seconds_, seconds_));
-        if (timing_ && !json_) print(timing_text() + '\n');
-        if (json_) print("}\n");
+            say(fmt::format(R"(, "timing": {{"load_seconds": {}, "collide_seconds": {}}})",
+                            load_seconds_, seconds_));
+        if (timing_ && !json_) say(timing_text() + '\n');
+        if (json_) say("}\n");
         return verdict();
     }
 
@@ -270,6 +287,7 @@ private:
 
     std::size_t pairs_ = 0;      ///< Printed so far.
     std::string first_meeting_;  ///< In words; empty while nothing collides.
+    bool pipe_closed_ = false;
     double load_seconds_ = 0;
     double seconds_ = 0;
 };

@@ -31,6 +31,19 @@ Result<SceneColliders> scene_colliders(std::string content, const CollideFile& f
     return colliders_of(*scene, choice);
 }
 
+/// Which way y points in a file that has been loaded with `options`.
+YAxis axis_of(std::string_view content, const std::string& name, const LoadOptions& options) {
+    if (options.check.y_axis) return *options.check.y_axis;
+    // Plain text that never names the key needs no second reading.
+    if (content.find('\0') == std::string_view::npos &&
+        content.find("y_axis") == std::string_view::npos)
+        return YAxis::up;
+    LoadOptions lenient;
+    lenient.body = options.body;
+    const Result<CheckedAsset> read = read_asset(content, name, lenient, Repair::fixable);
+    return read ? read->asset.y_axis : YAxis::up;
+}
+
 }  // namespace
 
 Result<FileColliders> load_colliders(const CollideFile& file, ShapeFlags& flags,
@@ -45,11 +58,12 @@ Result<FileColliders> load_colliders(const CollideFile& file, ShapeFlags& flags,
         return FileColliders{std::move(*bodies), true};
     }
 
-    const Result<Loaded> loaded =
-        load_content(*content, input_name(file.path), {.check = *check, .body = file.body});
+    const LoadOptions options{.check = *check, .body = file.body};
+    const Result<Loaded> loaded = load_content(*content, input_name(file.path), options);
     if (!loaded) return loaded.error();
     report(loaded->findings);
     FileColliders result;
+    if (file.wants_axis) result.y_axis = axis_of(*content, input_name(file.path), options);
     for (const LoadedBody& body : loaded->bodies) {
         const Pose pose{placed(body.pose.position, file.at), body.pose.angle + file.at.angle};
         result.bodies.colliders.push_back({body.compound, pose});

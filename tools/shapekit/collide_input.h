@@ -14,11 +14,13 @@ struct CollideFile {
     std::string path;
     Pose at;           ///< Moves all its bodies together.
     std::string body;  ///< The one body to take; empty for all.
+    bool wants_axis = false;
 };
 
 struct FileColliders {
     SceneColliders bodies;
     bool is_scene = false;
+    YAxis y_axis = YAxis::up;  ///< Of a shape file, if it was wanted.
 };
 
 /// Reads a scene or a shape file, and warns of what was repaired.

@@ -1,4 +1,5 @@
 #include <shapekit/asset.h>
+#include <shapekit/scene.h>
 
 #include <fmt/core.h>
 
@@ -79,6 +80,10 @@ public:
                                            listed(shape_endings())));
         }
         format_ = *to_;
+        if (!to_folder_ && is_scene({}, output_))
+            return usage_error(
+                fmt::format("{} is the name of a scene, and convert writes shapes", quote(output_)),
+                fmt::format("end it with {}", format_.extension));
         if (output_ == "-" && !depfile_.empty())
             return usage_error("--depfile needs an output file");
         if (const Exit exit = read_inputs(); exit != Exit::done) return exit;
@@ -89,6 +94,18 @@ public:
     }
 
 private:
+    /// Whether an earlier run may have written `file`, which was found in `folder`.
+    bool is_output(const std::string& file, const std::string& folder) const {
+        const auto is_within = [](const std::string& inner, const std::string& outer) {
+            return (inner + "/").starts_with(outer + "/");
+        };
+        const std::string output = real_path(output_);
+        const std::string real = real_path(file);
+        if (!is_within(real_path(folder), output)) return is_within(real, output);
+        return std::filesystem::path(real).parent_path() == output &&
+               lower_case(file).ends_with(format_.extension);
+    }
+
     Result<std::vector<std::string>> input_files() {
         std::vector<std::string> files;
         for (const std::string& path : paths_) {
@@ -100,11 +117,14 @@ private:
                 shapes_.projects().search(path, shape_endings());
             if (!found) return found.error();
             const std::size_t before = files.size();
-            const std::string output = real_path(output_);
-            for (const std::string& file : *found) {  // What an earlier run wrote is no input.
-                if (!(real_path(file) + "/").starts_with(output + "/")) files.push_back(file);
+            if (found->empty()) return usage("no shape file was found in " + path);
+            for (const std::string& file : *found) {
+                if (!is_output(file, path)) files.push_back(file);
             }
-            if (files.size() == before) return usage("no shape file was found in " + path);
+            if (files.size() == before)
+                return usage(fmt::format(
+                    "every shape file in {} is where the output goes; choose another -o or --to",
+                    path));
             read_.push_back(path);
         }
         return files;
@@ -118,11 +138,12 @@ private:
         if (path != "-") read_.push_back(path);
         if (const std::string& settings = shapes_.projects().of(path).file; !settings.empty())
             read_.push_back(settings);
-        const LoadOptions options{.check = *check,
-                                  .body = is_only ? body_ : "",
-                                  .scale = scale_.value_or(1),
-                                  .format = std::string(from_ ? from_->name : ""),
-                                  .threads = threads_};
+        LoadOptions options{.check = *check,
+                            .body = is_only ? body_ : "",
+                            .scale = scale_.value_or(1),
+                            .format = std::string(from_ ? from_->name : ""),
+                            .threads = threads_};
+        options.check.target_scale *= options.scale;  // The target gets what is written.
         return read_asset(content->bytes(), input_name(path), options,
                           fix_ ? Repair::fixable : Repair::none);
     }

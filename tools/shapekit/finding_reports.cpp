@@ -117,16 +117,24 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
     const auto fails = [&](const Finding& finding) {
         return strict || finding.severity == Severity::error;
     };
-    const auto failures = std::ranges::count_if(
-        files, [&](const CheckedFile& file) { return std::ranges::any_of(file.findings, fails); });
+    const auto failures = std::ranges::count_if(files, [&](const CheckedFile& file) {
+        return file.failure.empty() && std::ranges::any_of(file.findings, fails);
+    });
+    const auto errors =
+        std::ranges::count_if(files, [](const CheckedFile& file) { return !file.failure.empty(); });
     print(fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<testsuites name=\"shapekit\" tests=\"{0}\" failures=\"{1}\" errors=\"0\">\n"
-        "  <testsuite name=\"shapekit validate\" tests=\"{0}\" failures=\"{1}\" errors=\"0\">\n",
-        files.size(), failures));
+        "<testsuites name=\"shapekit\" tests=\"{0}\" failures=\"{1}\" errors=\"{2}\">\n"
+        "  <testsuite name=\"shapekit validate\" tests=\"{0}\" failures=\"{1}\" errors=\"{2}\">\n",
+        files.size(), failures, errors));
     for (const CheckedFile& file : files) {
         print(fmt::format(R"(    <testcase classname="shapekit.validate" name="{0}" file="{0}")",
                           xml_text(file.name)));
+        if (!file.failure.empty()) {
+            print(fmt::format(">\n      <error message=\"{}\"/>\n    </testcase>\n",
+                              xml_text(file.failure)));
+            continue;
+        }
         if (file.findings.empty()) {
             print("/>\n");
             continue;

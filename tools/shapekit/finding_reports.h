@@ -14,7 +14,8 @@ enum class ReportFormat : std::uint8_t { text, json, sarif, github, junit };
 
 struct CheckedFile {
     std::string name;
-    Findings findings;  ///< A scene's may lie in the files that it names.
+    Findings findings;    ///< A scene's may lie in the files that it names.
+    std::string failure;  ///< Why it could not be read or written, if so.
 };
 
 struct Tally {

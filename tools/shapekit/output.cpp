@@ -23,8 +23,16 @@ bool wants_colour(std::FILE* stream) {
     return platform::is_terminal(stream);
 }
 
+/// Why stdout first failed, or 0. By the time that is reported, `errno` may have changed.
+int stdout_error(bool has_just_failed) {
+    static int first = 0;
+    if (has_just_failed && first == 0) first = errno;
+    return first;
+}
+
 void print_error(std::string_view text) {
-    std::fflush(stdout);  // Keeps the order where both go to one place; a failure is seen later.
+    // Keeps the order where both go to one place; a failure is reported later.
+    stdout_error(std::fflush(stdout) != 0);
     std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
@@ -47,12 +55,12 @@ void print_message(Severity severity, std::string_view message, std::string_view
 
 void print(std::string_view text) {
     if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
-        throw OutputFailed(errno, std::generic_category());
+        throw OutputFailed(stdout_error(true), std::generic_category());
 }
 
 void flush_output() {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-        throw OutputFailed(errno, std::generic_category());
+        throw OutputFailed(stdout_error(true), std::generic_category());
 }
 
 Result<void> write_output(const std::string& path, std::string_view bytes) {

@@ -61,6 +61,9 @@ bool has_ending(const std::string& path, const std::vector<std::string_view>& en
     return std::ranges::any_of(endings, [&](std::string_view end) { return lower.ends_with(end); });
 }
 
+/// As are editors' locks, and the files that macOS puts beside others.
+bool is_hidden(const fs::path& name) { return name.string().starts_with('.'); }
+
 bool is_version_control(const fs::path& name) {
     return name == ".git" || name == ".hg" || name == ".svn";
 }
@@ -130,8 +133,8 @@ Result<std::vector<std::string>> Projects::search(const std::string& folder,
                 if (!entry->is_symlink(ignored) && !is_version_control(entry->path().filename()) &&
                     !project.excludes(path, false))
                     pending.emplace_back(path);
-            } else if (has_ending(path, endings) && !entry->is_other(ignored) &&
-                       !project.excludes(path, false)) {
+            } else if (has_ending(path, endings) && !is_hidden(entry->path().filename()) &&
+                       !entry->is_other(ignored) && !project.excludes(path, false)) {
                 files.push_back(std::move(path));
             }
         }

@@ -33,7 +33,7 @@ public:
     const Project& of(const std::string& path);
 
     /// The files below `folder` whose names end in one of `endings`, sorted. It leaves out what
-    /// settings exclude and version control's folders, and follows no link to a folder.
+    /// settings exclude, dot files and version control's folders, and follows no link to a folder.
     Result<std::vector<std::string>> search(const std::string& folder,
                                             const std::vector<std::string_view>& endings);
 

@@ -26,8 +26,15 @@ struct Job {
     Findings findings;
     std::optional<Error> failure;
     std::size_t repaired = 0;
+    bool is_scene = false;
     std::string output;  ///< Its diff, or what came from stdin once it is fixed.
 };
+
+/// Equal for findings in one file that say the same.
+std::string identity(const Finding& finding) {
+    return fmt::format("{}:{}:{}:{}", finding.location.line, finding.location.column,
+                       name(finding.severity), finding.message);
+}
 
 class Validate final : public Command {
 public:
@@ -72,7 +79,9 @@ public:
         }
         run_jobs(0);
         if (fix_ || diff_) run_jobs(add_referenced_files());
-        drop_repeats();
+        if (fix_ && std::ranges::any_of(jobs_, [](const Job& job) { return job.repaired > 0; }))
+            run_jobs(0, true);
+        settle_referenced_findings();
         return conclude();
     }
 
@@ -100,26 +109,36 @@ private:
         const Project& project = shapes_.projects().of(path);
         const bool is_settings = ("/" + path).ends_with(fmt::format("/{}", settings_name)) &&
                                  real_path(path) == real_path(project.file);
-        const auto [options, is_new] = options_.try_emplace(&project);
         if (!project.settings) {
             if (project.settings.error().code == Errc::io) return project.settings.error();
-            if (is_new) jobs_.push_back({project.file, nullptr, project.settings.error().findings});
+            if (options_.try_emplace(&project).second)
+                jobs_.push_back({project.file, nullptr, project.settings.error().findings});
             return {};
         }
-        if (is_new) {
-            options->second = *shapes_.check_options(path);
-            options->second.target = target_.value_or(options->second.target);
-            options->second.target_scale = scale_.value_or(options->second.target_scale);
-        }
-        jobs_.push_back({path, is_settings ? nullptr : &options->second});
+        jobs_.push_back({path, is_settings ? nullptr : options_for(path)});
         return {};
     }
 
-    void run_jobs(std::size_t first) {
+    /// The flags, over the file's own settings. Null if those are faulty.
+    const CheckOptions* options_for(const std::string& path) {
+        const Project& project = shapes_.projects().of(path);
+        if (!project.settings) return nullptr;
+        const auto [entry, is_new] = options_.try_emplace(&project);
+        CheckOptions& options = entry->second;
+        if (is_new) {
+            options = *shapes_.check_options(path);
+            options.target = target_.value_or(options.target);
+            options.target_scale = scale_.value_or(options.target_scale);
+        }
+        return &options;
+    }
+
+    /// `scenes_again` runs the scenes only, to see their files as repair has left them.
+    void run_jobs(std::size_t first, bool scenes_again = false) {
         const std::size_t count = jobs_.size() - first;
         Workers(count > 1 ? threads_ : 1).run(count, [&](std::size_t i) {
             Job& job = jobs_[first + i];
-            if (job.options == nullptr) return;
+            if (job.options == nullptr || (scenes_again && !job.is_scene)) return;
             Result<Findings> findings = check(job);
             if (findings) {
                 job.findings = *std::move(findings);
@@ -132,12 +151,15 @@ private:
     }
 
     Result<Findings> check(Job& job) const {
+        if (job.is_scene && job.path == "-")
+            return validate_scene(job.output, input_name(job.path), *job.options);
         const Result<FileView> file = view_input(job.path);
         if (!file) return file.error();
         const std::string_view content = file->bytes();
         const std::string name = input_name(job.path);
         if (fix_ && job.path == "-") job.output = content;
-        if (is_scene(content, name)) return validate_scene(content, name, *job.options);
+        job.is_scene = is_scene(content, name);
+        if (job.is_scene) return validate_scene(content, name, *job.options);
 
         Result<Findings> findings = validate_content(content, name, *job.options, threads_);
         if (!findings || !(fix_ || diff_) || std::ranges::none_of(*findings, &Finding::fixable))
@@ -179,34 +201,80 @@ private:
         return files;
     }
 
-    /// Makes jobs of the scenes' files that have something to repair. Gives the first new job.
+    bool is_excluded(const std::string& path, const Job& scene) {
+        Projects& projects = shapes_.projects();
+        return projects.of(path).excludes(path, true) ||
+               projects.of(scene.path).excludes(path, true);
+    }
+
+    /// Makes jobs, under their own settings, of the scenes' files that have something to repair.
+    /// Gives the first new job.
     std::size_t add_referenced_files() {
         const std::size_t first = jobs_.size();
         std::set<std::string> files = own_files();
         std::vector<Job> added;
         for (const Job& job : jobs_) {
             for (const Finding& finding : job.findings) {
-                if (finding.fixable && is_elsewhere(finding, job) &&
-                    files.insert(real_path(finding.location.file)).second)
-                    added.push_back({finding.location.file, job.options});
+                const std::string& path = finding.location.file;
+                if (finding.fixable && is_elsewhere(finding, job) && !is_excluded(path, job) &&
+                    files.insert(real_path(path)).second && options_for(path) != nullptr)
+                    added.push_back({path, options_for(path)});
             }
         }
         std::ranges::move(added, std::back_inserter(jobs_));
         return first;
     }
 
-    /// A file that is checked itself, or through several scenes, has its findings listed once.
-    void drop_repeats() {
+    /// Whether a scene's finding also shows when the file that it lies in is checked alone.
+    bool holds_alone(const Finding& finding) {
+        const std::string& path = finding.location.file;
+        const auto [known, is_new] = found_alone_.try_emplace(path);
+        if (const CheckOptions* options = is_new ? options_for(path) : nullptr) {
+            if (const Result<Findings> findings = validate_file(path, *options, threads_)) {
+                for (const Finding& each : *findings) known->second.insert(identity(each));
+            }
+        }
+        return known->second.contains(identity(finding));
+    }
+
+    /// Offers no repair that --fix would not make, and says where two settings disagree.
+    void explain_referenced(Finding& finding, const Job& scene) {
+        const std::string& path = finding.location.file;
+        const Project& own = shapes_.projects().of(path);
+        const Project& scenes = shapes_.projects().of(scene.path);
+        const auto called = [](const Project& project) {
+            return project.file.empty() ? std::string("the defaults") : project.file;
+        };
+        const bool adjustable = rules()[static_cast<std::size_t>(finding.rule)].adjustable;
+        if (&own != &scenes && (finding.fixable || adjustable) && !holds_alone(finding)) {
+            finding.help =
+                fmt::format("{} holds this file to {}, but alone it is held to {}; make them agree",
+                            input_name(scene.path), called(scenes), called(own));
+        } else if (finding.fixable && !holds_alone(finding)) {
+            finding.help =
+                fmt::format("this is at the scale that {} gives it", input_name(scene.path));
+        } else if (finding.fixable && is_excluded(path, scene)) {
+            finding.help = "the settings exclude this file; to repair it, name it with --fix";
+        } else {
+            return;
+        }
+        finding.fixable = false;
+    }
+
+    /// A file that is checked itself, or through several scenes, has each finding listed once.
+    void settle_referenced_findings() {
         const std::set<std::string> files = own_files();
         std::set<std::string> seen;
         for (Job& job : jobs_) {
             std::erase_if(job.findings, [&](const Finding& finding) {
                 if (!is_elsewhere(finding, job)) return false;
-                Location place = finding.location;
-                place.file = real_path(place.file);
-                return files.contains(place.file) ||
-                       !seen.insert(to_string(place) + finding.message).second;
+                const std::string file = real_path(finding.location.file);
+                return (files.contains(file) && holds_alone(finding)) ||
+                       !seen.insert(file + ":" + identity(finding)).second;
             });
+            for (Finding& finding : job.findings) {
+                if (is_elsewhere(finding, job)) explain_referenced(finding, job);
+            }
         }
     }
 
@@ -223,8 +291,9 @@ private:
             warn("no shape or scene file was found in " + folder);
         for (Job& job : jobs_) {
             if (job.failure) exit = std::max(exit, fail(*job.failure));
-            if (!job.failure || !job.findings.empty())
-                files.push_back({input_name(job.path), std::move(job.findings)});
+            if (!job.failure || !job.findings.empty() || format_ == ReportFormat::junit)
+                files.push_back({input_name(job.path), std::move(job.findings),
+                                 job.failure ? job.failure->message : ""});
             repaired += job.repaired;
         }
         if (files.empty() && exit != Exit::done) return exit;
@@ -279,6 +348,7 @@ private:
     std::set<std::string> listed_;
     std::vector<std::string> empty_folders_;
     std::map<const Project*, CheckOptions> options_;
+    std::map<std::string, std::set<std::string>> found_alone_;  ///< Identities, by file.
     std::vector<Job> jobs_;
 };
 

@@ -21,6 +21,21 @@ bool ends_marker(std::string_view text, std::size_t colon) {
     return before.ends_with('#') || before.ends_with("//");
 }
 
+/// How much of a line comes before any comment, which a sign inside quotes does not start.
+std::size_t before_comment(std::string_view line) {
+    for (std::size_t at = 0; at < line.size(); ++at) {
+        const char c = line[at];
+        if (c == '#' || line.substr(at).starts_with("//")) return at;
+        const bool starts_value =
+            at == 0 || std::string_view(" \t:,[{").find(line[at - 1]) != std::string_view::npos;
+        if (!starts_value || (c != '"' && c != '\'')) continue;
+        const std::size_t open = at++;
+        while (at < line.size() && line[at] != c) at += c == '"' && line[at] == '\\' ? 2 : 1;
+        if (at >= line.size()) return open;
+    }
+    return line.size();
+}
+
 /// The word at `at`, after any blanks; `at` moves past it.
 std::string_view take_word(std::string_view text, std::size_t& at) {
     const std::size_t begin = std::min(text.find_first_not_of(blanks, at), text.size());
@@ -60,14 +75,17 @@ RuleSet read_list(const Source& source, std::size_t at, Findings& findings) {
 
 Allowances::Allowances(const Source& source, Findings& findings) {
     const std::string_view text = source.text();
+    std::size_t comment = 0;
     for (std::size_t colon = text.find(':'); colon != std::string_view::npos;
          colon = text.find(':', colon + 1)) {
         if (!ends_marker(text, colon)) continue;
         if (lines_.empty() || colon > lines_.back().end) {
             lines_.push_back({text.find_last_of("\r\n", colon) + 1,
                               std::min(text.find_first_of("\r\n", colon), text.size())});
+            const Line& line = lines_.back();
+            comment = line.begin + before_comment(text.substr(line.begin, line.end - line.begin));
         }
-        lines_.back().allowed.add(read_list(source, colon + 1, findings));
+        if (colon > comment) lines_.back().allowed.add(read_list(source, colon + 1, findings));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "check/repair.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "check/box2d_limits.h"
 #include "check/outline.h"
@@ -18,6 +19,14 @@ std::optional<std::vector<Shape>> split(const Polygon& polygon, const Standard& 
     std::vector<Shape> pieces = tidy_pieces(*rings, polygon.placement, standard.y_axis);
     if (pieces.empty()) return std::nullopt;
     return pieces;
+}
+
+bool has_same_area(std::span<const Shape> pieces, const Polygon& polygon) {
+    const double area = std::abs(signed_area(polygon.vertices));
+    double sum = 0;
+    for (const Shape& piece : pieces)
+        sum += std::abs(signed_area(std::get<Polygon>(piece).vertices));
+    return std::abs(sum - area) <= 1e-11 * area;
 }
 
 }  // namespace
@@ -60,6 +69,26 @@ std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
     Polygon mended{pick(polygon.vertices, kept), polygon.placement};
     if (faults.has(Rule::winding)) std::ranges::reverse(mended.vertices);
     return std::vector<Shape>{std::move(mended)};
+}
+
+std::optional<std::vector<Shape>> repair_exactly(const Polygon& polygon, RuleSet faults,
+                                                 const Standard& standard) {
+    std::optional<std::vector<Shape>> tidy = repair(polygon, faults, standard);
+    if (!tidy || has_same_area(*tidy, polygon)) return tidy;
+    const Result<std::vector<Ring>> rings =
+        decompose(polygon.vertices, {.max_vertices = static_cast<int>(standard.max_vertices)});
+    if (!rings) return tidy;
+    std::vector<Shape> pieces;
+    for (const Ring& ring : *rings) {
+        std::vector<Shape> piece = tidy_pieces({&ring, 1}, polygon.placement, standard.y_axis);
+        if (piece.empty()) continue;
+        Polygon whole{ring, polygon.placement};
+        if (standard.y_axis == YAxis::down) std::ranges::reverse(whole.vertices);
+        if (turns_at_every_vertex(whole)) piece.front() = std::move(whole);
+        pieces.push_back(std::move(piece.front()));
+    }
+    if (pieces.empty()) return tidy;
+    return pieces;
 }
 
 bool turns_at_every_vertex(const Polygon& polygon) {

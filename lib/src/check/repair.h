@@ -15,6 +15,11 @@ namespace shapekit {
 std::optional<std::vector<Shape>> repair(const Shape& shape, RuleSet faults,
                                          const Standard& standard);
 
+/// The same for use in memory, where a vertex that is all but collinear stays: it adds to the area
+/// and the bounds, and does no harm.
+std::optional<std::vector<Shape>> repair_exactly(const Polygon& polygon, RuleSet faults,
+                                                 const Standard& standard);
+
 /// What `decompose` gave, as polygons that pass the checks.
 std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& placement,
                                YAxis y_axis);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/unicode.h"
+#include "base/words.h"
 #include "formats/text_tokens.h"
 
 namespace shapekit {
@@ -43,6 +44,19 @@ std::optional<std::string_view> indent_before(std::string_view text, std::size_t
 std::size_t skip_blanks(std::string_view text, std::size_t at) {
     while (at < text.size() && is_blank(text[at])) ++at;
     return at;
+}
+
+std::string allow_comments(std::string_view text, std::size_t begin, std::size_t end) {
+    std::string comments;
+    const std::size_t last = line_end(text, end);
+    for (std::size_t at = begin; at < last; ++at) {
+        if (!starts_comment(text, at)) continue;
+        const std::string_view comment = text.substr(at, line_end(text, at) - at);
+        if (lower_case(comment).find("shapekit:") != std::string::npos)
+            comments.append("  ").append(comment);
+        at += comment.size();
+    }
+    return comments;
 }
 
 Edit removal(std::string_view text, std::size_t begin, std::size_t end) {

@@ -26,6 +26,10 @@ std::optional<std::string_view> indent_before(std::string_view text, std::size_t
 /// The first place at or after `at` that is not a space or a tab.
 std::size_t skip_blanks(std::string_view text, std::size_t at);
 
+/// The comments that allow a rule, from `begin` to the end of the line that holds `end`, each after
+/// two spaces. They are for the further pieces of a shape that is split.
+std::string allow_comments(std::string_view text, std::size_t begin, std::size_t end);
+
 /// Removes `begin` to `end`, and their line too if that leaves it blank.
 Edit removal(std::string_view text, std::size_t begin, std::size_t end);
 

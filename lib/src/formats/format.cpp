@@ -84,6 +84,9 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     if (!chosen) return chosen;
     if (request.content.size() > limits::file_bytes) {
         append(reading.findings, too_large(request.name, limits::file_bytes).findings);
+    } else if (request.content.starts_with("version https://git-lfs.")) {
+        reading.report(Rule::unsupported, "this is a Git LFS pointer, not the file itself",
+                       "run 'git lfs pull'");
     } else {
         (*chosen)->read(reading);
     }

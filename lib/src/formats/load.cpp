@@ -66,6 +66,26 @@ Result<void> read_for(Reading& reading, const LoadOptions& options) {
     return {};
 }
 
+/// Reports the errors that the pieces of a split polygon have, each rule once.
+void check_pieces(Reading& reading, const Replacement& replacement) {
+    const Verdict& verdict = replacement.verdict;
+    if (!verdict.fixable.meets({Rule::concave, Rule::vertex_limit})) return;
+    RuleSet reported;
+    std::vector<double> storage;
+    for (const Shape& piece : replacement.shapes) {
+        for (Fault& fault : examine(view_of(piece, storage), reading.standard())) {
+            if (fault.fixable || reported.has(fault.rule) ||
+                severity_of(fault.rule, reading.request().options) != Severity::error)
+                continue;
+            reported.add(fault.rule);
+            fault.message = fmt::format("body {}, a piece of shape {}: {}",
+                                        quote(reading.asset.bodies[verdict.body].name),
+                                        verdict.shape, fault.message);
+            reading.report(reading.finding_at(verdict.extent, std::move(fault)), verdict.extent);
+        }
+    }
+}
+
 /// Numbers the pieces by their shapes, and puts the repaired ones in.
 void replace_pieces(std::vector<Piece>& pieces, std::span<const Replacement> replacements) {
     for (std::size_t i = 0; i < pieces.size(); ++i) pieces[i].shape = i;
@@ -110,7 +130,10 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
     Reading reading({content, name, options.check, Keep::shapes, options.body, options.threads});
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     if (repair == Repair::fixable) {
-        replace_shapes(reading.asset, plan_repairs(reading));
+        const std::vector<Replacement> replacements = plan_repairs(reading);
+        for (const Replacement& replacement : replacements) check_pieces(reading, replacement);
+        sort_by_position(reading.findings);
+        replace_shapes(reading.asset, replacements);
         for (Finding& finding : reading.findings) {
             if (!finding.fixable) continue;
             finding.severity = Severity::warning;

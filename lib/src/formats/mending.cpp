@@ -31,7 +31,11 @@ void replace_in_body(AssetBody& body, std::span<const Replacement> replacements)
 std::vector<Replacement> plan_repairs(Reading& reading) {
     std::vector<Replacement> replacements;
     for (const Verdict& verdict : reading.verdicts) {
-        if (auto shapes = repair(verdict.written, verdict.fixable, reading.standard())) {
+        auto shapes = reading.is_loading()
+                          ? repair_exactly(std::get<Polygon>(verdict.written), verdict.fixable,
+                                           reading.standard())
+                          : repair(verdict.written, verdict.fixable, reading.standard());
+        if (shapes) {
             replacements.push_back({verdict, std::move(*shapes)});
         } else {
             reading.report(reading.finding_at(

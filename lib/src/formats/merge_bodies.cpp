@@ -4,6 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+#include <tuple>
 
 #include "base/words.h"
 #include "check/examine.h"
@@ -61,6 +65,31 @@ Result<void> gather(const AssetBody& body, const Standard& standard, std::vector
     return {};
 }
 
+/// Makes equal the coordinates that differ only by rounding, as where tiles of 0.1 meet.
+void snap(std::vector<Ring>& outlines, double Vec2::* axis) {
+    std::vector<double*> values;
+    for (Ring& outline : outlines) {
+        for (Vec2& vertex : outline) values.push_back(&(vertex.*axis));
+    }
+    if (values.empty()) return;
+    std::ranges::sort(values, {}, [](const double* value) { return *value; });
+    const double rounding = 4 * std::numeric_limits<double>::epsilon() *
+                            std::max(std::abs(*values.front()), std::abs(*values.back()));
+    double kept = *values.front();
+    for (double* value : values) {
+        if (*value - kept > rounding) kept = *value;
+        *value = kept;
+    }
+}
+
+void drop_copies(std::vector<Shape>& circles) {
+    std::set<std::tuple<double, double, double>> seen;
+    std::erase_if(circles, [&](const Shape& shape) {
+        const auto& circle = std::get<Circle>(shape);
+        return !seen.emplace(circle.radius, circle.center.x, circle.center.y).second;
+    });
+}
+
 }  // namespace
 
 Result<Merged> merge_bodies(const Asset& asset, std::string name) {
@@ -83,6 +112,9 @@ Result<Merged> merge_bodies(const Asset& asset, std::string name) {
         for (std::size_t i = 0; i < body.shapes.size(); ++i) material.add(material_of(body, i));
     }
 
+    drop_copies(merged.shapes);
+    snap(outlines, &Vec2::x);
+    snap(outlines, &Vec2::y);
     const Result<std::vector<Ring>> rings =
         decompose(unite(outlines), {.max_vertices = asset.max_vertices});
     if (!rings) return rings.error();

@@ -120,6 +120,8 @@ void Reading::judge(std::string_view body, Flagged flagged) {
         asset.bodies.size(), flagged.shape, flagged.extent, {}, std::move(flagged.written)};
     const bool loading = is_loading();
     for (Fault& fault : flagged.faults) {
+        if (fault.fixable && doubted_.contains(flagged.extent.begin))
+            fault = {fault.rule, std::move(fault.message), "mend the shape's keys first"};
         const Rule rule = fault.rule;
         const bool fixable = fault.fixable;
         if (ignored_.has(rule)) continue;

@@ -3,6 +3,7 @@
 #include <shapekit/asset.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -64,6 +65,9 @@ public:
     /// Keeps rules out of the findings that the file gives no ground to judge by.
     void ignore(RuleSet rules) { ignored_.add(rules); }
 
+    /// Keeps the shape at `extent` from being repaired: it may not be what its author meant.
+    void doubt(Extent extent) { doubted_.insert(extent.begin); }
+
     Survey new_survey() const { return {standard_, request_.keep}; }
 
     /// Whether the body of this name is to be read. Ask once for each body of the file.
@@ -104,6 +108,7 @@ private:
     Source source_;
     Allowances allowances_;
     RuleSet ignored_;
+    std::set<std::uint32_t> doubted_;
     std::size_t bodies_ = 0;            ///< Taken so far.
     std::vector<std::string> skipped_;  ///< The first of the bodies that were not wanted.
 };

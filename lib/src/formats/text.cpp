@@ -77,8 +77,14 @@ void read_text(Reading& reading) {
     const std::string name = file_stem(request.name);
     if (!decoded || !reading.wants(name)) return;
     const std::string_view text = *decoded;
-    if (const Token first = next_token(text, 0); first.text.starts_with('<')) {
-        reading.report(reading.source().finding(Rule::unsupported, first.begin,
+    const Token first_word = next_token(text, 0);
+    if (first_word.text.starts_with("<<<<<<<")) {
+        reading.report(reading.source().finding(Rule::syntax, first_word.begin,
+                                                "the file has a merge conflict", "resolve it"));
+        return;
+    }
+    if (first_word.text.starts_with('<')) {
+        reading.report(reading.source().finding(Rule::unsupported, first_word.begin,
                                                 "this is XML or other markup, not shapes",
                                                 "check that it is the file you meant"));
         return;

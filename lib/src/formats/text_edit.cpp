@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/words.h"
 #include "formats/edits.h"
 #include "formats/text.h"
@@ -6,11 +8,23 @@
 namespace shapekit {
 namespace {
 
-/// Takes in the brackets that close after the shape's last number.
-std::size_t past_brackets(std::string_view text, std::size_t end) {
-    for (std::size_t at = skip_blanks(text, end); at < text.size(); at = skip_blanks(text, end)) {
-        if (std::string_view(")]}").find(text[at]) == std::string_view::npos) break;
-        end = at + 1;
+bool opens(char c) { return c == '(' || c == '[' || c == '{'; }
+bool closes(char c) { return c == ')' || c == ']' || c == '}'; }
+
+/// The end of the shape from `begin` to `end`, with the brackets that it opened and closes later.
+std::size_t past_brackets(std::string_view text, std::size_t begin, std::size_t end) {
+    const std::size_t next = next_token(text, end).begin;
+    std::size_t open = 0;
+    for (std::size_t at = begin; at < next && (at < end || open > 0); ++at) {
+        if (starts_comment(text, at)) {
+            at = line_end(text, at);
+        } else if (opens(text[at])) {
+            if (at >= end) break;
+            ++open;
+        } else if (closes(text[at]) && open > 0) {
+            --open;
+            end = std::max(end, at + 1);
+        }
     }
     return end;
 }
@@ -37,8 +51,13 @@ InnerComments comments_in(std::string_view shape, std::string_view line_break) {
 }
 
 void add_edits(std::string_view text, const Replacement& replacement, std::vector<Edit>& edits) {
-    const std::size_t begin = replacement.verdict.extent.begin;
-    const std::size_t end = past_brackets(text, replacement.verdict.extent.end);
+    std::size_t begin = replacement.verdict.extent.begin;
+    std::size_t end = past_brackets(text, begin, replacement.verdict.extent.end);
+    while (replacement.shapes.empty() && begin > 0 && end < text.size() && opens(text[begin - 1]) &&
+           closes(text[end])) {
+        --begin;
+        ++end;
+    }
     const std::optional<std::string_view> indent = indent_before(text, begin);
     const std::string line_break = std::string("\n").append(indent.value_or(""));
     const InnerComments comments = comments_in(text.substr(begin, end - begin), line_break);
@@ -51,6 +70,7 @@ void add_edits(std::string_view text, const Replacement& replacement, std::vecto
     const std::size_t after = skip_blanks(text, end);
     const bool alone = indent && (after == text.size() || is_line_break(text[after]) ||
                                   starts_comment(text, after));
+    const std::string allowed = alone ? allow_comments(text, begin, end) : std::string();
     std::string first = comments.above;
     std::string rest;
     for (const Shape& shape : replacement.shapes) {
@@ -58,8 +78,10 @@ void add_edits(std::string_view text, const Replacement& replacement, std::vecto
         std::string& out = is_first || !alone ? first : rest;
         if (!is_first) out += alone ? line_break : " ";
         append_shape(out, shape);
+        if (!is_first) out += allowed;
     }
-    if (end < text.size() && after == end && !is_line_break(text[end])) first += ' ';
+    if (end < text.size() && after == end && !is_line_break(text[end]) && !closes(text[end]))
+        first += ' ';
     edits.push_back({begin, end, std::move(first)});
     if (comments.beside.empty() && rest.empty()) return;
     const std::size_t last = line_end(text, end);

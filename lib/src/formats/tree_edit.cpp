@@ -35,16 +35,21 @@ public:
 
         const std::size_t dash = dash_before(shape);
         std::string separator = ", ";
+        std::string ending;
         std::size_t at = end_of(shape);
         if (dash != nowhere) {
             separator = line_break_to(dash) + "- ";
+            ending = allow_comments(text_, shape.offset(), at);
             at = line_end(text_, at);
         } else if (const auto indent = indent_before(text_, shape.offset())) {
-            separator = std::string(",\n").append(*indent);
+            separator = std::string(",")
+                            .append(allow_comments(text_, shape.offset(), at))
+                            .append("\n")
+                            .append(*indent);
         }
         std::string more;
         for (const Shape& piece : pieces.subspan(1))
-            more += separator + shape_entry(piece, material, spelling);
+            more.append(separator).append(shape_entry(piece, material, spelling)).append(ending);
         edits.push_back({at, at, std::move(more)});
     }
 

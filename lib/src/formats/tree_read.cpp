@@ -44,10 +44,26 @@ Extent extent_of(Node node) {
     return {node.offset(), end + 1};
 }
 
+/// Where keys are repeated and, if any is, the aliases that might bring it elsewhere. Sorted.
+std::vector<std::size_t> repeat_offsets(const Document& document) {
+    std::vector<std::size_t> offsets;
+    for (const Flaw& flaw : document.flaws()) offsets.push_back(flaw.offset);
+    if (offsets.empty()) return offsets;
+    const std::string_view text = document.source();
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '*') offsets.push_back(at);
+    }
+    std::ranges::sort(offsets);
+    return offsets;
+}
+
 class TreeReader {
 public:
     TreeReader(Reading& reading, const Document& document)
-        : reading_(reading), reader_(document), root_(document.root()) {}
+        : reading_(reading),
+          reader_(document),
+          root_(document.root()),
+          repeats_(repeat_offsets(document)) {}
 
     void run() {
         if (root_.is_null() || !is_readable()) return;
@@ -60,19 +76,22 @@ public:
             y_axis ? std::optional{static_cast<YAxis>(*y_axis)} : std::nullopt,
             max_vertices ? std::optional{static_cast<int>(*max_vertices)} : std::nullopt);
         // Without the right standard, faults of winding and of size might not be faults.
-        if (reader_.count() != before || has_misspelt_standard())
+        if (reader_.count() != before || is_standard_in_doubt())
             reading_.ignore({Rule::winding, Rule::vertex_limit});
 
         const Node bodies = reader_.required(root_, "bodies");
         if (reader_.list(bodies)) {
             if (!is_within_limits(bodies)) return;
-            for (std::size_t i = 0; i < bodies.size(); ++i) read_body(bodies.item(i));
+            for (std::size_t i = 0; i < bodies.size(); ++i)
+                read_body(bodies.item(i), bodies.item(i + 1));
         }
         append(reading_.findings, reader_.take_findings());
     }
 
 private:
-    bool has_misspelt_standard() const {
+    bool is_standard_in_doubt() const {
+        if (reader_.is_in_doubt(root_, "y_axis") || reader_.is_in_doubt(root_, "max_vertices"))
+            return true;
         for (std::size_t i = 0; i < root_.size(); ++i) {
             const std::string_view key = root_.key(i).text();
             const std::string_view meant = nearest(key, keys("y_axis", "max_vertices"));
@@ -129,7 +148,14 @@ private:
         return *name;
     }
 
-    void read_body(Node node) {
+    /// Whether a key is repeated from `node` on and before `next`, which is absent at the end.
+    bool has_repeat(Node node, Node next) const {
+        const auto repeat = std::ranges::lower_bound(repeats_, std::size_t{node.offset()});
+        return repeat != repeats_.end() &&
+               (next.offset() <= node.offset() || *repeat < next.offset());
+    }
+
+    void read_body(Node node, Node next_body) {
         if (!reader_.map(node, body_keys)) return;
         AssetBody body{.name = std::string(read_name(node))};
         if (!reading_.wants(body.name)) return;
@@ -144,10 +170,17 @@ private:
         Survey survey = reading_.new_survey();
         for (std::size_t i = 0; is_list && i < shapes.size(); ++i) {
             const Node shape = shapes.item(i);
+            const std::size_t before = reader_.count();
             const std::optional<ShapeKind> kind = read_shape(shape);
             const Material material = read_material(shape);
             if (!kind) continue;
-            survey.add({*kind, numbers_}, extent_of(shape), digest(material));
+            std::uint64_t salt = digest(material);
+            if (reader_.count() != before ||
+                has_repeat(shape, i + 1 < shapes.size() ? shapes.item(i + 1) : next_body)) {
+                reading_.doubt(extent_of(shape));
+                salt += i + 1;  // What was not understood may be what sets it apart.
+            }
+            survey.add({*kind, numbers_}, extent_of(shape), salt);
             if (material == Material{} && body.shape_materials.empty()) continue;
             body.shape_materials.resize(survey.size());
             body.shape_materials.back() = material;
@@ -231,6 +264,7 @@ private:
     Reading& reading_;
     DocumentReader reader_;
     Node root_;
+    std::vector<std::size_t> repeats_;
     std::unordered_set<std::string_view> names_;
     std::vector<double> numbers_;
     bool complete_ = true;

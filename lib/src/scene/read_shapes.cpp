@@ -55,7 +55,7 @@ const LoadedBody* read_text(SceneReading& reading, Node text, double scale) {
     const Result<Loaded>& loaded = reading.references.shapes(text.text(), scale);
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
-        validated = &reading.references.validated(text.text());
+        validated = &reading.references.validated(text.text(), scale);
         report_inside(reading.reader, text, *validated);
     }
     report_inside(reading.reader, text, findings_of(loaded, validated));
@@ -84,7 +84,7 @@ const LoadedBody* read_file(SceneReading& reading, Node path, Node body, double 
     }
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
-        validated = &reading.references.validated(*file);
+        validated = &reading.references.validated(*file, body.text(), scale);
         reading.add_foreign(validated, *validated);
     }
     const Result<Loaded>& loaded = reading.references.shapes(*file, body.text(), scale);

@@ -31,6 +31,11 @@ Result<std::string> read_regular_file(const fs::path& path) {
     return read_file(path.string());
 }
 
+CheckOptions scaled(CheckOptions check, double scale) {
+    check.target_scale = std::clamp(check.target_scale * scale, 1e-300, 1e300);
+    return check;
+}
+
 }  // namespace
 
 const References::File& References::file(std::string_view written) {
@@ -64,16 +69,28 @@ const Result<Loaded>& References::shapes(std::string_view text, double scale) {
     });
 }
 
-const Findings& References::validated(const File& file) {
+const Findings& References::validated(const File& file, std::string_view body, double scale) {
+    if (check_.target == Target::none) scale = 1;
+    if (scale == 1) body = {};
     const std::scoped_lock lock(mutex_);
-    return cached(validated_, {&file, {}},
-                  [&] { return *validate_content(*file.bytes, file.path, check_); });
+    return cached(validated_, {&file, std::string{body}, scale}, [&]() -> Findings {
+        const CheckOptions check = scaled(check_, scale);
+        if (body.empty()) return *validate_content(*file.bytes, file.path, check);
+        const Result<CheckedAsset> read =
+            read_asset(*file.bytes, file.path, {check, std::string{body}});
+        Findings findings = read ? read->findings : read.error().findings;
+        // The scene says so itself, where the name is written.
+        std::erase_if(findings, [](const Finding& finding) {
+            return finding.rule == Rule::unknown_name && finding.location.line == 0;
+        });
+        return findings;
+    });
 }
 
-const Findings& References::validated(std::string_view text) {
+const Findings& References::validated(std::string_view text, double scale) {
     const std::scoped_lock lock(mutex_);
-    return cached(validated_, {nullptr, std::string{text}},
-                  [&] { return *validate_content(text, "text.shape", check_); });
+    return cached(validated_, {nullptr, std::string{text}, scale},
+                  [&] { return *validate_content(text, "text.shape", scaled(check_, scale)); });
 }
 
 const Result<GreyImage>& References::image(const File& file) {

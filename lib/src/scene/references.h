@@ -38,9 +38,10 @@ public:
     /// The same for `.shape` text; its findings count lines and columns within `text`.
     const Result<Loaded>& shapes(std::string_view text, double scale);
 
-    /// All that `validate` finds in a file that could be read, or in `.shape` text.
-    const Findings& validated(const File& file);
-    const Findings& validated(std::string_view text);
+    /// All that `validate` finds in a file that could be read, or in `.shape` text. A target's
+    /// limits apply after `scale`; where that matters, only the named body is looked at.
+    const Findings& validated(const File& file, std::string_view body, double scale);
+    const Findings& validated(std::string_view text, double scale);
 
     const Result<GreyImage>& image(const File& file);
 
@@ -59,7 +60,7 @@ private:
     std::map<std::string, File> files_;
     std::map<std::tuple<const File*, std::string, double>, Result<Loaded>> shapes_;
     std::map<std::pair<const File*, double>, Pack> packs_;
-    std::map<std::pair<const File*, std::string>, Findings> validated_;
+    std::map<std::tuple<const File*, std::string, double>, Findings> validated_;
     std::map<const File*, Result<GreyImage>> images_;
 };
 
