@@ -528,6 +528,14 @@ bodies: [{shape: long, type: static}, {shape: crate, repeat: {count: 1000, offse
     CHECK(std::stoi(outcome.out) > 600'000);
 }
 
+TEST_CASE("a closed pipe does not hide an expectation that is not met", "[simulate]") {
+    const Outcome outcome = run_program(
+        {"sh", "-c", R"(("$0" simulate - --steps 2000 --events persist; echo $? >&2) | true)",
+         tool_path()},
+        {.input = drop + "expect: [{never_touch: [ball, ground]}]"});
+    CHECK(outcome.err.ends_with("\n1\n"));
+}
+
 TEST_CASE("a closed pipe ends a run quietly", "[simulate]") {
     const Outcome outcome = run_program(
         {"sh", "-c", R"("$0" simulate - --steps 1000000000 --events persist | head -n 1)",

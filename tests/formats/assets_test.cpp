@@ -86,6 +86,7 @@ TEST_CASE("each misprint is one finding, where it is", "[formats]") {
         {"circle 1 0\npolly 3 0 0 1 1 0\n0 0 1 0 0 1", "1:1:syntax 2:1:syntax", "takes 3"},
         {"#é\r\ncircle\u00A01 O 0", "2:10:syntax", "'O' is not"},
         {"/* a\n box 1 */ circle 0 0 0", "1:1:syntax 2:11:non-positive-size", "'/*'"},
+        {"poly 3 0 0 1 1 0\n/* one\nsecond\nthird */\n0 0 1 0 0 1", "2:1:syntax", "'/*'"},
         {"circle r x y", "1:8:syntax", "'r'"},
         {"box 1.2.3 1 0 0 1 1 0x", "1:5:syntax 1:21:syntax", "1.2.3"},
         {"circle 1 0 0 the box is red", "1:14:syntax", "'the'"},

@@ -106,19 +106,29 @@ public:
         const std::unique_ptr<Report> report = make_report_(world, facts_);
         RunEnding ending;
         if (const Result<void> ran = step_to_the_end(*run, *report, ending.tally, timing); !ran) {
-            report->abandon(ran.error().message);
+            tell(*run, [&] { report->abandon(ran.error().message); });
             return fail(ran.error());
         }
         // The picture comes first, so that a pipe closed on the summary does not cost it.
         const Result<void> saved = save_texture(world);
         ending.expectations = run->expectations.results(world);
         if (timing_) ending.timing = timing;
-        report->finish(ending);
+        tell(*run, [&] { report->finish(ending); });
         const Exit verdict = report_unmet(ending.expectations);
         return saved ? verdict : fail(saved.error());
     }
 
 private:
+    /// A closed pipe ends the run, unless there are expectations to give a verdict on.
+    void tell(const Run& run, const auto& print_part) {
+        try {
+            if (!pipe_closed_) print_part();
+        } catch (const OutputFailed& error) {
+            if (!error.pipe_closed() || run.expectations.results(run.world).empty()) throw;
+            pipe_closed_ = true;
+        }
+    }
+
     std::string add_override(const std::string& text) {
         const std::size_t equals = text.find('=');
         if (equals == std::string::npos) {
@@ -175,7 +185,7 @@ private:
                 if (Result<void> finite = check_finite(world, tally.hardest.front().event); !finite)
                     return finite;
             }
-            if (!events.empty()) report.events(events);
+            if (!events.empty()) tell(run, [&] { report.events(events); });
         }
         return {};
     }
@@ -196,6 +206,7 @@ private:
     MakeReport make_report_ = text_report;
     std::string texture_;
     bool timing_ = false;
+    bool pipe_closed_ = false;
     int threads_ = 0;
     ShapeFlags shape_flags_;
     RunFacts facts_;

@@ -114,12 +114,25 @@ private:
         }
     }
 
-    /// What is inside is not meant as shapes. Says whether an end was near.
-    bool skip_block_comment() {
+    /// Of the one that the current word starts; 0 if no end is near.
+    std::size_t block_comment_size() const {
         constexpr std::size_t longest = 4096;
         const std::size_t size = text_.substr(token_.begin, longest).find("*/", 2);
-        if (size != std::string_view::npos) token_ = next_token(text_, token_.begin + size + 2);
-        return size != std::string_view::npos;
+        return size == std::string_view::npos ? 0 : size + 2;
+    }
+
+    /// What is inside is not meant as shapes. Says whether an end was near.
+    bool skip_block_comment() {
+        const std::size_t size = block_comment_size();
+        if (size != 0) token_ = next_token(text_, token_.begin + size);
+        return size != 0;
+    }
+
+    /// Makes a `/*` comment among a shape's numbers one word, and so one mistake.
+    void take_in_block_comment() {
+        if (!token_.text.starts_with("/*")) return;
+        if (const std::size_t size = block_comment_size(); size != 0)
+            token_.text = text_.substr(token_.begin, size);
     }
 
     /// Whether the numbers so far are all that the shape takes.
@@ -162,6 +175,7 @@ private:
                 first_extra = token_.begin;
             }
             if (!number) report_word(kind, std::exchange(misprinted, true));
+            take_in_block_comment();
             if (!numbers_.empty()) gaps.add(text_, extent.end, token_);
             numbers_.push_back(number.value_or(HUGE_VAL));
             extent.end = static_cast<std::uint32_t>(token_.end());
