@@ -63,13 +63,14 @@ TEST_CASE("other people's polygons are judged, converted, fixed and dropped", "[
     for (const auto& [file, expected] : all.items()) {
         INFO(file);
         const std::string path = folder.write(file, file_bytes(*real / "shape" / file));
-        json errors = json::array();
-        for (const Finding& finding : *validate_file(path)) {
+        std::vector<std::pair<std::uint32_t, std::string>> errors;
+        const Findings findings = *validate_file(path);
+        for (const Finding& finding : findings) {
             if (finding.severity == Severity::error)
-                errors.push_back({finding.location.line, name(finding.rule)});
+                errors.emplace_back(finding.location.line, name(finding.rule));
         }
-        std::sort(errors.begin(), errors.end());
-        CHECK(errors == expected["errors"]);
+        std::ranges::sort(errors);
+        CHECK(json(errors) == expected["errors"]);
         CHECK(convert(folder, {path, "-o", "a.shapeb"}).code == (errors.empty() ? 0 : 1));
         if (errors.empty()) {
             CHECK(convert(folder, {"a.shapeb", "-o", "back.shape"}).code == 0);

@@ -207,7 +207,7 @@ TEST_CASE("a shapeb that is cut short or changed anywhere is refused", "[formats
         for (const int flip : {0x01, 0x80, 0xFF}) {
             std::string changed = file;
             changed[at] = static_cast<char>(changed[at] ^ flip);
-            const bool later = at >= 8 && at < 12 && !(at == 8 && flip == 1);
+            const bool later = at >= 8 && at < 12 && (at != 8 || flip != 1);
             REQUIRE(rules_of(*validate_content(changed, "-")) ==
                     (later ? "unsupported" : "corrupt"));
             // With a checksum that fits, it may be another sound file, but never a crash.
@@ -263,23 +263,49 @@ bodies:
 
 TEST_CASE("assets are fixed in place", "[fix]") {
     const std::string dart = "[[0, 0], [2, 1], [4, 0], [2, 4]]";
-    const std::vector<std::string> files{
-        fmt::format("# keep\r\nbodies:\r\n- name: a\r\n  shapes:\r\n  - type: poly  # keep\r\n    "
-                    "vertices: {}\r\n    friction: 0.5\r\n  - type: circle\r\n    radius: 1\r\n  - "
-                    "type: circle  # keep\r\n    radius: 1\r\n",
-                    dart),
-        "bodies:\n- name: a # keep\n  shapes:\n  - type: poly\n    vertices:\n    - - 0\n      - 0 "
-        "# keep\n    - [2, 1]\n    - {x: 4, y: 0}\n    - [2, 4] # keep",
-        fmt::format(
-            "bodies: # keep\n- name: a\n  shapes: &all [{{type: poly, vertices: {}}}, &c {{type: "
-            "circle, radius: 1}}, *c]  # keep\n- {{name: b, shapes: *all}} # keep\n",
-            dart),
-        "bodies: # keep\n- name: a # keep\n  shapes:\n  - &p {type: poly, vertices: &v [[0, 0], "
-        "[0, 1], [1, 0]]} # keep\n- {name: b, shapes: [*p, {type: poly, vertices: *v, angle: "
-        "1}]}\n",
-        fmt::format(
-            R"({{"bodies": [{{"name": "keep keep keep", "shapes": [{0}  {{"type": "poly", "vertices": {1}, "sensor": true}},{0}  {{"type": "circle", "radius": 1}},{0}  {{"type": "circle", "radius": 1}}{0}]}}]}})",
-            "\n", dart)};
+    const std::string block = R"(# keep
+bodies:
+- name: a
+  shapes:
+  - type: poly  # keep
+    vertices: [[0, 0], [2, 1], [4, 0], [2, 4]]
+    friction: 0.5
+  - type: circle
+    radius: 1
+  - type: circle  # keep
+    radius: 1
+)";
+    std::string windows;
+    for (const char c : block) windows += c == '\n' ? "\r\n"s : std::string(1, c);
+    const std::vector<std::string> files{block,
+                                         windows,
+                                         R"(bodies:
+- name: a # keep
+  shapes:
+  - type: poly
+    vertices:
+    - - 0
+      - 0 # keep
+    - [2, 1]
+    - {x: 4, y: 0}
+    - [2, 4] # keep)",
+                                         R"(bodies: # keep
+- name: a
+  shapes: &all [{type: poly, vertices: [[0, 0], [2, 1], [4, 0], [2, 4]]},
+                &c {type: circle, radius: 1}, *c]  # keep
+- {name: b, shapes: *all} # keep
+)",
+                                         R"(bodies: # keep
+- name: a # keep
+  shapes:
+  - &p {type: poly, vertices: &v [[0, 0], [0, 1], [1, 0]]} # keep
+- {name: b, shapes: [*p, {type: poly, vertices: *v, angle: 1}]}
+)",
+                                         R"({"bodies": [{"name": "keep keep keep", "shapes": [
+  {"type": "poly", "vertices": [[0, 0], [2, 1], [4, 0], [2, 4]], "sensor": true},
+  {"type": "circle", "radius": 1},
+  {"type": "circle", "radius": 1}
+]}]})"};
     for (const std::string& file : files) {
         CAPTURE(file);
         const Fixed fixed = *fix_content(file, "f");
