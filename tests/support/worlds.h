@@ -13,6 +13,10 @@ namespace shapekit::test {
 inline Compound disc(double radius) { return compound({circle(radius)}); }
 inline Compound block(double width, double height) { return compound({box(width, height)}); }
 
+inline World weightless(const GridSettings& grid = {}) {
+    return *World::create({.gravity = Vec2{}, .grid = grid});
+}
+
 /// Takes steps, and gives all their events.
 inline std::vector<Event> run(World& world, int steps) {
     std::vector<Event> events;

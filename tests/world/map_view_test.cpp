@@ -38,6 +38,28 @@ TEST_CASE("a puck stops after v^2 / (2 mu g), and sleeps", "[map]") {
     CHECK(state.asleep);
 }
 
+TEST_CASE("a sleeping puck that is pushed or hit feels friction again", "[map]") {
+    World world = flat_map();
+    const auto puck = puppet();
+    REQUIRE(world.add({.name = "puck", .shape = disc(0.5), .mass = 1, .object = puck}));
+    run(world, 60);
+    REQUIRE(puck->state().asleep);
+    const bool pushed = GENERATE(true, false);
+    if (pushed) puck->mass_object().force = {366, 0};
+    if (!pushed)
+        REQUIRE(world.add({.shape = disc(0.5),
+                           .pose = {{-1.001, 0}},
+                           .velocity = {6.1, 0},
+                           .mass = 1,
+                           .restitution = 1}));
+
+    run(world, 150);
+    // Friction answers a hit from the next step on, which adds up to a step's travel.
+    CHECK_THAT(puck->state().pose.position.x,
+               pushed ? WithinAbs(3.05, 0.005) : WithinAbs(6.1 * 6.1 / 12, 6.1 / 60));
+    CHECK(puck->state().asleep);
+}
+
 TEST_CASE("friction stops a spinning disc when it should", "[map]") {
     World world = flat_map();
     const BodyId top = *world.add({.shape = disc(1), .angular_velocity = 8});

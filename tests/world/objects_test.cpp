@@ -10,9 +10,7 @@
 namespace shapekit::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
-
-World weightless() { return *World::create({.gravity = Vec2{}}); }
+using std::numbers::pi;
 
 template <class T>
 std::string message_of(const Result<T>& result) {

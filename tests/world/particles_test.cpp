@@ -9,11 +9,7 @@
 namespace shapekit::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
-
-World weightless(GridSettings grid = {}) {
-    return *World::create({.gravity = Vec2{}, .grid = grid});
-}
+using std::numbers::pi;
 
 BodyId fire(World& world, const EmitterSettings& emitter) {
     const BodyId id = *world.add_emitter(emitter);

@@ -36,7 +36,7 @@ void ContactLog::add(const Contact& contact) {
 }
 
 void ContactLog::sort_and_join() {
-    std::ranges::sort(added_);
+    if (!std::ranges::is_sorted(added_)) std::ranges::sort(added_);
     std::size_t count = 0;
     for (const Entry& entry : added_) {
         if (count > 0 && added_[count - 1].parties == entry.parties) {

@@ -122,8 +122,9 @@ Result<void> Objects::carry_out(const World& world, const Link& link, bool step_
 }
 
 Result<void> Objects::update(const World& world, const Tick& tick) {
-    // Counted first, since an object that knows its world may add to it.
-    for (std::size_t i = 0, count = links_.size(); i < count; ++i) {
+    const std::size_t count = links_.size();
+    // NOLINTNEXTLINE(modernize-loop-convert): an object that knows its world may add to the list.
+    for (std::size_t i = 0; i < count; ++i) {
         if (!is_live(links_[i])) continue;
         links_[i].object->update(tick);
         if (auto done = carry_out(world, links_[i], true); !done) return done;

@@ -58,7 +58,7 @@ struct World::Impl {
     double rate;
     std::uint64_t steps = 0;
     std::vector<Event> events;
-    std::optional<Error> failure;
+    Result<void> outcome;  ///< Of the last step.
     const std::string terrain_name = "terrain";
 };
 
@@ -142,13 +142,9 @@ void World::remove(BodyId body) { impl_->stage.remove(impl_->index_of(body)); }
 void World::prepare() { impl_->stage.engine.prepare(); }
 
 Result<void> World::step() {
-    if (impl_->failure) return *impl_->failure;
-    Result<void> result = impl_->step(*this);
-    if (!result) {
-        impl_->failure = result.error();
-        impl_->events.clear();
-    }
-    return result;
+    if (impl_->outcome) impl_->outcome = impl_->step(*this);
+    if (!impl_->outcome) impl_->events.clear();
+    return impl_->outcome;
 }
 
 std::span<const Event> World::events() const { return impl_->events; }

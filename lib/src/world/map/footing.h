@@ -15,6 +15,9 @@ struct Footing {
     std::optional<BodyIndex> support;  ///< While it stands; unset for the ground.
     bool follows_ground = false;       ///< Kinematic bodies that were given no elevation.
 
+    bool in_stack = false;  ///< Whether a solid footprint was above or below it in the last step.
+    bool dormant = false;   ///< Asleep on the ground and left alone, as this step began.
+
     // What its game object asks of the coming step.
     Vec2 force;
     double torque = 0;

@@ -1,6 +1,7 @@
 #include "world/map/map_view.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace shapekit {
 namespace {
@@ -33,6 +34,14 @@ void MapView::add(const BodySettings& body) {
     footings_.push_back({.follows_ground = body.type == BodyType::kinematic && !body.elevation});
 }
 
+// The rest keep their order, which is that of their memory.
+void MapView::order_stacks() {
+    const auto stacked = std::ranges::stable_partition(
+        dynamic_, [&](BodyIndex body) { return !footings_[body].in_stack; });
+    std::ranges::sort(stacked, {},
+                      [&](BodyIndex body) { return std::pair(footings_[body].start.up, body); });
+}
+
 void MapView::begin_step(Stage& stage) {
     dynamic_.clear();
     for (const BodyIndex body : stage.movers()) {
@@ -43,17 +52,21 @@ void MapView::begin_step(Stage& stage) {
         if (footing.support && stage.engine.state(*footing.support).removed) level.standing = false;
         footing.start = {state.center, level.elevation};
         footing.start_climb = level.climb;
-        if (stage.engine.type(body) == BodyType::dynamic) dynamic_.push_back(body);
+        if (stage.engine.type(body) != BodyType::dynamic) continue;
+        footing.dormant = state.asleep && level.standing && !footing.in_stack &&
+                          footing.force == Vec2{} && footing.torque == 0;
+        dynamic_.push_back(body);
     }
-    std::ranges::sort(dynamic_, {}, [&](BodyIndex body) {
-        return std::pair(stage.levels[body].elevation, body);
-    });
-    traction_.apply(stage, dynamic_, footings_);
+    order_stacks();
+    active_.clear();
+    std::ranges::copy_if(dynamic_, std::back_inserter(active_),
+                         [&](BodyIndex body) { return !footings_[body].dormant; });
+    traction_.apply(stage, active_, footings_);
     if (levels_changed_) stage.engine.review_pairs();
 }
 
 void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
-    for (const BodyIndex body : dynamic_) {
+    for (const BodyIndex body : active_) {
         Footing& footing = footings_[body];
         footing.shove = {};
         footing.twist = 0;
@@ -69,7 +82,7 @@ void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
             if (stage.engine.type(other) == BodyType::dynamic)
                 footing.idle_steps = std::min(footing.idle_steps, footings_[other].idle_steps + 1);
             const RigidState state = stage.engine.state(body);
-            if (footing.idle_steps == most_idle_steps || state.asleep) continue;
+            if (footing.idle_steps == most_idle_steps || state.asleep || footing.dormant) continue;
             footing.shove = state.velocity - footing.free_velocity;
             footing.twist = state.angular_velocity - footing.free_spin;
         }
@@ -78,6 +91,7 @@ void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
 
 void MapView::find_stackings(const Stage& stage, std::span<const Touch> touches) {
     stackings_.clear();
+    for (const BodyIndex body : dynamic_) footings_[body].in_stack = false;
     for (const Touch& touch : touches) {
         if (touch.solid || touch.depth < least_ledge * stage.meter ||
             !are_solid(stage, touch.a, touch.b))
@@ -85,12 +99,28 @@ void MapView::find_stackings(const Stage& stage, std::span<const Touch> touches)
         const bool a_above = stage.levels[touch.a].elevation > stage.levels[touch.b].elevation;
         const BodyIndex upper = a_above ? touch.a : touch.b;
         const BodyIndex lower = a_above ? touch.b : touch.a;
+        footings_[upper].in_stack = true;
+        footings_[lower].in_stack = true;
         // A dynamic body above is no ceiling: it is lifted.
         stackings_.push_back(stage.engine.type(upper) == BodyType::dynamic
                                  ? Stacking{upper, lower, true, touch.point}
                                  : Stacking{lower, upper, false, touch.point});
     }
     std::ranges::sort(stackings_, {}, [](const Stacking& s) { return std::pair(s.body, s.other); });
+}
+
+void MapView::move_dynamic(Stage& stage, BodyIndex body) {
+    Footing& footing = footings_[body];
+    if (!footing.dormant || footing.in_stack || !stage.engine.state(body).asleep) {
+        fall(stage, body, footing, std::ranges::equal_range(stackings_, body, {}, &Stacking::body),
+             log_);
+        return;
+    }
+    log_.add({.parties = {Party::of(terrain_id), stage.party(body)},
+              .point = footing.start,
+              .normal = stage.ground.normal(footing.start.flat),
+              .impulse = footing.pressure,
+              .sensor = stage.traits(body).sensor});
 }
 
 void MapView::move_kinematic(Stage& stage, BodyIndex body) {
@@ -143,10 +173,8 @@ std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& eve
         if (stage.engine.type(body) == BodyType::kinematic && !stage.engine.state(body).removed)
             move_kinematic(stage, body);
     }
-    for (const BodyIndex body : dynamic_) {
-        const auto own = std::ranges::equal_range(stackings_, body, {}, &Stacking::body);
-        fall(stage, body, footings_[body], own, log_);
-    }
+    order_stacks();
+    for (const BodyIndex body : dynamic_) move_dynamic(stage, body);
     for (const Touch& touch : touches) log_touch(stage, touch);
     log_.close(events);
 
@@ -156,8 +184,9 @@ std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& eve
         footing.force = {};
         footing.torque = 0;
         footing.walking = false;
+        if (stage.levels[body].elevation == footing.start.up) continue;
         const RigidState state = stage.engine.state(body);
-        if (state.removed || stage.levels[body].elevation == footing.start.up) continue;
+        if (state.removed) continue;
         if (!std::isfinite(stage.levels[body].elevation)) return body;
         levels_changed_ = true;
         // The engine reviews only the pairs of bodies that are awake.

@@ -30,11 +30,14 @@ public:
 private:
     void note_shoves(const Stage& stage, std::span<const Touch> touches);
     void find_stackings(const Stage& stage, std::span<const Touch> touches);
+    void order_stacks();
+    void move_dynamic(Stage& stage, BodyIndex body);
     void move_kinematic(Stage& stage, BodyIndex body);
     void log_touch(const Stage& stage, const Touch& touch);
 
     std::vector<Footing> footings_;
-    std::vector<BodyIndex> dynamic_;   ///< Those still there, lowest first.
+    std::vector<BodyIndex> dynamic_;   ///< Those still there; those in stacks last, lowest first.
+    std::vector<BodyIndex> active_;    ///< Those of them that are not dormant.
     std::vector<Stacking> stackings_;  ///< By body.
     Traction traction_;
     ContactLog log_;

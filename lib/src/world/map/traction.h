@@ -11,7 +11,7 @@ namespace shapekit {
 /// engine as forces. A stack's weight presses on what is below it, and friction acts on both sides.
 class Traction {
 public:
-    /// `bodies` are the dynamic ones, lowest first. `footings` has one for every body.
+    /// `bodies` are dynamic, each after its support. `footings` has one for every body.
     void apply(Stage& stage, std::span<const BodyIndex> bodies, std::span<Footing> footings);
 
 private:
