@@ -19,6 +19,14 @@ void remove_from(auto& array, PairIndex pair) {
 
 void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, PieceIndex other,
                 bool solid) {
+    if (links.capacity() == 0) {
+        // Room that is never written costs no memory, and growing by copies would leave holes.
+        const std::size_t room = std::min<std::size_t>(24 * bodies.awake_pieces.size(), 1 << 16);
+        links.reserve(room);
+        states.reserve(room);
+        tracks.reserve(room);
+        manifolds.reserve(room);
+    }
     const auto rank = [&](PieceIndex piece) {
         return std::tuple(bodies.pieces[piece].corners == 0, -bodies.shapes[piece].center.outer,
                           piece);

@@ -76,6 +76,11 @@ private:
     }
 
     HWY_NOINLINE void solve_group(const Schedule::Group& group, Scratch& scratch) {
+        // Room for the pairs that a loose heap will gain as it settles spares copying the rows.
+        scratch.rows.reserve(
+            std::min<std::size_t>(4 * std::size_t{schedule_.parts[group.parts.first].bodies.size()},
+                                  1 << 15) /
+            width);
         if (scratch.rows.size() < group.rows.size()) scratch.rows.resize(group.rows.size());
         const Job job{group, group.parts.of(schedule_.parts), scratch};
         run(job, BodyPass::reset);
