@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "geometry/vector.h"
 #include "support/catch.h"
 #include "support/worlds.h"
@@ -92,8 +94,8 @@ TEST_CASE("the first row of heights is at the greatest y, and edges go on", "[ma
         {.view = View::map, .terrain = {.height_map = {{4, 8, 0, 2}, 2, {10, 20}, 2}}});
     const auto height_at = [&](Vec2 point) {
         // The shape is off its origin: it is the centroid that counts.
-        const BodySettings post{.shape = compound({circle(0.1, {5, 0})}),
-                                .type = BodyType::fixed,
+        const BodySettings post{.shape = compound({circle(0.125, {5, 0})}),
+                                .type = BodyType::kinematic,
                                 .pose = {point - Vec2{5, 0}}};
         return world.state(*world.add(post)).elevation;
     };
@@ -306,6 +308,99 @@ TEST_CASE("a sensor notices only what passes at its height", "[map]") {
     const std::vector<Event> events = run(world, 240);
     REQUIRE(story(world, events) == "+terrain/mouse +beam/coin -beam/coin +terrain/coin");
     CHECK(events[1].sensor);
+}
+
+TEST_CASE("a body that dives or soars at a block does not pass through it", "[map]") {
+    const double way = GENERATE(-1.0, 1.0);
+    const auto [x, hits] =
+        GENERATE(std::pair(4.2, true), std::pair(4.6, true), std::pair(4.9, true),
+                 std::pair(3.5, false), std::pair(5.6, false));
+    CAPTURE(way, x);
+    World world = flat_map();
+    REQUIRE(world.add({.shape = block(0.1, 4),
+                       .type = BodyType::fixed,
+                       .pose = {{x, 0}},
+                       .elevation = 10,
+                       .height = 0.5}));
+    const auto dart = puppet();
+    REQUIRE(world.add({.shape = disc(0.1),
+                       .velocity = {60, 0},
+                       .gravity_scale = 0,
+                       .elevation = 10.15 - 4.6 * way,
+                       .height = 0.2,
+                       .object = dart}));
+    dart->jump(60 * way);
+    run(world, 7);
+    CHECK(dart->hits.empty() != hits);
+    CHECK((dart->state().pose.position.x < x) == hits);
+}
+
+TEST_CASE("a static body reaches from the lowest ground under it to above the highest", "[map]") {
+    World world =
+        *World::create({.view = View::map,
+                        .terrain = {.height_map = {{0, 0, 0, 1, 4, 2, 0, 0, 0}, 3, {-10, -10}, 10},
+                                    .friction = 9}});
+    const BodyId wall = *world.add({.shape = block(18, 2), .type = BodyType::fixed});
+    CHECK_THAT(world.state(wall).elevation, WithinAbs(0.9 * 1.3, 1e-9));
+    const BodyId cat = *world.add({.shape = disc(0.2), .pose = {{-5, 0}}, .elevation = 6});
+    const BodyId hero =
+        *world.add({.shape = disc(0.2),
+                    .pose = {{-8, -2}, std::numbers::pi / 2},
+                    .fixed_rotation = true,
+                    .object = puppet([](Puppet& self, const Tick&) { self.walk(2); })});
+    run(world, 120);
+    CHECK_THAT(world.state(cat).elevation, WithinAbs(5, 1e-9));
+    CHECK_THAT(world.state(hero).pose.position.y, WithinAbs(-1.2, 0.01));
+}
+
+TEST_CASE("a stack's jump ends when its top meets a ceiling", "[map]") {
+    const double speed = GENERATE(8.0, 100.0);
+    const int riders = GENERATE(1, 3);
+    World world = flat_map();
+    const auto roof = puppet();
+    REQUIRE(world.add({.shape = block(4, 4),
+                       .type = BodyType::fixed,
+                       .elevation = riders + 1.2,
+                       .object = roof}));
+    const auto hero = puppet();
+    BodyId top = *world.add({.shape = block(1, 1), .object = hero});
+    for (int i = 1; i <= riders; ++i) top = *world.add({.shape = block(1, 1), .elevation = i});
+    run(world, 2);
+    hero->jump(speed);
+    for (int i = 0; i < 60; ++i) {
+        run(world, 1);
+        REQUIRE(world.state(top).elevation < riders + 0.2 + 1e-9);
+    }
+    REQUIRE_FALSE(roof->hits.empty());
+    for (const Hit& hit : roof->hits) CHECK(hit.other == top);
+    CHECK(world.state(top).elevation == riders);
+}
+
+TEST_CASE("a walker goes along the foot of a cliff, and slides down from its face", "[map]") {
+    const double start = GENERATE(-2.0, 0.5);
+    World world = profile({0, 10}, 0, 1, 0.6);
+    const BodyId hero =
+        *world.add({.shape = disc(0.5),
+                    .pose = {{start, 0}, std::numbers::pi / 6},
+                    .object = puppet([](Puppet& self, const Tick&) { self.walk(3); })});
+    run(world, 300);
+    CHECK(world.state(hero).elevation < 0.01);
+    CHECK_THAT(x_of(world, hero), WithinAbs(0, 0.05));
+    CHECK_THAT(world.state(hero).velocity.y, WithinRel(1.5, 0.001));
+}
+
+TEST_CASE("a puck without friction keeps its energy in a coarse bowl", "[map]") {
+    std::vector<double> bowl;
+    for (int i = -10; i <= 10; ++i) bowl.push_back(0.05 * i * i);
+    World world = profile(bowl, -10, 1, 0);
+    const BodyId puck = *world.add({.shape = disc(0.5), .pose = {{-8, 0}}});
+    run(world, 1500);
+    double highest = 0;
+    for (int i = 0; i < 300; ++i) {
+        run(world, 1);
+        highest = std::max(highest, world.state(puck).elevation);
+    }
+    CHECK_THAT(highest, WithinRel(3.2, 0.02));
 }
 
 }  // namespace

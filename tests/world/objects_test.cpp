@@ -214,6 +214,52 @@ TEST_CASE("a player seen from the side keeps its way as it rolls, and turns upri
                WithinAbs(0, 1e-9));
 }
 
+std::shared_ptr<Puppet> walker(double speed) {
+    return puppet([speed](Puppet& self, const Tick&) { self.walk(speed); });
+}
+
+TEST_CASE("a heavy walker pushes a crate to a wall, and does not sink into it", "[objects]") {
+    const View view = GENERATE(View::side, View::map);
+    const double wall_x = GENERATE(2.5, 8.5);
+    CAPTURE(view, wall_x);
+    WorldSettings settings{.view = view};
+    if (view == View::side) settings.terrain.points = {{-99, 0}, {99, 0}};
+    World world = *World::create(settings);
+    const BodyId wall =
+        *world.add({.shape = block(1, 9), .type = BodyType::fixed, .pose = {{wall_x, 0}}});
+    const BodyId crate = *world.add({.shape = block(1, 1), .pose = {{1.5, 0.5}}});
+    const auto hero = walker(5);
+    REQUIRE(world.add({.shape = block(1, 1),
+                       .pose = {{0.5, 0.5}},
+                       .mass = 80,
+                       .fixed_rotation = true,
+                       .object = hero}));
+    run(world, 60);
+    if (wall_x > 8) CHECK_THAT(world.state(crate).velocity.x, WithinRel(5, 0.03));
+    run(world, 180);
+    CHECK_THAT(hero->state().pose.position.x, WithinAbs(wall_x - 2, 0.025));
+    CHECK_THAT(hero->state().velocity.x, WithinAbs(0, 0.05));
+
+    world.remove(wall);
+    run(world, 30);
+    CHECK_THAT(hero->state().velocity.x, WithinRel(5, 0.03));
+}
+
+TEST_CASE("a walker slides along a wall, and leaves it at full speed", "[objects]") {
+    World world = *World::create({.view = View::map});
+    REQUIRE(world.add({.shape = block(1, 99), .type = BodyType::fixed, .pose = {{1.5, 0}}}));
+    const auto hero = walker(4);
+    REQUIRE(world.add(
+        {.shape = disc(0.5), .pose = {{}, pi / 6}, .fixed_rotation = true, .object = hero}));
+    run(world, 60);
+    CHECK_THAT(hero->state().pose.position.x, WithinAbs(0.5, 0.002));
+    // Friction takes 0.6 of the two weights that it presses with.
+    CHECK_THAT(hero->state().velocity.y, WithinAbs(2 - 0.6 * 20 / 60, 0.02));
+    hero->turn(0, 5 * pi / 6);
+    run(world, 1);
+    CHECK_THAT(hero->state().velocity.x, WithinRel(-4, 1e-3));
+}
+
 TEST_CASE("removal and a new filter each end a contact, even in sleep", "[objects]") {
     const bool removes = GENERATE(true, false);
     World world = *World::create();

@@ -67,6 +67,17 @@ TEST_CASE("leaving the grid removes a particle, and nothing beyond it is hit", "
     CHECK(world.particle_count() == 0);
 }
 
+TEST_CASE("a fitted grid holds a lob until it comes down", "[particles]") {
+    const double angle = GENERATE(pi / 4, pi / 2, 2.0);
+    World world = *World::create();
+    fire(world, {.angle = angle, .speed = 30});
+    run(world, static_cast<int>(360 * std::sin(angle)));
+    REQUIRE(world.particle_count() == 1);
+    CHECK_THAT(world.particles()[0].position.x, WithinAbs(90 * std::sin(2 * angle), 0.5));
+    run(world, 60);
+    CHECK(world.particle_count() == 0);
+}
+
 TEST_CASE("a fitted grid follows a gun that walks out of it", "[particles]") {
     World world = weightless();
     const BodyId car = *world.add({.shape = disc(1), .velocity = {60, 0}});

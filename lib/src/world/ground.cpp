@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
+#include <vector>
 
 namespace shapekit {
 namespace {
@@ -60,6 +62,27 @@ std::optional<double> first_root(double start, double middle, double end) {
     return end <= 0 ? std::optional(1.0) : std::nullopt;
 }
 
+/// A piece's corners where its body is; those of a polygon that stands in for a circle.
+std::vector<Vec2> outline_of(const Piece& piece, const Pose& pose) {
+    constexpr int circle_corners = 32;
+    std::vector<Vec2> outline = piece.vertices;
+    for (int i = 0; piece.is_circle() && i < circle_corners; ++i)
+        outline.push_back(piece.center + Rotation::of(2 * std::numbers::pi * i /
+                                                      circle_corners)({piece.radius, 0}));
+    const Rotation turned = Rotation::of(pose.angle);
+    for (Vec2& corner : outline) corner = pose.position + turned(corner);
+    return outline;
+}
+
+bool encloses(std::span<const Vec2> convex, Vec2 point) {
+    Vec2 tail = convex.back();
+    for (const Vec2 head : convex) {
+        if (cross(head - tail, point - tail) < 0) return false;
+        tail = head;
+    }
+    return true;
+}
+
 }  // namespace
 
 /// The height and the slope at a point.
@@ -96,6 +119,59 @@ Ground::Patch Ground::patch_at(Vec2 point) const {
 }
 
 double Ground::height(Vec2 point) const { return patch_at(point).height; }
+
+void Ground::Relief::include(double height) {
+    lowest = std::min(lowest, height);
+    highest = std::max(highest, height);
+}
+
+void Ground::survey_edge(Vec2 from, Vec2 to, Relief& relief) const {
+    const auto at = [&](double fraction) { return height(from + fraction * (to - from)); };
+    const Vec2 start = (from - map_.origin) / map_.cell;
+    const Vec2 cells = (to - from) / map_.cell;
+    Crossings x(start.x, cells.x, map_.columns);
+    Crossings y(start.y, cells.y, rows_);
+    // Between two crossings the height is a parabola, which may turn there.
+    for (double low = 0; low < 1;) {
+        const double high = std::min(x.next(), y.next());
+        const double first = at(low);
+        const double last = at(high);
+        const double bend = 4 * (first - 2 * at((low + high) / 2) + last);
+        const double turn = bend == 0 ? 0 : std::clamp(0.5 - (last - first) / bend, 0.0, 1.0);
+        relief.include(first);
+        relief.include(at(low + turn * (high - low)));
+        x.pass(high);
+        y.pass(high);
+        low = high;
+    }
+}
+
+// Inside an outline, the ground can peak only at the map's own heights.
+void Ground::survey_inside(std::span<const Vec2> outline, Relief& relief) const {
+    Bounds box = no_bounds;
+    for (const Vec2 corner : outline) box = merged(box, (corner - map_.origin) / map_.cell);
+    const std::size_t last_row = between(box.max.y, rows_).low;
+    const std::size_t last_column = between(box.max.x, map_.columns).low;
+    for (std::size_t y = between(box.min.y, rows_).low; y <= last_row; ++y) {
+        for (std::size_t x = between(box.min.x, map_.columns).low; x <= last_column; ++x) {
+            const Vec2 point =
+                map_.origin + map_.cell * Vec2{static_cast<double>(x), static_cast<double>(y)};
+            if (encloses(outline, point)) relief.include(height(point));
+        }
+    }
+}
+
+Ground::Relief Ground::relief_under(const Compound& shape, const Pose& pose) const {
+    if (is_flat()) return {lowest_, highest_};
+    Relief relief{highest_, lowest_};
+    for (const Piece& piece : shape.pieces()) {
+        const std::vector<Vec2> outline = outline_of(piece, pose);
+        for (std::size_t i = 0; i < outline.size(); ++i)
+            survey_edge(outline[i], outline[(i + 1) % outline.size()], relief);
+        survey_inside(outline, relief);
+    }
+    return relief;
+}
 
 Raised Ground::normal(Vec2 point) const {
     const Raised outward{Vec2{} - patch_at(point).gradient, 1};

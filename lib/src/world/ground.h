@@ -1,8 +1,10 @@
 #pragma once
 
+#include <shapekit/compound.h>
 #include <shapekit/terrain.h>
 
 #include <optional>
+#include <span>
 
 #include "geometry/space.h"
 
@@ -21,6 +23,16 @@ public:
 
     double height(Vec2 point) const;
 
+    /// The least and the greatest height of some part of the ground.
+    struct Relief {
+        double lowest;
+        double highest;
+
+        void include(double height);
+    };
+
+    Relief relief_under(const Compound& shape, const Pose& pose) const;
+
     /// The unit vector out of the ground.
     Raised normal(Vec2 point) const;
 
@@ -30,6 +42,8 @@ public:
 private:
     struct Patch;
     Patch patch_at(Vec2 point) const;
+    void survey_edge(Vec2 from, Vec2 to, Relief& relief) const;
+    void survey_inside(std::span<const Vec2> outline, Relief& relief) const;
 
     HeightMap map_;
     std::size_t rows_ = 1;

@@ -1,5 +1,7 @@
 #include "world/movement.h"
 
+#include <algorithm>
+#include <numbers>
 #include <utility>
 
 namespace shapekit {
@@ -15,6 +17,22 @@ Vec2 with_part_along(Vec2 vector, Vec2 way, double part) {
     return vector + (part - dot(vector, way)) * way;
 }
 
+/// Whether ground with this normal is too steep to walk on: over 60 degrees, and more than
+/// friction holds.
+bool is_cliff(const Stage& stage, BodyIndex body, const Raised& normal) {
+    const double steepest =
+        std::max(std::numbers::sqrt3, friction_between(stage, body, std::nullopt));
+    return length(normal.flat) > steepest * normal.up;
+}
+
+/// What is left of a walker's velocity if the coming step would take it up a cliff.
+Vec2 along_cliff(const Stage& stage, BodyIndex body, Vec2 velocity) {
+    const Raised ahead =
+        stage.ground.normal(stage.engine.state(body).center + stage.step_seconds * velocity);
+    if (!is_cliff(stage, body, ahead) || dot(velocity, ahead.flat) >= 0) return velocity;
+    return with_part_along(velocity, ahead.flat / length(ahead.flat), 0);
+}
+
 }  // namespace
 
 void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orientation) {
@@ -26,29 +44,37 @@ void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orienta
     stage.set_orientation(body, orientation);
 }
 
-void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass) {
-    const RigidState state = stage.engine.state(body);
+void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass,
+          Obstructions& obstructions) {
     const Vec2 facing = Rotation::of(stage.orientation(body).yaw())({1, 0});
-    const Vec2 before = std::exchange(mass.velocity, speed * facing);
-    const bool dynamic = stage.engine.type(body) == BodyType::dynamic;
+    Vec2 wanted = speed * facing;
+    if (stage.engine.type(body) != BodyType::dynamic) {
+        mass.velocity = wanted;
+        return;
+    }
     if (footing == nullptr) {
-        const std::optional<Vec2> up = against_gravity(stage);
-        if (up && dynamic && stage.traits(body).gravity_scale != 0)
-            mass.velocity = with_part_along(mass.velocity, *up, dot(before, *up));
+        const std::optional<Vec2> up =
+            stage.traits(body).gravity_scale != 0 ? against_gravity(stage) : std::nullopt;
+        if (up) wanted = with_part_along(wanted, *up, dot(mass.velocity, *up));
+        obstructions.steer(stage, body, wanted, up, mass);
         return;
     }
-    footing->walking = true;
+    const Vec2 center = stage.engine.state(body).center;
     Level& level = stage.levels[body];
-    if (!dynamic || !level.standing) return;
-    if (footing->support) {
-        mass.velocity += velocity_under(stage, footing->support, state.center).flat;
+    if (!level.standing || footing->support) {
+        footing->walking = true;
+        if (level.standing) wanted += velocity_under(stage, footing->support, center).flat;
+        obstructions.steer(stage, body, wanted, std::nullopt, mass);
         return;
     }
+    const Raised normal = stage.ground.normal(center);
+    if (is_cliff(stage, body, normal)) return;
+    footing->walking = true;
+    const auto rise = [&](Vec2 move) { return -dot(normal.flat, move) / normal.up; };
     // The speed is along the ground, so a steep hill takes longer to cross.
-    const Raised normal = stage.ground.normal(state.center);
-    const Raised way{facing, -dot(normal.flat, facing) / normal.up};
-    mass.velocity = speed / length(way) * way.flat;
-    if (mass.climb == level.climb) mass.climb = level.climb = speed / length(way) * way.up;
+    wanted = along_cliff(stage, body, wanted / length(Raised{facing, rise(facing)}));
+    obstructions.steer(stage, body, wanted, std::nullopt, mass);
+    if (mass.climb == level.climb) mass.climb = level.climb = rise(mass.velocity);
 }
 
 void jump(const Stage& stage, double speed, MassObject& mass) {

@@ -3,6 +3,7 @@
 #include <shapekit/game_object.h>
 
 #include "world/map/footing.h"
+#include "world/obstructions.h"
 #include "world/stage.h"
 
 // What a game object can do to its own body. `footing` is null in the side view.
@@ -13,7 +14,8 @@ namespace shapekit {
 /// body, or one that does not face its angle, only takes the orientation.
 void turn(Stage& stage, BodyIndex body, double angle, const Orientation& orientation);
 
-void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass);
+void walk(Stage& stage, BodyIndex body, Footing* footing, double speed, MassObject& mass,
+          Obstructions& obstructions);
 
 void jump(const Stage& stage, double speed, MassObject& mass);
 

@@ -109,7 +109,8 @@ Result<void> Objects::carry_out(const World& world, const Link& link, bool step_
     if (asked.filter) stage_.set_filter(body, object.filter_);
     if (asked.turn) turn(stage_, body, *asked.turn, object.orientation_);
     if (stage_.engine.type(body) != BodyType::fixed) {
-        if (asked.walk && step_follows) walk(stage_, body, footing, *asked.walk, mass);
+        if (asked.walk && step_follows)
+            walk(stage_, body, footing, *asked.walk, mass, obstructions_);
         if (!step_follows) object.requests_.walk = asked.walk;
         if (asked.jump) jump(stage_, *asked.jump, mass);
         take_velocity(stage_, body, footing, mass);
@@ -133,6 +134,7 @@ Result<void> Objects::update(const World& world, const Tick& tick) {
 }
 
 Result<void> Objects::report(const World& world) {
+    obstructions_.end_step(stage_);
     for (const Link& link : links_)
         if (!link.object->state_.removed) show(link);
 

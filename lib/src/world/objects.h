@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "world/map/map_view.h"
+#include "world/obstructions.h"
 #include "world/particles/particle_system.h"
 #include "world/stage.h"
 
@@ -54,6 +55,7 @@ private:
     Stage& stage_;
     MapView& map_;
     ParticleSystem& particles_;
+    Obstructions obstructions_;
     std::vector<Link> links_;
     std::unordered_map<BodyId, std::size_t> places_;  ///< In `links_`.
 };

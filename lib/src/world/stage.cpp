@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/map/approach.h"
+
 namespace shapekit {
 namespace {
 
@@ -88,24 +90,20 @@ BodyIndex Stage::add(const BodySettings& body) {
     if (body.filter != filters_.front()) set_filter(index, body.filter);
     if (!faces_its_angle(index) || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
         set_orientation(index, facing(kind, body.pitch_limit, body.pitch, body.pose.angle));
-    if (map_view) {
-        const double floor = ground_under(index);
-        double elevation = body.elevation.value_or(floor);
-        if (body.type == BodyType::dynamic) elevation = std::max(elevation, floor);
-        levels.push_back({elevation, body.height, 0, elevation <= floor});
-    }
+    if (map_view) levels.push_back(first_level(index, body));
     return index;
 }
 
-double Stage::ground_under(BodyIndex body) {
-    const RigidState state = engine.state(body);
-    if (ground.is_flat() || engine.type(body) != BodyType::fixed)
-        return ground.height(state.center);
-    if (measured_.pieces().data() != traits_[body].shape.pieces().data()) {
-        measured_ = traits_[body].shape;
-        measured_centroid_ = measure(measured_).centroid;
+Level Stage::first_level(BodyIndex index, const BodySettings& body) const {
+    if (body.type == BodyType::fixed) {
+        const auto [lowest, highest] = ground.relief_under(body.shape, body.pose);
+        if (body.elevation) return {*body.elevation, body.height, 0, *body.elevation <= highest};
+        return {lowest, highest - lowest + body.height, 0, true};
     }
-    return ground.height(state.pose.position + Rotation::of(state.pose.angle)(measured_centroid_));
+    const double floor = ground.height(engine.state(index).center);
+    double elevation = body.elevation.value_or(floor);
+    if (body.type == BodyType::dynamic) elevation = std::max(elevation, floor);
+    return {elevation, body.height, 0, elevation <= floor};
 }
 
 void Stage::remove(BodyIndex body) {
@@ -134,7 +132,8 @@ void Stage::start_judging_pairs() {
 
 PairMode Stage::mode_of(BodyIndex a, BodyIndex b) const {
     if (!can_collide(filter(a), filter(b))) return PairMode::ignore;
-    return map_view && stacked(a, b) ? PairMode::watch : PairMode::solid;
+    const bool passes = map_view && stacked(a, b) && !meet_side_on(*this, a, b);
+    return passes ? PairMode::watch : PairMode::solid;
 }
 
 double Stage::height_overlap(BodyIndex a, BodyIndex b) const {

@@ -106,7 +106,7 @@ private:
     };
 
     void start_judging_pairs();
-    double ground_under(BodyIndex body);
+    Level first_level(BodyIndex index, const BodySettings& body) const;
     PairMode mode_of(BodyIndex a, BodyIndex b) const;
 
     BodyIndex first_ = 0;
@@ -116,8 +116,6 @@ private:
     std::uint64_t fixed_changes_ = 0;
     std::unordered_map<BodyIndex, Turned> turned_;  ///< Bodies that are more than their angle.
     bool judges_pairs_ = false;
-    Compound measured_;  ///< The last fixed shape that stood on hills, as tiles share theirs.
-    Vec2 measured_centroid_;
 };
 
 }  // namespace shapekit

@@ -12,6 +12,8 @@ constexpr double touching_gap = 1e-6;
 constexpr double least_bounce_speed = 1;
 constexpr double step_height = 0.02;  ///< A body rides over a lower rise without hitting it.
 
+constexpr double gentle_crease_cosine = 0.94;  ///< Of 20 degrees.
+
 /// One body's move up or down in a step.
 class Fall {
 public:
@@ -33,7 +35,10 @@ private:
 
     void move_freely();
     bool stop_at_rise();
-    void meet_ceiling(const Stacking& stacking, ContactLog& log);
+    double find_floor(std::span<const Stacking> stackings, double ground);
+    void meet_ceiling(const Stacking& stacking, double floor, ContactLog& log);
+    void stop_under_riders();
+    void round_crease(double lift);
     double gained_since_landing() const;
     Blow land(const Raised& normal);
     void speed_up(BodyIndex body, const Raised& gain);
@@ -66,9 +71,46 @@ bool Fall::stop_at_rise() {
     return true;
 }
 
-void Fall::meet_ceiling(const Stacking& stacking, ContactLog& log) {
+/// The height of the highest thing below, which becomes its support.
+double Fall::find_floor(std::span<const Stacking> stackings, double ground) {
+    double floor = ground;
+    for (const Stacking& stacking : stackings) {
+        if (!stacking.other_is_below || stage_.levels[stacking.other].top() <= floor) continue;
+        floor = stage_.levels[stacking.other].top();
+        footing_.support = stacking.other;
+    }
+    return floor;
+}
+
+void Fall::stop_under_riders() {
+    if (level_.top() <= footing_.highest_top) return;
+    level_.elevation = footing_.highest_top - level_.height;
+    level_.climb = std::min(level_.climb, 0.0);
+}
+
+/// A height map's gentle creases stand for a smooth curve, which takes no energy. So this gives the
+/// body what it is about to lose in turning, less the work of the `lift` that put it on the ground.
+void Fall::round_crease(double lift) {
+    if (stage_.ground.is_flat() || footing_.support || footing_.walking) return;
+    const Raised before = stage_.ground.normal(footing_.start.flat);
+    const Raised normal = stage_.ground.normal(state_.center);
+    if (normal == before || dot(normal, before) < gentle_crease_cosine) return;
+    const Raised velocity{state_.velocity, level_.climb};
+    const double parting = dot(velocity, normal);
+    const double left = length(velocity - parting * normal);
+    // The turn is spread over the next step, which lifts it a little more.
+    lift -= parting * stage_.step_seconds / 2 * (1 / normal.up - normal.up);
+    const double already_lost = dot(velocity, before);
+    const double due = dot(velocity, velocity) - already_lost * already_lost - 2 * gravity_ * lift;
+    const double hop = hop_speed * stage_.meter;
+    if (parting > hop || left < hop || due <= 0) return;
+    speed_up(body_, (std::sqrt(due) / left - 1) * velocity);
+}
+
+void Fall::meet_ceiling(const Stacking& stacking, double floor, ContactLog& log) {
     const Level& above = stage_.levels[stacking.other];
-    if (level_.top() < above.elevation - touching_gap * stage_.meter) return;
+    const double top = std::max(level_.elevation, floor) + level_.height;
+    if (top < above.elevation - touching_gap * stage_.meter) return;
     const double speed = std::max(0.0, level_.climb - above.climb);
     const double restitution =
         speed > least_bounce_speed * stage_.meter
@@ -129,16 +171,11 @@ void Fall::take(std::span<const Stacking> stackings, ContactLog& log) {
     move_freely();
     const bool stopped = stop_at_rise();
     const double ground = stage_.ground.height(state_.center);
-    double floor = ground;
     const std::optional<BodyIndex> last_support = std::exchange(footing_.support, std::nullopt);
-    for (const Stacking& stacking : stackings) {
-        if (!stacking.other_is_below) {
-            meet_ceiling(stacking, log);
-        } else if (stage_.levels[stacking.other].top() > floor) {
-            floor = stage_.levels[stacking.other].top();
-            footing_.support = stacking.other;
-        }
-    }
+    const double floor = find_floor(stackings, ground);
+    stop_under_riders();
+    for (const Stacking& stacking : stackings)
+        if (!stacking.other_is_below) meet_ceiling(stacking, floor, log);
 
     double cling = level_.standing ? hop_speed * stage_.meter * stage_.step_seconds : 0;
     if (level_.standing && footing_.walking) cling += length(state_.center - footing_.start.flat);
@@ -148,10 +185,14 @@ void Fall::take(std::span<const Stacking> stackings, ContactLog& log) {
         return;
     }
 
+    const double lift = floor - level_.elevation;
     level_.elevation = floor;
     Blow blow{0, footing_.pressure};
-    if (!level_.standing || stopped || footing_.support != last_support)
+    if (!level_.standing || stopped || footing_.support != last_support) {
         blow = land(floor_normal());
+    } else {
+        round_crease(lift);
+    }
     if (level_.standing && footing_.support) level_.climb = stage_.levels[*footing_.support].climb;
 
     const auto log_floor = [&](std::optional<BodyIndex> below, Vec2 point, const Raised& normal) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 
 #include "world/stage.h"
@@ -9,6 +10,8 @@ namespace shapekit {
 /// In metres a second: a body that parts from the ground more slowly than this stays on it, so that
 /// the creases of a height map do not make it hop.
 inline constexpr double hop_speed = 0.5;
+
+inline constexpr double open_sky = std::numeric_limits<double>::infinity();
 
 /// How a body of the map view meets what it stands on.
 struct Footing {
@@ -24,9 +27,10 @@ struct Footing {
     bool walking = false;
 
     // What acts on it in this step.
-    Vec2 pull;            ///< Gravity's force downhill.
-    Raised friction;      ///< An impulse.
-    double pressure = 0;  ///< The impulse of its support along the normal.
+    Vec2 pull;                      ///< Gravity's force downhill.
+    Raised friction;                ///< An impulse.
+    double pressure = 0;            ///< The impulse of its support along the normal.
+    double highest_top = open_sky;  ///< Any higher, it would press its riders into a ceiling.
 
     // What other bodies did to it in the last step, which friction expects to go on.
     Vec2 shove;  ///< A change of velocity.

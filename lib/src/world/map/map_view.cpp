@@ -48,6 +48,7 @@ void MapView::begin_step(Stage& stage) {
         const RigidState state = stage.engine.state(body);
         if (state.removed) continue;
         Level& level = stage.levels[body];
+        if (level.climb != 0) levels_changed_ = true;
         Footing& footing = footings_[body];
         if (footing.support && stage.engine.state(*footing.support).removed) level.standing = false;
         footing.start = {state.center, level.elevation};
@@ -142,6 +143,28 @@ void MapView::move_kinematic(Stage& stage, BodyIndex body) {
                   .sensor = stage.traits(body).sensor});
 }
 
+/// Hands each ceiling, at the height that it ends the step with, down through the stack under it.
+void MapView::find_headroom(const Stage& stage) {
+    std::vector<std::pair<BodyIndex, double>> tops;
+    for (const Stacking& stacking : stackings_) {
+        const Level& other = stage.levels[stacking.other];
+        if (!stacking.other_is_below)
+            tops.emplace_back(stacking.body, other.elevation + other.climb * stage.step_seconds);
+    }
+    while (!tops.empty()) {
+        const auto [body, top] = tops.back();
+        tops.pop_back();
+        const double underside = top - stage.levels[body].height;
+        for (const Stacking& own :
+             std::ranges::equal_range(stackings_, body, {}, &Stacking::body)) {
+            double& highest = footings_[own.other].highest_top;
+            if (!own.other_is_below || highest <= underside) continue;
+            highest = underside;
+            tops.emplace_back(own.other, underside);
+        }
+    }
+}
+
 /// Logs a touch of footprints if it is a touch of the bodies. `fall` logs those of stacked solids.
 void MapView::log_touch(const Stage& stage, const Touch& touch) {
     const Level& a = stage.levels[touch.a];
@@ -169,6 +192,7 @@ std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& eve
     const std::vector<Touch> touches = stage.engine.touching();
     note_shoves(stage, touches);
     find_stackings(stage, touches);
+    find_headroom(stage);
     for (const BodyIndex body : stage.movers()) {
         if (stage.engine.type(body) == BodyType::kinematic && !stage.engine.state(body).removed)
             move_kinematic(stage, body);
@@ -181,6 +205,7 @@ std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& eve
     levels_changed_ = false;
     for (const BodyIndex body : stage.movers()) {
         Footing& footing = footings_[body];
+        footing.highest_top = open_sky;
         footing.force = {};
         footing.torque = 0;
         footing.walking = false;

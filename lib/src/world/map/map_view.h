@@ -33,6 +33,7 @@ private:
     void order_stacks();
     void move_dynamic(Stage& stage, BodyIndex body);
     void move_kinematic(Stage& stage, BodyIndex body);
+    void find_headroom(const Stage& stage);
     void log_touch(const Stage& stage, const Touch& touch);
 
     std::vector<Footing> footings_;

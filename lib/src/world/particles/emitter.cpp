@@ -1,11 +1,19 @@
 #include "world/particles/emitter.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
 namespace shapekit {
 namespace {
+
+/// A spread's range is found from the arcs at the edges of this many equal sectors.
+constexpr int sectors = 16;
+
+/// No arc is followed for longer or further, however weak gravity is.
+constexpr double longest_arc_seconds = 600;
+constexpr double longest_arc_meters = 1e5;
 
 /// SplitMix64 (Steele, Lea and Flood, 2014). The standard distributions differ between libraries.
 std::uint64_t next_random(std::uint64_t& state) {
@@ -35,6 +43,11 @@ struct Emitter::Aim {
     double angle = 0;
     double spread = 0;
     Rotation pitch;
+
+    /// `part` runs from 0 to 1 across the spread.
+    Raised direction(double part) const {
+        return {Rotation::of(angle + spread * (part - 0.5))({pitch.cos, 0}), pitch.sin};
+    }
 };
 
 Emitter::Emitter(EmitterSettings checked, std::size_t index, const Stage& stage, std::uint64_t seed)
@@ -79,6 +92,26 @@ Emitter::Aim Emitter::aim(const Stage& stage) const {
             Rotation::of(pitch)};
 }
 
+Bounds Emitter::range(const Stage& stage) const {
+    const Bounds start = source(stage);
+    const Raised gravity = settings.gravity_scale * stage.gravity;
+    if (dot(gravity, gravity) == 0 || settings.speed == 0) return start;
+    const double longest =
+        std::min({settings.lifetime.value_or(longest_arc_seconds), longest_arc_seconds,
+                  longest_arc_meters * stage.meter / std::abs(settings.speed)});
+    const Aim way = aim(stage);
+    Bounds arcs{};
+    for (int edge = 0; edge <= (way.spread == 0 ? 0 : sectors); ++edge) {
+        const Raised velocity = settings.speed * way.direction(static_cast<double>(edge) / sectors);
+        const double to_top = -dot(velocity, gravity) / dot(gravity, gravity);
+        for (const double seconds : {to_top, 2 * to_top}) {
+            const double time = std::clamp(seconds, 0.0, longest);
+            arcs = merged(arcs, time * (velocity.flat + time / 2 * gravity.flat));
+        }
+    }
+    return {start.min + arcs.min, start.max + arcs.max};
+}
+
 void Emitter::emit(std::size_t count, std::uint32_t volley, const Stage& stage,
                    std::vector<Mote>& motes) {
     const Bounds area = source(stage);
@@ -93,8 +126,7 @@ void Emitter::emit(std::size_t count, std::uint32_t volley, const Stage& stage,
         Vec2 start = area.min;
         start.x += size.x * next_fraction(random_);
         start.y += size.y * next_fraction(random_);
-        const Rotation yaw = Rotation::of(way.angle + way.spread * (next_fraction(random_) - 0.5));
-        const Raised direction{yaw({way.pitch.cos, 0}), way.pitch.sin};
+        const Raised direction = way.direction(next_fraction(random_));
         motes.push_back(
             {.position = {start,
                           elevation ? *elevation : stage.ground.height(start) + stage.meter / 2},

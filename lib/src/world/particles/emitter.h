@@ -41,6 +41,10 @@ public:
     /// Where particles would start now.
     Bounds source(const Stage& stage) const;
 
+    /// The source, and the arcs that particles thrown against gravity now would fly until they
+    /// are level with it again.
+    Bounds range(const Stage& stage) const;
+
 private:
     /// The particles numbered below `end` live until the end of `last_step`.
     struct Batch {

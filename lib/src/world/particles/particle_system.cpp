@@ -42,16 +42,16 @@ Bounds ParticleSystem::fitted_map(const Stage& stage) const {
         const RigidState state = stage.engine.state(body);
         if (!state.removed) all = merged(all, stage.traits(body).shape.bounds(state.pose));
     }
-    for (const Emitter& emitter : swarm_.emitters) all = merged(all, emitter.source(stage));
+    for (const Emitter& emitter : swarm_.emitters) all = merged(all, emitter.range(stage));
     if (all == no_bounds) all = {};
     const Vec2 size = all.max - all.min;
     return grown(all, std::max({least_margin_meters * stage.meter, size.x / 10, size.y / 10}));
 }
 
-// A fitted map only grows: for bodies that have been added, and for a gun that nears its edge.
+// A fitted map only grows: for bodies that have been added, and for shots that near its edge.
 void ParticleSystem::make_room_for(const Emitter& emitter, const Stage& stage) {
     if (grid_.bounds) return;
-    const Bounds needed = grown(emitter.source(stage), least_margin_meters * stage.meter / 2);
+    const Bounds needed = grown(emitter.range(stage), least_margin_meters * stage.meter / 2);
     if (fitted_bodies_ == stage.size() && swarm_.holds(needed.min) && swarm_.holds(needed.max))
         return;
     swarm_.map = merged(swarm_.map, fitted_map(stage));
