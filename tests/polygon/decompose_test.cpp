@@ -310,8 +310,10 @@ TEST_CASE("real games' polygons take no more pieces than poly-decomp makes", "[p
     std::size_t total = 0;
     for (const auto& [file, facts] : expected.items()) {
         const auto breaks = [&errors = facts["errors"]](int line, const char* rule) {
-            return std::find(errors.begin(), errors.end(), nlohmann::json{line, rule}) !=
-                   errors.end();
+            const auto is_it = [&](const auto& error) {
+                return error[0] == line && error[1] == rule;
+            };
+            return std::ranges::any_of(errors, is_it);
         };
         std::istringstream lines(file_bytes(*real / "shape" / file));
         int line = 1;
