@@ -62,8 +62,7 @@ TEST_CASE("text is read as people type and save it", "[formats]") {
         "# a\r\ncircle 0.5 -1 0.001// b\r\npoly 3\r\n\t0 0 1 1 0#c\r0 0\r1 0\r0 1\r",
         "circle(0.5, -1, 0.001)\npoly 3 [0, 0] [1, 1] 0 {(0,0), (1,0), (0,1)}",
         "circle,0.5,-1,0.001\npoly 3 0 0 1 1 0 (0,0) (1,0) (0,1)",
-        "circle\u00A00.5\u202F-1\xA0"
-        "0.001 # caf\xE9\n\uFEFFpoly 3 0 0 1 1 0 0,0,1,0,0,1",
+        "circle\u00A00.5\u202F-1\2400.001 # caf\xE9\n\uFEFFpoly 3 0 0 1 1 0 0,0,1,0,0,1",
         encode_text(plain, Encoding::utf8_bom),
         encode_text(plain, Encoding::utf16le),
         encode_text(plain, Encoding::utf16be),
