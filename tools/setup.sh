@@ -6,8 +6,8 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgeos-dev libhwy-dev libpng-dev
     libtbb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
-test_packages=(catch2 librapidcheck-dev libbox2d-dev libchipmunk-dev make python3
-    python3-jsonschema python3-yaml)
+test_packages=(catch2 librapidcheck-dev libbox2d-dev libchipmunk-dev make patch python3
+    python3-jsonschema python3-yaml time)
 
 say() { printf 'shapekit: %s\n' "$*" >&2; }
 
