@@ -47,7 +47,7 @@ std::span<const Obstructions::Side> Obstructions::sides_of(const Stage& stage, B
             sides.push_back({touch.a, touch.b, touch.normal});
             sides.push_back({touch.b, touch.a, -touch.normal});
         }
-        std::ranges::stable_sort(sides, {}, &Side::body);
+        std::ranges::sort(sides, {}, [](const Side& s) { return std::pair(s.body, s.other); });
         sides_ = std::move(sides);
     }
     return std::ranges::equal_range(*sides_, body, {}, &Side::body);

@@ -36,10 +36,13 @@ void MapView::add(const BodySettings& body) {
 
 // The rest keep their order, which is that of their memory.
 void MapView::order_stacks() {
-    const auto stacked = std::ranges::stable_partition(
-        dynamic_, [&](BodyIndex body) { return !footings_[body].in_stack; });
+    const auto in_stack = [&](BodyIndex body) { return footings_[body].in_stack; };
+    std::vector<BodyIndex> stacked;
+    std::ranges::copy_if(dynamic_, std::back_inserter(stacked), in_stack);
+    std::erase_if(dynamic_, in_stack);
     std::ranges::sort(stacked, {},
                       [&](BodyIndex body) { return std::pair(footings_[body].start.up, body); });
+    dynamic_.insert(dynamic_.end(), stacked.begin(), stacked.end());
 }
 
 void MapView::begin_step(Stage& stage) {
