@@ -19,10 +19,6 @@ struct Obstacle {
     PairIndex pair;
     Vec2 normal;    ///< Towards the body.
     double excess;  ///< How far beyond it the move ends; negative if it falls short.
-
-    bool operator<(const Obstacle& other) const {
-        return std::tie(slot, time, key) < std::tie(other.slot, other.time, other.key);
-    }
 };
 
 Obstacle obstacle_of(const Context& context, PairIndex pair) {
@@ -50,7 +46,8 @@ std::vector<PairIndex> bend_moves(Context& context, std::span<const PairIndex> b
     std::vector<Obstacle> obstacles;
     obstacles.reserve(blocked.size());
     for (const PairIndex pair : blocked) obstacles.push_back(obstacle_of(context, pair));
-    std::sort(obstacles.begin(), obstacles.end());
+    std::ranges::sort(obstacles, {},
+                      [](const Obstacle& one) { return std::tuple(one.slot, one.time, one.key); });
 
     std::vector<PairIndex> doubted;
     for (std::size_t i = 0; i < obstacles.size();) {
