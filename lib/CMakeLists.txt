@@ -2,7 +2,10 @@ find_package(GEOS REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 # Headers only: loading libhwy would add milliseconds to every start.
 find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
@@ -20,7 +23,8 @@ list(REMOVE_ITEM core_sources ${base_sources})
 add_library(shapekit_core OBJECT ${core_sources})
 target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base
-                      PRIVATE GEOS::geos_c PNG::PNG nlohmann_json::nlohmann_json yaml-cpp)
+                      PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
+                              pugixml::pugixml yaml-cpp zstd::libzstd_shared)
 set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The engine's vector code takes minutes a file to instrument in full.

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgeos-dev libhwy-dev libpng-dev
-    libtbb-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
+    libpugixml-dev libtbb-dev libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
 test_packages=(catch2 librapidcheck-dev libbox2d-dev libchipmunk-dev make patch python3
     python3-jsonschema python3-yaml time)
 

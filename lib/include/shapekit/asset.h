@@ -50,11 +50,30 @@ struct Asset {
 struct FormatInfo {
     std::string_view name;       ///< Such as "shapeb".
     std::string_view extension;  ///< Such as ".shape.json".
+    std::string_view summary;    ///< A few words on what it is.
     bool many_bodies = false;    ///< Whether a file can hold more than one.
+    bool native = false;         ///< Whether it is shapekit's own, and keeps shapes as written.
+    bool readable = false;
+    bool writable = false;
 };
 
 /// Every shape format.
 [[nodiscard]] SHAPEKIT_API std::vector<FormatInfo> formats();
+
+/// How to read the files of other tools. Lengths are in the file's own units, before any scale.
+struct ImportOptions {
+    /// How far a curve or a traced outline may move; 0 traces pixel edges exactly. Unset: enough to
+    /// keep a body's area within 0.5%, or 3% for an image.
+    std::optional<double> tolerance;
+    /// Above 0, lines, chains and unfilled strokes become pieces this wide, and are not left out.
+    double thickness = 0;
+
+    // In a Tiled map, what is taken must match one entry of each list that is not empty. A tile
+    // that is selected so, and has no shapes, is its whole cell.
+    std::vector<std::string> layers;
+    std::vector<std::string> classes;
+    std::vector<std::string> properties;  ///< Each "NAME" or "NAME=VALUE".
+};
 
 struct LoadOptions {
     /// A file that records the opposite of a `check.y_axis` that is set has its y negated.
@@ -63,6 +82,7 @@ struct LoadOptions {
     double scale = 1;    ///< Multiplies every length and position; above 0.
     std::string format;  ///< A format's name; empty to go by the content.
     int threads = 1;     ///< At most this many; 0 is one a core. Results do not change.
+    ImportOptions importing;
 };
 
 /// A body that is ready to collide.

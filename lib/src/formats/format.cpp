@@ -22,10 +22,25 @@ namespace {
 bool is_anything(std::string_view /*content*/, std::string_view /*name*/) { return true; }
 
 constexpr auto table = std::to_array<Format>({
-    {{"shapeb", ".shapeb", true}, is_binary_asset, read_binary, write_binary, nullptr},
-    {{"json", ".shape.json", true}, is_json_asset, read_tree, write_json, edit_tree},
-    {{"yaml", ".shape.yaml", true}, is_yaml_asset, read_tree, write_yaml, edit_tree},
-    {{"shape", ".shape", false}, is_anything, read_text, write_text, edit_text},
+    {{"shapeb", ".shapeb", "binary, with a checksum", true, true},
+     is_binary_asset,
+     read_binary,
+     write_binary},
+    {{"json", ".shape.json", "bodies in JSON", true, true},
+     is_json_asset,
+     read_tree,
+     write_json,
+     edit_tree},
+    {{"yaml", ".shape.yaml", "bodies in YAML", true, true},
+     is_yaml_asset,
+     read_tree,
+     write_yaml,
+     edit_tree},
+    {{"shape", ".shape", "text, one body a file", false, true},
+     is_anything,
+     read_text,
+     write_text,
+     edit_text},
 });
 
 bool is_vertex_limit(int count) {
@@ -55,7 +70,11 @@ std::string_view unwritable(const AssetBody& body) {
 std::vector<FormatInfo> formats() {
     std::vector<FormatInfo> all;
     all.reserve(table.size());
-    for (const Format& format : table) all.push_back(format.info);
+    for (const Format& format : table) {
+        all.push_back(format.info);
+        all.back().readable = format.read != nullptr;
+        all.back().writable = format.write != nullptr;
+    }
     std::ranges::sort(all, {}, &FormatInfo::name);
     return all;
 }
@@ -77,7 +96,7 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     if (!(request.options.target_scale > 0) || !std::isfinite(request.options.target_scale))
         return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
     const auto recognises = [&](const Format& row) {
-        return row.recognises(request.content, request.name);
+        return row.recognises != nullptr && row.recognises(request.content, request.name);
     };
     Result<const Format*> chosen =
         format.empty() ? &*std::ranges::find_if(table, recognises) : format_named(format);

@@ -13,13 +13,14 @@ namespace shapekit {
 
 /// A row of the one table of shape formats.
 struct Format {
-    FormatInfo info;
+    FormatInfo info;  ///< `readable` and `writable` follow from the functions that are not null.
     /// Whether a file is of this format, given that it is of none before it in the table.
-    bool (*recognises)(std::string_view content, std::string_view name);
-    void (*read)(Reading& reading);
-    Result<Written> (*write)(const Asset& asset);
+    bool (*recognises)(std::string_view content, std::string_view name) = nullptr;
+    void (*read)(Reading& reading) = nullptr;
+    Result<Written> (*write)(const Asset& asset) = nullptr;
     /// The file that was read, changed in the given shapes only. Null if it has no layout to keep.
-    std::string (*edit)(const Reading& reading, std::span<const Replacement> replacements);
+    std::string (*edit)(const Reading& reading,
+                        std::span<const Replacement> replacements) = nullptr;
 };
 
 /// Fails with `Errc::invalid_argument`.

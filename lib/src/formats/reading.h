@@ -26,6 +26,7 @@ struct ReadRequest {
     Keep keep = Keep::shapes;
     std::string_view body;  ///< The one to read; empty for all.
     int threads = 1;
+    ImportOptions importing;
 };
 
 /// A shape that has something to repair.

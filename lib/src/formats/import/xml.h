@@ -1,0 +1,36 @@
+#pragma once
+
+#include <pugixml.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/import/importer.h"
+
+namespace shapekit {
+
+/// The name of the root element, without a prefix, if the bytes start as XML does. It looks no
+/// further than that, and reads any encoding that the readers do.
+std::string xml_root_name(std::string_view content);
+
+/// A parsed XML file whose faults go to an importer.
+class XmlFile {
+public:
+    /// Reports bad syntax, and nesting past the limit; `root()` is then null.
+    XmlFile(Importer& importer, const ImportedFile& file);
+
+    pugi::xml_node root() const;
+    Place place(pugi::xml_node node) const;
+
+    /// An attribute's value, or `fallback` if it is absent. One that is not a finite number is
+    /// reported, and also gives `fallback`.
+    double number(pugi::xml_node node, const char* attribute, double fallback = 0) const;
+
+private:
+    Importer& importer_;
+    std::uint32_t id_;
+    pugi::xml_document document_;
+};
+
+}  // namespace shapekit
