@@ -6,7 +6,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgeos-dev libhwy-dev libpng-dev
     libpugixml-dev libtbb-dev libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
-test_packages=(catch2 librapidcheck-dev libbox2d-dev libchipmunk-dev make patch python3
+test_packages=(catch2 chromium librapidcheck-dev libbox2d-dev libchipmunk-dev make patch python3
     python3-jsonschema python3-yaml time)
 
 say() { printf 'shapekit: %s\n' "$*" >&2; }
@@ -33,6 +33,20 @@ install_missing() {
         -o DPkg::Lock::Timeout=300)
     "${apt[@]}" update </dev/null >&2 || say "the package lists could not all be updated"
     "${apt[@]}" install --no-install-recommends "${missing[@]}" </dev/null >&2 || exit 2
+}
+
+# install_node_packages: those of tests/package.json, into build/npm. Without them some tests skip.
+install_node_packages() {
+    local folder=$root/build/npm
+    cmp -s "$root/tests/package-lock.json" "$folder/installed.json" &&
+        cmp -s "$root/tests/package.json" "$folder/package.json" && return 0
+    command -v npm >/dev/null || install_missing npm
+    command -v npm >/dev/null || return 0
+    say "installing the packages of tests/package.json in $folder"
+    mkdir -p "$folder"
+    cp "$root"/tests/package{,-lock}.json "$folder"
+    (cd "$folder" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2) || exit 2
+    cp "$folder/package-lock.json" "$folder/installed.json"
 }
 
 # configure FOLDER [OPTION...]: a folder that CMake has set up already keeps its generator.

@@ -17,4 +17,12 @@ std::optional<std::filesystem::path> real_files() {
     return std::nullopt;
 }
 
+std::optional<std::filesystem::path> node_modules(std::string_view package) {
+    const std::filesystem::path folder = source_path("build/npm/node_modules");
+    if (std::filesystem::is_directory(folder / package)) return folder;
+    std::printf("skipped: a test needs %s from npm, which tools/test installs\n",
+                std::string(package).c_str());
+    return std::nullopt;
+}
+
 }  // namespace shapekit::test

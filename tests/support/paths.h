@@ -16,4 +16,8 @@ std::filesystem::path tool_path();
 /// absent.
 std::optional<std::filesystem::path> real_files();
 
+/// The value of NODE_PATH with which Node.js finds `package`, one of tests/package.json. Says that
+/// the test is skipped if it is not installed.
+std::optional<std::filesystem::path> node_modules(std::string_view package);
+
 }  // namespace shapekit::test
