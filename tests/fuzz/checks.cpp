@@ -28,7 +28,7 @@ void try_converting(const Asset& asset, std::size_t choice) {
     const std::vector<FormatInfo> all = formats();
     const FormatInfo& format = all[choice % all.size()];
     const Result<Written> written = write_asset(asset, format.name);
-    if (!written) return;
+    if (!written || !format.native) return;
     const Result<CheckedAsset> back =
         read_asset(written->content, "copy" + std::string(format.extension),
                    {.check = {.y_axis = asset.y_axis, .max_vertices = asset.max_vertices}});
@@ -69,6 +69,23 @@ void try_shape_file(std::string_view content, const std::string& name) {
         require(std::isfinite(measure(body.compound).inertia), "a body can be measured");
     if (const Result<CheckedAsset> read = read_asset(content, name, {.check = options}))
         try_converting(read->asset, content.size());
+}
+
+void try_import(std::string_view content, const std::string& name, std::string_view format) {
+    LoadOptions options{.check = options_for(content), .format = std::string(format)};
+    options.check.target = Target::none;
+    if (content.size() % 2 == 0) options.importing.thickness = 0.5;
+    if (content.size() % 13 == 0) options.importing.tolerance = 0.25;
+    require(bool(validate_content(content, name, options.check)),
+            "a flaw is a finding, not a failure");
+    const Result<CheckedAsset> read = read_asset(content, name, options);
+    require(read || read.error().code == Errc::invalid_input, "only the input is at fault");
+    if (!read) return;
+    const Result<Written> written = write_asset(read->asset, "shapeb");
+    require(bool(written), "what is imported can be written");
+    require(!has_errors(*validate_content(written->content, "copy.shapeb")),
+            "what is imported is valid");
+    try_converting(read->asset, content.size());
 }
 
 }  // namespace shapekit::fuzz

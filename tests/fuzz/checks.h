@@ -21,6 +21,9 @@ CheckOptions options_for(std::string_view input);
 /// Validates, fixes, loads and converts a shape file, and holds the answers to each other.
 void try_shape_file(std::string_view content, const std::string& name);
 
+/// Reads another tool's file as `format`, or by its content, and holds the result to be valid.
+void try_import(std::string_view content, const std::string& name, std::string_view format = {});
+
 }  // namespace shapekit::fuzz
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.

@@ -160,7 +160,9 @@ std::string real_path(const std::string& path) {
 
 std::vector<std::string_view> shape_endings() {
     std::vector<std::string_view> endings;
-    for (const FormatInfo& format : formats()) endings.push_back(format.extension);
+    for (const FormatInfo& format : formats()) {
+        if (format.native) endings.push_back(format.extension);
+    }
     return endings;
 }
 

@@ -55,6 +55,7 @@ struct FormatInfo {
     bool native = false;         ///< Whether it is shapekit's own, and keeps shapes as written.
     bool readable = false;
     bool writable = false;
+    std::string_view other_extensions;  ///< That its files also have, such as ".tsx .tmj".
 };
 
 /// Every shape format.
@@ -98,7 +99,8 @@ struct LoadedBody {
 
 struct Loaded {
     std::vector<LoadedBody> bodies;  ///< At least one.
-    Findings findings;               ///< The errors that were repaired, as warnings.
+    Findings findings;               ///< What was repaired or left out, as warnings.
+    std::vector<std::string> files;  ///< The others that were read, such as a map's tilesets.
 };
 
 /// Reads a shape file of any format and repairs in memory what can be repaired. Any other error
@@ -116,7 +118,8 @@ enum class Repair : std::uint8_t { none, fixable };
 
 struct CheckedAsset {
     Asset asset;
-    Findings findings;  ///< Warnings, and as warnings the errors that were repaired.
+    Findings findings;               ///< Warnings, and as warnings the errors that were repaired.
+    std::vector<std::string> files;  ///< The others that were read, such as a map's tilesets.
 };
 
 /// A file's shapes as written, or with what is fixable repaired. Fails with `Errc::invalid_input`

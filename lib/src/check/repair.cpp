@@ -91,6 +91,19 @@ std::optional<std::vector<Shape>> repair_exactly(const Polygon& polygon, RuleSet
     return pieces;
 }
 
+void box_slivers(std::vector<Shape>& shapes) {
+    for (Shape& shape : shapes) {
+        const auto* polygon = std::get_if<Polygon>(&shape);
+        if (polygon == nullptr || polygon->vertices.size() != 4) continue;
+        const Ring& v = polygon->vertices;
+        const Ring ends{{v[0].x, v[2].y}, {v[2].x, v[0].y}};
+        const Vec2 size{std::abs(v[2].x - v[0].x), std::abs(v[2].y - v[0].y)};
+        if (size.x * size.y < sliver_fraction * dot(size, size) &&
+            std::ranges::is_permutation(ends, Ring{v[1], v[3]}))
+            shape = Box{size, {.offset = (v[0] + v[2]) / 2}};
+    }
+}
+
 bool turns_at_every_vertex(const Polygon& polygon) {
     const std::vector<Vec2> ring = placed(polygon.vertices, polygon.placement);
     const double hand = signed_area(ring) > 0 ? 1 : -1;

@@ -24,6 +24,9 @@ std::optional<std::vector<Shape>> repair_exactly(const Polygon& polygon, RuleSet
 std::vector<Shape> tidy_pieces(std::span<const Ring> rings, const Placement& placement,
                                YAxis y_axis);
 
+/// Makes boxes of the unplaced polygons that are upright rectangles and thin enough to be slivers.
+void box_slivers(std::vector<Shape>& shapes);
+
 /// Whether a polygon goes once around, and turns one way by more than rounding at every vertex.
 bool turns_at_every_vertex(const Polygon& polygon);
 

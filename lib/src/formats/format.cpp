@@ -101,6 +101,9 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     Result<const Format*> chosen =
         format.empty() ? &*std::ranges::find_if(table, recognises) : format_named(format);
     if (!chosen) return chosen;
+    if ((*chosen)->read == nullptr)
+        return Error{Errc::invalid_argument,
+                     fmt::format("the format {} is written, but not read", quote(format))};
     if (request.content.size() > limits::file_bytes) {
         append(reading.findings, too_large(request.name, limits::file_bytes).findings);
     } else if (request.content.starts_with("version https://git-lfs.")) {
@@ -116,6 +119,9 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
 Result<Written> write_asset(const Asset& asset, std::string_view format) {
     const Result<const Format*> chosen = format_named(format);
     if (!chosen) return chosen.error();
+    if ((*chosen)->write == nullptr)
+        return Error{Errc::invalid_argument,
+                     fmt::format("the format {} is read, but not written", quote(format))};
     if (!is_vertex_limit(asset.max_vertices))
         return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
     std::unordered_set<std::string_view> names;

@@ -59,9 +59,18 @@ Result<void> adapt(Asset& asset, const std::string& name, const LoadOptions& opt
     return {};
 }
 
+ReadRequest request_for(std::string_view content, const std::string& name,
+                        const LoadOptions& options, Keep keep) {
+    return {content, name, options.check, keep, options.body, options.threads, options.importing};
+}
+
 Result<void> read_for(Reading& reading, const LoadOptions& options) {
     if (!(options.scale > 0) || !std::isfinite(options.scale))
         return Error{Errc::invalid_argument, "the scale must be a number above 0"};
+    const auto is_length = [](double value) { return value >= 0 && value <= limits::coordinate; };
+    if (!is_length(options.importing.tolerance.value_or(0)) ||
+        !is_length(options.importing.thickness))
+        return Error{Errc::invalid_argument, "the tolerance and thickness must be from 0 to 1e9"};
     if (const auto format = read_into(reading, options.format); !format) return format.error();
     return {};
 }
@@ -127,7 +136,7 @@ Result<Compound> adapted_compound(std::vector<Piece> pieces, double scale, bool 
 
 Result<CheckedAsset> read_asset(std::string_view content, const std::string& name,
                                 const LoadOptions& options, Repair repair) {
-    Reading reading({content, name, options.check, Keep::shapes, options.body, options.threads});
+    Reading reading(request_for(content, name, options, Keep::shapes));
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     if (repair == Repair::fixable) {
         const std::vector<Replacement> replacements = plan_repairs(reading);
@@ -143,12 +152,13 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
     if (has_errors(reading.findings)) return failure(std::move(reading.findings));
     if (const Result<void> adapted = adapt(reading.asset, name, options); !adapted)
         return adapted.error();
-    return CheckedAsset{std::move(reading.asset), std::move(reading.findings)};
+    return CheckedAsset{std::move(reading.asset), std::move(reading.findings),
+                        std::move(reading.files)};
 }
 
 Result<Loaded> load_content(std::string_view content, const std::string& name,
                             const LoadOptions& options) {
-    Reading reading({content, name, options.check, Keep::pieces, options.body, options.threads});
+    Reading reading(request_for(content, name, options, Keep::pieces));
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     // A vertex that is all but collinear still adds to the area, and does no harm.
     std::erase_if(reading.verdicts, [&](const Verdict& verdict) {
@@ -158,9 +168,10 @@ Result<Loaded> load_content(std::string_view content, const std::string& name,
     const std::vector<Replacement> replacements = plan_repairs(reading);
     if (has_errors(reading.findings)) return failure(std::move(reading.findings));
 
-    Loaded loaded{.findings = std::move(reading.findings)};
-    for (Finding& finding : loaded.findings)
-        finding.help = "repaired in memory; validate " + finding.help;
+    Loaded loaded{.findings = std::move(reading.findings), .files = std::move(reading.files)};
+    for (Finding& finding : loaded.findings) {
+        if (finding.fixable) finding.help = "repaired in memory; validate " + finding.help;
+    }
     const bool flip = flips(reading.asset, options);
     if (const Result<void> adapted = adapt(reading.asset, name, options); !adapted)
         return adapted.error();

@@ -97,7 +97,8 @@ public:
     Asset asset;
     std::vector<std::vector<Piece>> pieces;  ///< When loading: each body's, in place of its shapes.
     Findings findings;
-    std::vector<Verdict> verdicts;  ///< In order of body and shape.
+    std::vector<Verdict> verdicts;   ///< In order of body and shape.
+    std::vector<std::string> files;  ///< The others that were read.
 
 private:
     void flag_copies(std::span<const Survey> runs, std::vector<Flagged>& flagged) const;

@@ -38,6 +38,10 @@ Result<Fixed> fix_content(std::string_view content, const std::string& name,
         Reading reading({fixed.content, name, options, Keep::shapes, {}, threads});
         const Result<const Format*> format = read_into(reading);
         if (!format) return format.error();
+        if (!(*format)->info.native) {  // Another tool's file is mended in that tool.
+            fixed.findings = *validate_content(content, name, options, threads);
+            return fixed;
+        }
         if (pass > 0 && bits_of(reading.asset) != intended) {
             return Error{Errc::invalid_input,
                          name +

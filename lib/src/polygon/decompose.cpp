@@ -9,6 +9,7 @@
 #include "polygon/merge.h"
 #include "polygon/predicates.h"
 #include "polygon/recut.h"
+#include "polygon/region.h"
 #include "polygon/triangulate.h"
 
 namespace shapekit {
@@ -18,8 +19,6 @@ struct Decomposition {
     std::vector<Ring> pieces;
     double cost = 0;
 };
-
-bool comes_first(Vec2 a, Vec2 b) { return a.x != b.x ? a.x < b.x : a.y < b.y; }
 
 Result<void> check_coordinates(std::span<const Ring> rings) {
     for (std::size_t r = 0; r < rings.size(); ++r) {
@@ -71,7 +70,7 @@ Decomposition cut_up(const Mesh& mesh, double rounding, int max_vertices) {
     for (const Cell& cell : recut(merge_triangles(mesh, max_vertices), judge, max_vertices)) {
         Ring piece = judge.corners(cell);
         if (piece.empty()) continue;
-        std::ranges::rotate(piece, std::ranges::min_element(piece, comes_first));
+        start_at_least_vertex(piece);
         result.cost += CellJudge::piece_cost(piece);
         result.pieces.push_back(std::move(piece));
     }

@@ -11,8 +11,9 @@ constexpr std::uint32_t none = Mesh::none;
 
 }  // namespace
 
-Delaunay::Delaunay(double reach)
-    : mesh_{{{-8 * reach, -4 * reach}, {8 * reach, -4 * reach}, {0, 8 * reach}},
+Delaunay::Delaunay(double reach, Winding winding)
+    : winding_(winding),
+      mesh_{{{-8 * reach, -4 * reach}, {8 * reach, -4 * reach}, {0, 8 * reach}},
             {0, 1, 2},
             {none, none, none}},
       walls_(3),
@@ -20,10 +21,10 @@ Delaunay::Delaunay(double reach)
 
 void Delaunay::attach(std::uint32_t edge, Border across) {
     mesh_.twins[edge] = across.twin;
-    walls_[edge] = across.wall;
+    walls_[edge] = across.weight;
     if (across.twin == none) return;
     mesh_.twins[across.twin] = edge;
-    walls_[across.twin] = across.wall;
+    walls_[across.twin] = -across.weight;
 }
 
 void Delaunay::set_triangle(std::uint32_t triangle, std::array<std::uint32_t, 3> corners) {
@@ -34,10 +35,16 @@ void Delaunay::set_triangle(std::uint32_t triangle, std::array<std::uint32_t, 3>
     recent_ = 3 * triangle;
 }
 
-Delaunay::Wall Delaunay::toggle_wall(std::uint32_t edge) {
-    attach(edge, {mesh_.twins[edge], !walls_[edge]});
+void Delaunay::add_wall(std::uint32_t edge, std::int32_t weight) {
+    const std::int32_t sum = walls_[edge] + weight;
+    attach(edge, {mesh_.twins[edge], winding_ == Winding::odd ? sum % 2 : sum});
     recent_ = edge;
-    return {mesh_.origins[edge], mesh_.origins[Mesh::next(edge)]};
+}
+
+Delaunay::Wall Delaunay::erase_wall(std::uint32_t edge) {
+    const Wall wall{mesh_.origins[edge], mesh_.origins[Mesh::next(edge)], walls_[edge]};
+    add_wall(edge, -wall.weight);
+    return wall;
 }
 
 /// The first edge of a triangle that holds `point`. Random choices keep the walk from circling.
@@ -80,7 +87,7 @@ std::uint32_t Delaunay::add_point(Vec2 point, std::vector<Wall>& erased) {
     }
     for (const std::uint32_t base : bases) {
         if (orientation(mesh_.from(base), mesh_.to(base), point) != 0) continue;
-        if (walls_[base]) erased.push_back(toggle_wall(base));
+        if (walls_[base] != 0) erased.push_back(erase_wall(base));
         flip(base);  // Its triangle is flat.
         break;
     }
@@ -117,7 +124,7 @@ void Delaunay::restore_delaunay(std::size_t most_flips) {
         const std::uint32_t edge = suspects_.back();
         suspects_.pop_back();
         const std::uint32_t twin = mesh_.twins[edge];
-        if (twin == none || walls_[edge]) continue;
+        if (twin == none || walls_[edge] != 0) continue;
         if (!in_circle(mesh_.from(edge), mesh_.to(edge), mesh_.apex(edge), mesh_.apex(twin)))
             continue;
         flip(edge);
@@ -143,7 +150,7 @@ std::uint32_t Delaunay::dig(Wall wall, std::uint32_t spoke) {
     cavity_.right.assign({wall.from, mesh_.origins[Mesh::next(spoke)]});
     cavity_.left.assign({wall.from, mesh_.origins[Mesh::previous(spoke)]});
     std::uint32_t crossed = Mesh::next(spoke);
-    while (!walls_[crossed]) {
+    while (walls_[crossed] == 0) {
         const std::uint32_t entered = mesh_.twins[crossed];
         const std::uint32_t apex = mesh_.origins[Mesh::previous(entered)];
         const int side =
@@ -174,7 +181,7 @@ void Delaunay::fill_side(std::span<const std::uint32_t> chain, std::size_t& used
 }
 
 /// Replaces the cavity's triangles by ones that have the new wall as an edge.
-void Delaunay::refill_cavity() {
+void Delaunay::refill_cavity(std::int32_t weight) {
     using Keyed = std::pair<std::uint64_t, std::uint32_t>;
     const auto sorted_edges = [&] {
         std::vector<Keyed> edges;
@@ -210,7 +217,7 @@ void Delaunay::refill_cavity() {
         attach(edge, across);
         suspects_.push_back(edge);
     }
-    toggle_wall(*find(edges, edge_key(wall.from, wall.to)));
+    add_wall(*find(edges, edge_key(wall.from, wall.to)), weight);
     restore_delaunay(32 * cavity_.triangles.size());
 }
 
@@ -218,12 +225,13 @@ std::optional<Delaunay::Wall> Delaunay::draw(Wall& wall) {
     while (wall.from != wall.to) {
         const std::uint32_t spoke = spoke_towards(wall);
         if (orientation(mesh_.from(spoke), mesh_.to(spoke), mesh_.points[wall.to]) == 0) {
-            wall.from = toggle_wall(spoke).to;
+            add_wall(spoke, wall.weight);
+            wall.from = mesh_.origins[Mesh::next(spoke)];
         } else if (const std::uint32_t obstacle = dig(wall, spoke); obstacle != none) {
-            return toggle_wall(obstacle);
+            return erase_wall(obstacle);
         } else {
             wall.from = cavity_.right.back();
-            refill_cavity();
+            refill_cavity(wall.weight);
         }
     }
     return std::nullopt;
@@ -233,16 +241,16 @@ Mesh Delaunay::inside() const {
     Mesh result{mesh_.points};
     std::vector<bool> seen(mesh_.origins.size() / 3);
     std::vector<std::uint32_t> renumbered(mesh_.origins.size(), none);
-    std::vector<std::pair<std::uint32_t, bool>> waiting{{spokes_[0] / 3, false}};
+    std::vector<std::pair<std::uint32_t, std::int32_t>> waiting{{spokes_[0] / 3, 0}};
     while (!waiting.empty()) {
-        const auto [triangle, odd] = waiting.back();
+        const auto [triangle, turns] = waiting.back();
         waiting.pop_back();
         if (seen[triangle]) continue;
         seen[triangle] = true;
         for (std::uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; ++edge) {
             const std::uint32_t twin = mesh_.twins[edge];
-            if (twin != none) waiting.emplace_back(twin / 3, odd != walls_[edge]);
-            if (!odd) continue;
+            if (twin != none) waiting.emplace_back(twin / 3, turns - walls_[edge]);
+            if ((winding_ == Winding::odd ? turns % 2 : turns) == 0) continue;
             renumbered[edge] = result.edge_count();
             result.origins.push_back(mesh_.origins[edge]);
             result.twins.push_back(twin);

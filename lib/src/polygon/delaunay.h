@@ -10,16 +10,17 @@
 namespace shapekit {
 
 /// A constrained Delaunay triangulation that grows a point or a wall at a time. Walls are the
-/// edges that may not be flipped; a wall drawn twice is no wall.
+/// edges that may not be flipped; walls whose windings cancel are no wall.
 class Delaunay {
 public:
     struct Wall {
         std::uint32_t from = 0;
         std::uint32_t to = 0;
+        std::int32_t weight = 1;  ///< How much greater the winding number is on its left.
     };
 
     /// Starts as one triangle around all points whose coordinates are within `reach` of 0.
-    explicit Delaunay(double reach);
+    Delaunay(double reach, Winding winding);
 
     const Mesh& mesh() const { return mesh_; }
 
@@ -31,7 +32,7 @@ public:
     /// that is erased and returned.
     std::optional<Wall> draw(Wall& wall);
 
-    /// The triangles that an odd number of walls divide from the outside.
+    /// The triangles that the walls wind around.
     Mesh inside() const;
 
 private:
@@ -45,23 +46,25 @@ private:
     /// What lies across an edge, remembered while its triangle is replaced.
     struct Border {
         std::uint32_t twin = Mesh::none;
-        bool wall = false;
+        std::int32_t weight = 0;
     };
 
     Border border(std::uint32_t edge) const { return {mesh_.twins[edge], walls_[edge]}; }
     void attach(std::uint32_t edge, Border across);
     void set_triangle(std::uint32_t triangle, std::array<std::uint32_t, 3> corners);
-    Wall toggle_wall(std::uint32_t edge);
+    void add_wall(std::uint32_t edge, std::int32_t weight);
+    Wall erase_wall(std::uint32_t edge);
     std::uint32_t locate(Vec2 point);
     void flip(std::uint32_t edge);
     void restore_delaunay(std::size_t most_flips);
     std::uint32_t spoke_towards(Wall wall) const;
     std::uint32_t dig(Wall wall, std::uint32_t spoke);
-    void refill_cavity();
+    void refill_cavity(std::int32_t weight);
     void fill_side(std::span<const std::uint32_t> chain, std::size_t& used);
 
+    Winding winding_;
     Mesh mesh_;
-    std::vector<bool> walls_;              ///< By edge.
+    std::vector<std::int32_t> walls_;      ///< By edge: its weight, or 0.
     std::vector<std::uint32_t> spokes_;    ///< By point: an edge that leaves it.
     std::vector<std::uint32_t> suspects_;  ///< Edges that may need a flip.
     std::uint32_t recent_ = 0;             ///< An edge near the last change.

@@ -7,6 +7,9 @@
 
 namespace shapekit {
 
+/// How often rings must wind around a point for it to be inside them.
+enum class Winding : std::uint8_t { odd, nonzero };
+
 /// Counter-clockwise triangles. Triangle t has the edges 3t, 3t + 1 and 3t + 2.
 struct Mesh {
     static constexpr std::uint32_t none = UINT32_MAX;

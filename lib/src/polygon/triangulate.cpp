@@ -81,15 +81,17 @@ bool draw_walls(Delaunay& delaunay, std::vector<Wall> walls, double rounding) {
         const Vec2 place = crossing_of(wall, *obstacle, delaunay.mesh().points, rounding);
         if (!is_finite(place)) return false;
         const std::uint32_t middle = delaunay.add_point(place, walls);
-        for (const std::uint32_t end : {wall.to, wall.from, obstacle->from, obstacle->to})
-            walls.push_back({middle, end});
+        walls.insert(walls.end(), {{middle, wall.to, wall.weight},
+                                   {middle, wall.from, -wall.weight},
+                                   {middle, obstacle->from, -obstacle->weight},
+                                   {middle, obstacle->to, obstacle->weight}});
     }
     return true;
 }
 
 }  // namespace
 
-std::optional<Mesh> triangulate(std::span<const Ring> rings) {
+std::optional<Mesh> triangulate(std::span<const Ring> rings, Winding winding) {
     std::vector<Vec2> points;
     std::vector<Wall> walls;
     double reach = least_exact;
@@ -103,7 +105,7 @@ std::optional<Mesh> triangulate(std::span<const Ring> rings) {
         }
         if (!ring.empty()) walls.back().to = first;
     }
-    Delaunay delaunay(reach);
+    Delaunay delaunay(reach, winding);
     const std::vector<std::uint32_t> numbers = add_points(delaunay, points);
     for (Wall& wall : walls) wall = {numbers[wall.from], numbers[wall.to]};
     if (!draw_walls(delaunay, std::move(walls), 4e-15 * reach)) return std::nullopt;

@@ -65,6 +65,9 @@ public:
     void error(Rule rule, Place place, std::string message, std::string help = {});
     void warn(Rule rule, Place place, std::string message, std::string help = {});
 
+    /// What reading can only mend by a guess: a warning, but the rule's own severity in `validate`.
+    void guess(Rule rule, Place place, std::string message, std::string help = {});
+
     /// Adds findings that have their locations, such as a `Document`'s.
     void report(Findings findings);
 

@@ -1,0 +1,260 @@
+#include "formats/import/importer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <unordered_map>
+
+#include "base/files.h"
+#include "base/findings.h"
+#include "base/unicode.h"
+#include "base/words.h"
+#include "check/box2d_limits.h"
+#include "formats/import/cutter.h"
+#include "formats/import/import_files.h"
+#include "formats/materials.h"
+
+namespace shapekit {
+namespace {
+
+/// "2 tiles without shapes": the noun is the word before any that qualify it.
+std::string counted_things(std::size_t count, std::string_view what) {
+    std::size_t end = what.size();
+    for (const std::string_view link : {" with", " of ", " that ", " in ", " on ", " from ", " ("})
+        end = std::min(end, what.find(link));
+    std::string noun(what.substr(0, end));
+    if (noun.ends_with("dy") || noun.ends_with("ty") || noun.ends_with("ry")) {
+        noun.replace(noun.size() - 1, 1, "ie");
+    } else if (noun.ends_with('s') || noun.ends_with('x') || noun.ends_with("sh")) {
+        noun += 'e';
+    }
+    return counted(count, what, fmt::format("{}s{}", noun, what.substr(end)));
+}
+
+std::string as_utf8(std::string_view text) {
+    std::string valid;
+    for (; !text.empty(); text.remove_prefix(first_character(text).size))
+        append_utf8(valid, first_character(text).code);
+    return valid;
+}
+
+/// Says whether it had to change anything.
+bool bring_into_range(Material& material) {
+    if (is_valid(material)) return false;
+    for (std::optional<double>* value :
+         {&material.density, &material.friction, &material.restitution}) {
+        if (*value && !std::isfinite(**value)) value->reset();
+        if (*value) *value = std::max(**value, 0.0);
+    }
+    if (material.restitution) material.restitution = std::min(*material.restitution, 1.0);
+    return true;
+}
+
+/// Gives the body the material of its shapes, if they all have the same.
+void share_material(AssetBody& body) {
+    if (std::ranges::adjacent_find(body.shape_materials, std::not_equal_to{}) !=
+        body.shape_materials.end())
+        return;
+    body.material = material_of(body, 0);
+    body.shape_materials = {};
+}
+
+}  // namespace
+
+struct Importer::Impl {
+    struct Omission {
+        std::size_t count = 0;
+        Place place;
+        std::string help;
+    };
+
+    Reading& reading;
+    ImportFiles files;
+    CutContext cutting;
+    bool flips = false;
+    bool stopped = false;
+    std::size_t unpacked = 0;
+    std::size_t shapes = 0;
+    std::size_t bodies = 0;
+    std::unordered_map<std::string, std::size_t> names;  ///< With the last number that each got.
+    std::map<std::string, Omission, std::less<>> omissions;
+    std::map<std::string, std::size_t, std::less<>> passed;
+    std::set<std::tuple<std::uint32_t, std::uint32_t, std::string>> said;
+    std::set<std::pair<std::uint32_t, std::string>> unreadable;
+
+    void say(Severity severity, Rule rule, Place place, std::string message, std::string help) {
+        if (severity_of(rule, reading.request().options) == Severity::off ||
+            !said.emplace(place.file, place.offset, message).second)
+            return;
+        reading.findings.push_back(files.finding(rule, place, std::move(message), std::move(help)));
+        reading.findings.back().severity = severity;
+        stopped = stopped || (rule == Rule::limit && severity == Severity::error);
+    }
+
+    std::string unique_name(std::string_view wanted) {
+        const std::string name =
+            wanted.empty() ? file_stem(reading.request().name) : as_utf8(wanted);
+        const auto [entry, is_new] = names.try_emplace(name, 1);
+        if (is_new) return name;
+        for (std::size_t& number = entry->second;;) {
+            std::string numbered = fmt::format("{}_{}", name, ++number);
+            if (names.try_emplace(numbered, 1).second) return numbered;
+        }
+    }
+
+    void report_empty() {
+        std::vector<std::string> held;
+        std::string help;
+        for (const auto& [what, omission] : omissions) {
+            held.push_back(counted_things(omission.count, what));
+            if (help.empty()) help = omission.help;
+        }
+        for (const auto& [what, count] : passed) held.push_back(counted_things(count, what));
+        const std::vector<std::string_view> words(held.begin(), held.end());
+        reading.report(Rule::empty,
+                       held.empty()
+                           ? "the file has no shapes"
+                           : "the file has no shape with an area; it holds " + listed(words, "and"),
+                       std::move(help));
+    }
+};
+
+Importer::Importer(Reading& reading, std::optional<YAxis> axis)
+    : impl_(new Impl{reading,
+                     ImportFiles(reading.request().name, reading.request().content),
+                     {*this, reading.standard()}}) {
+    impl_->flips = axis.value_or(reading.asset.y_axis) != reading.asset.y_axis;
+    if (impl_->flips) impl_->cutting.to_asset = Affine::scaling({1, -1});
+    std::size_t& limit = impl_->cutting.standard.max_vertices;
+    if (reading.request().options.target == Target::box2d)
+        limit = std::min(limit, box2d_max_vertices);
+    // These would be about pieces that the file's author has never seen.
+    reading.ignore({Rule::sliver, Rule::precision, Rule::collinear_vertex, Rule::degrees,
+                    Rule::duplicate_shape});
+}
+
+Importer::~Importer() = default;
+
+const ImportOptions& Importer::options() const { return impl_->reading.request().importing; }
+
+std::optional<ImportedFile> Importer::main_file() {
+    const Result<ImportedFile> file = impl_->files.main();
+    if (file) return *file;
+    report(file.error().findings);
+    return std::nullopt;
+}
+
+std::optional<ImportedFile> Importer::open(std::string_view path, Place named_at,
+                                           std::string_view what) {
+    std::pair key{named_at.file, std::string(path)};
+    if (impl_->unreadable.contains(key)) return std::nullopt;
+    const Result<ImportedFile> file = impl_->files.open(path, named_at.file);
+    if (file) return *file;
+    impl_->unreadable.insert(std::move(key));
+    if (file.error().findings.empty()) {
+        error(Rule::missing_file, named_at,
+              fmt::format("the {} {} cannot be read: {}", what, quote(path), file.error().message),
+              "paths are relative to the file that holds them");
+    }
+    report(file.error().findings);
+    return std::nullopt;
+}
+
+bool Importer::may_unpack(std::size_t bytes, Place place) {
+    if (bytes <= limits::file_bytes - impl_->unpacked) {
+        impl_->unpacked += bytes;
+        return true;
+    }
+    error(Rule::limit, place, "the data unpacks to more than the limit of 256 MiB",
+          "split it into smaller files");
+    return false;
+}
+
+void Importer::error(Rule rule, Place place, std::string message, std::string help) {
+    impl_->say(Severity::error, rule, place, std::move(message), std::move(help));
+}
+
+void Importer::warn(Rule rule, Place place, std::string message, std::string help) {
+    impl_->say(Severity::warning, rule, place, std::move(message), std::move(help));
+}
+
+void Importer::guess(Rule rule, Place place, std::string message, std::string help) {
+    const ReadRequest& request = impl_->reading.request();
+    const bool validating = request.keep == Keep::nothing;
+    impl_->say(validating ? severity_of(rule, request.options) : Severity::warning, rule, place,
+               std::move(message), std::move(help));
+}
+
+void Importer::report(Findings findings) { append(impl_->reading.findings, std::move(findings)); }
+
+void Importer::leave_out(std::string_view what, Place place, std::size_t count,
+                         std::string_view help) {
+    if (count == 0) return;
+    impl_->omissions.try_emplace(std::string(what), Impl::Omission{0, place, std::string(help)})
+        .first->second.count += count;
+}
+
+void Importer::passed(std::string_view what, std::size_t count) {
+    if (count == 0) return;
+    auto entry = impl_->passed.find(what);
+    if (entry == impl_->passed.end()) entry = impl_->passed.emplace(what, 0).first;
+    entry->second += count;
+}
+
+bool Importer::is_stopped() const { return impl_->stopped; }
+
+Cut Importer::cut(std::span<const Figure> figures, Overlaps overlaps) {
+    return cut_figures(impl_->cutting, figures, overlaps);
+}
+
+void Importer::add_body(BodyHead head, const Cut& cut) {
+    Reading& reading = impl_->reading;
+    if (is_stopped()) return;
+    if (cut.shapes.empty()) {
+        passed("body without area");
+        return;
+    }
+    impl_->shapes += cut.shapes.size();
+    if (impl_->shapes > limits::shapes) reading.refuse_count(limits::shapes, "shapes");
+    if (++impl_->bodies > limits::bodies) reading.refuse_count(limits::bodies, "bodies");
+    impl_->stopped = impl_->shapes > limits::shapes || impl_->bodies > limits::bodies;
+    if (!is_valid(head.pose))
+        error(Rule::limit, head.place,
+              fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
+                          quote(head.name)));
+    AssetBody body{.name = impl_->unique_name(head.name), .type = head.type};
+    if (is_stopped() || !reading.wants(body.name)) return;
+
+    body.pose = {impl_->cutting.to_asset(head.pose.position),
+                 impl_->flips ? 0 - head.pose.angle : head.pose.angle};
+    body.material = head.material;
+    body.shape_materials = cut.materials;
+    share_material(body);
+    bool changed = bring_into_range(body.material);
+    for (Material& material : body.shape_materials) changed = bring_into_range(material) || changed;
+    if (changed)
+        leave_out("material that is out of range", head.place, 1,
+                  "the nearest is used: restitution is from 0 to 1, and the others 0 or more");
+
+    Survey survey = reading.new_survey();
+    std::vector<double> numbers;
+    for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
+    reading.add_body(std::move(body), {&survey, 1});
+}
+
+void Importer::finish() {
+    impl_->reading.files = impl_->files.opened();
+    if (is_stopped()) return;
+    if (impl_->bodies == 0 && !has_errors(impl_->reading.findings)) {
+        impl_->report_empty();
+        return;
+    }
+    for (const auto& [what, omission] : impl_->omissions)
+        warn(Rule::unsupported, omission.place,
+             "not carried over: " + counted_things(omission.count, what), omission.help);
+}
+
+}  // namespace shapekit

@@ -1,0 +1,85 @@
+#include "formats/import/xml.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/limits.h"
+#include "base/numbers.h"
+#include "base/words.h"
+#include "formats/import/sniff.h"
+
+namespace shapekit {
+namespace {
+
+constexpr std::string_view xml_spaces = " \t\r\n";
+
+void skip_past(std::string_view& text, std::string_view end) {
+    const std::size_t found = text.find(end);
+    text.remove_prefix(found == std::string_view::npos ? text.size() : found + end.size());
+}
+
+/// The first element that lies deeper than the limit, if any does.
+pugi::xml_node too_deep(pugi::xml_node root) {
+    pugi::xml_node node = root;
+    for (std::size_t depth = 1;;) {
+        if (depth > limits::nesting && node.type() == pugi::node_element) return node;
+        if (!node.first_child().empty()) {
+            node = node.first_child();
+            ++depth;
+            continue;
+        }
+        for (; node != root && node.next_sibling().empty(); --depth) node = node.parent();
+        if (node == root) return {};
+        node = node.next_sibling();
+    }
+}
+
+}  // namespace
+
+std::string xml_root_name(std::string_view content) {
+    std::string storage;
+    std::string_view text = text_starting_with('<', content, storage);
+    // The declarations within a DOCTYPE are passed one by one, as if they stood outside it.
+    for (skip_past(text, "<"); text.starts_with('?') || text.starts_with('!'); skip_past(text, "<"))
+        if (text.starts_with("!--")) skip_past(text, "-->");
+    const std::string_view name = text.substr(0, text.find_first_of(" \t\r\n/>"));
+    return std::string(name.substr(name.find(':') + 1));
+}
+
+XmlFile::XmlFile(Importer& importer, const ImportedFile& file) : importer_(importer), id_(file.id) {
+    const pugi::xml_parse_result parsed = document_.load_buffer(
+        file.text.data(), file.text.size(), pugi::parse_default, pugi::encoding_utf8);
+    if (!parsed) {
+        importer.error(Rule::syntax, {id_, static_cast<std::uint32_t>(parsed.offset)},
+                       "not valid XML: " + lower_case(parsed.description()),
+                       "close every tag and quote; the file may have been cut short");
+        document_.reset();
+    } else if (const pugi::xml_node deep = too_deep(root()); !deep.empty()) {
+        importer.error(Rule::limit, place(deep),
+                       fmt::format("the nesting is deeper than the limit of {}", limits::nesting));
+        document_.reset();
+    }
+}
+
+pugi::xml_node XmlFile::root() const { return document_.document_element(); }
+
+Place XmlFile::place(pugi::xml_node node) const {
+    const std::ptrdiff_t start = node.offset_debug() - (node.type() == pugi::node_element ? 1 : 0);
+    return {id_, static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(start, 0))};
+}
+
+double XmlFile::number(pugi::xml_node node, const char* attribute, double fallback) const {
+    const pugi::xml_attribute found = node.attribute(attribute);
+    if (found.empty()) return fallback;
+    std::string_view text = found.value();
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(xml_spaces)));
+    text = text.substr(0, text.find_last_not_of(xml_spaces) + 1);
+    const std::optional<double> value = parse_number(text);
+    if (value && std::isfinite(*value)) return *value;
+    importer_.error(value ? Rule::non_finite : Rule::bad_value, place(node),
+                    fmt::format("'{}' is {}, but must be a finite number", attribute, quote(text)));
+    return fallback;
+}
+
+}  // namespace shapekit
