@@ -12,8 +12,10 @@
 #include "base/unicode.h"
 #include "base/words.h"
 #include "formats/binary.h"
+#include "formats/godot/godot.h"
 #include "formats/materials.h"
 #include "formats/text.h"
+#include "formats/tiled/tiled.h"
 #include "formats/tree.h"
 
 namespace shapekit {
@@ -26,6 +28,8 @@ constexpr auto table = std::to_array<Format>({
      is_binary_asset,
      read_binary,
      write_binary},
+    {{"tiled", ".tmx", "Tiled maps, tilesets and templates", true}, is_tiled, read_tiled},
+    {{"godot", ".tscn", "Godot scenes", true}, is_godot, read_godot},
     {{"json", ".shape.json", "bodies in JSON", true, true},
      is_json_asset,
      read_tree,

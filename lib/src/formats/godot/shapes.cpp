@@ -1,0 +1,81 @@
+#include "formats/godot/shapes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/words.h"
+#include "formats/godot/properties.h"
+
+namespace shapekit::godot {
+namespace {
+
+constexpr double default_radius = 10;
+
+Vec2 rectangle_size(const Properties& shape) {
+    // Godot 4 still takes the half size that Godot 3 wrote.
+    return shape.vector("size").value_or(2 * shape.vector("extents").value_or(Vec2{10, 10}));
+}
+
+Vec2 capsule_size(const Properties& shape, bool is_godot_3) {
+    const double width = 2 * shape.number("radius").value_or(default_radius);
+    const std::optional<double> height = shape.number("height");
+    if (is_godot_3) return {width, width + height.value_or(20)};
+    // Whichever is set last makes the other fit, and the height is written last.
+    return height ? Vec2{std::min(width, *height), *height} : Vec2{width, std::max(width, 30.0)};
+}
+
+/// Pairs of ends, joined up where one segment goes on from the last.
+Stroke stroke_of_segments(const Ring& ends) {
+    Stroke stroke;
+    for (std::size_t i = 0; i + 1 < ends.size(); i += 2) {
+        if (i == 0 || ends[i] != ends[i - 1]) stroke.contours.push_back({.start = ends[i]});
+        stroke.contours.back().steps.emplace_back(ends[i + 1]);
+    }
+    return stroke;
+}
+
+std::optional<Figure> figure_of_points(Importer& importer, const Ring& points, bool is_filled) {
+    if (points.empty()) {
+        importer.passed("polygon without points");
+        return {};
+    }
+    if (is_filled) return Figure{.form = Fill{{contour_of(points)}}};
+    return Figure{.form = Stroke{{contour_of(points)}}};
+}
+
+}  // namespace
+
+std::optional<Figure> figure_of_shape(Importer& importer, const Resource& shape, Place place) {
+    const Properties values(importer, *shape.section);
+    const std::string& type = shape.type;
+    if (type == "CircleShape2D")
+        return Figure{Ellipse{{}, Vec2{1, 1} * values.number("radius").value_or(default_radius)}};
+    if (type == "RectangleShape2D") return Figure{Rectangle{{}, rectangle_size(values)}};
+    if (type == "CapsuleShape2D")
+        return Figure{Capsule{{}, capsule_size(values, shape.is_godot_3)}};
+    if (type == "ConvexPolygonShape2D")
+        return figure_of_points(importer, values.points("points"), true);
+    if (type == "ConcavePolygonShape2D")
+        return Figure{stroke_of_segments(values.points("segments"))};
+    if (type == "SegmentShape2D")
+        return Figure{stroke_of_segments(
+            {values.vector("a").value_or(Vec2{}), values.vector("b").value_or(Vec2{0, 10})})};
+
+    if (type == "WorldBoundaryShape2D" || type == "LineShape2D")
+        importer.leave_out("endless boundary", place);
+    else if (type == "SeparationRayShape2D" || type == "RayShape2D")
+        importer.leave_out("separation ray", place);
+    else
+        importer.error(Rule::unsupported, place,
+                       fmt::format("a resource of the type {} is not read", quote(type)),
+                       "only 2D shapes and scenes are");
+    return {};
+}
+
+std::optional<Figure> figure_of_polygon(Importer& importer, const Section& node) {
+    const Properties values(importer, node);
+    return figure_of_points(importer, values.points("polygon"), values.number("build_mode") != 1);
+}
+
+}  // namespace shapekit::godot

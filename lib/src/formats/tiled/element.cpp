@@ -1,0 +1,120 @@
+#include "formats/tiled/element.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/numbers.h"
+#include "base/words.h"
+
+namespace shapekit::tiled {
+
+File::File(Importer& importer, const ImportedFile& file) : importer_(importer), id_(file.id) {
+    const std::string_view text = file.text;
+    if (text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size())).starts_with('<')) {
+        xml_.emplace(importer, file);
+        return;
+    }
+    Result<Document> parsed =
+        Document::parse(std::string(text), std::string(file.path), {Syntax::json});
+    if (!parsed) {
+        importer.report(parsed.error().findings);
+        return;
+    }
+    json_ = std::move(*parsed);
+    importer.report(json_->findings(json_->flaws()));
+    for (auto at = text.find("\r\n"); at != std::string_view::npos; at = text.find("\r\n", at + 2))
+        joined_.push_back(static_cast<std::uint32_t>(at - joined_.size()));
+}
+
+Element File::root() const {
+    if (xml_) return {*this, xml_->root()};
+    return json_ ? Element(*this, json_->root()) : Element();
+}
+
+Place Element::place() const {
+    if (file_ == nullptr) return {};
+    if (file_->xml_) return file_->xml_->place(xml_);
+    const auto returns =
+        std::ranges::lower_bound(file_->joined_, json_.offset()) - file_->joined_.begin();
+    return {file_->id_, json_.offset() + static_cast<std::uint32_t>(returns)};
+}
+
+std::string_view Element::kind() const { return is_xml() ? xml_.name() : text("type"); }
+
+bool Element::has(const char* field) const {
+    if (is_xml()) return !text(field).empty();
+    return json_[field] && !json_[field].is_null();
+}
+
+std::string_view Element::text(const char* field) const {
+    if (is_xml()) return xml_.attribute(field).value();
+    return json_[field].is_scalar() ? json_[field].text() : std::string_view();
+}
+
+std::optional<double> Element::number(const char* field) const {
+    if (!has(field)) return {};
+    const std::optional<double> value = parse_number(text(field));
+    if (value && std::abs(*value) <= limits::coordinate) return value;
+    if (value && std::isfinite(*value))
+        error(Rule::limit, fmt::format("`{}` is {}, past the limit of 1e9", field, *value));
+    else
+        refuse(field, "a number");
+    return {};
+}
+
+std::optional<std::int64_t> Element::integer(const char* field, std::int64_t min,
+                                             std::int64_t max) const {
+    if (!has(field)) return {};
+    const std::optional<std::int64_t> value = parse_integer(text(field));
+    if (value && *value >= min && *value <= max) return value;
+    refuse(field, fmt::format("a whole number from {} to {}", min, max));
+    return {};
+}
+
+Vec2 Element::pair(const char* x, const char* y) const {
+    return {number(x).value_or(0), number(y).value_or(0)};
+}
+
+Element Element::child(const char* name) const {
+    if (is_xml()) return {*file_, xml_.child(name)};
+    const Node value = json_[name];
+    const bool is_unset = value.is_scalar() && (value.text().empty() || value.text() == "false");
+    return has(name) && !is_unset ? at(value) : Element();
+}
+
+std::vector<Element> Element::children(const char* tag, const char* key) const {
+    std::vector<Element> all;
+    if (is_xml()) {
+        for (const pugi::xml_node node : xml_.children()) {
+            if (node.type() != pugi::node_element) continue;
+            if (tag == nullptr || std::string_view(tag) == node.name())
+                all.emplace_back(*file_, node);
+        }
+        return all;
+    }
+    const Node list = json_[key];
+    if (has(key) && list.is_scalar()) refuse(key, "a list");
+    for (std::size_t i = 0; i < list.size(); ++i) {
+        const Element item = at(list.item(i));
+        if (item.json_.is_map())
+            all.push_back(item);
+        else
+            item.error(Rule::bad_value, fmt::format("each item of `{}` must be an object", key));
+    }
+    return all;
+}
+
+void Element::error(Rule rule, std::string message, std::string help) const {
+    file_->importer_.error(rule, place(), std::move(message), std::move(help));
+}
+
+void Element::refuse(const char* field, std::string_view what) const {
+    const std::string seen =
+        text(field).empty() ? "" : fmt::format("is {}, but ", quote(text(field)));
+    (json_[field] ? at(json_[field]) : *this)
+        .error(Rule::bad_value, fmt::format("`{}` {}must be {}", field, seen, what));
+}
+
+}  // namespace shapekit::tiled

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "formats/document.h"
+#include "formats/import/xml.h"
+
+namespace shapekit::tiled {
+
+class Element;
+
+/// One parsed file, in either syntax. Its faults go to the importer.
+class File {
+public:
+    File(Importer& importer, const ImportedFile& file);
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    ~File() = default;
+
+    /// Absent if the file could not be parsed.
+    Element root() const;
+
+private:
+    friend class Element;
+
+    Importer& importer_;
+    std::uint32_t id_;
+    std::optional<XmlFile> xml_;
+    std::optional<Document> json_;
+    std::vector<std::uint32_t> joined_;  ///< Where `json_` has a line feed for the file's CRLF.
+};
+
+/// An XML element or a JSON value, so that one reader serves both. A field is an attribute or a
+/// key. A field of the wrong kind is reported, and then counts as absent.
+class Element {
+public:
+    Element() = default;
+    Element(const File& file, pugi::xml_node xml) : file_(&file), xml_(xml) {}
+    Element(const File& file, Node json) : file_(&file), json_(json) {}
+
+    explicit operator bool() const { return is_xml() || bool(json_); }
+    bool is_xml() const { return !xml_.empty(); }
+    pugi::xml_node xml() const { return xml_; }
+    Node json() const { return json_; }
+    Place place() const;
+
+    /// The tag, or in JSON the `type`.
+    std::string_view kind() const;
+
+    /// Empty if absent.
+    std::string_view text(const char* field) const;
+
+    /// Within the limit on coordinates.
+    std::optional<double> number(const char* field) const;
+
+    std::optional<std::int64_t> integer(const char* field, std::int64_t min,
+                                        std::int64_t max) const;
+
+    /// Two numbers, each 0 if absent.
+    Vec2 pair(const char* x, const char* y) const;
+
+    /// The child element, or the value under the key unless that is null, false or "".
+    Element child(const char* name) const;
+
+    /// The child elements with `tag`, or all if that is null; in JSON, the objects under `key`.
+    std::vector<Element> children(const char* tag, const char* key) const;
+
+    /// Another part of the same file.
+    Element at(pugi::xml_node xml) const { return {*file_, xml}; }
+    Element at(Node json) const { return {*file_, json}; }
+
+    void error(Rule rule, std::string message, std::string help = {}) const;
+
+    /// Reports `bad-value`: "`width` is 'x', but must be `what`".
+    void refuse(const char* field, std::string_view what) const;
+
+private:
+    bool has(const char* field) const;
+
+    const File* file_ = nullptr;
+    pugi::xml_node xml_;
+    Node json_;
+};
+
+}  // namespace shapekit::tiled

@@ -1,0 +1,135 @@
+// Following the links between Tiled's files.
+
+#include "formats/tiled/project.h"
+
+#include <fmt/core.h>
+
+#include "base/words.h"
+#include "formats/tiled/windows_path.h"
+
+namespace shapekit::tiled {
+namespace {
+
+std::string_view noun_of(FileKind kind) {
+    return kind == FileKind::tileset ? "tileset" : "template";
+}
+
+}  // namespace
+
+FileKind kind_of(const Element& root) {
+    const std::string_view kind = root.kind();
+    const Node json = root.json();
+    if (kind == "map" || json["layers"]) return FileKind::map;
+    if (kind == "tileset" || json["tilewidth"]) return FileKind::tileset;
+    return kind == "template" ? FileKind::object_template : FileKind::other;
+}
+
+Element Project::open_main(const ImportedFile& file) {
+    const Element root = files_.emplace_back(importer_, file).root();
+    linked_[file.id] = {file.path, kind_of(root)};
+    return root;
+}
+
+Project::Linked Project::follow(const Element& from, const char* field, FileKind kind) {
+    const std::string_view path = from.text(field);
+    const std::pair key{from.place().file, path};
+    if (!paths_.contains(key)) paths_.emplace(key, load(from, path, kind));
+    const Linked* linked = paths_.at(key);
+    if (linked == nullptr) return {};
+    if (linked->kind != kind) {
+        from.error(Rule::bad_value, fmt::format("{} is not a {}", quote(path), noun_of(kind)));
+    } else if (linked->is_being_read) {
+        from.error(Rule::bad_value,
+                   fmt::format("the {} {} includes itself", noun_of(kind), quote(path)),
+                   "remove this reference, or another that leads back to the file");
+    } else {
+        return *linked;
+    }
+    paths_[key] = nullptr;
+    return {};
+}
+
+const Project::Linked* Project::load(const Element& from, std::string_view path, FileKind kind) {
+    if (depth_ == limits::nesting) {
+        from.error(Rule::limit,
+                   "templates and tilesets name each other past the limit of 128 deep");
+        return nullptr;
+    }
+    const FoundPath found = find_path(linked_.at(from.place().file).path, path);
+    if (found.is_guess)
+        importer_.warn(Rule::missing_file, from.place(),
+                       fmt::format("there is no {} {}; {} is read in its place", noun_of(kind),
+                                   quote(path), quote(found.path)),
+                       "give a relative path, in the letter case of the file's name");
+    const std::optional<ImportedFile> file =
+        importer_.open(found.path, from.place(), noun_of(kind));
+    if (!file) return nullptr;
+    if (const auto known = linked_.find(file->id); known != linked_.end()) return &known->second;
+
+    const Element root = files_.emplace_back(importer_, *file).root();
+    if (!root) return nullptr;
+    Linked& linked = linked_[file->id] = {file->path, kind_of(root)};
+    ++depth_;
+    if (linked.kind == FileKind::tileset) linked.tileset = &read_tileset(root);
+    if (linked.kind == FileKind::object_template) linked.object = read_template(root);
+    --depth_;
+    linked.is_being_read = false;
+    return &linked;
+}
+
+Tilesets Project::read_tilesets(const Element& root) {
+    std::vector<Element> elements = root.children("tileset", "tilesets");
+    if (root.json()["tileset"].is_map()) elements.push_back(root.child("tileset"));
+    Tilesets tilesets;
+    for (const Element& element : elements) {
+        const auto first = element.integer("firstgid", 1, ~flip::all).value_or(1);
+        const Tileset*& tileset = tilesets[static_cast<std::uint32_t>(first)];
+        const std::string_view source = element.text("source");
+        // Tiled's built-in tileset, for the rules of automapping, has no shapes.
+        if (source.starts_with(":/") || source.starts_with("qrc:/")) continue;
+        tileset = source.empty() ? &read_tileset(element)
+                                 : follow(element, "source", FileKind::tileset).tileset;
+    }
+    return tilesets;
+}
+
+const Object* Project::read_template(const Element& root) {
+    const Tilesets tilesets = read_tilesets(root);
+    if (const Element object = root.child("object"))
+        return &templates_.emplace_back(read_object(object, &tilesets));
+    root.error(Rule::bad_value, "this template has no object");
+    return nullptr;
+}
+
+Stamp stamp_of(std::uint32_t gid, const Tilesets& tilesets) {
+    const std::uint32_t id = gid & ~flip::all;
+    const auto after = tilesets.upper_bound(id);
+    if (after == tilesets.begin()) return {};
+    const auto [first, tileset] = *std::prev(after);
+    if (tileset == nullptr) return {};
+    const auto listed = tileset->tiles.find(id - first);
+    return {tileset, listed == tileset->tiles.end() ? &tileset->plain : &listed->second,
+            gid & flip::all};
+}
+
+bool check_gid(Importer& importer, std::uint32_t gid, const Tilesets& tilesets, Place place) {
+    const std::uint32_t id = gid & ~flip::all;
+    if (id == 0) return true;
+    const auto after = tilesets.upper_bound(id);
+    if (after == tilesets.begin()) {
+        importer.error(Rule::bad_value, place, fmt::format("no tileset has the tile {}", id),
+                       "add its tileset to the file");
+        return false;
+    }
+    const auto [first, tileset] = *std::prev(after);
+    if (tileset == nullptr || tileset->count == 0 || id - first < tileset->count ||
+        tileset->tiles.contains(id - first))
+        return true;
+    importer.warn(Rule::bad_value, place,
+                  fmt::format("the tileset {} has no tile {}, which is taken to have no shapes",
+                              quote(tileset->name), id - first),
+                  "the tileset may be out of date");
+    return false;
+}
+
+}  // namespace shapekit::tiled

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "formats/tiled/model.h"
+
+namespace shapekit::tiled {
+
+enum class FileKind : std::uint8_t { map, tileset, object_template, other };
+
+FileKind kind_of(const Element& root);
+
+/// Reads a file and all the tilesets and templates that it leads to, each once.
+class Project {
+public:
+    Project(Importer& importer, Selection& selection)
+        : importer_(importer), selection_(selection) {}
+
+    /// Absent if the file cannot be parsed.
+    Element open_main(const ImportedFile& file);
+
+    Map read_map(const Element& root);
+    const Tileset& read_tileset(const Element& element);
+    const Object* read_template(const Element& root);  ///< Null if it has no object.
+
+private:
+    /// What a file that another names turned out to be.
+    struct Linked {
+        std::string_view path;
+        FileKind kind = FileKind::other;
+        bool is_being_read = true;
+        const Tileset* tileset = nullptr;
+        const Object* object = nullptr;
+    };
+
+    Linked follow(const Element& from, const char* field, FileKind kind);
+    const Linked* load(const Element& from, std::string_view path, FileKind kind);
+
+    Tilesets read_tilesets(const Element& root);
+    void read_tile(const Element& element, std::uint32_t id, bool is_atlas, Tileset& tileset);
+    void read_tiles(const Element& element, Tileset& tileset);
+    Object read_object(const Element& element, const Tilesets* tilesets);
+    void read_layers(const Element& parent, const Layer& group, const std::string& path, Map& map);
+
+    Importer& importer_;
+    Selection& selection_;
+    std::deque<File> files_;
+    std::deque<Tileset> tilesets_;
+    std::deque<Object> templates_;
+    std::map<std::uint32_t, Linked> linked_;  ///< By the file's id.
+    /// By the file that names it and the path as written; null if it could not be read.
+    std::map<std::pair<std::uint32_t, std::string_view>, const Linked*> paths_;
+    std::size_t depth_ = 0;
+};
+
+/// Reports a global id that no tileset has. Says whether it is sound.
+bool check_gid(Importer& importer, std::uint32_t gid, const Tilesets& tilesets, Place place);
+
+}  // namespace shapekit::tiled
