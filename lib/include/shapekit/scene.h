@@ -74,9 +74,17 @@ public:
     [[nodiscard]] static Result<SceneFile> parse(std::string content, const std::string& name,
                                                  const CheckOptions& check = {});
 
+    /// As `parse`, with this one's `check`. A file that both scenes name is read and decoded once.
+    [[nodiscard]] Result<SceneFile> parse_another(std::string content,
+                                                  const std::string& name) const;
+
     /// Fails with `Errc::invalid_argument` for an override that is at fault, and otherwise with
     /// `Errc::invalid_input` and every finding. Shapes are repaired where they can be.
     [[nodiscard]] Result<Scene> build(std::span<const Override> overrides = {}) const;
+
+    /// A digest of all that `build` goes by, whether or not it succeeds: the text, the overrides,
+    /// the options and what is loaded from other files. It holds within one release.
+    [[nodiscard]] std::uint64_t digest(std::span<const Override> overrides = {}) const;
 
 private:
     struct Impl;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
+#include <tuple>
 
 #include "base/files.h"
 #include "base/words.h"
@@ -36,48 +38,105 @@ CheckOptions scaled(CheckOptions check, double scale) {
     return check;
 }
 
-}  // namespace
+struct ResolvedPath {
+    std::string shown;
+    std::string real;
+};
 
-const References::File& References::file(std::string_view written) {
-    std::string portable{written};
-    std::ranges::replace(portable, '\\', '/');
-    fs::path path = fs::path(scene_path_).parent_path() / portable;
+ResolvedPath resolve(fs::path path) {
     std::error_code error;
     const fs::path canonical = fs::canonical(path, error);
     // Dropping "x/.." names another file where x is a symbolic link.
     if (error || fs::equivalent(path.lexically_normal(), path, error))
         path = path.lexically_normal();
-    const std::scoped_lock lock(mutex_);
-    return cached(files_, (canonical.empty() ? path : canonical).string(), [&] {
-        File read{path.string(), read_regular_file(path)};
-        read.is_scene = read.bytes && is_scene(*read.bytes, read.path);
-        return read;
-    });
+    return {path.string(), (canonical.empty() ? path : canonical).string()};
+}
+
+/// Keeps what was made for the last few scales, since a sweep may go through a million.
+template <class T>
+class ByScale {
+public:
+    template <class Make>
+    const std::shared_ptr<T>& at(double scale, const Make& make) {
+        constexpr std::size_t most = 32;
+        const auto found = std::ranges::find(entries_, scale, &Entry::first);
+        if (found != entries_.end()) return found->second;
+        if (entries_.size() == most) entries_.erase(entries_.begin());
+        return entries_.emplace_back(scale, std::make_shared<T>(make())).second;
+    }
+
+private:
+    using Entry = std::pair<double, std::shared_ptr<T>>;
+    std::vector<Entry> entries_;
+};
+
+/// A file of many bodies. Decoding all of it for each would take quadratic time.
+struct Pack {
+    std::size_t requests = 0;
+    std::map<std::string, LoadedBody, std::less<>> bodies;
+};
+
+}  // namespace
+
+struct References::Store {
+    CheckOptions check;
+    std::mutex mutex;
+    std::map<std::string, ResolvedPath> paths;
+    std::map<std::string, File> files;
+    std::map<std::pair<const File*, std::string>, ByScale<Result<Loaded>>> shapes;
+    std::map<std::pair<std::string, std::string>, ByScale<Result<Loaded>>> texts;  ///< By scene.
+    std::map<const File*, ByScale<Pack>> packs;
+    std::map<std::tuple<const File*, std::string, double>, Findings> validated;
+    std::map<const File*, Result<GreyImage>> images;
+};
+
+std::shared_ptr<References::Store> References::make_store(CheckOptions check) {
+    auto store = std::make_shared<Store>();
+    store->check = std::move(check);
+    return store;
+}
+
+const CheckOptions& References::check() const { return store_->check; }
+
+const References::File& References::file(std::string_view written) {
+    std::string portable{written};
+    std::ranges::replace(portable, '\\', '/');
+    const fs::path joined = fs::path(scene_path_).parent_path() / portable;
+    const std::scoped_lock lock(store_->mutex);
+    const ResolvedPath& path =
+        cached(store_->paths, joined.string(), [&] { return resolve(joined); });
+    const auto read = [&] {
+        File made{path.shown, read_regular_file(path.shown)};
+        made.is_scene = made.bytes && is_scene(*made.bytes, made.path);
+        return made;
+    };
+    return *cached(files_, path.real, [&] { return &cached(store_->files, path.shown, read); });
 }
 
 const Result<Loaded>& References::shapes(const File& file, std::string_view body, double scale) {
-    const std::scoped_lock lock(mutex_);
-    return cached(shapes_, {&file, std::string{body}, scale},
-                  [&] { return load(file, body, scale); });
+    const auto make = [&] { return load(file, body, scale); };
+    const std::scoped_lock lock(store_->mutex);
+    return *held_.emplace_back(store_->shapes[{&file, std::string{body}}].at(scale, make));
 }
 
 const Result<Loaded>& References::shapes(std::string_view text, double scale) {
-    const std::scoped_lock lock(mutex_);
-    return cached(shapes_, {nullptr, std::string{text}, scale}, [&] {
+    const auto make = [&] {
         return load_content(text, scene_path_,
-                            {.check = check_, .scale = scale, .format = "shape"});
-    });
+                            {.check = check(), .scale = scale, .format = "shape"});
+    };
+    const std::scoped_lock lock(store_->mutex);
+    return *held_.emplace_back(store_->texts[{scene_path_, std::string{text}}].at(scale, make));
 }
 
 const Findings& References::validated(const File& file, std::string_view body, double scale) {
-    if (check_.target == Target::none) scale = 1;
+    if (check().target == Target::none) scale = 1;
     if (scale == 1) body = {};
-    const std::scoped_lock lock(mutex_);
-    return cached(validated_, {&file, std::string{body}, scale}, [&]() -> Findings {
-        const CheckOptions check = scaled(check_, scale);
-        if (body.empty()) return *validate_content(*file.bytes, file.path, check);
+    const std::scoped_lock lock(store_->mutex);
+    return cached(store_->validated, {&file, std::string{body}, scale}, [&]() -> Findings {
+        const CheckOptions options = scaled(check(), scale);
+        if (body.empty()) return *validate_content(*file.bytes, file.path, options);
         const Result<CheckedAsset> read =
-            read_asset(*file.bytes, file.path, {check, std::string{body}});
+            read_asset(*file.bytes, file.path, {options, std::string{body}});
         Findings findings = read ? read->findings : read.error().findings;
         // The scene says so itself, where the name is written.
         std::erase_if(findings, [](const Finding& finding) {
@@ -88,22 +147,22 @@ const Findings& References::validated(const File& file, std::string_view body, d
 }
 
 const Findings& References::validated(std::string_view text, double scale) {
-    const std::scoped_lock lock(mutex_);
-    return cached(validated_, {nullptr, std::string{text}, scale},
-                  [&] { return *validate_content(text, "text.shape", scaled(check_, scale)); });
+    const std::scoped_lock lock(store_->mutex);
+    return cached(store_->validated, {nullptr, std::string{text}, scale},
+                  [&] { return *validate_content(text, "text.shape", scaled(check(), scale)); });
 }
 
 const Result<GreyImage>& References::image(const File& file) {
-    const std::scoped_lock lock(mutex_);
-    return cached(images_, &file, [&] { return decode_grey_png(*file.bytes, file.path); });
+    const std::scoped_lock lock(store_->mutex);
+    return cached(store_->images, &file, [&] { return decode_grey_png(*file.bytes, file.path); });
 }
 
 Result<Loaded> References::load(const File& file, std::string_view body, double scale) {
     constexpr std::size_t few = 4;
-    Pack& pack = packs_[{&file, scale}];
+    Pack& pack = *store_->packs[&file].at(scale, [] { return Pack{}; });
     if (++pack.requests == few) {
         Result<Loaded> all =
-            load_content(*file.bytes, file.path, {.check = check_, .scale = scale});
+            load_content(*file.bytes, file.path, {.check = check(), .scale = scale});
         if (all && all->findings.empty()) {
             for (const LoadedBody& each : all->bodies) pack.bodies.emplace(each.name, each);
         }
@@ -111,7 +170,7 @@ Result<Loaded> References::load(const File& file, std::string_view body, double 
     if (const auto found = pack.bodies.find(body); found != pack.bodies.end()) {
         return Loaded{{found->second}};
     }
-    return load_content(*file.bytes, file.path, {check_, std::string{body}, scale});
+    return load_content(*file.bytes, file.path, {check(), std::string{body}, scale});
 }
 
 }  // namespace shapekit

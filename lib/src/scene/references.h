@@ -4,18 +4,16 @@
 #include <shapekit/result.h>
 
 #include <map>
-#include <mutex>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <tuple>
+#include <vector>
 
 #include "formats/png.h"
 
 namespace shapekit {
 
-/// What a scene refers to, each read and decoded once for all its variations. Any thread may ask,
-/// and answers stay valid while this lives.
+/// What one reading of a scene refers to. Answers stay valid while this lives.
 class References {
 public:
     struct File {
@@ -24,10 +22,14 @@ public:
         bool is_scene = false;
     };
 
-    References(std::string scene_path, CheckOptions check)
-        : scene_path_(std::move(scene_path)), check_(std::move(check)) {}
+    /// What has been read and decoded, for any number of readings on any threads.
+    struct Store;
+    static std::shared_ptr<Store> make_store(CheckOptions check);
 
-    const CheckOptions& check() const { return check_; }
+    References(std::string scene_path, std::shared_ptr<Store> store)
+        : scene_path_(std::move(scene_path)), store_(std::move(store)) {}
+
+    const CheckOptions& check() const;
 
     /// `written` is relative to the scene. Every spelling of one file gives the same object.
     const File& file(std::string_view written);
@@ -45,23 +47,16 @@ public:
 
     const Result<GreyImage>& image(const File& file);
 
-private:
-    /// A file of many bodies. Decoding all of it for each would take quadratic time.
-    struct Pack {
-        std::size_t requests = 0;
-        std::map<std::string, LoadedBody, std::less<>> bodies;
-    };
+    /// Those that `file` has given, by their real paths.
+    const std::map<std::string, const File*>& files() const { return files_; }
 
+private:
     Result<Loaded> load(const File& file, std::string_view body, double scale);
 
     std::string scene_path_;
-    CheckOptions check_;
-    std::mutex mutex_;
-    std::map<std::string, File> files_;
-    std::map<std::tuple<const File*, std::string, double>, Result<Loaded>> shapes_;
-    std::map<std::pair<const File*, double>, Pack> packs_;
-    std::map<std::tuple<const File*, std::string, double>, Findings> validated_;
-    std::map<const File*, Result<GreyImage>> images_;
+    std::shared_ptr<Store> store_;
+    std::map<std::string, const File*> files_;
+    std::vector<std::shared_ptr<const Result<Loaded>>> held_;  ///< The store may let them go.
 };
 
 }  // namespace shapekit

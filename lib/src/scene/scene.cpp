@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/limits.h"
+#include "scene/inputs.h"
 #include "scene/overrides.h"
 #include "scene/reading.h"
 
@@ -25,6 +26,18 @@ Result<Document> parse_scene(std::string content, const std::string& name) {
 Result<void> check_options(const CheckOptions& check) {
     const Result<Findings> tried = validate_content({}, {}, check);
     return tried ? Result<void>{} : tried.error();
+}
+
+/// Nothing if there are no overrides, which spares a copy.
+Result<std::optional<Document>> with_overrides(const Document& scene,
+                                               std::span<const Override> overrides) {
+    std::optional<Document> changed;
+    for (const Override& change : overrides) {
+        Result<Document> next = with_override(changed ? *changed : scene, change);
+        if (!next) return next.error();
+        changed = *std::move(next);
+    }
+    return changed;
 }
 
 /// Whether an error lies in what an override brought.
@@ -89,30 +102,41 @@ Result<World> Scene::start(const RunOptions& options) const {
 }
 
 struct SceneFile::Impl {
-    Impl(Document parsed, const CheckOptions& check)
-        : document(std::move(parsed)), references(document.file(), check) {}
-
     Document document;
-    References references;
+    std::shared_ptr<References::Store> store;
 };
 
 Result<SceneFile> SceneFile::parse(std::string content, const std::string& name,
                                    const CheckOptions& check) {
     if (const Result<void> valid = check_options(check); !valid) return valid.error();
+    const SceneFile blank(std::make_shared<Impl>(Impl{{}, References::make_store(check)}));
+    return blank.parse_another(std::move(content), name);
+}
+
+Result<SceneFile> SceneFile::parse_another(std::string content, const std::string& name) const {
     Result<Document> document = parse_scene(std::move(content), name);
     if (!document) return document.error();
-    return SceneFile(std::make_shared<Impl>(*std::move(document), check));
+    return SceneFile(std::make_shared<Impl>(Impl{*std::move(document), impl_->store}));
+}
+
+std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
+    Digest digest;
+    digest.add(impl_->document.source());
+    for (const Override& change : overrides) digest.add(change.key).add(change.value);
+    const Result<std::optional<Document>> changed = with_overrides(impl_->document, overrides);
+    if (!changed) return digest.value();
+    References references(impl_->document.file(), impl_->store);
+    SceneReading reading(*changed ? **changed : impl_->document, references, ScenePurpose::run);
+    read_scene(reading);
+    add_inputs(digest, reading);
+    return digest.value();
 }
 
 Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
-    std::optional<Document> changed;
-    for (const Override& change : overrides) {
-        Result<Document> next = with_override(changed ? *changed : impl_->document, change);
-        if (!next) return next.error();
-        changed = *std::move(next);
-    }
-    SceneReading reading(changed ? *changed : impl_->document, impl_->references,
-                         ScenePurpose::run);
+    const Result<std::optional<Document>> changed = with_overrides(impl_->document, overrides);
+    if (!changed) return changed.error();
+    References references(impl_->document.file(), impl_->store);
+    SceneReading reading(*changed ? **changed : impl_->document, references, ScenePurpose::run);
     read_scene(reading);
     Findings findings = reading.take_findings();
     if (has_errors(findings)) {
@@ -138,7 +162,7 @@ Result<Findings> validate_scene(std::string_view content, const std::string& nam
     const Result<Document> document =
         parse_scene(std::string{content.substr(0, limits::scene_bytes + 1)}, name);
     if (!document) return document.error().findings;
-    References references(name, check);
+    References references(name, References::make_store(check));
     SceneReading reading(*document, references, ScenePurpose::validate);
     read_scene(reading);
     check_start(reading);
