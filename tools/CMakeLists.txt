@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS shapekit/*.cpp)
 add_executable(shapekit_tool ${tool_sources})
@@ -6,4 +7,5 @@ add_executable(shapekit::tool ALIAS shapekit_tool)
 set_target_properties(shapekit_tool PROPERTIES OUTPUT_NAME shapekit EXPORT_NAME tool)
 target_include_directories(shapekit_tool PRIVATE shapekit)
 target_compile_definitions(shapekit_tool PRIVATE SHAPEKIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit shapekit_base CLI11::CLI11)
+target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit shapekit_base CLI11::CLI11
+                                            Threads::Threads)

@@ -6,11 +6,7 @@ import random
 from dataclasses import replace
 
 from make_scenes import Body, Scene, box, grid, many_pyramids, mixed_pile
-from timing import Bench, in_turn
-
-
-def show(what: str, ratio: float) -> None:
-    print(f"{what:<72}{ratio:8.3f}", flush=True)
+from timing import Bench, in_turn, show
 
 
 def size(bench: Bench) -> None:

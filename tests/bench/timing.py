@@ -48,6 +48,10 @@ def in_turn(commands: Mapping[str, Command], rounds: int) -> dict[str, Run]:
     }
 
 
+def show(what: str, figure: float) -> None:
+    print(f"{what:<72}{figure:8.3f}", flush=True)
+
+
 class Bench:
     """The programs of one build folder, and a temporary folder for scenes."""
 

@@ -9,6 +9,8 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(collide_command());
     commands.push_back(info_command());
     commands.push_back(simulate_command());
+    commands.push_back(batch_command());
+    commands.push_back(report_command());
     commands.push_back(explain_command());
     return commands;
 }

@@ -9,6 +9,7 @@
 #include "base/escape.h"
 #include "base/findings.h"
 #include "base/words.h"
+#include "junit.h"
 #include "output.h"
 
 namespace shapekit::tool {
@@ -122,37 +123,27 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
     });
     const auto errors =
         std::ranges::count_if(files, [](const CheckedFile& file) { return !file.failure.empty(); });
-    print(fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<testsuites name=\"shapekit\" tests=\"{0}\" failures=\"{1}\" errors=\"{2}\">\n"
-        "  <testsuite name=\"shapekit validate\" tests=\"{0}\" failures=\"{1}\" errors=\"{2}\">\n",
-        files.size(), failures, errors));
+    print(junit_opening("validate", files.size(), static_cast<std::uint64_t>(failures),
+                        static_cast<std::uint64_t>(errors)));
     for (const CheckedFile& file : files) {
-        print(fmt::format(R"(    <testcase classname="shapekit.validate" name="{0}" file="{0}")",
-                          xml_text(file.name)));
+        JunitCase test{.command = "validate", .name = file.name, .file = file.name};
         if (!file.failure.empty()) {
-            print(fmt::format(">\n      <error message=\"{}\"/>\n    </testcase>\n",
-                              xml_text(file.failure)));
-            continue;
+            test.outcome = JunitOutcome::error;
+            test.message = file.failure;
+        } else if (const auto first = std::ranges::find_if(file.findings, fails);
+                   first != file.findings.end()) {
+            test.outcome = JunitOutcome::failure;
+            test.type = name(first->rule);
+            test.message = first->message;
         }
-        if (file.findings.empty()) {
-            print("/>\n");
-            continue;
-        }
-        const auto first = std::ranges::find_if(file.findings, fails);
-        const bool failed = first != file.findings.end();
-        print(failed ? fmt::format(">\n      <failure type=\"{}\" message=\"{}\">",
-                                   name(first->rule), xml_text(first->message))
-                     : ">\n      <system-out>");
         for (const Finding& finding : file.findings) {
-            print(
-                xml_text(fmt::format("{}: {}: {} [{}]", to_string(finding.location),
-                                     name(finding.severity), finding.message, name(finding.rule))) +
-                "\n");
+            test.lines.push_back(fmt::format("{}: {}: {} [{}]", to_string(finding.location),
+                                             name(finding.severity), finding.message,
+                                             name(finding.rule)));
         }
-        print(failed ? "</failure>\n    </testcase>\n" : "</system-out>\n    </testcase>\n");
+        print(junit_case(test));
     }
-    print("  </testsuite>\n</testsuites>\n");
+    print(junit_closing);
 }
 
 }  // namespace

@@ -58,6 +58,15 @@ void ShapeFlags::describe(Options& options) {
                  "Use these settings, not the nearest shapekit.yaml");
 }
 
+std::vector<std::string> ShapeFlags::words() const {
+    std::vector<std::string> words;
+    if (y_axis_) words.insert(words.end(), {"--y-axis", *y_axis_ == YAxis::up ? "up" : "down"});
+    if (max_vertices_)
+        words.insert(words.end(), {"--max-vertices", std::to_string(*max_vertices_)});
+    if (!projects_.config.empty()) words.insert(words.end(), {"--config", projects_.config});
+    return words;
+}
+
 Result<CheckOptions> ShapeFlags::check_options(const std::string& path) {
     const Result<Settings>& settings = projects_.of(path).settings;
     if (!settings) return settings.error();

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/files.h"
 #include "options.h"
@@ -43,6 +44,9 @@ public:
     /// Loads a file on the command line, and warns of what was repaired. `options.check` is
     /// replaced by `check_options(path)`.
     Result<Loaded> load(const std::string& path, LoadOptions options = {});
+
+    /// The flags that were given, for another command line.
+    std::vector<std::string> words() const;
 
     Projects& projects() { return projects_; }
 

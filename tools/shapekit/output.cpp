@@ -15,12 +15,9 @@
 namespace shapekit::tool {
 namespace {
 
-bool wants_colour(std::FILE* stream) {
+bool wants_colour(Stream stream) {
     const char* no_colour = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    if (no_colour != nullptr && *no_colour != '\0') return false;
-    if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
-    return platform::is_terminal(stream);
+    return (no_colour == nullptr || *no_colour == '\0') && can_redraw(stream);
 }
 
 /// Why stdout first failed, or 0. By the time that is reported, `errno` may have changed.
@@ -69,8 +66,14 @@ Result<void> write_output(const std::string& path, std::string_view bytes) {
     return {};
 }
 
+bool can_redraw(Stream stream) {
+    const char* terminal = std::getenv("TERM");
+    if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
+    return platform::is_terminal(stream == Stream::out ? stdout : stderr);
+}
+
 std::string styled(std::string_view text, Style style, Stream stream) {
-    static const std::array colour{wants_colour(stdout), wants_colour(stderr)};
+    static const std::array colour{wants_colour(Stream::out), wants_colour(Stream::err)};
     constexpr std::array codes{"1", "1;31", "1;33", "32", "36"};
     if (!colour.at(static_cast<std::size_t>(stream))) return std::string(text);
     return fmt::format("\x1b[{}m{}\x1b[0m", codes.at(static_cast<std::size_t>(style)), text);

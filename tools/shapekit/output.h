@@ -33,6 +33,9 @@ enum class Style : std::uint8_t { bold, red, yellow, green, cyan };
 /// `text`, coloured if `stream` is a terminal and NO_COLOR is not set.
 std::string styled(std::string_view text, Style style, Stream stream = Stream::out);
 
+/// Whether `stream` is a terminal on which a line can be drawn again.
+bool can_redraw(Stream stream);
+
 /// A finding for people: its heading, the line, a caret and what to do.
 std::string finding_text(const Finding& finding, Stream stream);
 

@@ -3,17 +3,16 @@
 #include <shapekit/scene.h>
 
 #include <chrono>
-#include <cmath>
 #include <limits>
 
 #include "base/files.h"
-#include "base/findings.h"
 #include "base/words.h"
 #include "commands.h"
 #include "inputs.h"
 #include "output.h"
 #include "simulation/report.h"
 #include "simulation/selection.h"
+#include "simulation/verdict.h"
 
 namespace shapekit::tool {
 namespace {
@@ -24,25 +23,11 @@ double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-/// A world stops once a state is not finite, but an event's numbers could overflow before that.
-Result<void> check_finite(const World& world, const Event& event) {
-    if (std::isfinite(event.point.x + event.point.y + event.normal.x + event.normal.y +
-                      event.depth + event.speed + event.impulse + event.elevation +
-                      event.normal_up)) {
-        return {};
-    }
-    return Error{Errc::diverged,
-                 fmt::format("the contact of {} and {} is no longer finite at step {}",
-                             quote(world.name(event.a, event.particle_a)),
-                             quote(world.name(event.b, event.particle_b)), world.step_count())};
-}
-
 Exit report_unmet(std::span<const ExpectationResult> results) {
     Exit exit = Exit::done;
     for (const ExpectationResult& result : results) {
         if (result.met) continue;
-        note(fmt::format("{}: error: {} [{}]", to_string(result.location), result.message,
-                         result.expect));
+        note(unmet_line(result));
         exit = Exit::at_fault;
     }
     return exit;

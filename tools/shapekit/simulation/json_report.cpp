@@ -136,23 +136,9 @@ private:
         for (const ExpectationResult& result : results) {
             write_some(&result == results.data() ? layout_.before_first_item
                                                  : layout_.between_items);
-            out_.write(R"({"expect": ")", result.expect, R"(", "line": )",
-                       std::uint64_t{result.location.line}, R"(, "met": )",
-                       result.met ? "true" : "false");
-            if (!result.met) write_failure(result);
-            out_.write("}");
+            out_.write(expectation_json(result, facts_.rate));
         }
         out_.write("]");
-    }
-
-    void write_failure(const ExpectationResult& result) {
-        out_.write(R"(, "bodies": [)");
-        for (const std::string& name : result.bodies) {
-            out_.write(&name == result.bodies.data() ? "" : ", ", json_string(name));
-        }
-        out_.write(R"(], "step": )", result.step, R"(, "time": )",
-                   static_cast<double>(result.step) / facts_.rate, R"(, "amount": )", result.amount,
-                   R"(, "message": )", json_string(result.message));
     }
 
     void write_pair(std::uint64_t step, std::string_view a, std::string_view b) {
@@ -187,6 +173,18 @@ private:
 };
 
 }  // namespace
+
+std::string expectation_json(const ExpectationResult& result, double rate) {
+    std::string json = fmt::format(R"({{"expect": "{}", "line": {}, "met": {})", result.expect,
+                                   result.location.line, result.met);
+    if (result.met) return json + "}";
+    json += R"(, "bodies": [)";
+    for (const std::string& name : result.bodies)
+        json += (&name == result.bodies.data() ? "" : ", ") + json_string(name);
+    return json + fmt::format(R"(], "step": {}, "time": {}, "amount": {}, "message": {}}})",
+                              result.step, static_cast<double>(result.step) / rate,
+                              result.amount + 0.0, json_string(result.message));
+}
 
 std::unique_ptr<Report> json_report(const World& world, const RunFacts& facts) {
     return std::make_unique<JsonReport>(world, facts, document);

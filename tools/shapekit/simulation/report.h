@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -50,6 +51,9 @@ public:
     /// Ends the output in good form, without a result.
     virtual void abandon(std::string_view cause) = 0;
 };
+
+/// One item of "expectations". `rate` is in steps a second.
+std::string expectation_json(const ExpectationResult& result, double rate);
 
 /// `world` must outlive the report.
 using MakeReport = std::unique_ptr<Report> (*)(const World& world, const RunFacts& facts);

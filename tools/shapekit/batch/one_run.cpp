@@ -1,0 +1,113 @@
+#include "batch/one_run.h"
+
+#include <fmt/core.h>
+#include <shapekit/expectations.h>
+
+#include <algorithm>
+
+#include "base/escape.h"
+#include "base/findings.h"
+#include "simulation/report.h"
+#include "simulation/verdict.h"
+
+namespace shapekit::tool {
+namespace {
+
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '+' && c <= ':') ||
+               c == '_' || c == '=';
+    };
+    // To zsh, a leading = asks for a command's path.
+    if (!word.starts_with('=') && std::ranges::all_of(word, is_plain)) return std::string(word);
+    const bool is_printable = terminal_text(word) == word;
+    std::string quoted = is_printable ? "'" : "$'";
+    for (const char c : word) {
+        if (!is_printable && !is_plain(c)) {
+            quoted += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+        } else {
+            quoted += c == '\'' ? "'\\''" : std::string(1, c);
+        }
+    }
+    return quoted + "'";
+}
+
+std::string repeat_command(const BatchInputs& inputs, const std::string& path,
+                           std::span<const Override> changes) {
+    const bool looks_like_flag = path.starts_with('-') && path != "-";
+    std::string command = "shapekit simulate " + shell_word(looks_like_flag ? "./" + path : path);
+    for (const Override& change : changes)
+        command += " --set " + shell_word(change.key + '=' + change.value);
+    for (const std::string& word : inputs.flags) command += ' ' + shell_word(word);
+    return command;
+}
+
+void add_line(std::string& lines, std::string_view line) {
+    if (!lines.empty()) lines += '\n';
+    lines += terminal_text(line);
+}
+
+void judge(Row& row, std::span<const ExpectationResult> results, double rate) {
+    for (const ExpectationResult& result : results) {
+        row.expectations += row.expectations.empty() ? "[" : ", ";
+        row.expectations += expectation_json(result, rate);
+        if (!result.met) add_line(row.message, unmet_line(result));
+    }
+    if (!results.empty()) row.expectations += ']';
+    row.status = row.message.empty() ? RunStatus::passed : RunStatus::failed;
+}
+
+Result<Row> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
+                         Simd simd, const std::atomic<bool>& stop) {
+    const Result<Scene> scene = file ? file->build(changes) : file.error();
+    if (!scene) return scene.error();
+    Result<World> world = scene->start({.simd = simd});
+    if (!world) return world.error();
+    Expectations expectations(*scene);
+    Row row;
+    while (world->step_count() < scene->steps() && !stop.load(std::memory_order_relaxed)) {
+        if (const Result<void> stepped = world->step(); !stepped) return stepped.error();
+        expectations.watch(*world);
+        for (const Event& event : world->events()) {
+            ++(event.type == EventType::begin ? row.begins : row.ends);
+            if (const Result<void> finite = check_finite(*world, event); !finite)
+                return finite.error();
+        }
+    }
+    row.state_hash = fmt::format("{:016x}", world->state_hash());
+    judge(row, expectations.results(*world), scene->settings().rate);
+    return row;
+}
+
+}  // namespace
+
+std::string error_lines(const Error& error) {
+    constexpr std::size_t shown = 5;
+    std::string lines;
+    std::size_t count = 0;
+    for (const Finding& finding : error.findings) {
+        if (finding.severity != Severity::error || ++count > shown) continue;
+        add_line(lines,
+                 fmt::format("{}: error: {}{}{} [{}]", to_string(finding.location), finding.message,
+                             finding.help.empty() ? "" : "; ", finding.help, name(finding.rule)));
+    }
+    if (count == 0) add_line(lines, "error: " + error.message);
+    if (count > shown) add_line(lines, fmt::format("and {} more", count - shown));
+    return lines;
+}
+
+std::optional<Row> do_run(const BatchInputs& inputs, std::uint64_t run,
+                          const std::atomic<bool>& stop) {
+    const Sweep& sweep = inputs.sweep;
+    const BatchScene& scene = inputs.scenes[run / sweep.size()];
+    std::vector<Override> changes = sweep.overrides(sweep.choice(run % sweep.size()));
+    Result<Row> result = simulate_row(scene.file, changes, inputs.simd, stop);
+    if (stop) return std::nullopt;
+    Row row = result ? *std::move(result) : Row{.message = error_lines(result.error())};
+    row.run = run;
+    if (row.status != RunStatus::passed) row.repeat = repeat_command(inputs, scene.path, changes);
+    for (Override& change : changes) row.values.push_back(std::move(change.value));
+    return row;
+}
+
+}  // namespace shapekit::tool

@@ -1,0 +1,174 @@
+#include "batch/records.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include "base/findings.h"
+#include "base/hash.h"
+#include "base/words.h"
+#include "batch/sweep.h"
+
+namespace shapekit::tool {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+constexpr std::string_view plan_magic = "shapekit-results ";
+constexpr std::uint64_t plan_version = 1;
+constexpr std::size_t checksum_size = 16;
+
+constexpr std::string_view escaped_bytes = "\\\t\n\r";
+constexpr std::string_view escape_letters = "\\tnr";
+
+std::string hex_digits(std::uint64_t number) { return fmt::format("{:016x}", number); }
+
+std::string checksum_of(std::string_view text) {
+    return hex_digits(hash_bytes(std::as_bytes(std::span{text})));
+}
+
+std::optional<std::uint64_t> field_number(std::string_view text, int base = 10) {
+    std::uint64_t number = 0;
+    const char* end = std::to_address(text.end());
+    const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, number, base);
+    return error == std::errc{} && stop == end ? std::optional{number} : std::nullopt;
+}
+
+std::string record_line(const Fields& fields) {
+    std::string body;
+    for (const std::string& field : fields) {
+        body += '\t';
+        for (const char c : field) {
+            const std::size_t escape = escaped_bytes.find(c);
+            if (escape != std::string_view::npos) body += '\\';
+            body += escape == std::string_view::npos ? c : escape_letters[escape];
+        }
+    }
+    return checksum_of(body) + body + '\n';
+}
+
+/// None if the checksum is wrong.
+Fields record_fields(std::string_view line) {
+    if (line.size() <= checksum_size || line[checksum_size] != '\t') return {};
+    const std::string_view body = line.substr(checksum_size);
+    if (!line.starts_with(checksum_of(body))) return {};
+    Fields fields;
+    for (std::size_t i = 0; i < body.size(); ++i) {
+        if (body[i] == '\t') {
+            fields.emplace_back();
+        } else if (body[i] != '\\') {
+            fields.back() += body[i];
+        } else {
+            const std::size_t escape = ++i < body.size() ? escape_letters.find(body[i]) : 0;
+            if (escape == std::string_view::npos) return {};
+            fields.back() += escaped_bytes[escape];
+        }
+    }
+    return fields;
+}
+
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    return line;
+}
+
+/// Adds a record to the plan. False if it is none of a plan's.
+bool read_plan_record(Plan& plan, const Fields& fields) {
+    if (fields.size() == 3 && fields[0] == "set") {
+        plan.sets.push_back({fields[1], fields[2]});
+        return true;
+    }
+    if (fields.size() != 3 || fields[0] != "scene") return false;
+    const std::optional<std::uint64_t> digest = field_number(fields[1], 16);
+    if (digest) plan.scenes.push_back({fields[2], *digest});
+    return digest.has_value();
+}
+
+/// Reads the record that closes a plan. False if it is none, or the plan is out of bounds.
+bool read_plan_ending(Plan& plan, const Fields& fields) {
+    if (fields.size() != 5 || fields[0] != "batch") return false;
+    plan.release = fields[1];
+    plan.shards = field_number(fields[2]).value_or(0);
+    plan.variations = field_number(fields[3]).value_or(0);
+    return field_number(fields[4]) == plan.scenes.size() && !plan.scenes.empty() &&
+           plan.shards > 0 && plan.shards <= most_runs && plan.variations > 0 &&
+           plan.variations <= most_runs / plan.scenes.size();
+}
+
+}  // namespace
+
+std::string plan_text(const Plan& plan) {
+    std::string text = fmt::format("{}{}\n", plan_magic, plan_version);
+    for (const Plan::Set& set : plan.sets) text += record_line({"set", set.key, set.values});
+    for (const Plan::Entry& scene : plan.scenes)
+        text += record_line({"scene", hex_digits(scene.digest), scene.name});
+    return text +
+           record_line({"batch", plan.release, std::to_string(plan.shards),
+                        std::to_string(plan.variations), std::to_string(plan.scenes.size())});
+}
+
+Result<Plan> parse_plan(std::string_view text, const std::string& path) {
+    const auto damaged = [&](std::uint32_t line) {
+        return failure(error_at(Rule::corrupt, {path, line}, "the plan of the batch is damaged",
+                                "delete this file and repeat the batch; finished runs are kept"));
+    };
+    const std::string_view first = take_line(text);
+    if (!first.starts_with(plan_magic)) return damaged(1);
+    const std::uint64_t version = field_number(first.substr(plan_magic.size())).value_or(0);
+    if (version == 0) return damaged(1);
+    if (version > plan_version) {
+        return failure(error_at(
+            Rule::unsupported, {path, 1},
+            fmt::format("the results are of version {}, and this shapekit reads version {}",
+                        version, plan_version),
+            "use a later shapekit"));
+    }
+    Plan plan;
+    for (std::uint32_t line = 2;; ++line) {
+        const Fields fields = record_fields(take_line(text));
+        if (read_plan_record(plan, fields)) continue;
+        if (read_plan_ending(plan, fields) && text.empty()) return plan;
+        return damaged(line);
+    }
+}
+
+std::string row_line(const Plan& plan, const Row& row) {
+    Fields fields{hex_digits(plan.scene_of(row.run).digest),
+                  std::to_string(row.run % plan.variations),
+                  std::string(row.status_name()),
+                  row.state_hash,
+                  std::to_string(row.begins),
+                  std::to_string(row.ends),
+                  row.expectations,
+                  row.message,
+                  row.repeat};
+    fields.insert(fields.end(), row.values.begin(), row.values.end());
+    return record_line(fields);
+}
+
+std::optional<StoredRow> parse_row(std::string_view line) {
+    constexpr std::ptrdiff_t fixed_fields = 9;
+    Fields fields = record_fields(line);
+    if (std::ssize(fields) < fixed_fields) return std::nullopt;
+    const auto digest = field_number(fields[0], 16);
+    const auto variation = field_number(fields[1]);
+    const auto status = std::ranges::find(status_names, fields[2]) - status_names.begin();
+    const auto begins = field_number(fields[4]);
+    const auto ends = field_number(fields[5]);
+    if (!digest || !variation || status == std::ssize(status_names) || !begins || !ends)
+        return std::nullopt;
+    return StoredRow{*digest, *variation,
+                     Row{.values = {fields.begin() + fixed_fields, fields.end()},
+                         .status = static_cast<RunStatus>(status),
+                         .state_hash = std::move(fields[3]),
+                         .begins = *begins,
+                         .ends = *ends,
+                         .expectations = std::move(fields[6]),
+                         .message = std::move(fields[7]),
+                         .repeat = std::move(fields[8])}};
+}
+
+}  // namespace shapekit::tool

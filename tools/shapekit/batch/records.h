@@ -1,0 +1,35 @@
+#pragma once
+
+#include <shapekit/result.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "batch/plan.h"
+#include "batch/row.h"
+
+// The text in a results folder's files, as shapekit-results(5) lays it down.
+
+namespace shapekit::tool {
+
+std::string plan_text(const Plan& plan);
+
+/// Fails with a `corrupt` or `unsupported` finding in `path`.
+Result<Plan> parse_plan(std::string_view text, const std::string& path);
+
+/// With its line feed.
+std::string row_line(const Plan& plan, const Row& row);
+
+/// A row without its run, which depends on where its scene stands in the plan.
+struct StoredRow {
+    std::uint64_t scene_digest = 0;
+    std::uint64_t variation = 0;
+    Row row;
+};
+
+/// Takes a line without its line feed. Nothing if it is torn or damaged.
+std::optional<StoredRow> parse_row(std::string_view line);
+
+}  // namespace shapekit::tool

@@ -1,0 +1,152 @@
+#include "batch/results_folder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "base/files.h"
+#include "batch/kept_rows.h"
+#include "batch/records.h"
+#include "output.h"
+
+namespace shapekit::tool {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Bytes of the lock file.
+constexpr std::uint64_t gate_byte = 0;  ///< Held while a process looks at the plan and the others.
+constexpr std::uint64_t first_shard_byte = 1;
+
+std::string path_in(const std::string& folder, std::string_view name) {
+    return (std::filesystem::path(folder) / name).string();
+}
+
+std::string plan_path(const std::string& folder) { return path_in(folder, "batch.plan"); }
+
+bool has_plan(const std::string& folder) {
+    std::error_code error;
+    return std::filesystem::exists(plan_path(folder), error) || error;
+}
+
+Error cannot_write(const std::string& path,
+                   std::error_code why = {errno, std::generic_category()}) {
+    return {Errc::io, fmt::format("cannot write {}: {}", path, why.message())};
+}
+
+/// How a folder's plan shows that it is not this batch at an earlier time; empty if it may be.
+std::string difference(const Plan& old, const Plan& plan) {
+    if (old.sets != plan.sets) {
+        std::string sets;
+        for (const auto& [key, values] : old.sets) sets += fmt::format(" --set {}={}", key, values);
+        return "another sweep, with" + (sets.empty() ? " no --set" : sets);
+    }
+    std::set<std::string_view> names;
+    for (const Plan::Entry& scene : old.scenes) names.insert(scene.name);
+    const auto is_old = [&](const Plan::Entry& scene) { return names.contains(scene.name); };
+    if (std::ranges::any_of(plan.scenes, is_old)) return {};
+    return "other scenes, such as " + old.scenes.front().name;
+}
+
+}  // namespace
+
+Result<Plan> read_plan(const std::string& folder) {
+    if (!has_plan(folder)) {
+        return Error{Errc::io, fmt::format("there are no results in {}; 'shapekit batch --out' "
+                                           "writes them",
+                                           folder)};
+    }
+    const Result<std::string> text = read_file(plan_path(folder));
+    return text ? parse_plan(*text, plan_path(folder)) : text.error();
+}
+
+Result<void> ResultsFolder::claim() {
+    std::error_code error;
+    std::filesystem::create_directories(folder_, error);
+    if (error) return cannot_write(folder_, error);
+    const std::string lock_path = path_in(folder_, "batch.lock");
+    lock_.reset(std::fopen(lock_path.c_str(), "ab"));
+    if (!lock_) return cannot_write(lock_path);
+
+    using platform::LockResult;
+    if (platform::lock_byte(lock_.get(), gate_byte, true) != LockResult::taken)
+        warn(folder_ + " has no file locks, so a second batch there would go unnoticed");
+    const bool is_in_use = platform::is_locked_from(lock_.get(), first_shard_byte);
+    if (Result<void> settled = settle_plan(is_in_use); !settled) return settled;
+    if (platform::lock_byte(lock_.get(), first_shard_byte + shard_.index, false) ==
+        LockResult::busy) {
+        return in_use_by(shard_.count == 1 ? "another batch"
+                                           : fmt::format("another batch with shard {}/{}",
+                                                         shard_.index, shard_.count));
+    }
+    platform::unlock_byte(lock_.get(), gate_byte);
+    claimed_ = synced_ = Clock::now();
+    return open_rows();
+}
+
+Error ResultsFolder::in_use_by(std::string_view whom) const {
+    return {Errc::io,
+            fmt::format("{} is in use by {}; wait for it, or give another --out", folder_, whom)};
+}
+
+Result<void> ResultsFolder::settle_plan(bool is_in_use) const {
+    const std::string text = plan_text(plan_);
+    if (has_plan(folder_)) {
+        const Result<Plan> old = read_plan(folder_);
+        if (!old) return old.error();
+        if (plan_text(*old) == text) return {};
+        if (is_in_use)
+            return in_use_by("another batch, whose files, values, release or shard count differ");
+        if (const std::string other = difference(*old, plan_); !other.empty()) {
+            return Error{Errc::invalid_argument,
+                         fmt::format("{} holds the results of {}; delete it, or give another --out",
+                                     folder_, other)};
+        }
+    }
+    if (Result<void> written = write_file(plan_path(folder_), text); !written) return written;
+    platform::sync(plan_path(folder_));
+    return {};
+}
+
+Result<void> ResultsFolder::open_rows() {
+    rows_path_ = path_in(folder_, rows_file_name(shard_));
+    rows_.reset(std::fopen(rows_path_.c_str(), "a+b"));
+    if (!rows_) return cannot_write(rows_path_);
+    std::setvbuf(rows_.get(), nullptr, _IONBF, 0);
+    const bool is_torn =
+        std::fseek(rows_.get(), -1, SEEK_END) == 0 && std::fgetc(rows_.get()) != '\n';
+    std::fseek(rows_.get(), 0, SEEK_END);
+    if (is_torn && std::fputc('\n', rows_.get()) == EOF) return cannot_write(rows_path_);
+    platform::sync(folder_);
+    return {};
+}
+
+void ResultsFolder::add(const Row& row) {
+    const std::string line = row_line(plan_, row);
+    const std::scoped_lock lock(mutex_);
+    if (!write_error_ && std::fwrite(line.data(), 1, line.size(), rows_.get()) != line.size())
+        write_error_ = {errno, std::generic_category()};
+    if (write_error_) throw std::system_error(write_error_, "cannot write " + rows_path_);
+}
+
+void ResultsFolder::sync(bool now) {
+    if (!now && Clock::now() < synced_ + 1s) return;
+    // A network file system may tell of a full disk only here.
+    if (const std::error_code error = platform::sync(rows_.get()))
+        throw std::system_error(error, "cannot write " + rows_path_);
+    synced_ = Clock::now();
+}
+
+void ResultsFolder::wait_for_other_shards() {
+    constexpr auto for_latecomers = 2s;
+    platform::unlock_byte(lock_.get(), first_shard_byte + shard_.index);
+    while (!platform::is_interrupted() && (Clock::now() < claimed_ + for_latecomers ||
+                                           platform::is_locked_from(lock_.get(), gate_byte)))
+        std::this_thread::sleep_for(250ms);
+}
+
+}  // namespace shapekit::tool

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <shapekit/result.h>
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+#include "base/platform_process.h"
+#include "batch/plan.h"
+#include "batch/row.h"
+#include "batch/shard.h"
+
+namespace shapekit::tool {
+
+/// The plan in a results folder. Fails with `Errc::io` if there is none.
+Result<Plan> read_plan(const std::string& folder);
+
+/// One shard's hold on the folder of `--out`. Each shard writes a file of its own, so shards that
+/// share a network file system need it to order no writes.
+class ResultsFolder {
+public:
+    ResultsFolder(std::string folder, const Plan& plan, const Shard& shard)
+        : folder_(std::move(folder)), plan_(plan), shard_(shard) {}
+
+    /// Makes the folder and records the plan. Fails if the folder holds another sweep, or if any
+    /// process but this batch's other shards is using it.
+    Result<void> claim();
+
+    /// Any thread may add a row, which then survives a kill. Throws `std::system_error`.
+    void add(const Row& row);
+
+    /// Makes the rows so far survive a power cut; without `now`, at most once a second. Throws
+    /// `std::system_error`.
+    void sync(bool now);
+
+    /// Lets the shard go, and returns once no other is at work.
+    void wait_for_other_shards();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Result<void> settle_plan(bool is_in_use) const;
+    Result<void> open_rows();
+    Error in_use_by(std::string_view whom) const;
+
+    std::string folder_;
+    const Plan& plan_;
+    Shard shard_;
+    platform::OpenFile lock_;
+    Clock::time_point claimed_;
+    Clock::time_point synced_;
+
+    std::mutex mutex_;
+    std::string rows_path_;
+    platform::OpenFile rows_;
+    std::error_code write_error_;  ///< Once a line is torn, the next would be lost with it.
+};
+
+}  // namespace shapekit::tool

@@ -1,0 +1,43 @@
+#include "batch/scratch.h"
+
+#include <algorithm>
+#include <cerrno>
+
+namespace shapekit::tool {
+namespace {
+
+void check_scratch(bool has_worked) {
+    if (has_worked) return;
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot use a temporary file (TMPDIR says where they go)");
+}
+
+}  // namespace
+
+void Scratch::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+    if (!file_) file_ = platform::scratch_file();
+    check_scratch(file_ != nullptr);
+    move_to(offset, true);
+    check_scratch(std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size());
+    position_ += bytes.size();
+    size_ = std::max(size_, position_);
+}
+
+void Scratch::read(std::uint64_t offset, std::span<std::byte> bytes) {
+    std::ranges::fill(bytes, std::byte{});
+    if (offset >= size_) return;
+    move_to(offset, false);
+    const std::size_t wanted = std::min<std::uint64_t>(bytes.size(), size_ - offset);
+    check_scratch(std::fread(bytes.data(), 1, wanted, file_.get()) == wanted);
+    position_ += wanted;
+}
+
+/// Seeking empties the buffer, so it is only done where it must be.
+void Scratch::move_to(std::uint64_t offset, bool to_write) {
+    if (offset == position_ && to_write == is_writing_) return;
+    check_scratch(std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) == 0);
+    position_ = offset;
+    is_writing_ = to_write;
+}
+
+}  // namespace shapekit::tool

@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/words.h"
+#include "batch/kept_rows.h"
+#include "batch/printer.h"
+#include "batch/results_folder.h"
+#include "commands.h"
+#include "output.h"
+
+namespace shapekit::tool {
+namespace {
+
+/// Rising numbers as "0-4, 7 and 12 more".
+class NumberList {
+public:
+    void add(std::uint64_t number) {
+        if (!spans_.empty() && spans_.back().second + 1 == number) {
+            spans_.back().second = number;
+        } else if (spans_.size() < shown) {
+            spans_.emplace_back(number, number);
+        } else {
+            ++more_;
+        }
+    }
+
+    std::string text() const {
+        std::string text;
+        for (const auto& [first, last] : spans_) {
+            text += fmt::format("{}{}", text.empty() ? "" : ", ", first);
+            if (last > first) text += fmt::format("-{}", last);
+        }
+        return more_ == 0 ? text : fmt::format("{} and {} more", text, more_);
+    }
+
+private:
+    static constexpr std::size_t shown = 20;
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> spans_;
+    std::uint64_t more_ = 0;
+};
+
+class ReportCommand final : public Command {
+public:
+    About about() const override {
+        return {"report",
+                "Join and print the runs that batches have kept",
+                {"shapekit report results", "shapekit report results --format csv > sweep.csv"}};
+    }
+
+    void describe(Options& options) override {
+        options.argument("DIR", folder_, "The folder that batch was given as --out");
+        describe_format(options, make_printer_);
+    }
+
+    Exit run() override {
+        const Result<Plan> plan = read_plan(folder_);
+        if (!plan) return fail(plan.error());
+        KeptRows kept(*plan, {});
+        kept.read_folder(folder_);
+
+        const std::unique_ptr<RowPrinter> printer = make_printer_(*plan);
+        RowCounts counts;
+        for (std::uint64_t run = 0; run < plan->runs(); ++run) {
+            if (const std::optional<Row> row = kept.find(run)) {
+                counts.add(*row);
+                tell([&] { printer->row(*row); });
+            } else {
+                missing_runs_.add(run);
+                missing_shards_.insert(run % plan->shards);
+            }
+        }
+        tell([&] {
+            printer->finish(counts);
+            flush_output();
+        });
+        if (counts.total() < plan->runs()) return fail(missing(*plan, counts));
+        return counts.all_passed() ? Exit::done : Exit::at_fault;
+    }
+
+private:
+    /// The verdict stands, whoever stopped listening.
+    void tell(const auto& print_part) {
+        try {
+            if (!pipe_closed_) print_part();
+        } catch (const OutputFailed& error) {
+            if (!error.pipe_closed()) throw;
+            pipe_closed_ = true;
+        }
+    }
+
+    Error missing(const Plan& plan, const RowCounts& counts) const {
+        const std::uint64_t count = plan.runs() - counts.total();
+        std::string message =
+            fmt::format("{} of {} {} missing: {}", count, counted(plan.runs(), "run"),
+                        count == 1 ? "is" : "are", missing_runs_.text());
+        if (plan.shards > 1) {
+            NumberList shards;
+            for (const std::uint64_t shard : missing_shards_) shards.add(shard);
+            message +=
+                fmt::format(" (in {} {} of {})", missing_shards_.size() == 1 ? "shard" : "shards",
+                            shards.text(), plan.shards);
+        }
+        return {Errc::invalid_input, message + "; the same batch command carries on"};
+    }
+
+    std::string folder_;
+    MakePrinter make_printer_ = text_printer;
+    bool pipe_closed_ = false;
+    NumberList missing_runs_;
+    std::set<std::uint64_t> missing_shards_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> report_command() { return std::make_unique<ReportCommand>(); }
+
+}  // namespace shapekit::tool
