@@ -13,6 +13,7 @@
 #include "base/words.h"
 #include "formats/binary.h"
 #include "formats/godot/godot.h"
+#include "formats/export/writers.h"
 #include "formats/materials.h"
 #include "formats/text.h"
 #include "formats/tiled/tiled.h"
@@ -40,6 +41,18 @@ constexpr auto table = std::to_array<Format>({
      read_tree,
      write_yaml,
      edit_tree},
+    {{"scene", ".scene.yaml", "a scene to simulate", true}, nullptr, nullptr, write_scene},
+    {{"matter", ".json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
+     nullptr,
+     nullptr,
+     write_matter},
+    {{"godot", ".tscn", "a Godot scene", true}, nullptr, nullptr, write_godot},
+    {{"c", ".h", "a header of plain arrays, for C and C++", true},
+     nullptr,
+     nullptr,
+     write_c_header},
+    {{"svg", ".svg", "a drawing", true}, nullptr, nullptr, write_svg},
+    {{"wkt", ".wkt", "well-known text", true}, nullptr, nullptr, write_wkt},
     {{"shape", ".shape", "text, one body a file", false, true},
      is_anything,
      read_text,

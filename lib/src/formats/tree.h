@@ -26,6 +26,8 @@ inline constexpr auto body_type_words =
 enum class Spelling : std::uint8_t { json, yaml };
 
 /// These give one line each.
+std::string scalar_text(double value, Spelling spelling);
+std::string scalar_text(std::string_view text, Spelling spelling);
 std::string shape_entry(const Shape& shape, const Material& material, Spelling spelling);
 std::string point_text(Vec2 point, Spelling spelling);
 std::string points_text(std::span<const Vec2> points, Spelling spelling);

@@ -12,26 +12,6 @@
 namespace shapekit {
 namespace {
 
-std::string scalar(double value, Spelling spelling) {
-    std::string text = number_text(value);
-    // Many readers take -0 for the integer 0, and those of YAML 1.1 take 1e-07 for text.
-    const std::size_t exponent = spelling == Spelling::yaml ? text.find('e') : std::string::npos;
-    if (text == "-0" || (exponent != std::string::npos && text.find('.') == std::string::npos))
-        text.insert(std::min(exponent, text.size()), ".0");
-    return text;
-}
-
-std::string scalar(std::string_view text, Spelling spelling) {
-    constexpr auto reserved = std::to_array<std::string_view>(
-        {"null", "true", "false", "yes", "no", "on", "off", "y", "n", "nan", "inf"});
-    const std::string lower = lower_case(text);
-    const bool plain =
-        spelling == Spelling::yaml && !lower.empty() && lower[0] >= 'a' && lower[0] <= 'z' &&
-        lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos &&
-        std::ranges::find(reserved, lower) == reserved.end();
-    return plain ? std::string(text) : json_string(text);
-}
-
 /// Leaving a value out must lose nothing, not even the sign of a zero.
 bool is_default(double value) { return value == 0 && !std::signbit(value); }
 
@@ -49,8 +29,10 @@ public:
         text += value.starts_with('\n') ? ":" : ": ";
         text += value;
     }
-    void add(std::string_view key, std::string_view word) { add_raw(key, scalar(word, spelling_)); }
-    void add(std::string_view key, double value) { add_raw(key, scalar(value, spelling_)); }
+    void add(std::string_view key, std::string_view word) {
+        add_raw(key, scalar_text(word, spelling_));
+    }
+    void add(std::string_view key, double value) { add_raw(key, scalar_text(value, spelling_)); }
     void add(std::string_view key, Vec2 point) { add_raw(key, point_text(point, spelling_)); }
 
     void add_unless_zero(std::string_view key, Vec2 point) {
@@ -117,8 +99,28 @@ Written write_tree(const Asset& asset, Spelling spelling) {
 
 }  // namespace
 
+std::string scalar_text(double value, Spelling spelling) {
+    std::string text = number_text(value);
+    // Many readers take -0 for the integer 0, and those of YAML 1.1 take 1e-07 for text.
+    const std::size_t exponent = spelling == Spelling::yaml ? text.find('e') : std::string::npos;
+    if (text == "-0" || (exponent != std::string::npos && text.find('.') == std::string::npos))
+        text.insert(std::min(exponent, text.size()), ".0");
+    return text;
+}
+
+std::string scalar_text(std::string_view text, Spelling spelling) {
+    constexpr auto reserved = std::to_array<std::string_view>(
+        {"null", "true", "false", "yes", "no", "on", "off", "y", "n", "nan", "inf"});
+    const std::string lower = lower_case(text);
+    const bool plain =
+        spelling == Spelling::yaml && !lower.empty() && lower[0] >= 'a' && lower[0] <= 'z' &&
+        lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == std::string::npos &&
+        std::ranges::find(reserved, lower) == reserved.end();
+    return plain ? std::string(text) : json_string(text);
+}
+
 std::string point_text(Vec2 point, Spelling spelling) {
-    return fmt::format("[{}, {}]", scalar(point.x, spelling), scalar(point.y, spelling));
+    return fmt::format("[{}, {}]", scalar_text(point.x, spelling), scalar_text(point.y, spelling));
 }
 
 std::string points_text(std::span<const Vec2> points, Spelling spelling) {

@@ -50,12 +50,24 @@ Findings findings_of(const Result<Loaded>& loaded, const Findings* validated) {
     return loaded || has_errors(*validated) ? Findings{} : loaded.error().findings;
 }
 
-const LoadedBody* read_text(SceneReading& reading, Node text, double scale) {
+References::Text text_of(DocumentReader& reader, Node shape, double scale) {
+    References::Text text{shape["text"].text(), scale};
+    if (const auto axis = reader.choice(shape["y_axis"], scene_keys::words("up", "down")))
+        text.y_axis = static_cast<YAxis>(*axis);
+    if (const auto most =
+            reader.integer(shape["max_vertices"], least_max_vertices, greatest_max_vertices))
+        text.max_vertices = static_cast<int>(*most);
+    return text;
+}
+
+const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {
+    const Node text = shape["text"];
     if (!reading.reader.text(text)) return nullptr;
-    const Result<Loaded>& loaded = reading.references.shapes(text.text(), scale);
+    const References::Text written = text_of(reading.reader, shape, scale);
+    const Result<Loaded>& loaded = reading.references.shapes(written);
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
-        validated = &reading.references.validated(text.text(), scale);
+        validated = &reading.references.validated(written);
         report_inside(reading.reader, text, *validated);
     }
     report_inside(reading.reader, text, findings_of(loaded, validated));
@@ -131,8 +143,10 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     const LoadedBody* loaded = nullptr;
     if (shape["text"]) {
         reading.no_effect(shape["body"], "on text, which is one body", "remove it");
-        loaded = read_text(reading, shape["text"], scale);
+        loaded = read_text(reading, shape, scale);
     } else if (shape["file"]) {
+        for (const std::string_view key : {"y_axis", "max_vertices"})
+            reading.no_effect(shape[key], "on a file", "set it in shapekit.yaml");
         const bool lacks_body = !shape["body"] && reader.is_in_doubt(shape, "body");
         if (!lacks_body) loaded = read_file(reading, shape["file"], shape["body"], scale);
     } else if (is_sound) {

@@ -38,6 +38,18 @@ CheckOptions scaled(CheckOptions check, double scale) {
     return check;
 }
 
+CheckOptions for_text(CheckOptions check, const References::Text& text) {
+    if (text.y_axis) check.y_axis = text.y_axis;
+    if (text.max_vertices) check.max_vertices = text.max_vertices;
+    return check;
+}
+
+/// Equal for texts that read alike at one scale.
+std::string cache_key(const References::Text& text) {
+    return fmt::format("{} {} {}", text.y_axis ? static_cast<int>(*text.y_axis) : -1,
+                       text.max_vertices.value_or(0), text.content);
+}
+
 struct ResolvedPath {
     std::string shown;
     std::string real;
@@ -119,13 +131,14 @@ const Result<Loaded>& References::shapes(const File& file, std::string_view body
     return *held_.emplace_back(store_->shapes[{&file, std::string{body}}].at(scale, make));
 }
 
-const Result<Loaded>& References::shapes(std::string_view text, double scale) {
+const Result<Loaded>& References::shapes(const Text& text) {
     const auto make = [&] {
-        return load_content(text, scene_path_,
-                            {.check = check(), .scale = scale, .format = "shape"});
+        return load_content(
+            text.content, scene_path_,
+            {.check = for_text(check(), text), .scale = text.scale, .format = "shape"});
     };
     const std::scoped_lock lock(store_->mutex);
-    return *held_.emplace_back(store_->texts[{scene_path_, std::string{text}}].at(scale, make));
+    return *held_.emplace_back(store_->texts[{scene_path_, cache_key(text)}].at(text.scale, make));
 }
 
 const Findings& References::validated(const File& file, std::string_view body, double scale) {
@@ -146,10 +159,12 @@ const Findings& References::validated(const File& file, std::string_view body, d
     });
 }
 
-const Findings& References::validated(std::string_view text, double scale) {
+const Findings& References::validated(const Text& text) {
     const std::scoped_lock lock(store_->mutex);
-    return cached(store_->validated, {nullptr, std::string{text}, scale},
-                  [&] { return *validate_content(text, "text.shape", scaled(check(), scale)); });
+    return cached(store_->validated, {nullptr, cache_key(text), text.scale}, [&] {
+        return *validate_content(text.content, "text.shape",
+                                 scaled(for_text(check(), text), text.scale));
+    });
 }
 
 const Result<GreyImage>& References::image(const File& file) {

@@ -22,6 +22,14 @@ public:
         bool is_scene = false;
     };
 
+    /// `.shape` text, and what the scene says of it over the settings.
+    struct Text {
+        std::string_view content;
+        double scale = 1;
+        std::optional<YAxis> y_axis;
+        std::optional<int> max_vertices;
+    };
+
     /// What has been read and decoded, for any number of readings on any threads.
     struct Store;
     static std::shared_ptr<Store> make_store(CheckOptions check);
@@ -38,12 +46,12 @@ public:
     const Result<Loaded>& shapes(const File& file, std::string_view body, double scale);
 
     /// The same for `.shape` text; its findings count lines and columns within `text`.
-    const Result<Loaded>& shapes(std::string_view text, double scale);
+    const Result<Loaded>& shapes(const Text& text);
 
     /// All that `validate` finds in a file that could be read, or in `.shape` text. A target's
     /// limits apply after `scale`; where that matters, only the named body is looked at.
     const Findings& validated(const File& file, std::string_view body, double scale);
-    const Findings& validated(std::string_view text, double scale);
+    const Findings& validated(const Text& text);
 
     const Result<GreyImage>& image(const File& file);
 

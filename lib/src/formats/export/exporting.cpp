@@ -1,0 +1,102 @@
+#include "formats/export/exporting.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/numbers.h"
+#include "base/words.h"
+#include "check/shape_view.h"
+#include "formats/materials.h"
+
+namespace shapekit {
+
+Affine to_y_down(const Asset& asset) {
+    return Affine::scaling({1, asset.y_axis == YAxis::down ? 1.0 : -1.0});
+}
+
+Affine frame_of(const Pose& pose) {
+    return Affine::translation(pose.position) * Affine::rotation(pose.angle);
+}
+
+Piece moved_piece(const Shape& shape, const Affine& motion) {
+    std::vector<double> storage;
+    Piece piece = to_piece(view_of(shape, storage));
+    if (piece.is_circle()) piece.center = motion(piece.center);
+    for (Vec2& vertex : piece.vertices) vertex = motion(vertex);
+    if (motion.determinant() < 0) std::ranges::reverse(piece.vertices);
+    return piece;
+}
+
+std::string plain_number(double value) { return number_text(value == 0 ? 0.0 : value); }
+
+std::string coordinates(std::span<const Vec2> points, std::string_view within,
+                        std::string_view between) {
+    std::string text;
+    for (const Vec2 point : points) {
+        if (!text.empty()) text += between;
+        text += plain_number(point.x);
+        text += within;
+        text += plain_number(point.y);
+    }
+    return text;
+}
+
+std::string identifier(std::string_view name) {
+    constexpr std::size_t longest = 60;
+    std::string word;
+    for (const char c : name) {
+        if (word.size() == longest) break;
+        if ((lower_case(c) >= 'a' && lower_case(c) <= 'z') || (c >= '0' && c <= '9')) {
+            word += c;
+        } else if (!word.empty() && word.back() != '_') {
+            word += '_';
+        }
+    }
+    if (word.ends_with('_')) word.pop_back();
+    return word.empty() ? "body" : word;
+}
+
+std::string NameClaims::claim(const std::string& name) {
+    std::string free = name;
+    while (!last_numbers_.try_emplace(free, 1).second)
+        free = fmt::format("{}_{}", name, ++last_numbers_[name]);
+    return free;
+}
+
+bool is_sensor_shape(const AssetBody& body, std::size_t shape) {
+    return material_of(body, shape).sensor.value_or(false);
+}
+
+Material leading_material(const AssetBody& body) {
+    for (std::size_t i = 0; i < body.shapes.size(); ++i) {
+        if (!is_sensor_shape(body, i)) return material_of(body, i);
+    }
+    return material_of(body, 0);
+}
+
+void count_loss(Written& written, std::string_view what, std::size_t count) {
+    if (count > 0) written.left_out[std::string(what)] += count;
+}
+
+void count_lost_physics(Written& written, const AssetBody& body) {
+    const auto count = [&](const Material& material) {
+        if (material.density || material.friction || material.restitution)
+            count_loss(written, "material");
+        if (material.sensor.value_or(false)) count_loss(written, "sensor flag");
+    };
+    if (body.type) count_loss(written, "body type");
+    count(body.material);
+    std::ranges::for_each(body.shape_materials, count);
+}
+
+void count_lost_surfaces(Written& written, const AssetBody& body, const Material& kept) {
+    for (std::size_t i = 0; i < body.shape_materials.size(); ++i) {
+        const Material own = material_of(body, i);
+        if (!is_sensor_shape(body, i) &&
+            (own.friction != kept.friction || own.restitution != kept.restitution))
+            count_loss(written, "shape material");
+    }
+}
+
+}  // namespace shapekit

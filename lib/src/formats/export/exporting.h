@@ -1,0 +1,60 @@
+#pragma once
+
+#include <shapekit/asset.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "geometry/affine.h"
+
+// What the writers of other programs' formats share.
+
+namespace shapekit {
+
+/// From the asset's axes to those of a format whose y points down.
+Affine to_y_down(const Asset& asset);
+
+/// From a body's frame to its asset's.
+Affine frame_of(const Pose& pose);
+
+/// The shape under a `motion` that keeps lengths. A polygon has positive signed area.
+Piece moved_piece(const Shape& shape, const Affine& motion = {});
+
+/// The shortest text that reads back as `value`, and never "-0".
+std::string plain_number(double value);
+
+/// Such as "1,2 3,4", for "," `within` points and " " `between` them.
+std::string coordinates(std::span<const Vec2> points, std::string_view within,
+                        std::string_view between);
+
+/// At most 60 ASCII letters, digits and single underscores between them; never empty.
+std::string identifier(std::string_view name);
+
+/// Keeps names apart that were made equal by fitting them to a syntax.
+class NameClaims {
+public:
+    /// `name`, or if that is taken the first free one of "name_2", "name_3" and so on.
+    std::string claim(const std::string& name);
+
+private:
+    std::unordered_map<std::string, std::size_t> last_numbers_;
+};
+
+bool is_sensor_shape(const AssetBody& body, std::size_t shape);
+
+/// For a format with one material a body: that of the first solid shape, or else of the first.
+Material leading_material(const AssetBody& body);
+
+/// Adds nothing for a count of 0.
+void count_loss(Written& written, std::string_view what, std::size_t count = 1);
+
+/// For a format that holds only geometry: counts the body's type, materials and sensors.
+void count_lost_physics(Written& written, const AssetBody& body);
+
+/// Counts the solid shapes whose friction or restitution is not that of `kept`.
+void count_lost_surfaces(Written& written, const AssetBody& body, const Material& kept);
+
+}  // namespace shapekit
