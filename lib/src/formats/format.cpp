@@ -15,6 +15,7 @@
 #include "formats/godot/godot.h"
 #include "formats/export/writers.h"
 #include "formats/materials.h"
+#include "formats/svg/svg.h"
 #include "formats/text.h"
 #include "formats/tiled/tiled.h"
 #include "formats/tree.h"
@@ -42,7 +43,7 @@ constexpr auto table = std::to_array<Format>({
      write_yaml,
      edit_tree},
     {{"scene", ".scene.yaml", "a scene to simulate", true}, nullptr, nullptr, write_scene},
-    {{"matter", ".json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
+    {{"matter", ".matter.json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
      nullptr,
      nullptr,
      write_matter},
@@ -51,7 +52,7 @@ constexpr auto table = std::to_array<Format>({
      nullptr,
      nullptr,
      write_c_header},
-    {{"svg", ".svg", "a drawing", true}, nullptr, nullptr, write_svg},
+    {{"svg", ".svg", "a drawing", true}, is_svg, read_svg, write_svg},
     {{"wkt", ".wkt", "well-known text", true}, nullptr, nullptr, write_wkt},
     {{"shape", ".shape", "text, one body a file", false, true},
      is_anything,

@@ -20,6 +20,9 @@ public:
     /// Fails, with a finding, if it is not text.
     Result<ImportedFile> main();
 
+    /// Call it before `main`.
+    void replace_main(std::string bytes) { content_ = entries_.front().bytes = std::move(bytes); }
+
     /// The file at `path`, relative to the file `from`. Only a regular file is read, so that no
     /// input can make a reader wait on a pipe or a device. Fails with `Errc::io` or with a finding.
     Result<ImportedFile> open(std::string_view path, std::uint32_t from);

@@ -147,6 +147,11 @@ std::optional<ImportedFile> Importer::main_file() {
     return std::nullopt;
 }
 
+std::optional<ImportedFile> Importer::main_file(std::string unpacked) {
+    impl_->files.replace_main(std::move(unpacked));
+    return main_file();
+}
+
 std::optional<ImportedFile> Importer::open(std::string_view path, Place named_at,
                                            std::string_view what) {
     std::pair key{named_at.file, std::string(path)};

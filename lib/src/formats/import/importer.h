@@ -54,6 +54,9 @@ public:
     /// The file that is being read. If it is not text, reports that and gives nothing.
     std::optional<ImportedFile> main_file();
 
+    /// The same for a compressed file, whose places are then those in the `unpacked` bytes.
+    std::optional<ImportedFile> main_file(std::string unpacked);
+
     /// The file at `path`, relative to the one that names it at `named_at`, where a failure is
     /// reported, once. `what` is such as "tileset". Each file is read once.
     std::optional<ImportedFile> open(std::string_view path, Place named_at, std::string_view what);

@@ -1,0 +1,97 @@
+#include "formats/svg/element.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "base/words.h"
+#include "formats/svg/scanner.h"
+
+namespace shapekit::svg {
+namespace {
+
+constexpr auto property_names = std::to_array<std::string_view>({"clip-path",
+                                                                 "clip-rule",
+                                                                 "color",
+                                                                 "cx",
+                                                                 "cy",
+                                                                 "d",
+                                                                 "display",
+                                                                 "fill",
+                                                                 "fill-opacity",
+                                                                 "fill-rule",
+                                                                 "filter",
+                                                                 "font-size",
+                                                                 "height",
+                                                                 "marker",
+                                                                 "marker-end",
+                                                                 "marker-mid",
+                                                                 "marker-start",
+                                                                 "mask",
+                                                                 "mask-type",
+                                                                 "opacity",
+                                                                 "overflow",
+                                                                 "r",
+                                                                 "rx",
+                                                                 "ry",
+                                                                 "stop-color",
+                                                                 "stop-opacity",
+                                                                 "stroke",
+                                                                 "stroke-dasharray",
+                                                                 "stroke-opacity",
+                                                                 "stroke-width",
+                                                                 "transform",
+                                                                 "transform-box",
+                                                                 "transform-origin",
+                                                                 "visibility",
+                                                                 "width",
+                                                                 "x",
+                                                                 "y"});
+static_assert(std::ranges::is_sorted(property_names));
+
+/// Editors that run in a browser write these for what is not set.
+bool is_unset(std::string_view value) {
+    return value.empty() || value == "null" || value == "undefined";
+}
+
+}  // namespace
+
+std::string_view Element::attribute(const char* key) const {
+    return trimmed(node.attribute(key).value());
+}
+
+std::string_view Element::property(std::string_view key) const {
+    const auto found = std::ranges::find(declarations, key, &Declaration::property);
+    if (found == declarations.end()) return {};
+    for (const std::string_view word : {"inherit", "unset", "revert"}) {
+        if (equal_ignoring_case(found->value, word)) return {};
+    }
+    return found->value;
+}
+
+void Element::declare(const Declaration& declaration) {
+    if (is_unset(declaration.value)) return;
+    if (declaration.property == "marker") {
+        for (const std::string_view each : {"marker-start", "marker-mid", "marker-end"})
+            declare({each, declaration.value, declaration.is_important});
+        return;
+    }
+    const auto old = std::ranges::find(declarations, declaration.property, &Declaration::property);
+    if (old == declarations.end()) {
+        declarations.push_back(declaration);
+    } else if (declaration.is_important || !old->is_important) {
+        *old = declaration;
+    }
+}
+
+std::string Element::label() const {
+    const std::string_view id = attribute("id");
+    return id.empty() ? std::string(name) : std::string(name) + ' ' + quote(id);
+}
+
+std::string_view known_property(std::string_view name) {
+    const std::span found = std::ranges::equal_range(property_names, name);
+    return found.empty() ? std::string_view{} : found.front();
+}
+
+}  // namespace shapekit::svg

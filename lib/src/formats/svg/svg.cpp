@@ -1,0 +1,48 @@
+#include "formats/svg/svg.h"
+
+#include "formats/svg/painter.h"
+#include "formats/tiled/unpack.h"
+
+namespace shapekit {
+namespace {
+
+bool is_gzip(std::string_view content) { return content.starts_with("\x1f\x8b"); }
+
+std::optional<ImportedFile> unpacked_drawing(Importer& importer, std::string_view packed) {
+    std::string bytes;
+    const bool is_sound = tiled::unpack_deflate(packed, [&](std::string_view block) {
+        if (!importer.may_unpack(block.size(), {})) return false;
+        bytes += block;
+        return true;
+    });
+    if (is_sound) return importer.main_file(std::move(bytes));
+    if (!importer.is_stopped())
+        importer.error(Rule::corrupt, {}, "the compressed drawing is damaged or cut short");
+    return std::nullopt;
+}
+
+}  // namespace
+
+bool is_svg(std::string_view content, std::string_view /*name*/) {
+    if (!is_gzip(content)) return xml_root_name(content) == "svg";
+    constexpr std::size_t enough = std::size_t{1} << 16;
+    std::string start;
+    tiled::unpack_deflate(
+        content, [&](std::string_view block) { return start.append(block).size() < enough; });
+    return xml_root_name(start) == "svg";
+}
+
+void read_svg(Reading& reading) {
+    Importer importer(reading, YAxis::down);
+    const std::string_view content = reading.request().content;
+    const std::optional<ImportedFile> file =
+        is_gzip(content) ? unpacked_drawing(importer, content) : importer.main_file();
+    if (!file) return;
+    svg::Tree tree(importer, *file);
+    if (tree.root() == nullptr) return;
+    const std::vector<Figure> figures = svg::visible_figures(tree);
+    if (!importer.is_stopped()) importer.add_body({}, importer.cut(figures, Overlaps::united));
+    importer.finish();
+}
+
+}  // namespace shapekit
