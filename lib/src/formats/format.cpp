@@ -12,8 +12,8 @@
 #include "base/unicode.h"
 #include "base/words.h"
 #include "formats/binary.h"
-#include "formats/godot/godot.h"
 #include "formats/export/writers.h"
+#include "formats/godot/godot.h"
 #include "formats/materials.h"
 #include "formats/svg/svg.h"
 #include "formats/text.h"
@@ -31,7 +31,7 @@ constexpr auto table = std::to_array<Format>({
      read_binary,
      write_binary},
     {{"tiled", ".tmx", "Tiled maps, tilesets and templates", true}, is_tiled, read_tiled},
-    {{"godot", ".tscn", "Godot scenes", true}, is_godot, read_godot},
+    {{"godot", ".tscn", "Godot scenes", true}, is_godot, read_godot, write_godot},
     {{"json", ".shape.json", "bodies in JSON", true, true},
      is_json_asset,
      read_tree,
@@ -47,12 +47,11 @@ constexpr auto table = std::to_array<Format>({
      nullptr,
      nullptr,
      write_matter},
-    {{"godot", ".tscn", "a Godot scene", true}, nullptr, nullptr, write_godot},
     {{"c", ".h", "a header of plain arrays, for C and C++", true},
      nullptr,
      nullptr,
      write_c_header},
-    {{"svg", ".svg", "a drawing", true}, is_svg, read_svg, write_svg},
+    {{"svg", ".svg", "SVG drawings", true}, is_svg, read_svg, write_svg},
     {{"wkt", ".wkt", "well-known text", true}, nullptr, nullptr, write_wkt},
     {{"shape", ".shape", "text, one body a file", false, true},
      is_anything,
