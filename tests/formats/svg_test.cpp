@@ -81,7 +81,7 @@ TEST_CASE("SVG paths and shapes have their areas", "[svg]") {
         {R"(<rect width="1in" height="3pt"/>)", 384},
         {R"(<g font-size="10"><rect font-size="200%" width="1em" height="1"/></g>)", 20},
         {R"(<rect width="20" height="10" rx="2"/>)", 184 + 4 * pi},
-        {R"(<rect width="20" height="10" rx="99"/>)", 50 * pi},
+        {R"(<rect width="20" height="10" rx="99" ry="-1"/>)", 50 * pi},
         {R"(<ellipse rx="4" ry="auto"/>)", 16 * pi},
         {R"(<rect width="4" height="4"/><rect x="2" width="4" height="4"/>)", 24},
     }));
@@ -175,7 +175,8 @@ TEST_CASE("a drawing keeps its user units, its circles and its boxes", "[svg]") 
 TEST_CASE("prefixes, entities and gzip are read", "[svg]") {
     const std::string text =
         R"(<!DOCTYPE s:svg [<!-- <!ENTITY w "1"> --><!ENTITY w '3'><!ENTITY ww "&w;&w;">
-        <!ENTITY ns "http://www.w3.org/2000/svg"><!ENTITY far SYSTEM "other.txt">]>
+        <!ENTITY ns "http://www.w3.org/2000/svg"><!ENTITY far SYSTEM "other.txt">
+        <!ENTITY part "<g/>">]>
         <s:svg xmlns:s="&ns;" xmlns:e="urn:editor"><s:rect width="&ww;" height="&w;"/>
         <e:rect width="99" height="99"/></s:svg>)";
     CHECK(drawn_bounds(text) == "0 0 33 3");
@@ -200,7 +201,7 @@ TEST_CASE("what a drawing cannot give is named", "[svg]") {
     const auto [elements, start, words] = GENERATE(table<const char*, const char*, const char*>({
         {"<text>a</text><text>b</text>", "read", "2 text elements"},
         {R"(<image href="a.png"/>)", "read", "1 image"},
-        {R"(<circle r="1" stroke="red"/>)", "read", "1 stroke of a filled shape"},
+        {R"(<circle r="1" stroke="red"/>)", "read", "1 stroke on a fill"},
         {R"-(<circle r="1" filter="url(#f)"/>)-", "read", "1 filter"},
         {R"-(<path d="M0 0h1v1" style="marker:url(#m)"/>)-", "read", "1 marker"},
         {R"-(<circle r="1" clip-path="inset(1px)"/>)-", "read", "1 clip path"},
@@ -209,7 +210,7 @@ TEST_CASE("what a drawing cannot give is named", "[svg]") {
         {R"(<circle r="1"><animate attributeName="r"/></circle>)", "read", "1 animation"},
         {"<style>rect:nth-child(2){fill:none}</style>", "read", "1 style selector"},
         {"<style>@import 'a.css';</style>", "read", "1 imported style sheet"},
-        {R"(<use href="other.svg#a"/>)", "read", "another file"},
+        {R"(<use href="other.svg#a"/>)", "read", "1 external link"},
         {R"(<use href="#gone"/>)", "read unknown-name", "'#gone'"},
         {R"(<path id="hill" d="M0 0h5v5L3"/>)", "refused syntax",
          "path 'hill': `d` cannot be read from 'L3'"},

@@ -41,8 +41,16 @@ std::string xml_root_name(std::string_view content) {
     std::string storage;
     std::string_view text = text_starting_with('<', content, storage);
     // The declarations within a DOCTYPE are passed one by one, as if they stood outside it.
-    for (skip_past(text, "<"); text.starts_with('?') || text.starts_with('!'); skip_past(text, "<"))
+    for (skip_past(text, "<"); text.starts_with('?') || text.starts_with('!');
+         skip_past(text, "<")) {
         if (text.starts_with("!--")) skip_past(text, "-->");
+        if (!text.starts_with("!ENTITY")) continue;
+        text.remove_prefix(std::min(text.size(), text.find_first_of("\"'>")));
+        if (text.empty() || text.front() == '>') continue;
+        const std::string_view mark = text.substr(0, 1);  // Its value may hold markup.
+        text.remove_prefix(1);
+        skip_past(text, mark);
+    }
     const std::string_view name = text.substr(0, text.find_first_of(" \t\r\n/>"));
     return std::string(name.substr(name.find(':') + 1));
 }

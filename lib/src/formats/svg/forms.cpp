@@ -91,10 +91,12 @@ private:
         return {length(x, Along::x).value_or(0), length(y, Along::y).value_or(0)};
     }
 
-    /// Each stands for the other if that is absent.
+    /// Each stands for the other if that is absent or negative.
     Vec2 radii() {
-        const std::optional<double> x = length("rx", Along::x);
-        const std::optional<double> y = length("ry", Along::y);
+        std::optional<double> x = length("rx", Along::x);
+        std::optional<double> y = length("ry", Along::y);
+        if (x < 0) x.reset();
+        if (y < 0) y.reset();
         return {x.value_or(y.value_or(0)), y.value_or(x.value_or(0))};
     }
 

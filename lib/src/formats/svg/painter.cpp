@@ -49,6 +49,12 @@ bool is_drawn_in_place(const Element& element) {
            element.name == "use" || !shapeless_kind(element).empty();
 }
 
+/// A clip path is made of single shapes.
+bool may_hold(const Canvas& canvas, const Element& element) {
+    return canvas.purpose != Purpose::clip ||
+           !(is_group(element) || element.name == "svg" || element.name == "symbol");
+}
+
 bool is_flat(const Form& form) {
     const auto* fill = std::get_if<Fill>(&form);
     return fill != nullptr &&
@@ -130,8 +136,9 @@ private:
         const std::size_t first = canvas.figures.size();
         draw_content(element, context, canvas, user);
         if (canvas.purpose == Purpose::bounds || canvas.figures.size() == first) return;
-        for (const std::string_view property : {"clip-path", "mask"})
-            apply_window(element, property, context, content, canvas, first);
+        apply_window(element, "clip-path", context, content, canvas, first);
+        if (canvas.purpose == Purpose::clip) return;
+        apply_window(element, "mask", context, content, canvas, first);
         if (has_effect(element, "filter")) leave_out("filter", element, canvas);
     }
 
@@ -171,7 +178,8 @@ private:
 
     void draw_leaf(const Element& element, const Context& context, Canvas& canvas) {
         if (element.name == "use") {
-            if (const Element* target = linked(element, element.link, canvas))
+            const Element* target = linked(element, element.link, canvas);
+            if (target != nullptr && may_hold(canvas, *target))
                 draw(*target, {context.style, context.transform, true}, canvas, &element);
         } else if (!context.style.is_visible && canvas.purpose != Purpose::bounds) {
             importer_.passed("hidden element");
@@ -210,7 +218,7 @@ private:
             canvas.is_complete &= !style.is_stroked() && (is_opaque || !style.is_filled());
         }
         if (style.is_filled() && element.name != "line" && !(style.is_stroked() && is_flat(form))) {
-            if (style.is_stroked()) leave_out("stroke of a filled shape", element, canvas);
+            if (style.is_stroked()) leave_out("stroke on a fill", element, canvas);
             return form;
         }
         if (!style.is_stroked()) {
@@ -261,7 +269,7 @@ private:
         if (source.attribute(is_mask ? "maskContentUnits" : "clipPathUnits") == "objectBoundingBox")
             inner.transform = inner.transform * from_unit_square(content());
         for (const Element* child : source.children) {
-            if (is_mask || !is_group(*child)) draw(*child, inner, window);
+            if (may_hold(window, *child)) draw(*child, inner, window);
         }
         if (is_mask) {
             Figure area = mask_area(tree_, source, measures, content);
@@ -281,13 +289,13 @@ private:
         if (last.empty()) return;
         all.erase(start, all.end());
         std::ranges::move(clipped(importer_, std::move(last), window), std::back_inserter(all));
-        if (all.size() == first) importer_.passed("element that is clipped away");
+        if (all.size() == first) importer_.passed("wholly clipped element");
     }
 
     const Element* linked(const Element& from, std::string_view link, Canvas& canvas) {
         const Element* target = tree_.find(link);
         if (!link.empty() && !link.starts_with('#')) {
-            leave_out("link that leads to another file", from, canvas);
+            leave_out("external link", from, canvas);
         } else if (target == nullptr) {
             tree_.warn(Rule::unknown_name, from,
                        "it links to " + quote(link) + ", which is not in the file");

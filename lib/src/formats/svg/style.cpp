@@ -92,14 +92,17 @@ private:
     std::string_view served_color(std::string_view property, std::string_view link,
                                   std::string_view fallback) {
         const Element* server = tree_.find(link);
-        if (server != nullptr)
-            return !server->name.ends_with("Gradient") || has_seen_stop(tree_, server) ? "black"
-                                                                                       : "none";
-        if (!link.starts_with('#')) return "black";
+        const std::string_view kind = server == nullptr ? "" : server->name;
+        if (kind.ends_with("Gradient") && kind != "meshGradient")
+            return has_seen_stop(tree_, server) ? "black" : "none";
+        if (kind == "pattern" || kind == "hatch" || kind.starts_with("mesh") ||
+            !link.starts_with('#'))
+            return "black";
         if (!fallback.empty()) return fallback;
-        tree_.warn(Rule::unknown_name, element_,
-                   fmt::format("`{}` names {}, which is not in the file, so it paints nothing",
-                               property, quote(link)));
+        tree_.warn(
+            Rule::unknown_name, element_,
+            fmt::format("`{}` names {}, which is no paint of this file, so nothing is painted",
+                        property, quote(link)));
         return "none";
     }
 
@@ -131,8 +134,9 @@ Style style_of(Tree& tree, const Element& element, Style style) {
     if (!element.property("stroke-width").empty())
         style.has_stroke_width = !is_zero(element, "stroke-width");
     double& size = style.measures.font_size;
-    size =
-        parse_length(element.property("font-size"), {{size, size}, size}, Along::x).value_or(size);
+    const Measures inherited{{size, size}, size, style.measures.root_font_size};
+    size = parse_length(element.property("font-size"), inherited, Along::x).value_or(size);
+    if (element.parent == nullptr) style.measures.root_font_size = size;
     return style;
 }
 

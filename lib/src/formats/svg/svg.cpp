@@ -41,7 +41,8 @@ void read_svg(Reading& reading) {
     svg::Tree tree(importer, *file);
     if (tree.root() == nullptr) return;
     const std::vector<Figure> figures = svg::visible_figures(tree);
-    if (!importer.is_stopped()) importer.add_body({}, importer.cut(figures, Overlaps::united));
+    if (const Cut cut = importer.cut(figures, Overlaps::united); !cut.shapes.empty())
+        importer.add_body({}, cut);
     importer.finish();
 }
 

@@ -47,10 +47,7 @@ std::optional<double> in_user_units(Quantity quantity, const Measures& measures,
                                 {16, "pc"},
                                 {em, "em"},
                                 {em / 2, "ex"},
-                                {em / 2, "ch"},
-                                {16, "rem"},
-                                {view.x / 100, "vw"},
-                                {view.y / 100, "vh"}});
+                                {measures.root_font_size, "rem"}});
 }
 
 std::optional<double> in_degrees(Quantity quantity) {

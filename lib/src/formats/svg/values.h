@@ -13,6 +13,7 @@ namespace shapekit::svg {
 struct Measures {
     Vec2 viewport;
     double font_size = 16;
+    double root_font_size = 16;
 };
 
 /// What a percentage is a part of.
