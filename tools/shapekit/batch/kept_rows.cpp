@@ -27,6 +27,12 @@ std::vector<std::string> rows_files_in(const std::string& folder) {
     return paths;
 }
 
+/// Spares each of a thousand shards the reading of all the others' rows.
+bool is_of_fellow_shard(const std::string& path, const Shard& shard) {
+    return path.ends_with(fmt::format("-of-{}{}", shard.count, rows_ending)) && shard.count > 1 &&
+           !path.ends_with(rows_file_name(shard));
+}
+
 }  // namespace
 
 std::string rows_file_name(const Shard& shard) {
@@ -39,6 +45,7 @@ void KeptRows::read_folder(const std::string& folder) {
         first_runs.emplace(plan_.scenes[i].digest, i * plan_.variations);
 
     for (const std::string& path : rows_files_in(folder)) {
+        if (is_of_fellow_shard(path, shard_)) continue;
         std::ifstream file(path, std::ios::binary);
         for (std::string line; std::getline(file, line);) {
             const std::optional<StoredRow> stored = parse_row(line);

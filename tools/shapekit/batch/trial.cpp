@@ -28,7 +28,7 @@ std::size_t blamed_override(const SceneFile& file, std::span<const Override> cha
 Error naming_scene(Error error, const std::string& name) {
     error.message = fmt::format("{}: {}", name, error.message);
     for (Finding& finding : error.findings) {
-        if (finding.location.line == 0) finding.message += " for " + name;
+        if (finding.location.line == 0) finding.message += ", in " + name;
     }
     return error;
 }
