@@ -11,6 +11,7 @@
 
 #include "geometry/piece.h"
 #include "polygon/predicates.h"
+#include "polygon/region.h"
 #include "polygon/union.h"
 #include "support/catch.h"
 #include "support/folder.h"
@@ -262,6 +263,24 @@ TEST_CASE("random tile maps with touching holes agree with GEOS", "[polygon]") {
         for (Ring& tile : tiles)
             for (Vec2& vertex : tile) vertex = turn(vertex) + Vec2{1e5, -1e5};
         checked_pieces(tiles, double(tiles.size()));
+    }
+}
+
+TEST_CASE("piles of random outlines unite as they do in GEOS", "[polygon]") {
+    for (unsigned seed = 0; seed < 150; ++seed) {
+        CAPTURE(seed);
+        std::mt19937 random(seed);
+        Rings outlines = random_tiles(random, int(seed % 4));
+        for (unsigned i = 0; i <= seed % 20; ++i) {
+            const Vec2 centre{uniform(random, 0, 9), uniform(random, 0, 9)};
+            for (Vec2& vertex : outlines.emplace_back(star(random, 4 + i % 5, 1, 3)))
+                vertex += centre;
+        }
+        std::vector<Region> regions;
+        for (const Ring& outline : outlines) regions.push_back({outline});
+        const double area = area_of(unite(outlines));
+        checked_pieces(union_of(regions).value(), area);
+        checked_pieces(region_of(outlines, Winding::nonzero).value(), area);
     }
 }
 

@@ -7,12 +7,12 @@
 #include <span>
 #include <utility>
 
+#include "geometry/segment.h"
+
 namespace shapekit {
 
 /// Two edges, each named by the vertex that it starts at.
 using EdgePair = std::pair<std::size_t, std::size_t>;
-
-double distance_to_segment(Vec2 point, Vec2 a, Vec2 b);
 
 /// Two edges of `ring` that cross, or touch to within `rounding`, if there are any. No vertex may
 /// repeat its neighbour. It takes n log n time.

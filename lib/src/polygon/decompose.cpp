@@ -36,9 +36,7 @@ Result<void> check_coordinates(std::span<const Ring> rings) {
 
 /// How far rounding can have moved a point of `rings` off the line through two others.
 double rounding_of(std::span<const Ring> rings) {
-    Bounds bounds = no_bounds;
-    for (const Ring& ring : rings)
-        for (const Vec2 point : ring) bounds = merged(bounds, point);
+    const Bounds bounds = bounds_of(rings);
     const double reach = std::max({-bounds.min.x, -bounds.min.y, bounds.max.x, bounds.max.y});
     return 4e-16 * reach + 1e-15 * length(bounds.max - bounds.min);
 }

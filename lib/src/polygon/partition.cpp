@@ -42,7 +42,20 @@ void Partitioner::extend_chains(std::size_t from, std::size_t last, std::size_t 
     }
 }
 
+/// Whether a diagonal sets out on the outer side of the corner at `from`.
+bool Partitioner::leaves_outline(std::size_t from, std::size_t towards) const {
+    const std::size_t before = (from == 0 ? points_.size() : from) - 1;
+    const std::size_t after = from + 1 == points_.size() ? 0 : from + 1;
+    const bool behind_in = turn(before, from, towards) < 0;
+    const bool behind_out = turn(from, after, towards) < 0;
+    return behind_in == behind_out ? behind_in : turn(before, from, after) > 0;
+}
+
 void Partitioner::solve_diagonal(std::size_t from, std::size_t to) {
+    if (leaves_outline(from, to) || leaves_outline(to, from)) {
+        ending_[to] = {};
+        return;
+    }
     Cut& best = cut(from, to);
     if (to == from + 1) best.cost = 0;
     ending_[to].first = chains_.size();

@@ -7,8 +7,9 @@ namespace shapekit {
 /// Finds the cheapest way to cut a small outline into convex cells, by dynamic programming over
 /// its diagonals. Keeps its tables between calls.
 ///
-/// No diagonal is tested for visibility. Counter-clockwise cells whose edges cancel down to the
-/// outline cover each place as often as the outline winds round it, which is once or not at all.
+/// No diagonal is tested for visibility, beyond its ends. Counter-clockwise cells whose edges
+/// cancel down to the outline cover each place as often as the outline winds round it, which is
+/// once or not at all.
 class Partitioner {
 public:
     Partitioner(const CellJudge& judge, int max_corners)
@@ -39,6 +40,7 @@ private:
 
     Cut& cut(std::size_t from, std::size_t to) { return cuts_[from * points_.size() + to]; }
     int turn(std::size_t a, std::size_t b, std::size_t c) const;
+    bool leaves_outline(std::size_t from, std::size_t towards) const;
     void solve_diagonal(std::size_t from, std::size_t to);
     void extend_chains(std::size_t from, std::size_t last, std::size_t to);
     void close_chain(std::size_t from, std::size_t chain);

@@ -1,6 +1,7 @@
 #include "polygon/recut.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <unordered_map>
 
@@ -109,12 +110,23 @@ private:
         return patch;
     }
 
+    /// One cut mends two dents at most.
+    double fewest_pieces(const Cell& outline) const {
+        const auto at = [&](std::size_t i) { return judge_.point(outline[i % outline.size()]); };
+        double dents = 0;
+        for (std::size_t i = 0; i < outline.size(); ++i)
+            dents += judge_.turn(at(i), at(i + 1), at(i + 2)) < 0 ? 1 : 0;
+        return 1 + std::ceil(dents / 2);
+    }
+
     void improve(const Patch& patch, int pass) {
         double cost = 0;
         for (const std::uint32_t cell : patch.cells) {
             cost += entries_[cell].cost;
             entries_[cell].pass = pass;
         }
+        // Every piece costs about 1, so this is as few as there can be, and none is a sliver.
+        if (cost < fewest_pieces(patch.outline) + 0.9) return;
         std::vector<Cell> better = partitioner_.solve(patch.outline, cost - least_gain);
         if (better.empty()) return;
         for (const std::uint32_t cell : patch.cells) entries_[cell].cell = Cell();

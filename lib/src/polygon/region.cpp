@@ -32,6 +32,13 @@ double area_of(const Region& region) {
     return area;
 }
 
+Bounds bounds_of(std::span<const Ring> rings) {
+    Bounds bounds = no_bounds;
+    for (const Ring& ring : rings)
+        for (const Vec2 point : ring) bounds = merged(bounds, point);
+    return bounds;
+}
+
 void start_at_least_vertex(Ring& ring) {
     std::ranges::rotate(ring, std::ranges::min_element(ring, comes_first));
 }

@@ -19,6 +19,7 @@ std::optional<Region> region_of(std::span<const Ring> rings, Winding winding);
 std::optional<Region> union_of(std::span<const Region> regions);
 
 double area_of(const Region& region);
+Bounds bounds_of(std::span<const Ring> rings);
 
 /// Starts the ring at its least vertex, so that equal rings compare equal.
 void start_at_least_vertex(Ring& ring);

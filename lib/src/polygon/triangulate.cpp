@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "geometry/vector.h"
+#include "geometry/segment.h"
 #include "polygon/delaunay.h"
 #include "polygon/predicates.h"
 
@@ -47,12 +47,6 @@ std::vector<std::uint32_t> add_points(Delaunay& delaunay, std::span<const Vec2> 
     std::vector<Wall> none_erased;
     for (const std::uint32_t i : order) numbers[i] = delaunay.add_point(points[i], none_erased);
     return numbers;
-}
-
-double distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
-    const Vec2 along = to - from;
-    const double share = std::clamp(dot(point - from, along) / dot(along, along), 0.0, 1.0);
-    return length(point - from - share * along);
 }
 
 /// Where `a` and `b` cross. An end of one that all but touches the other serves instead, so that
