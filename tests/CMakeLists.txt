@@ -1,5 +1,6 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
@@ -7,7 +8,7 @@ add_executable(shapekit_tests ${test_sources})
 add_dependencies(shapekit_tests shapekit_tool)
 target_include_directories(shapekit_tests PRIVATE .)
 target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 rapidcheck
-                                             nlohmann_json::nlohmann_json)
+                                             nlohmann_json::nlohmann_json PNG::PNG)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(shapekit_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS

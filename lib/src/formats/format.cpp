@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+#include <shapekit/detect.h>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -14,7 +16,9 @@
 #include "formats/binary.h"
 #include "formats/export/writers.h"
 #include "formats/godot/godot.h"
+#include "formats/import/xml.h"
 #include "formats/materials.h"
+#include "formats/readers/readers.h"
 #include "formats/svg/svg.h"
 #include "formats/text.h"
 #include "formats/tiled/tiled.h"
@@ -25,13 +29,33 @@ namespace {
 
 bool is_anything(std::string_view /*content*/, std::string_view /*name*/) { return true; }
 
+// A file is of the first format that recognises it.
 constexpr auto table = std::to_array<Format>({
     {{"shapeb", ".shapeb", "binary, with a checksum", true, true},
      is_binary_asset,
      read_binary,
      write_binary},
-    {{"tiled", ".tmx", "Tiled maps, tilesets and templates", true}, is_tiled, read_tiled},
+    {{.name = "tiled",
+      .extension = ".tmx",
+      .summary = "Tiled maps, tilesets and templates",
+      .many_bodies = true,
+      .other_extensions = ".tmj .tsx .tsj .tx .tj .json .xml"},
+     is_tiled,
+     read_tiled},
     {{"godot", ".tscn", "Godot scenes", true}, is_godot, read_godot, write_godot},
+    {{"png", ".png", "the opaque pixels of an image"}, is_sprite, read_sprite},
+    {{"rube", ".json", "R.U.B.E. exports", true}, is_rube, read_rube},
+    {{"bodyeditor", ".json", "Physics Body Editor projects", true},
+     is_body_editor,
+     read_body_editor},
+    {{.name = "physicseditor",
+      .extension = ".xml",
+      .summary = "PhysicsEditor exports",
+      .many_bodies = true,
+      .other_extensions = ".plist .json"},
+     is_physics_editor,
+     read_physics_editor},
+    {{"wkt", ".wkt", "well-known text", true}, is_wkt, read_wkt, write_wkt},
     {{"json", ".shape.json", "bodies in JSON", true, true},
      is_json_asset,
      read_tree,
@@ -52,13 +76,25 @@ constexpr auto table = std::to_array<Format>({
      nullptr,
      write_c_header},
     {{"svg", ".svg", "SVG drawings", true}, is_svg, read_svg, write_svg},
-    {{"wkt", ".wkt", "well-known text", true}, nullptr, nullptr, write_wkt},
     {{"shape", ".shape", "text, one body a file", false, true},
      is_anything,
      read_text,
      write_text,
      edit_text},
 });
+
+const Format& recognised(std::string_view content, std::string_view name) {
+    return *std::ranges::find_if(table, [&](const Format& row) {
+        return row.recognises != nullptr && row.recognises(content, name);
+    });
+}
+
+FormatInfo info_of(const Format& format) {
+    FormatInfo info = format.info;
+    info.readable = format.read != nullptr;
+    info.writable = format.write != nullptr;
+    return info;
+}
 
 bool is_vertex_limit(int count) {
     return count >= least_max_vertices && count <= greatest_max_vertices;
@@ -87,13 +123,13 @@ std::string_view unwritable(const AssetBody& body) {
 std::vector<FormatInfo> formats() {
     std::vector<FormatInfo> all;
     all.reserve(table.size());
-    for (const Format& format : table) {
-        all.push_back(format.info);
-        all.back().readable = format.read != nullptr;
-        all.back().writable = format.write != nullptr;
-    }
+    for (const Format& format : table) all.push_back(info_of(format));
     std::ranges::sort(all, {}, &FormatInfo::name);
     return all;
+}
+
+FormatInfo format_of(std::string_view content, std::string_view name) {
+    return info_of(recognised(content, name));
 }
 
 Result<const Format*> format_named(std::string_view name) {
@@ -112,11 +148,8 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
         return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
     if (!(request.options.target_scale > 0) || !std::isfinite(request.options.target_scale))
         return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
-    const auto recognises = [&](const Format& row) {
-        return row.recognises != nullptr && row.recognises(request.content, request.name);
-    };
     Result<const Format*> chosen =
-        format.empty() ? &*std::ranges::find_if(table, recognises) : format_named(format);
+        format.empty() ? &recognised(request.content, request.name) : format_named(format);
     if (!chosen) return chosen;
     if ((*chosen)->read == nullptr)
         return Error{Errc::invalid_argument,
@@ -126,6 +159,12 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     } else if (request.content.starts_with("version https://git-lfs.")) {
         reading.report(Rule::unsupported, "this is a Git LFS pointer, not the file itself",
                        "run 'git lfs pull'");
+    } else if (const std::string root = xml_root_name(request.content);
+               !root.empty() && (*chosen)->info.native) {
+        reading.report(
+            Rule::unsupported,
+            fmt::format("this is XML of some other kind: its root element is {}", quote(root)),
+            "'shapekit convert --help' lists the formats that are read");
     } else {
         (*chosen)->read(reading);
     }

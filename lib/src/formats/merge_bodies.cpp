@@ -119,6 +119,7 @@ Result<Merged> merge_bodies(const Asset& asset, std::string name) {
         decompose(unite(outlines), {.max_vertices = asset.max_vertices});
     if (!rings) return rings.error();
     std::ranges::move(tidy_pieces(*rings, {}, asset.y_axis), std::back_inserter(merged.shapes));
+    box_slivers(merged.shapes);
 
     Merged result{.asset = {.y_axis = asset.y_axis, .max_vertices = asset.max_vertices}};
     merged.type = type.result("body type", result.left_out);

@@ -24,6 +24,16 @@ struct GreyImage {
 /// `corrupt` or `limit` finding in `name`.
 Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& name);
 
+/// Which pixels have an alpha of half or more.
+struct AlphaMask {
+    std::size_t width = 0;
+    std::vector<std::uint8_t> solid;  ///< Row after row, from the top.
+    bool has_alpha = false;           ///< A channel, or transparent colours.
+};
+
+/// Any PNG. Fails as `decode_grey_png` does.
+Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& name);
+
 /// A PNG of red, green and blue bytes, row after row from the top.
 Result<std::string> encode_rgb_png(std::span<const std::uint8_t> pixels, std::size_t width);
 

@@ -115,8 +115,10 @@ private:
             has_others = has_others || meant.empty();
         }
         if (!root_.is_map() || (has_others && !has_bodies)) {
-            return refuse(root_, "this document is not a shape asset",
-                          "an asset is a map with 'version' and a list of 'bodies'");
+            return refuse(root_,
+                          "this document is not a shape asset, nor of another format that is read",
+                          "an asset is a map with 'version' and a list of 'bodies'; "
+                          "'shapekit convert --help' lists the other formats");
         }
         const std::int64_t version = reader_.integer(root_["version"], 1).value_or(tree_version);
         return version == tree_version ||

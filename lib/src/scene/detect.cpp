@@ -1,3 +1,4 @@
+#include <shapekit/detect.h>
 #include <shapekit/scene.h>
 
 #include <algorithm>
@@ -133,10 +134,11 @@ bool is_scene(std::string_view content, std::string_view name) {
     // An asset with a misplaced key is still an asset.
     if (std::ranges::any_of(scene_keys::words(".shape.yaml", ".shape.json"), ends_name))
         return false;
-    if (encoding_of(content) == Encoding::utf8) return has_scene_keys(content);
     std::string storage;
-    const Result<std::string_view> text = decode_text(content, name, storage);
-    return text && has_scene_keys(*text);
+    const Result<std::string_view> text =
+        encoding_of(content) == Encoding::utf8 ? content : decode_text(content, name, storage);
+    // A tileset may have a `grid`, and an export a body that is called "shapes".
+    return text && has_scene_keys(*text) && format_of(content, name).native;
 }
 
 }  // namespace shapekit

@@ -116,9 +116,7 @@ private:
 
     /// The tolerance for curves that lie as `rough` does. `depth` is their area over their length.
     double tolerance_for(const Flattened& rough, const auto& depth) const {
-        Bounds bounds = no_bounds;
-        for (const Ring& ring : rough.rings)
-            for (const Vec2 point : ring) bounds = merged(bounds, point);
+        const Bounds bounds = bounds_of(rough.rings);
         const double size = length(bounds.max - bounds.min);
         const std::optional<double> given = importer_.options().tolerance;
         return std::max(

@@ -5,8 +5,7 @@
 #include <numbers>
 #include <optional>
 
-#include "check/crossing.h"
-#include "geometry/vector.h"
+#include "geometry/segment.h"
 
 namespace shapekit {
 namespace {
@@ -38,11 +37,8 @@ struct Cubic {
 
     /// No less than its greatest distance from its chord.
     double bulge() const {
-        const auto distance = [&](Vec2 point) {
-            return points[0] == points[3] ? length(point - points[0])
-                                          : distance_to_segment(point, points[0], points[3]);
-        };
-        return 0.75 * std::max(distance(points[1]), distance(points[2]));
+        return 0.75 * std::max(distance_to_segment(points[1], points[0], points[3]),
+                               distance_to_segment(points[2], points[0], points[3]));
     }
 };
 

@@ -126,8 +126,7 @@ Importer::Importer(Reading& reading, std::optional<YAxis> axis)
     : impl_(new Impl{reading,
                      ImportFiles(reading.request().name, reading.request().content),
                      {*this, reading.standard()}}) {
-    impl_->flips = axis.value_or(reading.asset.y_axis) != reading.asset.y_axis;
-    if (impl_->flips) impl_->cutting.to_asset = Affine::scaling({1, -1});
+    if (axis) set_axis(*axis);
     std::size_t& limit = impl_->cutting.standard.max_vertices;
     if (reading.request().options.target == Target::box2d)
         limit = std::min(limit, box2d_max_vertices);
@@ -137,6 +136,11 @@ Importer::Importer(Reading& reading, std::optional<YAxis> axis)
 }
 
 Importer::~Importer() = default;
+
+void Importer::set_axis(YAxis axis) {
+    impl_->flips = axis != impl_->reading.asset.y_axis;
+    impl_->cutting.to_asset = Affine::scaling({1, impl_->flips ? -1.0 : 1.0});
+}
 
 const ImportOptions& Importer::options() const { return impl_->reading.request().importing; }
 

@@ -49,6 +49,9 @@ public:
     Importer& operator=(const Importer&) = delete;
     ~Importer();
 
+    /// For a format whose axis shows only once it is parsed. Call it before any cut.
+    void set_axis(YAxis axis);
+
     const ImportOptions& options() const;
 
     /// The file that is being read. If it is not text, reports that and gives nothing.

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "check/crossing.h"
-#include "geometry/vector.h"
+#include "geometry/segment.h"
 
 namespace shapekit {
 namespace {
