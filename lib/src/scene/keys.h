@@ -22,7 +22,9 @@ inline constexpr auto free_prefixes = words("x-", "$schema");
 inline constexpr auto terrain =
     words("points", "heights", "image", "max_height", "origin", "cell", "friction");
 inline constexpr auto grid = words("origin", "size", "cell");
-inline constexpr auto shape = words("file", "text", "body", "scale", "y_axis", "max_vertices");
+inline constexpr auto shape =
+    words("file", "text", "body", "scale", "y_axis", "max_vertices", "merge", "tolerance",
+          "thickness", "layer", "class", "property");
 inline constexpr auto table = words("sub_groups", "file", "disabled");
 inline constexpr auto filter = words("table", "group_id", "sub_group");
 inline constexpr auto repeat = words("count", "offset");

@@ -79,13 +79,15 @@ const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {
 }
 
 void report_many_bodies(DocumentReader& reader, Node path, const Loaded& loaded) {
-    reader.report(Rule::bad_value, path,
-                  fmt::format("{} holds {} bodies", quote(path.text()), loaded.bodies.size()),
-                  fmt::format("choose one, as in {{file: {}, body: {}}}", quote(path.text()),
-                              quote(loaded.bodies.front().name)));
+    reader.report(
+        Rule::bad_value, path,
+        fmt::format("{} holds {} bodies", quote(path.text()), loaded.bodies.size()),
+        fmt::format("choose one, as in {{file: {}, body: {}}}, or unite them with merge: true",
+                    quote(path.text()), quote(loaded.bodies.front().name)));
 }
 
-const LoadedBody* read_file(SceneReading& reading, Node path, Node body, double scale) {
+const LoadedBody* read_shape_file(SceneReading& reading, Node path, Node body,
+                                  const References::Choice& choice) {
     DocumentReader& reader = reading.reader;
     const References::File* file = reading.file(path);
     if (file == nullptr || (body && !reader.text(body))) return nullptr;
@@ -96,10 +98,10 @@ const LoadedBody* read_file(SceneReading& reading, Node path, Node body, double 
     }
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
-        validated = &reading.references.validated(*file, body.text(), scale);
+        validated = &reading.references.validated(*file, choice);
         reading.add_foreign(validated, *validated);
     }
-    const Result<Loaded>& loaded = reading.references.shapes(*file, body.text(), scale);
+    const Result<Loaded>& loaded = reading.references.shapes(*file, choice);
     if (!loaded && loaded.error().findings.empty()) {
         reader.report(body ? Rule::unknown_name : Rule::bad_value, body ? body : path,
                       loaded.error().message);
@@ -122,6 +124,23 @@ bool is_shape_text(std::string_view text) {
            text.find_first_not_of("0123456789+-.e ", word.size()) == std::string_view::npos;
 }
 
+/// One text, or a list of them.
+std::vector<std::string> read_texts(DocumentReader& reader, Node node) {
+    std::vector<std::string> texts;
+    for (std::size_t i = 0; i < (node.is_list() ? node.size() : 1); ++i) {
+        if (const auto text = reader.text(node.is_list() ? node.item(i) : node))
+            texts.emplace_back(*text);
+    }
+    return texts;
+}
+
+ImportOptions read_import_options(DocumentReader& reader, Node shape) {
+    return {reader.coordinate(shape["tolerance"], zero_or_more),
+            reader.coordinate(shape["thickness"], above_zero).value_or(0),
+            read_texts(reader, shape["layer"]), read_texts(reader, shape["class"]),
+            read_texts(reader, shape["property"])};
+}
+
 const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     DocumentReader& reader = reading.reader;
     if (is_shape_text(shape.text())) {
@@ -130,7 +149,7 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
                       fmt::format("write {{text: {}}}", quote(shape.text())));
         return nullptr;
     }
-    if (shape.is_scalar()) return read_file(reading, shape, {}, 1);
+    if (shape.is_scalar()) return read_shape_file(reading, shape, {}, {});
     if (!shape.is_map()) {
         reader.expected(shape, "a path, or a map with `file` or `text`");
         return nullptr;
@@ -139,16 +158,21 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     reader.map(shape, scene_keys::shape);
     reading.one_of(shape, "file", "text");
     const double scale = reader.number(shape["scale"], above_zero).value_or(1);
+    const References::Choice choice{shape["body"].text(), scale, read_import_options(reader, shape),
+                                    reader.boolean(shape["merge"]).value_or(false)};
     const bool is_sound = reader.count() == before;
     const LoadedBody* loaded = nullptr;
     if (shape["text"]) {
         reading.no_effect(shape["body"], "on text, which is one body", "remove it");
+        for (const std::string_view key :
+             {"merge", "tolerance", "thickness", "layer", "class", "property"})
+            reading.no_effect(shape[key], "on text", "remove it");
         loaded = read_text(reading, shape, scale);
     } else if (shape["file"]) {
         for (const std::string_view key : {"y_axis", "max_vertices"})
             reading.no_effect(shape[key], "on a file", "set it in shapekit.yaml");
         const bool lacks_body = !shape["body"] && reader.is_in_doubt(shape, "body");
-        if (!lacks_body) loaded = read_file(reading, shape["file"], shape["body"], scale);
+        if (!lacks_body) loaded = read_shape_file(reading, shape["file"], shape["body"], choice);
     } else if (is_sound) {
         reader.report(
             Rule::bad_value, shape,

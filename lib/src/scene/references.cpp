@@ -1,6 +1,7 @@
 #include "scene/references.h"
 
 #include <fmt/core.h>
+#include <shapekit/detect.h>
 #include <shapekit/scene.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <mutex>
 #include <tuple>
 
+#include "base/escape.h"
 #include "base/files.h"
 #include "base/words.h"
 
@@ -86,7 +88,41 @@ private:
 struct Pack {
     std::size_t requests = 0;
     std::map<std::string, LoadedBody, std::less<>> bodies;
+    Findings findings;
 };
+
+/// Equal for equal options, and empty for the defaults.
+std::string import_key(const ImportOptions& options) {
+    std::string key = options.tolerance ? fmt::format("t{}", *options.tolerance) : "";
+    if (options.thickness != 0) key += fmt::format("w{}", options.thickness);
+    for (const std::string& layer : options.layers) key += "l" + json_string(layer);
+    for (const std::string& name : options.classes) key += "c" + json_string(name);
+    for (const std::string& property : options.properties) key += "p" + json_string(property);
+    return key;
+}
+
+std::string choice_key(const References::Choice& choice) {
+    return fmt::format("{}{}{}", json_string(choice.body), import_key(choice.importing),
+                       choice.merge ? "m" : "");
+}
+
+Result<Loaded> load_merged(const References::File& file, const LoadOptions& options) {
+    Result<CheckedAsset> read = read_asset(*file.bytes, file.path, options, Repair::fixable);
+    if (!read) return read.error();
+    const Result<Merged> merged = merge_bodies(read->asset, "merged");
+    if (!merged) return merged.error();
+    const Result<Written> written = write_asset(merged->asset, "shapeb");
+    if (!written) return written.error();
+    Result<Loaded> loaded = load_content(written->content, file.path);
+    if (!loaded) return loaded;
+    loaded->findings = std::move(read->findings);
+    for (const auto& [what, count] : merged->left_out) {
+        if (what == "body type") continue;  // A scene never uses it.
+        loaded->findings.push_back({Rule::unsupported, Severity::warning, Location{file.path},
+                                    "not carried over by merging: " + counted(count, what)});
+    }
+    return loaded;
+}
 
 }  // namespace
 
@@ -97,7 +133,7 @@ struct References::Store {
     std::map<std::string, File> files;
     std::map<std::pair<const File*, std::string>, ByScale<Result<Loaded>>> shapes;
     std::map<std::pair<std::string, std::string>, ByScale<Result<Loaded>>> texts;  ///< By scene.
-    std::map<const File*, ByScale<Pack>> packs;
+    std::map<std::pair<const File*, std::string>, ByScale<Pack>> packs;
     std::map<std::tuple<const File*, std::string, double>, Findings> validated;
     std::map<const File*, Result<GreyImage>> images;
 };
@@ -125,10 +161,10 @@ const References::File& References::file(std::string_view written) {
     return *cached(files_, path.real, [&] { return &cached(store_->files, path.shown, read); });
 }
 
-const Result<Loaded>& References::shapes(const File& file, std::string_view body, double scale) {
-    const auto make = [&] { return load(file, body, scale); };
+const Result<Loaded>& References::shapes(const File& file, const Choice& choice) {
+    const auto make = [&] { return load(file, choice); };
     const std::scoped_lock lock(store_->mutex);
-    return *held_.emplace_back(store_->shapes[{&file, std::string{body}}].at(scale, make));
+    return *held_.emplace_back(store_->shapes[{&file, choice_key(choice)}].at(choice.scale, make));
 }
 
 const Result<Loaded>& References::shapes(const Text& text) {
@@ -141,15 +177,17 @@ const Result<Loaded>& References::shapes(const Text& text) {
     return *held_.emplace_back(store_->texts[{scene_path_, cache_key(text)}].at(text.scale, make));
 }
 
-const Findings& References::validated(const File& file, std::string_view body, double scale) {
-    if (check().target == Target::none) scale = 1;
-    if (scale == 1) body = {};
+const Findings& References::validated(const File& file, const Choice& choice) {
+    const double scale = check().target == Target::none ? 1 : choice.scale;
+    const Choice part{scale == 1 ? "" : choice.body, scale, choice.importing};
     const std::scoped_lock lock(store_->mutex);
-    return cached(store_->validated, {&file, std::string{body}, scale}, [&]() -> Findings {
+    return cached(store_->validated, {&file, choice_key(part), scale}, [&]() -> Findings {
         const CheckOptions options = scaled(check(), scale);
-        if (body.empty()) return *validate_content(*file.bytes, file.path, options);
-        const Result<CheckedAsset> read =
-            read_asset(*file.bytes, file.path, {options, std::string{body}});
+        if (part.body.empty() && import_key(part.importing).empty())
+            return *validate_content(*file.bytes, file.path, options);
+        const Result<CheckedAsset> read = read_asset(
+            *file.bytes, file.path,
+            {.check = options, .body = std::string{part.body}, .importing = part.importing});
         Findings findings = read ? read->findings : read.error().findings;
         // The scene says so itself, where the name is written.
         std::erase_if(findings, [](const Finding& finding) {
@@ -172,20 +210,28 @@ const Result<GreyImage>& References::image(const File& file) {
     return cached(store_->images, &file, [&] { return decode_grey_png(*file.bytes, file.path); });
 }
 
-Result<Loaded> References::load(const File& file, std::string_view body, double scale) {
+Result<Loaded> References::load(const File& file, const Choice& choice) {
+    LoadOptions options{.check = check(), .scale = choice.scale, .importing = choice.importing};
+    if (choice.merge) {
+        options.body = choice.body;
+        return load_merged(file, options);
+    }
     constexpr std::size_t few = 4;
-    Pack& pack = *store_->packs[&file].at(scale, [] { return Pack{}; });
+    Pack& pack = *store_->packs[{&file, import_key(choice.importing)}].at(choice.scale,
+                                                                          [] { return Pack{}; });
     if (++pack.requests == few) {
-        Result<Loaded> all =
-            load_content(*file.bytes, file.path, {.check = check(), .scale = scale});
-        if (all && all->findings.empty()) {
+        Result<Loaded> all = load_content(*file.bytes, file.path, options);
+        // An import's warnings are the same whichever body is asked for.
+        if (all && (all->findings.empty() || !format_of(*file.bytes, file.path).native)) {
             for (const LoadedBody& each : all->bodies) pack.bodies.emplace(each.name, each);
+            pack.findings = std::move(all->findings);
         }
     }
-    if (const auto found = pack.bodies.find(body); found != pack.bodies.end()) {
-        return Loaded{{found->second}};
+    if (const auto found = pack.bodies.find(choice.body); found != pack.bodies.end()) {
+        return Loaded{{found->second}, pack.findings};
     }
-    return load_content(*file.bytes, file.path, {check(), std::string{body}, scale});
+    options.body = choice.body;
+    return load_content(*file.bytes, file.path, options);
 }
 
 }  // namespace shapekit

@@ -30,6 +30,14 @@ public:
         std::optional<int> max_vertices;
     };
 
+    /// What to make of a file.
+    struct Choice {
+        std::string_view body;  ///< Empty for all.
+        double scale = 1;
+        ImportOptions importing;
+        bool merge = false;
+    };
+
     /// What has been read and decoded, for any number of readings on any threads.
     struct Store;
     static std::shared_ptr<Store> make_store(CheckOptions check);
@@ -42,15 +50,15 @@ public:
     /// `written` is relative to the scene. Every spelling of one file gives the same object.
     const File& file(std::string_view written);
 
-    /// The body of that name in a file that could be read, or all if the name is empty.
-    const Result<Loaded>& shapes(const File& file, std::string_view body, double scale);
+    /// The chosen bodies of a file that could be read.
+    const Result<Loaded>& shapes(const File& file, const Choice& choice);
 
     /// The same for `.shape` text; its findings count lines and columns within `text`.
     const Result<Loaded>& shapes(const Text& text);
 
     /// All that `validate` finds in a file that could be read, or in `.shape` text. A target's
-    /// limits apply after `scale`; where that matters, only the named body is looked at.
-    const Findings& validated(const File& file, std::string_view body, double scale);
+    /// limits apply after the scale; where that matters, only the named body is looked at.
+    const Findings& validated(const File& file, const Choice& choice);
     const Findings& validated(const Text& text);
 
     const Result<GreyImage>& image(const File& file);
@@ -59,7 +67,7 @@ public:
     const std::map<std::string, const File*>& files() const { return files_; }
 
 private:
-    Result<Loaded> load(const File& file, std::string_view body, double scale);
+    Result<Loaded> load(const File& file, const Choice& choice);
 
     std::string scene_path_;
     std::shared_ptr<Store> store_;
