@@ -215,6 +215,68 @@ TEST_CASE("the output may lie in or above the input's folder", "[convert]") {
     CHECK(convert(folder, {"in/a.shape", "-o", "x.scene.yaml"}).code == 2);
 }
 
+TEST_CASE("a project's folder converts to a folder like it, or to one pack", "[convert]") {
+    const TempFolder folder;
+    const std::string sprite = file_bytes(source_path("samples/art/key.png"));
+    for (const char* name : {"in/a/key.png", "in/b/key.png", "in/ball.png"})
+        folder.write(name, sprite);
+    folder.write("in/ball.shape", "circle 1 0 0");
+    folder.write("in/package.json", R"({"name": "game"})");
+    folder.write("in/path.wkt", "LINESTRING (0 0, 1 1)");
+    const Outcome outcome = convert(folder, {"in", "--to", "json", "-o", "out/"});
+    REQUIRE(outcome.code == 0);
+    CHECK(contains(outcome.err, "passed over 1 file of some other kind"));
+    CHECK(contains(outcome.err, "passed over in/path.wkt"));
+    CHECK(folder.read("out/a/key.shape.json") == folder.read("out/b/key.shape.json"));
+    CHECK(bodies_in(folder.path("out/ball.shape.json"))[0]["shapes"] == 1);
+    CHECK_FALSE(folder.has("out/ball-2.shape.json"));
+
+    REQUIRE(convert(folder, {"in", "-o", "pack.shapeb", "--threads", "3"}).code == 0);
+    REQUIRE(convert(folder, {"in/", "-o", "alone.shapeb", "--threads", "1"}).code == 0);
+    CHECK(folder.read("pack.shapeb") == folder.read("alone.shapeb"));
+    CHECK(bodies_in(folder.path("pack.shapeb"))[1]["name"] == "b/key");
+    CHECK(convert(folder, {"in", "--from", "wkt", "--thickness", "1", "-o", "-"})
+              .out.starts_with("box 1.41"));
+
+    folder.write("in/cut.png", sprite.substr(0, 100));
+    CHECK(convert(folder, {"in", "-o", "none/"}).code == 1);
+    CHECK_FALSE(folder.has("none"));
+    CHECK(convert(folder, {"in/ball.shape", "-o", "ball.png"}).code == 2);
+}
+
+TEST_CASE("what a map names is listed, and must be a regular file", "[convert]") {
+    const TempFolder folder;
+    const std::string map = source_path("samples/art/level.tmx");
+    REQUIRE(convert(folder, {map, "-o", "a.shapeb", "--depfile", "a.d"}).code == 0);
+    CHECK(contains(folder.read("a.d"), "samples/art/tiles.tsx"));
+
+    folder.write("level.tmx", file_bytes(map));
+    CHECK(contains(convert(folder, {"level.tmx", "-o", "b.shapeb"}).err, "[missing-file]"));
+    REQUIRE(run_program({"mkfifo", folder.path("tiles.tsx")}).code == 0);
+    CHECK(contains(convert(folder, {"level.tmx", "-o", "b.shapeb"}).err, "not a regular file"));
+    CHECK_FALSE(folder.has("b.shapeb"));
+}
+
+TEST_CASE("scenes and collide take other tools' files, with their options", "[convert]") {
+    const TempFolder folder;
+    folder.write("floor.wkt", "LINESTRING (-5 0, 5 0)");
+    folder.write("two.json", R"({"gravity": 0, "body": [
+        {"position": {"x": 1, "y": 9}, "fixture": [{"circle": {"radius": 1}}]},
+        {"position": {"x": 4, "y": 9}, "fixture": [{"circle": {"radius": 1}}]}]})");
+    const std::string scene = folder.write("a.scene.yaml", R"(shapes:
+  floor: {file: floor.wkt, thickness: 2}
+  two: {file: two.json, merge: true}
+bodies: [{shape: floor, type: static}, {shape: two, type: static}])");
+    CHECK(run_tool({"validate", "--strict", scene}).code == 0);
+    const auto ray = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {"collide", "--format", "json", "--ray"});
+        return json::parse(run_tool(words).out)["hit"]["point"];
+    };
+    CHECK(ray({"4,20,0,-40", scene}) == json{4, 10});
+    CHECK(ray({"-2,20,0,-38", scene}) == json{-2, 1});
+    CHECK(ray({"0,4,0,-4", folder.path("floor.wkt"), "--thickness", "4"}) == json{0, 2});
+}
+
 TEST_CASE("the pieces of a repair are held to the rules", "[convert]") {
     const TempFolder folder;
     folder.write("l.shape", "poly 6 0 0 1 1 0 0 0 100 0 100 0.1 50 0.1 50 50 0 50");

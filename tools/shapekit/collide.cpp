@@ -87,6 +87,7 @@ public:
         options.choice("--format", json_, {{"text", false}, {"json", true}}, "How to print it");
         options.flag("--timing", timing_, "Add the seconds spent loading and colliding");
         options.threads(threads_);
+        flags_.describe_imports(options);
         flags_.describe(options);
     }
 

@@ -1,5 +1,6 @@
 #include "collide_input.h"
 
+#include <shapekit/detect.h>
 #include <shapekit/scene.h>
 
 #include <fmt/core.h>
@@ -34,6 +35,7 @@ Result<SceneColliders> scene_colliders(std::string content, const CollideFile& f
 /// Which way y points in a file that has been loaded with `options`.
 YAxis axis_of(std::string_view content, const std::string& name, const LoadOptions& options) {
     if (options.check.y_axis) return *options.check.y_axis;
+    if (!format_of(content, name).native) return YAxis::up;
     // Plain text that never names the key needs no second reading.
     if (content.find('\0') == std::string_view::npos &&
         content.find("y_axis") == std::string_view::npos)
@@ -58,7 +60,7 @@ Result<FileColliders> load_colliders(const CollideFile& file, ShapeFlags& flags,
         return FileColliders{std::move(*bodies), true};
     }
 
-    const LoadOptions options{.check = *check, .body = file.body};
+    const LoadOptions options{.check = *check, .body = file.body, .importing = flags.importing()};
     const Result<Loaded> loaded = load_content(*content, input_name(file.path), options);
     if (!loaded) return loaded.error();
     report(loaded->findings);

@@ -19,6 +19,7 @@ struct About {
     std::string_view name;
     std::string_view summary;                ///< One line, without a full stop.
     std::vector<std::string_view> examples;  ///< Whole command lines, for the end of `--help`.
+    std::vector<std::pair<std::string_view, std::string>> formats;  ///< Listed by `--help`.
 };
 
 /// A subcommand. Its members hold what the options parse into.

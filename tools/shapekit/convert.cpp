@@ -7,192 +7,155 @@
 #include <filesystem>
 #include <map>
 
+#include "base/escape.h"
 #include "base/files.h"
 #include "base/words.h"
+#include "base/workers.h"
 #include "commands.h"
+#include "convert_inputs.h"
 #include "file_names.h"
-#include "inputs.h"
 #include "output.h"
 
 namespace shapekit::tool {
 namespace {
 
-struct Input {
-    std::string path;
-    Asset asset;
-};
-
 /// A file to write, and what goes in it.
 struct Output {
     std::string path;
     Asset asset;
-    std::string content;
+    Result<Written> written = Written{};
 };
 
 Error usage(std::string message) { return {Errc::invalid_argument, std::move(message)}; }
 
+/// The format with the longest extension that fits. Plain .json and .yaml are shapekit's own.
 std::optional<FormatInfo> format_for(const std::string& path) {
-    const std::string lower = lower_case(path);
+    std::string lower = lower_case(path);
+    if (lower.ends_with(".yml")) lower.insert(lower.size() - 2, "a");
+    std::optional<FormatInfo> best;
+    std::size_t longest = 0;
     for (const FormatInfo& format : formats()) {
-        const std::string_view last = format.extension.substr(format.extension.rfind('.'));
-        if (lower.ends_with(last) || (last == ".yaml" && lower.ends_with(".yml"))) return format;
+        const std::string_view end =
+            format.extension.substr(format.native ? format.extension.rfind('.') : 0);
+        if (!format.writable || !lower.ends_with(end)) continue;
+        if (end.size() > longest || (end.size() == longest && format.native)) best = format;
+        longest = std::max(longest, end.size());
     }
-    return std::nullopt;
+    return best;
+}
+
+Options::Words<std::optional<FormatInfo>> formats_that_are(bool FormatInfo::* able) {
+    Options::Words<std::optional<FormatInfo>> words;
+    for (const FormatInfo& format : formats()) {
+        if (format.*able) words.emplace_back(format.name, format);
+    }
+    return words;
+}
+
+/// Puts the file's name before those of an import's bodies, if another input has one of them.
+void qualify_shared_names(std::span<ConvertInput> inputs) {
+    if (inputs.size() == 1) return;
+    std::map<std::string, std::size_t> uses;
+    for (const ConvertInput& input : inputs) {
+        for (const AssetBody& body : input.asset.bodies) ++uses[body.name];
+    }
+    for (ConvertInput& input : inputs) {
+        std::vector<AssetBody>& bodies = input.asset.bodies;
+        const auto is_shared = [&](const AssetBody& body) { return uses[body.name] > 1; };
+        if (!input.is_import || std::ranges::none_of(bodies, is_shared)) continue;
+        const std::string stem = file_stem(input_name(input.path));
+        const std::string file = terminal_text(input.sub_folder) + stem;
+        for (AssetBody& body : bodies)
+            body.name = body.name == stem ? file : fmt::format("{}/{}", file, body.name);
+    }
 }
 
 class Convert final : public Command {
 public:
     About about() const override {
-        return {"convert",
-                "Write shapes in another format",
-                {"shapekit convert assets/*.shape -o pack.shapeb",
-                 "shapekit convert pack.shapeb --body hero -o hero.shape",
-                 "shapekit convert pack.shapeb -o shapes/",
-                 "shapekit convert traced.shape --fix --scale 0.02 --to json -o -"}};
+        About about{"convert",
+                    "Write shapes in another format",
+                    {"shapekit convert assets/*.shape -o pack.shapeb",
+                     "shapekit convert pack.shapeb --body hero -o hero.shape",
+                     "shapekit convert level.tmx --layer walls --merge -o level.shape",
+                     "shapekit convert sprites/ --to matter -o bodies/",
+                     "shapekit convert traced.shape --fix --scale 0.02 --to json -o -"}};
+        for (const FormatInfo& format : formats()) {
+            const std::string_view use = format.readable ? "; read only" : "; written only";
+            about.formats.emplace_back(format.name,
+                                       fmt::format("{} ({}{})", format.summary, format.extension,
+                                                   format.readable && format.writable ? "" : use));
+        }
+        return about;
     }
 
     void describe(Options& options) override {
-        Options::Words<std::optional<FormatInfo>> words;
-        for (const FormatInfo& format : formats()) words.emplace_back(format.name, format);
-        options.arguments("IN", paths_, "Shape files, folders to search, or - for stdin");
+        options.arguments("IN", request_.paths, "Shape files, folders to search, or - for stdin");
         options
-            .text("-o,--output", "OUT", output_,
+            .text("-o,--output", "OUT", request_.output,
                   "A file, a folder (end it with /), or - for stdout")
             .required = true;
-        options.choice("--from", from_, words, "The inputs' format (default: by their content)");
-        options.choice("--to", to_, words, "The output's format (default: by its extension)");
+        options
+            .choice("--from", request_.from, formats_that_are(&FormatInfo::readable),
+                    "The inputs' format (default: by their content)")
+            .placeholder = "FORMAT";
+        options
+            .choice("--to", to_, formats_that_are(&FormatInfo::writable),
+                    "The output's format (default: by its extension)")
+            .placeholder = "FORMAT";
         options.flag("--fix", fix_, "Repair what can be repaired; the inputs do not change");
-        options.text("--body", "NAME", body_, "Take this body only");
+        options.text("--body", "NAME", request_.load.body, "Take this body only");
         options.flag("--merge", merge_, "Unite all the bodies, at their poses, into one");
         options.positive("--scale", "S", scale_, "Multiply every length and position by S");
+        shapes_.describe_imports(options);
         shapes_.describe(options);
         options.text("--depfile", "FILE", depfile_,
                      "List the files that were read, for Make or Ninja");
-        options.threads(threads_);
+        options.threads(request_.load.threads);
     }
 
     Exit run() override {
-        to_folder_ = output_.ends_with('/') || is_folder(output_);
-        if (!to_) to_ = format_for(to_folder_ || output_ == "-" ? ".shape" : output_);
-        if (!to_) {
-            return usage_error(fmt::format("cannot tell a format from the name {}", quote(output_)),
-                               fmt::format("end it with {}, or with / for a folder, or give --to",
-                                           listed(shape_endings())));
-        }
-        format_ = *to_;
-        if (!to_folder_ && is_scene({}, output_))
-            return usage_error(
-                fmt::format("{} is the name of a scene, and convert writes shapes", quote(output_)),
-                fmt::format("end it with {}", format_.extension));
-        if (output_ == "-" && !depfile_.empty())
+        if (const Exit exit = choose_format(); exit != Exit::done) return exit;
+        if (request_.output == "-" && !depfile_.empty())
             return usage_error("--depfile needs an output file");
-        if (const Exit exit = read_inputs(); exit != Exit::done) return exit;
-        Result<std::vector<Output>> outputs = arrange();
+        request_.load.scale = scale_.value_or(1);
+        request_.repair = fix_ ? Repair::fixable : Repair::none;
+        ConvertInputs read = read_convert_inputs(request_, shapes_);
+        if (read.exit != Exit::done) return read.exit;
+        Result<std::vector<Output>> outputs = arrange(std::move(read.inputs));
         if (!outputs) return fail(outputs.error());
-        const Result<void> written = write(*outputs);
+        const Result<void> written = write(*outputs, read.read);
         return written ? Exit::done : fail(written.error());
     }
 
 private:
-    /// Whether an earlier run may have written `file`, which was found in `folder`.
-    bool is_output(const std::string& file, const std::string& folder) const {
-        const auto is_within = [](const std::string& inner, const std::string& outer) {
-            return (inner + "/").starts_with(outer + "/");
-        };
-        const std::string output = real_path(output_);
-        const std::string real = real_path(file);
-        if (!is_within(real_path(folder), output)) return is_within(real, output);
-        return std::filesystem::path(real).parent_path() == output &&
-               lower_case(file).ends_with(format_.extension);
-    }
-
-    Result<std::vector<std::string>> input_files() {
-        std::vector<std::string> files;
-        for (const std::string& path : paths_) {
-            if (!is_folder(path)) {
-                files.push_back(path);
-                continue;
+    Exit choose_format() {
+        const std::string& output = request_.output;
+        to_folder_ = output.ends_with('/') || is_folder(output);
+        if (!to_) to_ = format_for(to_folder_ || output == "-" ? ".shape" : output);
+        if (!to_) {
+            std::vector<std::string_view> endings;
+            for (const FormatInfo& format : formats()) {
+                if (format.writable) endings.push_back(format.extension);
             }
-            const Result<std::vector<std::string>> found =
-                shapes_.projects().search(path, shape_endings());
-            if (!found) return found.error();
-            const std::size_t before = files.size();
-            if (found->empty()) return usage("no shape file was found in " + path);
-            for (const std::string& file : *found) {
-                if (!is_output(file, path)) files.push_back(file);
-            }
-            if (files.size() == before)
-                return usage(fmt::format(
-                    "every shape file in {} is where the output goes; choose another -o or --to",
-                    path));
-            read_.push_back(path);
+            return usage_error(fmt::format("cannot tell a format from the name {}", quote(output)),
+                               fmt::format("end it with {}, or with / for a folder, or give --to",
+                                           listed(endings)));
         }
-        return files;
-    }
-
-    Result<CheckedAsset> read_one(const std::string& path, bool is_only) {
-        const Result<CheckOptions> check = shapes_.check_options(path);
-        if (!check) return check.error();
-        const Result<FileView> content = view_shapes_input(path);
-        if (!content) return content.error();
-        if (path != "-") read_.push_back(path);
-        if (const std::string& settings = shapes_.projects().of(path).file; !settings.empty())
-            read_.push_back(settings);
-        LoadOptions options{.check = *check,
-                            .body = is_only ? body_ : "",
-                            .scale = scale_.value_or(1),
-                            .format = std::string(from_ ? from_->name : ""),
-                            .threads = threads_};
-        options.check.target_scale *= options.scale;  // The target gets what is written.
-        return read_asset(content->bytes(), input_name(path), options,
-                          fix_ ? Repair::fixable : Repair::none);
-    }
-
-    /// Reads them all, so that one run shows every finding.
-    Exit read_inputs() {
-        const Result<std::vector<std::string>> files = input_files();
-        if (!files) return fail(files.error());
-        Exit exit = Exit::done;
-        std::string last_failure;
-        for (const std::string& path : *files) {
-            Result<CheckedAsset> read = read_one(path, files->size() == 1);
-            if (read) {
-                report(read->findings);
-                inputs_.push_back({path, std::move(read->asset)});
-            } else if (std::exchange(last_failure, read.error().message) != read.error().message) {
-                exit =
-                    std::max(exit, fail(read.error()));  // Faulty settings fail every file alike.
-            }
-        }
-        if (exit != Exit::done || body_.empty()) return exit;
-        const Result<void> chosen = keep_named_body();
-        return chosen ? Exit::done : fail(chosen.error());
-    }
-
-    Result<void> keep_named_body() {
-        std::vector<std::string_view> names;
-        for (const Input& input : inputs_) {
-            for (const AssetBody& body : input.asset.bodies) names.emplace_back(body.name);
-        }
-        if (std::ranges::find(names, body_) == names.end()) {
-            const std::string help = suggestion(body_, names);
-            return Error{Errc::invalid_input,
-                         fmt::format("no input has a body called {}{}{}", quote(body_),
-                                     help.empty() ? "" : "; ", help)};
-        }
-        for (Input& input : inputs_)
-            std::erase_if(input.asset.bodies,
-                          [&](const AssetBody& body) { return body.name != body_; });
-        std::erase_if(inputs_, [](const Input& input) { return input.asset.bodies.empty(); });
-        return {};
+        request_.to = *to_;
+        if (to_folder_ || !is_scene({}, output) || is_scene({}, to_->extension)) return Exit::done;
+        return usage_error(fmt::format("{} is the name of a scene, and the format is {}",
+                                       quote(output), to_->name),
+                           fmt::format("end it with {}, or with .scene.yaml", to_->extension));
     }
 
     /// All the inputs' bodies as one asset.
-    Result<Asset> joined() {
-        const Input& first = inputs_.front();
+    Result<Asset> joined(std::span<ConvertInput> inputs) {
+        const ConvertInput& first = inputs.front();
         Asset all{.y_axis = first.asset.y_axis, .max_vertices = first.asset.max_vertices};
-        std::map<std::string, const Input*> sources;
-        for (Input& input : inputs_) {
+        qualify_shared_names(inputs);
+        std::map<std::string, const ConvertInput*> sources;
+        for (ConvertInput& input : inputs) {
             if (input.asset.y_axis != all.y_axis)
                 return usage(
                     fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
@@ -209,40 +172,52 @@ private:
             }
         }
         if (!merge_) return all;
-        Result<Merged> merged = merge_bodies(
-            all, file_stem(to_folder_ || output_ == "-" ? input_name(first.path) : output_));
+        const bool is_named = !to_folder_ && request_.output != "-";
+        Result<Merged> merged =
+            merge_bodies(all, file_stem(is_named ? request_.output : input_name(first.path)));
         if (!merged) return merged.error();
         left_out_ = merged->left_out;
         return std::move(merged->asset);
     }
 
-    Result<std::vector<Output>> arrange() {
+    Result<std::vector<Output>> arrange(std::vector<ConvertInput> inputs) {
+        if (to_folder_ && !merge_) return spread_out(inputs);
+        Result<Asset> all = joined(inputs);
+        if (!all) return all.error();
+        if (to_folder_) {
+            ConvertInput one{.path = inputs.front().path, .asset = *std::move(all)};
+            return spread_out({&one, 1});
+        }
+        if (!request_.to.many_bodies && all->bodies.size() > 1) {
+            return usage(
+                fmt::format("a {} file holds one body, and there are {}; write to a folder (-o "
+                            "DIR/), or use --body or --merge",
+                            request_.to.extension, all->bodies.size()));
+        }
         std::vector<Output> outputs;
-        if (merge_ || !to_folder_) {
-            Result<Asset> all = joined();
-            if (!all) return all.error();
-            if (!to_folder_ && !format_.many_bodies && all->bodies.size() > 1) {
-                return usage(
-                    fmt::format("a {} file holds one body, and there are {}; write to a folder (-o "
-                                "DIR/), or use --body or --merge",
-                                format_.extension, all->bodies.size()));
-            }
-            inputs_.resize(1);
-            inputs_.front().asset = *std::move(all);
-        }
-        if (!to_folder_) {
-            outputs.push_back({output_, std::move(inputs_.front().asset)});
-            return outputs;
-        }
-        FolderNames names(output_, format_.extension);
-        for (Input& input : inputs_) {
-            if (format_.many_bodies) {
-                outputs.push_back(
-                    {names.path_for(file_stem(input_name(input.path))), std::move(input.asset)});
+        outputs.push_back({request_.output, *std::move(all)});
+        return outputs;
+    }
+
+    /// A file for each input, or for each body, in the sub-folders that they were found in.
+    std::vector<Output> spread_out(std::span<ConvertInput> inputs) {
+        const std::string top = request_.output + (request_.output.ends_with('/') ? "" : "/");
+        const auto names_in = [&](const std::string& folder) -> FolderNames& {
+            return folders_.try_emplace(folder, folder, request_.to.extension).first->second;
+        };
+        std::vector<Output> outputs;
+        for (ConvertInput& input : inputs) {
+            std::string folder = top + input.sub_folder;
+            const std::string stem = file_stem(input_name(input.path));
+            if (request_.to.many_bodies) {
+                outputs.push_back({names_in(folder).path_for(stem), std::move(input.asset)});
                 continue;
             }
+            // One map's bodies are named much as another's are.
+            if (input.is_import && input.asset.bodies.size() > 1 && inputs.size() > 1)
+                folder = FolderNames(folder, "/").path_for(stem);
             for (AssetBody& body : input.asset.bodies) {
-                outputs.push_back({names.path_for(body.name),
+                outputs.push_back({names_in(folder).path_for(body.name),
                                    {{}, input.asset.y_axis, input.asset.max_vertices}});
                 outputs.back().asset.bodies.push_back(std::move(body));
             }
@@ -251,53 +226,50 @@ private:
     }
 
     /// Touches nothing until every output is known to be good.
-    Result<void> write(std::vector<Output>& outputs) {
-        for (Output& output : outputs) {
-            Result<Written> written = write_asset(output.asset, format_.name);
-            if (!written) return written.error();
-            for (const auto& [what, count] : written->left_out) left_out_[what] += count;
-            output.content = std::move(written->content);
+    Result<void> write(std::vector<Output>& outputs, std::span<const std::string> sources) {
+        Workers(request_.load.threads).run(outputs.size(), [&](std::size_t i) {
+            outputs[i].written = write_asset(outputs[i].asset, request_.to.name);
+        });
+        for (const Output& output : outputs) {
+            if (!output.written) return output.written.error();
+            for (const auto& [what, count] : output.written->left_out) left_out_[what] += count;
         }
         warn_of_losses(outputs.front());
-        if (std::error_code error;
-            to_folder_ && !std::filesystem::create_directories(output_, error) && error)
-            return Error{Errc::io, fmt::format("cannot make {}: {}", output_, error.message())};
+        for (const auto& [folder, names] : folders_) {
+            if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
+                return Error{Errc::io, fmt::format("cannot make {}: {}", folder, error.message())};
+        }
         std::vector<std::string> paths;
         for (const Output& output : outputs) {
-            if (Result<void> written = write_output(output.path, output.content); !written)
+            if (Result<void> written = write_output(output.path, output.written->content); !written)
                 return written;
             paths.push_back(output.path);
         }
-        return depfile_.empty() ? Result<void>{} : write_output(depfile_, make_rule(paths, read_));
+        return depfile_.empty() ? Result<void>{}
+                                : write_output(depfile_, make_rule(paths, sources));
     }
 
     void warn_of_losses(const Output& first) {
         for (const auto& [what, count] : left_out_)
             warn("not carried over: " + counted(count, what));
-        if (format_.many_bodies || first.asset.y_axis == YAxis::up) return;
+        if (request_.to.many_bodies || first.asset.y_axis == YAxis::up) return;
         const Result<CheckOptions> there = shapes_.check_options(first.path);
         if (there && !there->y_axis)
             warn(fmt::format(
                 "a {} file does not record that y points down; read it with --y-axis down",
-                format_.extension));
+                request_.to.extension));
     }
 
-    std::vector<std::string> paths_;
-    std::string output_;
-    std::optional<FormatInfo> from_;
+    ConvertRequest request_;
     std::optional<FormatInfo> to_;
     bool fix_ = false;
-    std::string body_;
     bool merge_ = false;
     std::optional<double> scale_;
     ShapeFlags shapes_;
     std::string depfile_;
-    int threads_ = 0;
 
-    FormatInfo format_;
     bool to_folder_ = false;
-    std::vector<Input> inputs_;
-    std::vector<std::string> read_;  ///< The files and folders that the output depends on.
+    std::map<std::string, FolderNames> folders_;  ///< That are written to.
     LeftOut left_out_;
 };
 

@@ -70,6 +70,7 @@ public:
         options.argument("FILE", path_, "A shape file of any format, or - for stdin");
         options.text("--body", "NAME", load_.body, "Show this body only");
         options.positive("--scale", "S", scale_, "Multiply every length and position by S");
+        shapes_.describe_imports(options);
         shapes_.describe(options);
         options.choice("--format", json_, {{"text", false}, {"json", true}}, "How to print it");
         options.threads(load_.threads);

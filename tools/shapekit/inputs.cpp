@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "base/findings.h"
+#include "base/numbers.h"
 #include "base/words.h"
 #include "output.h"
 
@@ -67,6 +68,27 @@ std::vector<std::string> ShapeFlags::words() const {
     return words;
 }
 
+void ShapeFlags::describe_imports(Options& options) {
+    const auto take_tolerance = [this](const std::string& given) {
+        importing_.tolerance = parse_number(given);
+        if (importing_.tolerance.value_or(-1) >= 0) return std::string();
+        return fmt::format("{} is not a number of 0 or more", quote(given));
+    };
+    options.add({"--tolerance", "T", "How far curves and traced outlines may move; 0 is exact",
+                 take_tolerance});
+    options.positive("--thickness", "T", thickness_, "Make pieces this wide of lines and strokes");
+    options.texts("--layer", "NAME", importing_.layers, "In a Tiled map, take this layer");
+    options.texts("--class", "NAME", importing_.classes, "In a Tiled map, take this class");
+    options.texts("--property", "NAME[=VALUE]", importing_.properties,
+                  "In a Tiled map, take what has this property");
+}
+
+ImportOptions ShapeFlags::importing() const {
+    ImportOptions importing = importing_;
+    importing.thickness = thickness_.value_or(0);
+    return importing;
+}
+
 Result<CheckOptions> ShapeFlags::check_options(const std::string& path) {
     const Result<Settings>& settings = projects_.of(path).settings;
     if (!settings) return settings.error();
@@ -82,6 +104,7 @@ Result<Loaded> ShapeFlags::load(const std::string& path, LoadOptions options) {
     const Result<FileView> content = view_shapes_input(path);
     if (!content) return content.error();
     options.check = *check;
+    options.importing = importing();
     Result<Loaded> loaded = load_content(content->bytes(), input_name(path), options);
     if (loaded) report(loaded->findings);
     return loaded;

@@ -38,11 +38,15 @@ public:
     /// Adds `--y-axis`, `--max-vertices` and `--config`.
     void describe(Options& options);
 
+    /// Adds `--tolerance`, `--thickness`, `--layer`, `--class` and `--property`.
+    void describe_imports(Options& options);
+    ImportOptions importing() const;
+
     /// The flags, over the shapekit.yaml that is found upwards from `path`.
     Result<CheckOptions> check_options(const std::string& path);
 
-    /// Loads a file on the command line, and warns of what was repaired. `options.check` is
-    /// replaced by `check_options(path)`.
+    /// Loads a file on the command line, and warns of what was repaired. `options.check` and
+    /// `options.importing` are replaced by these flags'.
     Result<Loaded> load(const std::string& path, LoadOptions options = {});
 
     /// The flags that were given, for another command line.
@@ -53,6 +57,8 @@ public:
 private:
     std::optional<YAxis> y_axis_;
     std::optional<int> max_vertices_;
+    ImportOptions importing_;
+    std::optional<double> thickness_;
     Projects projects_;
 };
 

@@ -63,6 +63,8 @@ std::string command_help(const About& about, const Options& options) {
         fmt::format("{}\n\nUsage: shapekit {}{} [OPTIONS]\n", about.summary, about.name, usage);
     if (!arguments.empty()) text += heading("Arguments:") + arguments;
     text += heading("Options:") + flags + help_row("-h, --help", "Show this");
+    if (!about.formats.empty()) text += heading("Formats:");
+    for (const auto& [name, what] : about.formats) text += help_row(name, what);
     text += heading("Examples:");
     for (const std::string_view example : about.examples) text += fmt::format("  {}\n", example);
     return text;
