@@ -212,7 +212,7 @@ TEST_CASE("the output may lie in or above the input's folder", "[convert]") {
     for (const char* output : {".", "in/", "in/"})
         CHECK(convert(folder, {"in", "-o", output, "--to", "shapeb"}).code == 0);
     CHECK((folder.has("a.shapeb") && folder.has("in/a.shapeb") && !folder.has("in/a-2.shapeb")));
-    CHECK(convert(folder, {"in/a.shape", "-o", "x.scene.yaml"}).code == 2);
+    CHECK(convert(folder, {"in/a.shape", "-o", "x.scene.yaml", "--to", "yaml"}).code == 2);
 }
 
 TEST_CASE("a project's folder converts to a folder like it, or to one pack", "[convert]") {
