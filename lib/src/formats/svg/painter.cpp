@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <unordered_map>
 
 #include "base/limits.h"
 #include "base/words.h"
@@ -64,6 +65,9 @@ bool is_flat(const Form& form) {
            });
 }
 
+/// Roughly what drawing the element again takes, without its children.
+std::size_t bytes_of_copy(const Element& element) { return 256 + 4 * element.bytes; }
+
 class Painter {
 public:
     explicit Painter(Tree& tree) : tree_(tree), importer_(tree.importer()) {}
@@ -78,8 +82,6 @@ public:
 private:
     /// Says no to an element that is being drawn already, or that passes a limit.
     bool enter(const Element& element, const Context& context, Canvas& canvas) {
-        constexpr std::size_t bytes_per_element = 256;
-        constexpr std::size_t growth = 4;  // From text to figures.
         if (std::ranges::count(open_, &element) > 0) {
             canvas.is_complete = false;
             if (canvas.purpose == Purpose::picture)
@@ -88,12 +90,26 @@ private:
             tree_.error(Rule::limit, element, "links nest deeper than the limit of 128");
         } else if (!importer_.is_stopped() &&
                    (!context.is_copy ||
-                    importer_.may_unpack(bytes_per_element + growth * element.bytes,
-                                         element.place))) {
+                    importer_.may_unpack(bytes_of_copy(element), element.place))) {
             open_.push_back(&element);
             return true;
         }
         return false;
+    }
+
+    /// The bytes of a copy with all that it holds and links to, up to just past the limit.
+    std::size_t weight(const Element& element, std::size_t depth = 0) {
+        if (depth > limits::nesting) return 0;
+        const auto [known, is_new] = weights_.try_emplace(&element, 0);
+        if (!is_new) return known->second;
+        std::size_t sum = bytes_of_copy(element);
+        const auto add = [&](const Element* part) {
+            if (part != nullptr && is_displayed(*part) && part->name != "defs")
+                sum = std::min(sum + weight(*part, depth + 1), limits::file_bytes + 1);
+        };
+        std::ranges::for_each(element.children, add);
+        if (element.name == "use") add(tree_.find(element.link));
+        return weights_[&element] = sum;
     }
 
     bool is_hidden(const Element& element, const Canvas& canvas) {
@@ -179,6 +195,9 @@ private:
     void draw_leaf(const Element& element, const Context& context, Canvas& canvas) {
         if (element.name == "use") {
             const Element* target = linked(element, element.link, canvas);
+            if (weight(element) > limits::file_bytes)
+                tree_.error(Rule::limit, element,
+                            "its copies come to more than the limit of 256 MiB");
             if (target != nullptr && may_hold(canvas, *target))
                 draw(*target, {context.style, context.transform, true}, canvas, &element);
         } else if (!context.style.is_visible && canvas.purpose != Purpose::bounds) {
@@ -315,6 +334,7 @@ private:
     Tree& tree_;
     Importer& importer_;
     std::vector<const Element*> open_;  ///< What is being drawn, from the root inwards.
+    std::unordered_map<const Element*, std::size_t> weights_;
 };
 
 }  // namespace
