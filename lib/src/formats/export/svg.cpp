@@ -29,7 +29,7 @@ std::string svg_id(std::string_view name) {
 /// A unit is a pixel, unless the picture would then be too small to see.
 std::string svg_start(Bounds bounds) {
     constexpr double least_pixels = 256;
-    if (!(bounds.min.x < bounds.max.x && bounds.min.y < bounds.max.y)) bounds = {{0, 0}, {1, 1}};
+    if (bounds.min.x >= bounds.max.x || bounds.min.y >= bounds.max.y) bounds = {{0, 0}, {1, 1}};
     const Vec2 size = bounds.max - bounds.min;
     const Vec2 pixels = size * std::max(1.0, least_pixels / std::max(size.x, size.y));
     return fmt::format(
