@@ -188,8 +188,9 @@ void unescape(std::string_view& text, std::string& out) {
     if (letter == 'u' || letter == 'U') {
         const std::string_view digits = text.substr(0, letter == 'u' ? 4 : 6);
         std::uint32_t code = replacement_character;
-        const char* end = std::from_chars(digits.begin(), digits.end(), code, 16).ptr;
-        text.remove_prefix(static_cast<std::size_t>(end - digits.begin()));
+        const char* end =
+            std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ptr;
+        text.remove_prefix(static_cast<std::size_t>(end - digits.data()));
         const bool is_character = code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
         append_utf8(out, is_character ? static_cast<char32_t>(code) : replacement_character);
         return;

@@ -66,16 +66,16 @@ private:
         if (!encoding_.empty())
             return refuse(fmt::format("has the unknown encoding {}", quote(encoding_)),
                           Rule::unsupported);
-        const auto tiles = data_.xml().children("tile");
-        return std::all_of(tiles.begin(), tiles.end(), [&](pugi::xml_node tile) {
-            return add(tile.attribute("gid").as_string("0"));
-        });
+        pugi::xml_node tile = data_.xml().child("tile");
+        while (!tile.empty() && add(tile.attribute("gid").as_string("0")))
+            tile = tile.next_sibling("tile");
+        return tile.empty();
     }
 
     bool add(std::string_view word) {
         std::uint32_t gid = 0;
-        const auto [end, fault] = std::from_chars(word.begin(), word.end(), gid);
-        if (fault != std::errc() || end != word.end()) {
+        const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), gid);
+        if (fault != std::errc() || end != word.data() + word.size()) {
             const std::int64_t value = parse_integer(word).value_or(-1);
             if (value < 0 || value > greatest_gid)
                 return refuse(

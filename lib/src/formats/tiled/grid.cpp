@@ -94,15 +94,16 @@ Figure Grid::whole_cell() const {
 
 Grid read_grid(const Element& map) {
     const auto side = [&](const char* field) {
-        const double length = map.number(field).value_or(0);
-        if (length >= 1) return length;
-        map.refuse(field, "1 or more");
-        return 1.0;
+        const double length = map.number(field).value_or(1);
+        if (length < 1 || map.text(field).empty()) map.refuse(field, "1 or more");
+        return std::max(length, 1.0);
     };
     Grid grid;
     grid.orientation = read_orientation(map);
     grid.cell = {side("tilewidth"), side("tileheight")};
     grid.rows = map.number("height").value_or(0);
+    if (grid.orientation == Orientation::isometric && map.text("height").empty())
+        map.refuse("height", "given, since it places an isometric map");
     grid.staggers_columns = map.text("staggeraxis") == "x";
     grid.staggers_even = map.text("staggerindex") == "even";
     if (grid.orientation == Orientation::hexagonal)
