@@ -56,6 +56,15 @@ CheckOptions options_for(std::string_view input) {
     return options;
 }
 
+bool may_leave_folder(std::string_view input) {
+    using namespace std::string_view_literals;
+    if (input.find("..") != std::string_view::npos) return true;
+    if (input.find_first_of("\\&'\0"sv) != std::string_view::npos) return true;
+    for (auto at = input.find("\"/"); at != std::string_view::npos; at = input.find("\"/", at + 1))
+        if (input.substr(at + 2, 1) != ">") return true;
+    return false;
+}
+
 void try_shape_file(std::string_view content, const std::string& name) {
     const CheckOptions options = options_for(content);
     const Result<Findings> findings = validate_content(content, name, options);

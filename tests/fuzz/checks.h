@@ -18,6 +18,9 @@ void require(bool holds, std::string_view promise);
 /// Options that vary with the input's length, so that any real file is a valid input.
 CheckOptions options_for(std::string_view input);
 
+/// Whether a quoted path in the input could lead out of the folder that it is read in.
+bool may_leave_folder(std::string_view input);
+
 /// Validates, fixes, loads and converts a shape file, and holds the answers to each other.
 void try_shape_file(std::string_view content, const std::string& name);
 
