@@ -44,6 +44,9 @@ public:
     /// A body as it starts, without its actions. Throws `std::out_of_range` if there is none.
     BodySettings body(BodyId id) const;
 
+    /// Throws `std::out_of_range` if `id` is not that of an emitter.
+    const EmitterSettings& emitter(BodyId id) const;
+
     /// Warnings, among them the errors in its shapes that were repaired.
     const Findings& findings() const;
 

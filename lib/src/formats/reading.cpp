@@ -131,8 +131,9 @@ void Reading::judge(std::string_view body, Flagged flagged) {
             fault.message =
                 fmt::format("body {}, shape {}: {}", quote(body), flagged.shape, fault.message);
         }
-        if (report(finding_at(flagged.extent, std::move(fault)), flagged.extent) && fixable)
-            verdict.fixable.add(rule);
+        if (!report(finding_at(flagged.extent, std::move(fault)), flagged.extent)) continue;
+        if (fixable) verdict.fixable.add(rule);
+        if (on_shape_finding) on_shape_finding(findings.back(), verdict.body, verdict.shape);
     }
     if (!verdict.fixable.empty() && request_.keep != Keep::nothing)
         verdicts.push_back(std::move(verdict));

@@ -2,6 +2,7 @@
 
 #include <shapekit/asset.h>
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -99,6 +100,9 @@ public:
     Findings findings;
     std::vector<Verdict> verdicts;   ///< In order of body and shape.
     std::vector<std::string> files;  ///< The others that were read.
+
+    /// If set, hears of each finding that is about one shape.
+    std::function<void(const Finding&, std::size_t body, std::size_t shape)> on_shape_finding;
 
 private:
     void flag_copies(std::span<const Survey> runs, std::vector<Flagged>& flagged) const;

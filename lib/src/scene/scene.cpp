@@ -79,6 +79,10 @@ BodySettings Scene::body(BodyId id) const {
     return group.body(id - group.first_id);
 }
 
+const EmitterSettings& Scene::emitter(BodyId id) const {
+    return data_->emitters.at(id - first_emitter_id).settings;
+}
+
 Result<World> Scene::start(const RunOptions& options) const {
     if (options.threads < 0) return Error{Errc::invalid_argument, "threads must be 0 or more"};
     WorldSettings settings = data_->settings;
