@@ -17,15 +17,18 @@ target_include_directories(shapekit_base PUBLIC include src)
 target_include_directories(shapekit_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb)
 
+add_library(shapekit_png STATIC src/formats/png.cpp)
+target_link_libraries(shapekit_png PUBLIC shapekit_base PRIVATE PNG::PNG)
+
 # The library's code. Tests link these objects to reach what the shared library hides.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
-list(REMOVE_ITEM core_sources ${base_sources})
+list(REMOVE_ITEM core_sources ${base_sources} ${CMAKE_CURRENT_SOURCE_DIR}/src/formats/png.cpp)
 add_library(shapekit_core OBJECT ${core_sources})
 target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
-target_link_libraries(shapekit_core PUBLIC shapekit_base
+target_link_libraries(shapekit_core PUBLIC shapekit_base shapekit_png
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
                               pugixml::pugixml yaml-cpp zstd::libzstd_shared)
-set_target_properties(shapekit_base shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(shapekit_base shapekit_png shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # The engine's vector code takes minutes a file to instrument in full.
 file(GLOB_RECURSE engine_sources src/dynamics/*.cpp)

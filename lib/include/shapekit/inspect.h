@@ -33,7 +33,6 @@ struct SitedFinding {
 struct Inspection {
     Asset asset;  ///< All that could be read, errors included. It may have no bodies.
     std::vector<SitedFinding> flaws;  ///< One for each finding that `validate_content` gives.
-    FormatInfo format;
 };
 
 /// A file's shapes as written, and what is wrong with them. A flaw is not a failure: this fails

@@ -7,6 +7,7 @@
 
 #include "check/outline.h"
 #include "formats/format.h"
+#include "geometry/segment.h"
 #include "geometry/vector.h"
 
 namespace shapekit {
@@ -86,9 +87,7 @@ Result<Inspection> inspect(std::string_view content, const std::string& name,
     const Result<const Format*> format = read_into(reading, options.format);
     if (!format) return format.error();
 
-    Inspection result{.asset = std::move(reading.asset), .format = (*format)->info};
-    result.format.readable = true;
-    result.format.writable = (*format)->write != nullptr;
+    Inspection result{.asset = std::move(reading.asset)};
     const YAxis axis = result.asset.y_axis;
     transform(result.asset, options.scale, options.check.y_axis.value_or(axis) != axis);
     const std::vector<AssetBody>& bodies = result.asset.bodies;

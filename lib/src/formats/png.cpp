@@ -116,6 +116,25 @@ Result<ImageSize> read_header(Codec& codec, std::string_view& bytes, const std::
     return size;
 }
 
+Result<std::string> encode_png(std::span<const std::uint8_t> pixels, std::size_t width,
+                               std::size_t channels) {
+    Codec codec(Codec::Mode::write);
+    std::string bytes;
+    const std::size_t height = width == 0 ? 0 : pixels.size() / (channels * width);
+    const bool is_written = codec.attempt([&](png_structp png, png_infop info) {
+        png_set_write_fn(png, &bytes, write_bytes, flush_nothing);
+        png_set_IHDR(png, info, static_cast<png_uint_32>(width), static_cast<png_uint_32>(height),
+                     8, channels == 4 ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB,
+                     PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+        png_write_info(png, info);
+        for (std::size_t row = 0; row < height; ++row)
+            png_write_row(png, &pixels[channels * width * row]);
+        png_write_end(png, nullptr);
+    });
+    if (!is_written) return Error{Errc::invalid_argument, "cannot make a PNG: " + codec.error()};
+    return bytes;
+}
+
 }  // namespace
 
 Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& name) {
@@ -171,21 +190,33 @@ Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& nam
     return image;
 }
 
-Result<std::string> encode_rgb_png(std::span<const std::uint8_t> pixels, std::size_t width) {
-    Codec codec(Codec::Mode::write);
-    std::string bytes;
-    const std::size_t height = width == 0 ? 0 : pixels.size() / (3 * width);
-    const bool is_written = codec.attempt([&](png_structp png, png_infop info) {
-        png_set_write_fn(png, &bytes, write_bytes, flush_nothing);
-        png_set_IHDR(png, info, static_cast<png_uint_32>(width), static_cast<png_uint_32>(height),
-                     8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                     PNG_FILTER_TYPE_DEFAULT);
-        png_write_info(png, info);
-        for (std::size_t row = 0; row < height; ++row) png_write_row(png, &pixels[3 * width * row]);
-        png_write_end(png, nullptr);
+Result<ColorImage> decode_color_png(std::string_view bytes, const std::string& name) {
+    Codec codec(Codec::Mode::read);
+    const Result<ImageSize> size = read_header(codec, bytes, name);
+    if (!size) return size.error();
+    ColorImage image{size->width, size->height};
+    image.pixels.resize(4 * image.width * image.height);
+    const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
+        png_set_expand(png);
+        png_set_strip_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+        const int passes = png_set_interlace_handling(png);
+        png_read_update_info(png, info);
+        for (std::size_t row = 0; row < passes * image.height; ++row)
+            png_read_row(png, &image.pixels[row % image.height * 4 * image.width], nullptr);
+        png_read_end(png, nullptr);
     });
-    if (!is_written) return Error{Errc::invalid_argument, "cannot make a PNG: " + codec.error()};
-    return bytes;
+    if (!has_pixels) return corrupt_image(codec, name);
+    return image;
+}
+
+Result<std::string> encode_color_png(const ColorImage& image) {
+    return encode_png(image.pixels, image.width, 4);
+}
+
+Result<std::string> encode_rgb_png(std::span<const std::uint8_t> pixels, std::size_t width) {
+    return encode_png(pixels, width, 3);
 }
 
 }  // namespace shapekit

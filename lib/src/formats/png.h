@@ -34,6 +34,17 @@ struct AlphaMask {
 /// Any PNG. Fails as `decode_grey_png` does.
 Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& name);
 
+struct ColorImage {
+    std::size_t width = 0;
+    std::size_t height = 0;
+    std::vector<std::uint8_t> pixels;  ///< Red, green, blue and alpha; row after row, from the top.
+};
+
+/// Any PNG. Fails as `decode_grey_png` does.
+Result<ColorImage> decode_color_png(std::string_view bytes, const std::string& name);
+
+Result<std::string> encode_color_png(const ColorImage& image);
+
 /// A PNG of red, green and blue bytes, row after row from the top.
 Result<std::string> encode_rgb_png(std::span<const std::uint8_t> pixels, std::size_t width);
 
