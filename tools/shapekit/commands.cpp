@@ -11,6 +11,7 @@ std::vector<std::unique_ptr<Command>> all_commands() {
     commands.push_back(simulate_command());
     commands.push_back(batch_command());
     commands.push_back(report_command());
+    commands.push_back(render_command());
     commands.push_back(explain_command());
     return commands;
 }

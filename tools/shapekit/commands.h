@@ -12,6 +12,7 @@ std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> explain_command();
 std::unique_ptr<Command> simulate_command();
+std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> batch_command();
 std::unique_ptr<Command> report_command();
 

@@ -1,0 +1,84 @@
+#include "draw/layout.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/unicode.h"
+
+namespace shapekit::tool::draw {
+namespace {
+
+constexpr double paragraph_size = 12;
+
+/// How many bytes of `text` go on a line of `columns` characters.
+std::size_t line_end(std::string_view text, std::size_t columns) {
+    std::size_t end = 0;
+    for (std::size_t i = 0; i < columns && end < text.size(); ++i)
+        end += first_character(text.substr(end)).size;
+    const std::size_t space = text.rfind(' ', end);
+    return end == text.size() || space == std::string_view::npos ? end : space + 1;
+}
+
+}  // namespace
+
+Key swatch(std::string label, const Paint& paint) {
+    return {std::move(label), [paint](Picture& picture, Vec2 at) {
+                picture.add(Path{corners({at - Vec2{9, 6}, at + Vec2{9, 6}}), paint});
+            }};
+}
+
+Layout::Layout(std::string_view title, std::string_view detail, double width)
+    : picture_{shortened(title, 200), width}, bottom_(46) {
+    constexpr double size = 16;
+    const double room = width - 2 * margin - text_width(detail, paragraph_size) - 16;
+    const auto most = static_cast<std::size_t>(std::max(room / (character_width * size), 8.0));
+    picture_.add(
+        Text{.at = {margin, 32}, .text = shortened(title, most), .size = size, .bold = true});
+    picture_.add(
+        Text{{width - margin, 32}, std::string(detail), paragraph_size, colors::muted, Align::end});
+}
+
+Bounds Layout::take(double height) {
+    bottom_ += height;
+    return {{margin, bottom_ - height}, {picture_.width - margin, bottom_}};
+}
+
+Bounds Layout::take_for(const Bounds& world) {
+    const Vec2 size = size_of(world);
+    const double slope = size.x > 0 ? size.y / size.x : 1;
+    return take(std::round(std::clamp(slope * picture_.width + 60, 260.0, 560.0)));
+}
+
+void Layout::add_legend(std::span<const Key> keys) {
+    take(4);
+    Vec2 at{picture_.width, 0};
+    for (const Key& key : keys) {
+        const double width = 25 + text_width(key.label, paragraph_size);
+        if (at.x + width > picture_.width - margin) at = {margin, middle_of(take(26)).y};
+        key.add_symbol(picture_, at + Vec2{9, 0});
+        picture_.add(Text{at + Vec2{25, 4}, key.label, paragraph_size, colors::muted});
+        at.x += width + 18;
+    }
+    take(2);
+}
+
+Vec2 Layout::add_paragraph(std::string_view text, Color color, double indent) {
+    const std::string whole = shortened(text, 400);
+    const auto columns = static_cast<std::size_t>((picture_.width - 2 * margin - indent) /
+                                                  (character_width * paragraph_size));
+    const Vec2 beside{margin + 9, take(4).max.y + 8};
+    for (std::string_view rest = whole; !rest.empty();) {
+        const std::size_t end = line_end(rest, columns);
+        picture_.add(Text{take(17).min + Vec2{indent, 12.5}, std::string(rest.substr(0, end)),
+                          paragraph_size, color});
+        rest.remove_prefix(end);
+    }
+    return beside;
+}
+
+Picture Layout::finish() && {
+    picture_.height = std::ceil(bottom_ + 12);
+    return std::move(picture_);
+}
+
+}  // namespace shapekit::tool::draw

@@ -1,0 +1,103 @@
+"use strict";
+/* global countUpTo */
+/* exported EventList, element */
+
+const ROW_HEIGHT = 24;
+
+/** Strings become text, never markup. */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** A run's events. Only the rows in and near view exist, so a long list costs nothing. */
+class EventList {
+  constructor(run, onChoose) {
+    Object.assign(this, { run, onChoose, chosen: null, rows: new Map() });
+    this.list = document.getElementById("events");
+    this.scroller = document.getElementById("scroller");
+    this.scroller.addEventListener("scroll", () => this.update());
+    new ResizeObserver(() => this.update()).observe(this.scroller);
+    const filter = document.getElementById("filter");
+    filter.addEventListener("input", () => this.filter(filter.value));
+    this.filter("");
+  }
+
+  /** Keeps the events that have every word in one of their names. */
+  filter(text) {
+    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+    const has = (event, word) => event.sides.some((side) => side.name.toLowerCase().includes(word));
+    const all = this.run.events;
+    this.events = all.filter((event) => words.every((word) => has(event, word)));
+    const count = words.length ? `${this.events.length} of ${all.length}` : all.length;
+    document.getElementById("event-count").textContent = `Events: ${count}`;
+    this.list.style.height = `${this.events.length * ROW_HEIGHT}px`;
+    this.list.replaceChildren();
+    this.rows.clear();
+    this.update();
+  }
+
+  makeRow(index) {
+    const event = this.events[index];
+    const names = event.sides.map((side) => side.name).join(" + ");
+    const cells = [
+      String(event.step).padStart(String(this.run.lastStep).length),
+      event.begins ? "begin" : "end",
+      names,
+      event.begins ? `${event.speed.toFixed(1)}/s` : "",
+    ].map((text) => element("span", {}, text));
+    const button = element(
+      "button",
+      { title: names, onclick: () => this.onChoose(event) },
+      ...cells,
+    );
+    const row = element("li", {}, button);
+    row.style.top = `${index * ROW_HEIGHT}px`;
+    return row;
+  }
+
+  update() {
+    const { scroller, rows } = this;
+    const first = Math.max(Math.floor(scroller.scrollTop / ROW_HEIGHT) - 2, 0);
+    const end = Math.min(
+      first + Math.ceil(scroller.clientHeight / ROW_HEIGHT) + 5,
+      this.events.length,
+    );
+    const past = countUpTo(this.events, this.run.step);
+    for (const [index, row] of rows) {
+      if (index >= first && index < end) continue;
+      row.remove();
+      rows.delete(index);
+    }
+    for (let index = end - 1; index >= first; index--) {
+      if (!rows.has(index)) {
+        rows.set(index, this.makeRow(index));
+        this.list.insertBefore(rows.get(index), rows.get(index + 1) ?? null);
+      }
+      const { classList } = rows.get(index);
+      classList.toggle("coming", index >= past);
+      classList.toggle("next", index === past);
+      classList.toggle("chosen", this.events[index] === this.chosen);
+    }
+  }
+
+  /** Scrolls to the chosen event if it is of this step, or else to the next event. */
+  follow() {
+    const { scroller, events, chosen, run } = this;
+    const index = chosen?.step === run.step ? events.indexOf(chosen) : -1;
+    const top = (index < 0 ? countUpTo(events, run.step) : index) * ROW_HEIGHT;
+    const height = scroller.clientHeight;
+    if (top + ROW_HEIGHT <= scroller.scrollTop || top >= scroller.scrollTop + height)
+      scroller.scrollTop = top - height / 3;
+    this.update();
+  }
+
+  /** Chooses the next event for 1, or the previous for -1. */
+  move(way) {
+    const { events, chosen, run } = this;
+    const index = chosen?.step === run.step ? events.indexOf(chosen) : -1;
+    const event = events[index < 0 ? countUpTo(events, run.step) + Math.min(way, 0) : index + way];
+    if (event) this.onChoose(event);
+  }
+}
