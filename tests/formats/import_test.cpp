@@ -151,7 +151,11 @@ TEST_CASE("a map of thousands of tiles merges into few pieces", "[import]") {
     const std::string path = *real / "tiled/rs-tiled/templates/example.tmx";
     const Asset merged = merge_bodies(read_asset(file_bytes(path), path)->asset, "map")->asset;
     CHECK(merged.bodies.at(0).shapes.size() <= 200);
-    CHECK(rules_of(findings_once_written(merged)).empty());
+    double pieces = 0;  // They would cover more than their union if any overlapped.
+    const Loaded loaded = *load_content(write_asset(merged, "shapeb")->content, "map.shapeb");
+    for (const Piece& piece : loaded.bodies.at(0).compound.pieces())
+        pieces += signed_area(piece.vertices);
+    CHECK_THAT(pieces, WithinRel(extents_of(merged).area, 1e-12));
 }
 
 TEST_CASE("each physics editor's dialect gives the same cart", "[import]") {

@@ -38,7 +38,10 @@ public:
     bool run_pass(int pass) {
         std::vector<std::uint32_t> seeds(entries_.size());
         std::iota(seeds.begin(), seeds.end(), 0U);
-        random_.shuffle(seeds);
+        // Cells of like numbers lie near each other, and so a run of them stays in the cache.
+        constexpr std::size_t run = 1024;
+        for (std::size_t first = 0; first < seeds.size(); first += run)
+            random_.shuffle(std::span{seeds}.subspan(first, std::min(run, seeds.size() - first)));
         bool unfinished = false;
         for (const std::uint32_t seed : seeds) {
             const Entry& entry = entries_[seed];

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
-#include <vector>
 
 namespace shapekit {
 
@@ -15,7 +15,7 @@ public:
     }
 
     template <class T>
-    void shuffle(std::vector<T>& items) {
+    void shuffle(std::span<T> items) {
         for (std::size_t left = items.size(); left > 1; --left)
             std::swap(items[left - 1], items[below(left)]);
     }

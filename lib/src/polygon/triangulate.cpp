@@ -40,7 +40,7 @@ void sort_by_place(std::span<std::uint32_t> order, std::span<const Vec2> points)
 std::vector<std::uint32_t> add_points(Delaunay& delaunay, std::span<const Vec2> points) {
     std::vector<std::uint32_t> order(points.size());
     std::iota(order.begin(), order.end(), 0U);
-    Shuffler{}.shuffle(order);
+    Shuffler{}.shuffle(std::span{order});
     for (std::size_t end = order.size(); end > 16; end /= 4)
         sort_by_place(std::span{order}.first(end).subspan(end / 4), points);
     std::vector<std::uint32_t> numbers(points.size());
@@ -63,8 +63,14 @@ Vec2 crossing_of(Wall a, Wall b, std::span<const Vec2> points, double rounding) 
     return in_exact_range(ends[0] + before / (before + after) * (ends[1] - ends[0]));
 }
 
-bool draw_walls(Delaunay& delaunay, std::vector<Wall> walls, double rounding) {
-    Shuffler{}.shuffle(walls);
+/// `numbers` are those of the walls' ends in `delaunay`.
+bool draw_walls(Delaunay& delaunay, std::vector<Wall> walls, std::span<const std::uint32_t> numbers,
+                double rounding) {
+    Shuffler{}.shuffle(std::span{walls});
+    // They are taken from the back. Within a round, each is near the last.
+    for (std::size_t rest = walls.size(); rest > 256; rest /= 4)
+        std::ranges::sort(std::span{walls}.last(rest).first(rest - rest / 4), {}, &Wall::from);
+    for (Wall& wall : walls) wall = {numbers[wall.from], numbers[wall.to]};
     std::size_t crossings = 0;
     while (!walls.empty()) {
         Wall wall = walls.back();
@@ -101,8 +107,7 @@ std::optional<Mesh> triangulate(std::span<const Ring> rings, Winding winding) {
     }
     Delaunay delaunay(reach, winding);
     const std::vector<std::uint32_t> numbers = add_points(delaunay, points);
-    for (Wall& wall : walls) wall = {numbers[wall.from], numbers[wall.to]};
-    if (!draw_walls(delaunay, std::move(walls), 4e-15 * reach)) return std::nullopt;
+    if (!draw_walls(delaunay, std::move(walls), numbers, 4e-15 * reach)) return std::nullopt;
     return delaunay.inside();
 }
 

@@ -79,6 +79,7 @@ struct Importer::Impl {
     std::size_t unpacked = 0;
     std::size_t shapes = 0;
     std::size_t bodies = 0;
+    std::size_t hollow_bodies = 0;
     std::unordered_map<std::string, std::size_t> names;  ///< With the last number that each got.
     std::map<std::string, Omission, std::less<>> omissions;
     std::map<std::string, std::size_t, std::less<>> passed;
@@ -113,6 +114,8 @@ struct Importer::Impl {
             if (help.empty()) help = omission.help;
         }
         for (const auto& [what, count] : passed) held.push_back(counted_things(count, what));
+        if (held.empty() && hollow_bodies > 0)
+            held.push_back(counted_things(hollow_bodies, "body without area"));
         const std::vector<std::string_view> words(held.begin(), held.end());
         reading.report(Rule::empty,
                        held.empty()
@@ -223,7 +226,7 @@ void Importer::add_body(BodyHead head, const Cut& cut) {
     Reading& reading = impl_->reading;
     if (is_stopped()) return;
     if (cut.shapes.empty()) {
-        passed("body without area");
+        ++impl_->hollow_bodies;
         return;
     }
     impl_->shapes += cut.shapes.size();
