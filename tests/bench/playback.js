@@ -42,12 +42,21 @@ function frameTimes(page) {
 }
 
 async function report(page, file) {
+  // The processor's time is the figure to go by on a busy machine.
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  const workSeconds = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return metrics.find((metric) => metric.name === "ProcessTime").value;
+  };
+  const before = await workSeconds();
   const times = (await frameTimes(page)).sort((a, b) => a - b);
+  const work = (1000 * ((await workSeconds()) - before)) / times.length;
   const at = (part) => times[Math.floor(part * (times.length - 1))].toFixed(1);
   const megabytes = (fs.statSync(file).size / 1e6).toFixed(2);
   console.log(
     `${path.basename(file)}: ${megabytes} MB, ${times.length} frames in 10 s, ` +
-      `median ${at(0.5)} ms, 95% within ${at(0.95)} ms`,
+      `median ${at(0.5)} ms, 95% within ${at(0.95)} ms, ${work.toFixed(1)} ms of work each`,
   );
 }
 

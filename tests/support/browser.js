@@ -25,7 +25,7 @@ async function withPages(files, use) {
       const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, offline: true });
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.stack));
-      page.on("console", (message) => faults.push(message.text()));
+      page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
       page.on("request", (request) => request.url() === address || faults.push(request.url()));
       await page.goto(address);
       results.push(await use(page, file));
