@@ -256,7 +256,8 @@ TEST_CASE("shards join into the same rows, in every format", "[batch]") {
     CHECK(site.batch(speeds + "--shard 1/2 --out out").err == "Kept 2 of 7 runs from out.\n");
     CHECK(site.batch(speeds + "--shard 20/30 --out out").code == 0);
     for (const std::string format : {"text", "jsonl", "csv", "junit"}) {
-        const Outcome whole = site.shell("shapekit batch " + speeds + "--format " + format);
+        const Outcome whole =
+            site.shell(fmt::format("shapekit batch {}--format {}", speeds, format));
         const Outcome joined = site.shell("shapekit report out --format " + format);
         CHECK(joined.out == whole.out);
         CHECK(joined.err == whole.err);
