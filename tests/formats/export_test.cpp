@@ -37,7 +37,7 @@ Asset level_asset(YAxis axis = YAxis::up) {
 
 Asset awkwardly_named() {
     Asset asset;
-    for (const char* name : {"a/b", "a.b", "A_b", "a_b_2", "*/ \"?\?/\\", "<g>&", "x\n- y: #z",
+    for (const char* name : {"a/b", "a.b", "A_b", "a_b_2", R"(*/ "??/\)", "<g>&", "x\n- y: #z",
                              "1e3", "null", "generator_info", "count", "\xC3\xA9t\xC3\xA9"}) {
         const auto size = static_cast<double>(asset.bodies.size() + 1);
         asset.bodies.push_back({name, {Box{{size, 2}}}, {{0, 5 * size}}});
