@@ -55,7 +55,7 @@ async function report(page, file) {
   const at = (part) => times[Math.floor(part * (times.length - 1))].toFixed(1);
   const megabytes = (fs.statSync(file).size / 1e6).toFixed(2);
   console.log(
-    `${path.basename(file)}: ${megabytes} MB, ${times.length} frames in 10 s, ` +
+    `${path.basename(file)}: ${megabytes} MB, ${times.length} frames, ` +
       `median ${at(0.5)} ms, 95% within ${at(0.95)} ms, ${work.toFixed(1)} ms of work each`,
   );
 }

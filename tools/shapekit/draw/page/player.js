@@ -126,13 +126,14 @@ class Player {
 
   setPlaying(playing) {
     if (playing && this.run.step === this.run.lastStep) this.seek(0);
-    Object.assign(this, { playing, playhead: this.run.step, lastTime: null });
+    Object.assign(this, { playing, playhead: this.run.step, lastTime: null, listedAt: 0 });
+    this.events.follow();
     byId("play").textContent = playing ? "Pause" : "Play";
     this.redraw();
   }
 
   goTo(step) {
-    this.setPlaying(false);
+    if (this.playing) this.setPlaying(false);
     this.seek(step);
   }
 
@@ -144,7 +145,11 @@ class Player {
     byId("scrub").value = run.step;
     byId("clock").textContent =
       `step ${fitted(run.step, run.lastStep)}, ${fitted(seconds(run.step), seconds(run.lastStep))} s`;
-    this.events.follow();
+    // Laying the list out takes longer than drawing, and no one reads it at 60 frames a second.
+    if (!this.playing || performance.now() > this.listedAt + 250) {
+      this.events.follow();
+      this.listedAt = performance.now();
+    }
     this.redraw();
   }
 
@@ -164,7 +169,7 @@ class Player {
       if (run.step === run.lastStep) this.setPlaying(false);
     }
     const [contacts, names] = [byId("show-contacts").checked, byId("show-names").checked];
-    this.stage.draw({ mark, hovered, contacts, names });
+    this.stage.draw({ playing: this.playing, mark, hovered, contacts, names });
     this.isDue = false;
     if (this.playing) this.redraw();
   }

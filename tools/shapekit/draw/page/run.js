@@ -65,7 +65,7 @@ class Run {
       ([name, shape, look, height, removed, x, y, angle, elevation]) => {
         const form = { pieces: data.shapes[shape], reach: reaches[shape], look: data.looks[look] };
         const life = { moves: x === undefined, removed: removed || Infinity, asleep: false };
-        return { name, layer: look, height, x, y, angle, elevation, ...form, ...life };
+        return { name, shape, layer: look, height, x, y, angle, elevation, ...form, ...life };
       },
     );
     this.moving = this.bodies.filter((body) => body.moves);

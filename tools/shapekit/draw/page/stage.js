@@ -1,5 +1,5 @@
 "use strict";
-/* global Grid, INK, write */
+/* global Grid, INK, Stamps, write */
 /* exported Stage */
 
 const MARK = "#f0e442";
@@ -11,6 +11,10 @@ class Stage {
   constructor(canvas, run, camera) {
     Object.assign(this, { canvas, run, camera, pen: canvas.getContext("2d", { alpha: false }) });
     this.looks = Object.fromEntries(run.looks.map((look) => [look.name, look]));
+    this.stamps = new Stamps(camera, (pen, body, look, middle) => {
+      this.trace(body, pen, middle, middle);
+      Stage.paint(pen, look);
+    });
     this.order = [...run.bodies].sort((a, b) => a.layer - b.layer);
     const reaches = run.moving.map((body) => body.reach).sort((a, b) => a - b);
     this.usualReach = reaches[reaches.length >> 1] ?? Infinity;
@@ -46,11 +50,15 @@ class Stage {
   }
 
   /** Makes a body's pieces the pen's path. A spoke shows how far a circle has turned. */
-  trace(body) {
-    const { pen, camera } = this;
+  trace(
+    body,
+    pen = this.pen,
+    left = this.camera.screenX(body.x),
+    top = this.camera.screenY(body.y),
+  ) {
+    const { camera } = this;
     const cos = Math.cos(body.angle) * camera.scale;
     const sin = Math.sin(body.angle) * camera.scale;
-    const [left, top] = [camera.screenX(body.x), camera.screenY(body.y)];
     pen.beginPath();
     for (const piece of body.pieces) {
       for (let i = 0; i + 1 < piece.length; i += 2) {
@@ -117,7 +125,6 @@ class Stage {
     const [tipX, tipY, head] = [x + length * dx, y + length * dy, Math.min(length / 3, 5)];
     pen.moveTo(x, y);
     pen.lineTo(tipX, tipY);
-    if (length < 10) return;
     pen.moveTo(tipX - head * (dx + 0.6 * dy), tipY - head * (dy - 0.6 * dx));
     pen.lineTo(tipX, tipY);
     pen.lineTo(tipX - head * (dx - 0.6 * dy), tipY - head * (dy + 0.6 * dx));
@@ -138,13 +145,17 @@ class Stage {
     Stage.paint(pen, this.looks.terrain);
   }
 
-  drawBodies() {
+  drawBodies(playing) {
     const { pen, run, looks } = this;
+    const isCrowded = playing && run.bodies.length > 200;
     if (run.map) this.order.sort((a, b) => a.elevation + a.height - b.elevation - b.height);
     for (const body of this.order) {
       if (!this.isSeen(body)) continue;
-      this.trace(body);
-      Stage.paint(pen, body.asleep && body.look === looks.dynamic ? looks.asleep : body.look);
+      const look = body.asleep && body.look === looks.dynamic ? looks.asleep : body.look;
+      if (!(isCrowded && this.stamps.draw(pen, body, look))) {
+        this.trace(body);
+        Stage.paint(pen, look);
+      }
       if (body.look !== looks.player) continue;
       const { x, y, halfWidth } = this.placeOf(body);
       pen.beginPath();
@@ -171,12 +182,10 @@ class Stage {
     const radius = Math.min(length / 5, 3.5);
     pen.strokeStyle = run.contactColor;
     pen.fillStyle = angle === null ? "white" : run.contactColor;
-    pen.lineWidth = length < 10 ? 1 : length / 14;
+    pen.lineWidth = Math.max(length / 14, 1);
     pen.beginPath();
-    if (length >= 10 || angle === null) {
-      pen.arc(x, y, radius, 0, TURN);
-      pen.fill();
-    }
+    pen.arc(x, y, radius, 0, TURN);
+    pen.fill();
     if (angle !== null) this.traceArrow(x, y, angle, length);
     pen.stroke();
   }
@@ -184,12 +193,16 @@ class Stage {
   drawContacts() {
     const { camera } = this;
     const { contacts } = this.run.frame;
-    const fitting = Math.max(4, Math.min(0.65 * this.usualReach * camera.scale, 22));
+    const fitting = Math.min(0.65 * this.usualReach * camera.scale, 22);
+    const length = contacts.length <= 90 ? 22 : fitting;
+    this.pen.fillStyle = this.run.contactColor;
     for (let i = 0; i < contacts.length; i += 3) {
       if (!camera.sees(contacts[i], contacts[i + 1], 0)) continue;
       const angle = contacts[i + 2] === NO_DIRECTION ? null : (contacts[i + 2] * TURN) / 120;
       const [x, y] = [camera.screenX(contacts[i]), camera.screenY(contacts[i + 1])];
-      this.drawContact(x, y, angle, contacts.length <= 90 ? 22 : fitting);
+      // Arrows this short could not be read, and squares on whole pixels are far quicker.
+      if (length < 10) this.pen.fillRect(Math.round(x) - 1, Math.round(y) - 1, 2, 2);
+      else this.drawContact(x, y, angle, length);
     }
   }
 
@@ -242,7 +255,7 @@ class Stage {
       this.drawContact(camera.screenX(x), camera.screenY(y), normal, 34);
   }
 
-  draw({ mark, hovered, contacts, names }) {
+  draw({ playing, mark, hovered, contacts, names }) {
     const { canvas, pen, camera } = this;
     const [width, height] = [camera.width, camera.height].map((size) =>
       Math.round(size * devicePixelRatio),
@@ -255,7 +268,7 @@ class Stage {
     const grid = new Grid(camera, this.run.quantum);
     this.drawGround();
     grid.drawLines(pen);
-    this.drawBodies();
+    this.drawBodies(playing);
     this.drawParticles();
     if (contacts) this.drawContacts();
     if (mark) this.drawMark(mark);
