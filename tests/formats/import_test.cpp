@@ -212,6 +212,7 @@ TEST_CASE("WKT is read in all its spellings", "[import]") {
     CHECK(contains(refusal("POLYGON ((0 0, 1 0, 1 1"), "found the end of the file"));
     CHECK(refusal("POLYGON ((0 0, 1e10 0, 1 1))").starts_with("limit in:1:16"));
     CHECK(refusal("CIRCULARSTRING (0 0, 1 1, 2 0)").starts_with("unsupported"));
+    CHECK(refusal("SRID=1 POINT (0 0); POLYGON ((0 0, 1 0, 1 1))").starts_with("syntax in:1:8"));
     std::string nested;
     for (int i = 0; i < 200; ++i) nested += "GEOMETRYCOLLECTION(";
     CHECK(refusal(nested).starts_with("limit"));
@@ -244,6 +245,7 @@ TEST_CASE("a file of another kind, or a damaged one, gets one clear error", "[im
           "unsupported in: this is XML of some other kind: its root element is 'project'");
     CHECK(
         refusal("<plist><dict><key>frames</key><dict/></dict></plist>").starts_with("unsupported"));
+    CHECK(refusal(R"({"a": {"type": "fromPhysicsEditor",}})").starts_with("syntax in:1:36"));
     CHECK(refusal("<bodydef>\n<body>").starts_with("syntax in:2:"));
     CHECK(refusal("<bodydef><body><fixture><polygon>0,0,1</polygon></fixture></body></bodydef>")
               .starts_with("vertex-count in:1:25"));

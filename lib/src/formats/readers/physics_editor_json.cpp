@@ -69,7 +69,11 @@ bool is_physics_editor_json(std::string_view content) {
     if (json_root_keys(content).empty()) return false;
     const Result<Document> document =
         Document::parse(std::string(content), {}, {.syntax = Syntax::json});
-    const Node root = document ? document->root() : Node{};
+    if (!document) {  // Reading it will show where the syntax is at fault.
+        return content.find("fromPhysicsEditor") != std::string_view::npos ||
+               content.find(R"("categoryBits")") != std::string_view::npos;
+    }
+    const Node root = document->root();
     for (std::size_t i = 0; i < root.size(); ++i) {
         if (is_exported_body(root.item(i))) return true;
     }

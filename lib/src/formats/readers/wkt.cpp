@@ -76,11 +76,7 @@ public:
     /// None if the text is reported to be at fault.
     std::vector<Figure> run() && {
         for (advance(); !token_.empty();) {
-            if (token_.starts_with("srid")) {
-                while (!token_.empty() && token_ != ";") advance();
-            } else if (!accept(";") && !geometry(1)) {
-                return {};
-            }
+            if (!(token_.starts_with("srid") ? skip_srid() : accept(";") || geometry(1))) return {};
         }
         return std::move(figures_);
     }
@@ -111,6 +107,12 @@ private:
             token_.empty() ? "the end of the file" : quote(text_.substr(start_, end_ - start_));
         return refuse(Rule::syntax, fmt::format("expected {}, and found {}", wanted, seen),
                       std::move(help));
+    }
+
+    bool skip_srid() {
+        advance();
+        while (token_.starts_with('=') || parse_number(token_)) advance();
+        return accept(";") || unexpected("';' after the SRID");
     }
 
     /// `EMPTY`, or what `item` reads, between brackets and commas.
