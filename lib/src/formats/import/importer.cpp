@@ -95,9 +95,8 @@ struct Importer::Impl {
         stopped = stopped || (rule == Rule::limit && severity == Severity::error);
     }
 
-    std::string unique_name(std::string_view wanted) {
-        const std::string name =
-            wanted.empty() ? file_stem(reading.request().name) : as_utf8(wanted);
+    std::string unique_name(std::string name) {
+        name = name.empty() ? file_stem(reading.request().name) : as_utf8(name);
         const auto [entry, is_new] = names.try_emplace(name, 1);
         if (is_new) return name;
         for (std::size_t& number = entry->second;;) {
@@ -237,7 +236,7 @@ void Importer::add_body(BodyHead head, const Cut& cut) {
         error(Rule::limit, head.place,
               fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
                           quote(head.name)));
-    AssetBody body{.name = impl_->unique_name(head.name), .type = head.type};
+    AssetBody body{.name = impl_->unique_name(std::move(head.name)), .type = head.type};
     if (is_stopped() || !reading.wants(body.name)) return;
 
     body.pose = {impl_->cutting.to_asset(head.pose.position),

@@ -20,7 +20,7 @@ JsonFile::JsonFile(Importer& importer, const ImportedFile& file)
       document_(Document::parse(without_returns(file.text), std::string(file.path),
                                 {.syntax = Syntax::json})) {
     if (document_) {
-        reader_.emplace(*document_);
+        reader_ = std::make_unique<DocumentReader>(*document_);
     } else {
         importer.report(document_.error().findings);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "formats/document_reader.h"
 #include "formats/import/importer.h"
@@ -20,7 +20,7 @@ public:
     Place place(Node node) const { return {id_, node.offset()}; }
 
     /// Only if there is a root.
-    DocumentReader& reader() { return reader_.value(); }
+    DocumentReader& reader() { return *reader_; }
 
     /// The items of a list; none if it is absent or null, or is reported to be no list.
     std::vector<Node> items(Node list);
@@ -35,7 +35,7 @@ private:
     Importer& importer_;
     std::uint32_t id_;
     Result<Document> document_;
-    std::optional<DocumentReader> reader_;
+    std::unique_ptr<DocumentReader> reader_;
 };
 
 }  // namespace shapekit
