@@ -8,6 +8,7 @@ option(SHAPEKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(SHAPEKIT_FUZZ "Build the fuzz targets, with the sanitizers; needs Clang" OFF)
 option(SHAPEKIT_INSTALL "Provide the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 set(SHAPEKIT_PRECOMPILE "" CACHE STRING "What gets precompiled headers: any of core;tool;tests")
+set(SHAPEKIT_UNITY "" CACHE STRING "What is compiled a folder at a time: any of core;tool;tests")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -58,15 +59,4 @@ if(SHAPEKIT_FUZZ)
     add_subdirectory(tests/fuzz)
 endif()
 
-# Parsing these headers is much of the time that a file takes to compile.
-set(common_headers <algorithm> <cmath> <functional> <map> <memory> <optional> <span> <string>
-                   <variant> <vector> <fmt/core.h>)
-foreach(target IN LISTS SHAPEKIT_PRECOMPILE)
-    target_precompile_headers(shapekit_${target} PRIVATE ${common_headers})
-endforeach()
-if(tests IN_LIST SHAPEKIT_PRECOMPILE)
-    target_precompile_headers(shapekit_tests PRIVATE <filesystem> <random> <nlohmann/json.hpp>
-                              tests/support/catch.h)
-    set_source_files_properties(tests/support/main.cpp TARGET_DIRECTORY shapekit_tests
-                                PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-endif()
+include(lib/cmake/quick-builds.cmake)
