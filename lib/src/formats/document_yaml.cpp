@@ -17,8 +17,6 @@
 namespace shapekit {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Gives yaml-cpp the source a little at a time, and guards against two of its habits.
 class Feed : public std::streambuf {
 public:
@@ -138,7 +136,7 @@ void parse_yaml(DocumentBuilder& builder) {
         std::istream stream(&feed);
         YAML::Parser parser(stream);
         // Empty documents may follow. On a stray comma yaml-cpp gives them for ever, in one place.
-        for (std::size_t previous = npos; parser.HandleNextDocument(events);) {
+        for (std::size_t previous = std::string_view::npos; parser.HandleNextDocument(events);) {
             if (std::exchange(previous, events.document_offset()) == events.document_offset()) {
                 throw FatalFlaw(Rule::syntax, events.document_offset(),
                                 "this stands outside any list or map", "remove it");
