@@ -7,8 +7,7 @@ option(SHAPEKIT_WERROR "Treat compiler warnings as errors" OFF)
 option(SHAPEKIT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(SHAPEKIT_FUZZ "Build the fuzz targets, with the sanitizers; needs Clang" OFF)
 option(SHAPEKIT_INSTALL "Provide the install and package targets" ${PROJECT_IS_TOP_LEVEL})
-set(SHAPEKIT_PRECOMPILE "" CACHE STRING "What gets precompiled headers: any of core;tool;tests")
-set(SHAPEKIT_UNITY "" CACHE STRING "What is compiled a folder at a time: any of core;tool;tests")
+option(SHAPEKIT_UNITY "Compile a folder at a time, which halves a fresh build" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -44,6 +43,7 @@ if(SHAPEKIT_SANITIZE OR SHAPEKIT_FUZZ)
 endif()
 
 find_package(fmt REQUIRED)
+include(lib/cmake/unity.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
@@ -58,5 +58,3 @@ endif()
 if(SHAPEKIT_FUZZ)
     add_subdirectory(tests/fuzz)
 endif()
-
-include(lib/cmake/quick-builds.cmake)

@@ -17,6 +17,7 @@ target_include_directories(shapekit_base PUBLIC include src)
 target_include_directories(shapekit_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb)
 
+# Likewise, since the tool draws pictures.
 add_library(shapekit_png STATIC src/formats/png.cpp)
 target_link_libraries(shapekit_png PUBLIC shapekit_base PRIVATE PNG::PNG)
 
@@ -28,19 +29,22 @@ target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base shapekit_png
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
                               pugixml::pugixml yaml-cpp zstd::libzstd_shared)
-set_target_properties(shapekit_base shapekit_png shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(shapekit_base shapekit_png shapekit_core
+                      PROPERTIES POSITION_INDEPENDENT_CODE ON)
+shapekit_compile_by_folder(shapekit_base)
+shapekit_compile_by_folder(shapekit_core)
 
 # The engine's vector code takes minutes a file to instrument in full.
-file(GLOB_RECURSE engine_sources src/dynamics/*.cpp)
+set(vector_sources collider motion narrow_phase padded_boxes solver)
+list(TRANSFORM vector_sources REPLACE ".+" "src/dynamics/\\0.cpp")
 if(SHAPEKIT_FUZZ)
     # No parser is in it.
-    set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+    set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 elseif(SHAPEKIT_SANITIZE)
     # These checks force every temporary into memory. Bounds and arithmetic are still checked.
     set(lighter -O1 -fno-sanitize-address-use-after-scope
                 -fno-sanitize=null,alignment,vptr,pointer-overflow,object-size)
-    set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS "${lighter}"
-                                                             SKIP_PRECOMPILE_HEADERS ON)
+    set_source_files_properties(${vector_sources} PROPERTIES COMPILE_OPTIONS "${lighter}")
 endif()
 
 add_library(shapekit SHARED)

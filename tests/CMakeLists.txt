@@ -9,6 +9,7 @@ add_dependencies(shapekit_tests shapekit_tool)
 target_include_directories(shapekit_tests PRIVATE .)
 target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 rapidcheck
                                              nlohmann_json::nlohmann_json PNG::PNG)
+shapekit_compile_by_folder(shapekit_tests)
 # The tests' own code is not worth the time that optimising it takes.
 target_compile_options(shapekit_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS

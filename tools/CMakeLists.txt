@@ -9,6 +9,10 @@ target_include_directories(shapekit_tool PRIVATE shapekit)
 target_compile_definitions(shapekit_tool PRIVATE SHAPEKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit shapekit_base CLI11::CLI11
                                             Threads::Threads)
+shapekit_compile_by_folder(shapekit_tool)
+# CLI11 is in this file alone. It is large, and only parses the command line.
+set_source_files_properties(shapekit/main.cpp PROPERTIES COMPILE_OPTIONS
+                            "$<$<CXX_COMPILER_ID:GNU,Clang>:-Og;-fno-sanitize=undefined>")
 
 # Pictures need the PNG codec, and the playback page as a string.
 set(page_dir ${CMAKE_CURRENT_SOURCE_DIR}/shapekit/draw/page)
