@@ -1,13 +1,12 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
-find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(shapekit_tests ${test_sources})
 add_dependencies(shapekit_tests shapekit_tool)
 target_include_directories(shapekit_tests PRIVATE .)
-target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 rapidcheck
+target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2
                                              nlohmann_json::nlohmann_json PNG::PNG)
 shapekit_compile_by_folder(shapekit_tests)
 # The tests' own code is not worth the time that optimising it takes.

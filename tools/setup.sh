@@ -6,7 +6,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(g++ cmake ninja-build libcli11-dev libfmt-dev libgeos-dev libhwy-dev libpng-dev
     libpugixml-dev libtbb-dev libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
-test_packages=(catch2 chromium librapidcheck-dev libbox2d-dev libchipmunk-dev librsvg2-bin iproute2
+test_packages=(catch2 chromium libbox2d-dev libchipmunk-dev librsvg2-bin iproute2
     make openmpi-bin patch python3 python3-jsonschema python3-junitparser python3-yaml time)
 
 say() { printf 'shapekit: %s\n' "$*" >&2; }
