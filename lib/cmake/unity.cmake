@@ -1,0 +1,15 @@
+# Compiles the sources of each of the target's folders as one. Parsing and instantiating the same
+# headers is otherwise half of a build.
+function(shapekit_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHAPEKIT_UNITY} UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        # A macro may change what a header means, so a file that has one stays alone.
+        file(STRINGS ${source} macros REGEX "^#define")
+        if(NOT macros)
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(GET folder FILENAME group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endif()
+    endforeach()
+endfunction()
