@@ -10,22 +10,13 @@
 
 namespace shapekit::tiled {
 
-File::File(Importer& importer, const ImportedFile& file) : importer_(importer), id_(file.id) {
+File::File(Importer& importer, const ImportedFile& file) : importer_(importer) {
     const std::string_view text = file.text;
     if (text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size())).starts_with('<')) {
         xml_.emplace(importer, file);
-        return;
+    } else {
+        json_.emplace(importer, file).finish();
     }
-    Result<Document> parsed =
-        Document::parse(std::string(text), std::string(file.path), {Syntax::json});
-    if (!parsed) {
-        importer.report(parsed.error().findings);
-        return;
-    }
-    json_ = std::move(*parsed);
-    importer.report(json_->findings(json_->flaws()));
-    for (auto at = text.find("\r\n"); at != std::string_view::npos; at = text.find("\r\n", at + 2))
-        joined_.push_back(static_cast<std::uint32_t>(at - joined_.size()));
 }
 
 Element File::root() const {
@@ -36,9 +27,7 @@ Element File::root() const {
 Place Element::place() const {
     if (file_ == nullptr) return {};
     if (file_->xml_) return file_->xml_->place(xml_);
-    const auto returns =
-        std::ranges::lower_bound(file_->joined_, json_.offset()) - file_->joined_.begin();
-    return {file_->id_, json_.offset() + static_cast<std::uint32_t>(returns)};
+    return file_->json_ ? file_->json_->place(json_) : Place{};
 }
 
 std::string_view Element::kind() const { return is_xml() ? xml_.name() : text("type"); }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/document.h"
+#include "formats/import/json.h"
 #include "formats/import/xml.h"
 
 namespace shapekit::tiled {
@@ -27,10 +27,8 @@ private:
     friend class Element;
 
     Importer& importer_;
-    std::uint32_t id_;
     std::optional<XmlFile> xml_;
-    std::optional<Document> json_;
-    std::vector<std::uint32_t> joined_;  ///< Where `json_` has a line feed for the file's CRLF.
+    std::optional<JsonFile> json_;
 };
 
 /// An XML element or a JSON value, so that one reader serves both. A field is an attribute or a
