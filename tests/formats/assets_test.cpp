@@ -382,7 +382,7 @@ TEST_CASE("merging removes seams and keeps the region", "[formats]") {
 TEST_CASE("settings are read as people save them, or refused with the cause", "[formats]") {
     const TempFolder folder;
     const auto read = [&](const std::string& text) {
-        return read_settings(folder.write("s.yaml", text));
+        return load_settings(folder.write("s.yaml", text));
     };
     const Settings settings = *read(
         encode_text("y_axis: Down\r\nmax_vertices: '12'\r\ntarget:\tBox2D\r\nscale: .5\r\nexclude: "

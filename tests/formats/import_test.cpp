@@ -1,5 +1,4 @@
 #include <shapekit/asset.h>
-#include <shapekit/detect.h>
 #include <shapekit/scene.h>
 
 #include <fmt/core.h>

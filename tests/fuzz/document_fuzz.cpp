@@ -82,7 +82,7 @@ void try_input(std::string_view input) {
     } else if (root["bodies"]) {
         try_shape_file(input, input.starts_with('{') ? "input.shape.json" : "input.shape.yaml");
     } else {
-        (void)read_settings(project.folder.write("shapekit.yaml", input));
+        (void)load_settings(project.folder.write("shapekit.yaml", input));
     }
 }
 

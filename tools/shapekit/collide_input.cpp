@@ -1,6 +1,6 @@
 #include "collide_input.h"
 
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 #include <shapekit/scene.h>
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "convert_inputs.h"
 
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 
 #include <fmt/core.h>
 

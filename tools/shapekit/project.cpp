@@ -83,7 +83,7 @@ const Project& Projects::of(const std::string& path) {
     if (config.empty()) return in_folder(folder_of(path));
     if (projects_.empty()) {
         projects_.push_back(std::make_unique<Project>(
-            Project{config, real_path(folder_of(config)), read_settings(config)}));
+            Project{config, real_path(folder_of(config)), load_settings(config)}));
     }
     return *projects_.front();
 }
@@ -104,7 +104,7 @@ const Project& Projects::at_or_above(const std::string& absolute_folder) {
     if (const fs::path file = folder / settings_name; fs::is_regular_file(file, ignored)) {
         const std::string name = shown(file);
         projects_.push_back(
-            std::make_unique<Project>(Project{name, absolute_folder, read_settings(name)}));
+            std::make_unique<Project>(Project{name, absolute_folder, load_settings(name)}));
     } else if (folder.has_relative_path()) {
         project = &at_or_above(folder.parent_path().string());
         return *project;

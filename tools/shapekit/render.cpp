@@ -1,5 +1,5 @@
 #include <fmt/core.h>
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 #include <shapekit/inspect.h>
 #include <shapekit/scene.h>
 

@@ -47,6 +47,7 @@ struct Asset {
     friend bool operator==(const Asset&, const Asset&) = default;
 };
 
+/// One shape format. Its texts last as long as the program.
 struct FormatInfo {
     std::string_view name;       ///< Such as "shapeb".
     std::string_view extension;  ///< Such as ".shape.json".
@@ -60,6 +61,11 @@ struct FormatInfo {
 
 /// Every shape format.
 [[nodiscard]] SHAPEKIT_API std::vector<FormatInfo> formats();
+
+/// The format that a file would be read as. Its `name` counts only where the content is too damaged
+/// to say. What is of no other format is taken for shapekit's own JSON, YAML or text.
+[[nodiscard]] SHAPEKIT_API FormatInfo format_of(std::string_view content,
+                                                std::string_view name = {});
 
 /// How to read the files of other tools. Lengths are in the file's own units, before any scale.
 struct ImportOptions {
@@ -114,6 +120,7 @@ struct Loaded {
                                                        const std::string& name,
                                                        const LoadOptions& options = {});
 
+/// Whether `read_asset` mends what can be mended without guessing.
 enum class Repair : std::uint8_t { none, fixable };
 
 struct CheckedAsset {

@@ -28,6 +28,7 @@ constexpr bool is_emitter(BodyId id) { return id >= first_emitter_id && id != te
 /// What something is to the game. In alphabetical order, as reports name a pair.
 enum class Kind : std::uint8_t { particle, player, prop, terrain };
 
+/// What `World::add` makes a body from. Lengths are in the world's units, times in seconds.
 struct BodySettings {
     std::string name;  ///< For messages and reports.
     Compound shape;
@@ -54,6 +55,7 @@ struct BodySettings {
     std::shared_ptr<GameObject> object;  ///< Moves this body alone and hears of its hits.
 };
 
+/// Where a body is and how it moves, between steps.
 struct BodyState {
     Pose pose;      ///< Of the shape's origin. The angle counts whole turns.
     Vec2 velocity;  ///< Of the centre of mass.

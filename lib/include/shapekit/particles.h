@@ -51,6 +51,7 @@ struct EmitterSettings {
     std::shared_ptr<GameObject> object;  ///< Hears of its particles' hits.
 };
 
+/// A live particle, between steps.
 struct Particle {
     BodyId emitter = 0;
     std::uint64_t number = 0;  ///< From 0, for each emitter.

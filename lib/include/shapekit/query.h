@@ -40,6 +40,7 @@ struct Collision {
     bool colliding() const { return !contacts.empty(); }
 };
 
+/// Every contact between a and b or, if there is none, how far apart they are.
 [[nodiscard]] SHAPEKIT_API Collision collide(const Compound& a, const Pose& pose_a,
                                              const Compound& b, const Pose& pose_b);
 

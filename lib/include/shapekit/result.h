@@ -2,6 +2,7 @@
 
 #include <shapekit/finding.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>

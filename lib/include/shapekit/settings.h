@@ -15,7 +15,8 @@ struct Settings {
     std::vector<std::string> exclude;  ///< Patterns, relative to the file's folder.
 };
 
-/// Fails with `Errc::io`, or with `Errc::invalid_input` and every finding.
-[[nodiscard]] SHAPEKIT_API Result<Settings> read_settings(const std::string& path);
+/// Reads the file at `path`. Fails with `Errc::io`, or with `Errc::invalid_input` and every
+/// finding.
+[[nodiscard]] SHAPEKIT_API Result<Settings> load_settings(const std::string& path);
 
 }  // namespace shapekit

@@ -47,7 +47,7 @@ struct Event {
     BodyId a = 0;         ///< The earlier in this order: the terrain, bodies, particles.
     BodyId b = 0;
     Vec2 point;          ///< In the world; for `end`, where they last touched.
-    Vec2 normal;         ///< A unit vector from a to b.
+    Vec2 normal;         ///< From a to b. With `normal_up`, a unit vector.
     double depth = 0;    ///< How far they overlap.
     double speed = 0;    ///< How fast they were approaching along the normal; 0 for `end`.
     double impulse = 0;  ///< Along the normal, over this step; 0 for `end`.
@@ -55,8 +55,7 @@ struct Event {
     std::uint64_t particle_a = 0;  ///< The particle's number, if `a` is an emitter.
     std::uint64_t particle_b = 0;
     double elevation = 0;  ///< Map view: of `point`.
-    double normal_up =
-        0;  ///< Map view: the upward part of the unit vector that `normal` is part of.
+    double normal_up = 0;  ///< Map view: the normal's upward part.
 };
 
 /// Two bodies that overlap, and by how much.

@@ -1,6 +1,6 @@
 #include "formats/format.h"
 
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 
 #include <fmt/core.h>
 

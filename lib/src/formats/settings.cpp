@@ -53,7 +53,7 @@ void read_rules(DocumentReader& reader, Node node, std::map<Rule, Severity>& cho
 
 }  // namespace
 
-Result<Settings> read_settings(const std::string& path) {
+Result<Settings> load_settings(const std::string& path) {
     Result<std::string> bytes = read_file(path, limits::scene_bytes);
     if (!bytes) return bytes.error();
     const Result<Document> document =

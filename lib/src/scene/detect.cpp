@@ -1,4 +1,4 @@
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 #include <shapekit/scene.h>
 
 #include <algorithm>

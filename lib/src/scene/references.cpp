@@ -1,7 +1,7 @@
 #include "scene/references.h"
 
 #include <fmt/core.h>
-#include <shapekit/detect.h>
+#include <shapekit/asset.h>
 #include <shapekit/scene.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "formats/svg/svg.h"
 
+#include "formats/import/unpack.h"
 #include "formats/svg/painter.h"
-#include "formats/tiled/unpack.h"
 
 namespace shapekit {
 namespace {
@@ -10,7 +10,7 @@ bool is_gzip(std::string_view content) { return content.starts_with("\x1f\x8b");
 
 std::optional<ImportedFile> unpacked_drawing(Importer& importer, std::string_view packed) {
     std::string bytes;
-    const bool is_sound = tiled::unpack_deflate(packed, [&](std::string_view block) {
+    const bool is_sound = unpack_deflate(packed, [&](std::string_view block) {
         if (!importer.may_unpack(block.size(), {})) return false;
         bytes += block;
         return true;
@@ -27,8 +27,8 @@ bool is_svg(std::string_view content, std::string_view /*name*/) {
     if (!is_gzip(content)) return xml_root_name(content) == "svg";
     constexpr std::size_t enough = std::size_t{1} << 16;
     std::string start;
-    tiled::unpack_deflate(
-        content, [&](std::string_view block) { return start.append(block).size() < enough; });
+    unpack_deflate(content,
+                   [&](std::string_view block) { return start.append(block).size() < enough; });
     return xml_root_name(start) == "svg";
 }
 

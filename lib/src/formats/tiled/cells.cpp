@@ -7,7 +7,7 @@
 
 #include "base/numbers.h"
 #include "base/words.h"
-#include "formats/tiled/unpack.h"
+#include "formats/import/unpack.h"
 
 namespace shapekit::tiled {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "base/function_ref.h"
 
-namespace shapekit::tiled {
+namespace shapekit {
 
 /// White space is skipped. Nothing if the text is not base64.
 std::optional<std::string> decode_base64(std::string_view text);
@@ -18,4 +18,4 @@ using ByteSink = FunctionRef<bool(std::string_view)>;
 bool unpack_deflate(std::string_view packed, ByteSink sink);  ///< gzip or zlib.
 bool unpack_zstd(std::string_view packed, ByteSink sink);
 
-}  // namespace shapekit::tiled
+}  // namespace shapekit

@@ -1,4 +1,4 @@
-#include "formats/tiled/unpack.h"
+#include "formats/import/unpack.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace shapekit::tiled {
+namespace shapekit {
 namespace {
 
 constexpr std::size_t block_bytes = 1 << 14;
@@ -77,4 +77,4 @@ bool unpack_zstd(std::string_view packed, ByteSink sink) {
     }
 }
 
-}  // namespace shapekit::tiled
+}  // namespace shapekit
