@@ -2,6 +2,8 @@
 # headers is otherwise half of a build.
 function(shapekit_compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ${SHAPEKIT_UNITY} UNITY_BUILD_MODE GROUP)
+    # GCC takes an included source for a header, in which it distrusts unnamed namespaces.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
         # A macro may change what a header means, so a file that has one stays alone.

@@ -9,9 +9,9 @@ namespace {
 /// Islands are found only this often, and only while some body is calm.
 constexpr std::uint64_t steps_between_searches = 8;
 
-constexpr std::uint8_t restless = 1;  ///< A body is not calm, or touches a moving kinematic one.
-constexpr std::uint8_t grounded = 2;  ///< A body rests on something that does not move.
-constexpr std::uint8_t coasting = 4;  ///< A body moves, however slowly, and is not damped.
+constexpr std::uint8_t restless = 1;   ///< A body is not calm, or touches a moving kinematic one.
+constexpr std::uint8_t supported = 2;  ///< A body rests on something that does not move.
+constexpr std::uint8_t coasting = 4;   ///< A body moves, however slowly, and is not damped.
 
 bool is_still(const Twist& velocity) {
     return velocity.x == 0 && velocity.y == 0 && velocity.angle == 0;
@@ -28,7 +28,7 @@ bool coasts(const Context& context, Slot slot) {
 
 /// What floats freely keeps its momentum, however small.
 bool may_sleep(std::uint8_t traits) {
-    return (traits & restless) == 0 && ((traits & grounded) != 0 || (traits & coasting) == 0);
+    return (traits & restless) == 0 && ((traits & supported) != 0 || (traits & coasting) == 0);
 }
 
 }  // namespace
@@ -126,7 +126,7 @@ void Sleep::find_islands() {
         if (!bodies.is_dynamic(a)) {
             const bool pressed = pairs.manifolds[pair].impulses.total > 0;
             if (bodies.is_awake(a)) traits_[root_of(b)] |= restless;
-            if (pressed) traits_[root_of(b)] |= grounded;
+            if (pressed) traits_[root_of(b)] |= supported;
             continue;
         }
         const auto [root, other] = std::minmax({root_of(a), root_of(b)});
