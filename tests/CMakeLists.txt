@@ -27,6 +27,12 @@ add_executable(sample_guard ${PROJECT_SOURCE_DIR}/samples/guard.cpp)
 target_link_libraries(sample_guard PRIVATE shapekit::shapekit)
 add_dependencies(shapekit_tests sample_guard)
 
+add_executable(program_0_1 compat/0.1/program.cpp)
+target_link_libraries(program_0_1 PRIVATE shapekit::shapekit)
+add_dependencies(shapekit_tests program_0_1)
+add_test(NAME compat_program COMMAND program_0_1
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat/0.1)
+
 add_subdirectory(check/box2d)
 add_subdirectory(bench/peers)
 add_subdirectory(bench/reading)

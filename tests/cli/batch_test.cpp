@@ -8,6 +8,7 @@
 
 #include "support/catch.h"
 #include "support/command.h"
+#include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
 
@@ -50,10 +51,6 @@ nlohmann::json column(const Outcome& outcome, const std::string& pointer) {
     for (const nlohmann::json& row : rows_of(outcome))
         values.push_back(row.at(nlohmann::json::json_pointer(pointer)));
     return values;
-}
-
-bool says(const std::string& text, const std::string& part) {
-    return text.find(part) != std::string::npos;
 }
 
 /// A folder with a.scene.yaml, in which command lines are run as a user would type them.
@@ -163,7 +160,7 @@ TEST_CASE("a wrong command line is refused before any run", "[batch]") {
     const Outcome outcome = site.batch("a.scene.yaml --out out " + words);
     CAPTURE(words, outcome.err);
     CHECK(outcome.code == code);
-    CHECK(says(outcome.err, message));
+    CHECK(contains(outcome.err, message));
     CHECK(outcome.out.empty());
     CHECK(!site.has("out"));
 }
@@ -179,7 +176,7 @@ TEST_CASE("a broken scene or value fails its own runs only", "[batch]") {
           nlohmann::json{"error", "passed", "error", "error", "error", "error", "error", "passed"});
     const Outcome text = site.shell("shapekit batch .");
     CHECK(text.code == 1);
-    CHECK(says(text.out, "b.scene.yaml:1:18: error: the scene has no shape named 'nothing'"));
+    CHECK(contains(text.out, "b.scene.yaml:1:18: error: the scene has no shape named 'nothing'"));
     CHECK(text.err == "4 runs: 2 passed, 2 errors.\n");
 }
 
@@ -197,8 +194,8 @@ TEST_CASE("a failed run's command repeats it", "[batch]") {
     CHECK(command.ends_with(" --y-axis down --max-vertices 4 --config '../my settings.yaml'"));
     const Outcome again = site.shell("cd levels; " + command);
     CHECK(again.code == 1);
-    CHECK(says(again.out, row["state_hash"]));
-    CHECK(says(again.err, row["expectations"][0]["message"]));
+    CHECK(contains(again.out, row["state_hash"].get<std::string>()));
+    CHECK(contains(again.err, row["expectations"][0]["message"].get<std::string>()));
 }
 
 TEST_CASE("names stay text in CSV and JUnit", "[batch]") {
@@ -210,7 +207,7 @@ TEST_CASE("names stay text in CSV and JUnit", "[batch]") {
     CHECK(csv.at(0) ==
           "run,scene,bodies.ball.velocity.x,status,state_hash,begin,end,message,repeat");
     CHECK(csv.at(1).starts_with("0,'=cmd()<&.scene.yaml,-1,failed,"));
-    CHECK(says(csv.at(1), ",\"'=cmd()<&.scene.yaml:10:5: error: "));
+    CHECK(contains(csv.at(1), ",\"'=cmd()<&.scene.yaml:10:5: error: "));
 
     if (run_program({"/usr/bin/python3", "-c", "import junitparser"}).code != 0) {
         std::puts("skipped: a test needs python3-junitparser");
@@ -249,8 +246,8 @@ TEST_CASE("shards join into the same rows, in every format", "[batch]") {
     const Outcome part = site.report();
     CHECK(part.code == 1);
     CHECK(rows_of(part).size() == 5);
-    CHECK(says(part.err,
-               "10 of 15 runs are missing: 0-1, 3-4, 6-7, 9-10, 12-13 (in shards 0-1 of 3)"));
+    CHECK(contains(part.err,
+                   "10 of 15 runs are missing: 0-1, 3-4, 6-7, 9-10, 12-13 (in shards 0-1 of 3)"));
 
     CHECK(site.batch(speeds + "--shard 0/2 --out out").err == "Kept 3 of 8 runs from out.\n");
     CHECK(site.batch(speeds + "--shard 1/2 --out out").err == "Kept 2 of 7 runs from out.\n");
@@ -296,7 +293,7 @@ TEST_CASE("--shard auto reads each launcher's variables", "[batch]") {
         const Outcome outcome = Site().shell(
             variables + " shapekit batch a.scene.yaml --shard auto --out out && ls out");
         CAPTURE(variables, outcome.out, outcome.err);
-        CHECK(says(outcome.code == 0 ? outcome.out : outcome.err, expected));
+        CHECK(contains(outcome.code == 0 ? outcome.out : outcome.err, expected));
     }
 }
 
@@ -361,7 +358,7 @@ TEST_CASE("a torn or damaged row is done again", "[batch]") {
     std::string rows = site.read("out/shard-0-of-1.rows");
     rows.replace(rows.find("failed"), 6, "passed");
     site.write("out/shard-0-of-1.rows", rows.substr(0, rows.size() - 2));
-    CHECK(says(site.report().err, "2 of 15 runs are missing: 0, 14"));
+    CHECK(contains(site.report().err, "2 of 15 runs are missing: 0, 14"));
     CHECK(site.batch(speeds + "--out out").err == "Kept 13 of 15 runs from out.\n");
     CHECK(site.report().out == whole);
 }
@@ -381,13 +378,13 @@ TEST_CASE("runs are done again when anything that they depend on changes", "[bat
     site.write("table.bin", head + "\xff");
     const std::string sweep = "a.scene.yaml --set shapes.ball=ball.shape,other.shape ";
     CHECK(site.batch(sweep + "--out out").code == 0);
-    CHECK(says(site.batch(sweep + "--out out").err, "Kept 2"));
+    CHECK(contains(site.batch(sweep + "--out out").err, "Kept 2"));
     CHECK(site.batch(sweep + "--out out --max-vertices 4").err.empty());
 
     CAPTURE(file);
     site.write(file, content);
     CHECK(site.batch(sweep + "--out out --shard 0/2").err.empty());
-    CHECK(says(site.report().err, "1 of 2 runs is missing: 1"));
+    CHECK(contains(site.report().err, "1 of 2 runs is missing: 1"));
     CHECK(site.batch(sweep + "--out out").out == site.batch(sweep).out);
 }
 
@@ -405,11 +402,11 @@ tileheight="8"><tileset firstgid="1" source="set.tsx"/><layer name="ground" widt
     const std::string words = "a.scene.yaml --set shapes.ball=map.tmx --set 'expect=[]' --out out";
     set_radius(1);
     CHECK(site.batch(words).code == 0);
-    CHECK(says(site.batch(words).err, "Kept 1"));
+    CHECK(contains(site.batch(words).err, "Kept 1"));
     set_radius(2);
     const Outcome changed = site.batch(words);
     CHECK(changed.code == 0);
-    CHECK(!says(changed.err, "Kept"));
+    CHECK(!contains(changed.err, "Kept"));
 }
 
 TEST_CASE("a new scene costs only its own runs, and another sweep is refused", "[batch]") {
@@ -424,7 +421,7 @@ TEST_CASE("a new scene costs only its own runs, and another sweep is refused", "
     for (const std::string words : {". --set seed=1,3", ".", "z.yaml --set seed=1,2"}) {
         const Outcome other = site.batch(words + " --out out");
         CHECK(other.code == 2);
-        CHECK(says(other.err, "out holds the results of "));
+        CHECK(contains(other.err, "out holds the results of "));
     }
     CHECK(site.report().out == more.out);
 }
@@ -452,11 +449,11 @@ TEST_CASE("a folder of version 1 stays readable, and a later or damaged one is n
           "or more [bad-value]\", \"repeat\": \"shapekit simulate a.yaml --set "
           "'steps=\\\"a\\\\\\\\b\\\"'\"}\n");
     site.write("out/batch.plan", "shapekit-results 2\n");
-    CHECK(says(site.report().err, "[unsupported]"));
-    CHECK(says(site.batch("a.scene.yaml --out out").err, "[unsupported]"));
+    CHECK(contains(site.report().err, "[unsupported]"));
+    CHECK(contains(site.batch("a.scene.yaml --out out").err, "[unsupported]"));
     for (std::size_t size = 0; size + 1 < plan.size(); size += 23) {
         site.write("out/batch.plan", plan.substr(0, size));
-        CHECK(says(site.report().err, "[corrupt]"));
+        CHECK(contains(site.report().err, "[corrupt]"));
     }
 }
 
@@ -465,14 +462,14 @@ TEST_CASE("a folder takes one batch at a time, and all its shards", "[batch]") {
     const std::string second = fmt::format("shapekit batch {} {}", Site::endless, words);
     const Outcome outcome = Site().meanwhile("", second);
     CHECK(outcome.code == 2);
-    CHECK(says(outcome.err, "out is in use by another batch"));
+    CHECK(contains(outcome.err, "out is in use by another batch"));
     if (words == "--shard 1/2") CHECK(Site().meanwhile("--shard 0/2", second).code == 0);
 }
 
 TEST_CASE("Ctrl-C stops a long run and keeps what finished after it", "[batch]") {
     const Site site;
     CHECK(site.meanwhile("", "kill -INT $!; wait $!").code == 130);
-    CHECK(says(site.read("first"), "of 4 runs; the same command carries on"));
+    CHECK(contains(site.read("first"), "of 4 runs; the same command carries on"));
     CHECK(column(site.report(), "/run").at(0) == 1);
 }
 
@@ -482,7 +479,7 @@ TEST_CASE("a full disk is an error, after which the batch carries on", "[batch]"
     const Outcome full =
         site.shell("shapekit batch " + speeds + "--out out >/dev/null", {.file_bytes = 1500});
     CHECK(full.code == 2);
-    CHECK(says(full.err, "cannot write out/shard-0-of-1.rows: "));
+    CHECK(contains(full.err, "cannot write out/shard-0-of-1.rows: "));
     const Outcome again = site.batch(speeds + "--out out");
     CHECK(again.err.starts_with("Kept "));
     CHECK(again.out == whole);
@@ -505,8 +502,8 @@ TEST_CASE("a terminal gets a bar with the time left", "[batch]") {
     const Outcome outcome = Site().shell(
         "TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' shapekit batch " +
         speeds + "</dev/null");
-    CHECK(
-        says(outcome.out, "] 15/15, 2 not passed, 0 s left\r\x1b[K15 runs: 13 passed, 2 failed."));
+    CHECK(contains(outcome.out,
+                   "] 15/15, 2 not passed, 0 s left\r\x1b[K15 runs: 13 passed, 2 failed."));
 }
 
 }  // namespace shapekit::test

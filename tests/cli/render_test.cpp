@@ -10,6 +10,7 @@
 #include "formats/png.h"
 #include "support/catch.h"
 #include "support/command.h"
+#include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
 
@@ -50,18 +51,14 @@ private:
     TempFolder folder_;
 };
 
-bool holds(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 bool says(std::string_view svg, std::string_view words) {
-    return holds(svg, fmt::format(">{}</text>", words));
+    return contains(svg, fmt::format(">{}</text>", words));
 }
 
 /// A number of the last element that begins with `tag` before `marker`.
 double attribute_before(const std::string& svg, const std::string& marker, const std::string& tag,
                         const std::string& name) {
-    REQUIRE(holds(svg, marker));
+    REQUIRE(contains(svg, marker));
     const std::size_t at = svg.find(" " + name + "=\"", svg.rfind("<" + tag, svg.find(marker)));
     return std::stod(svg.substr(at + name.size() + 3, 20));
 }
@@ -127,9 +124,9 @@ TEST_CASE("every broken sample gives a picture that names its rule, or a message
             CHECK(says(outcome.out, "contact and normal"));
             continue;
         }
-        CHECK(holds(outcome.err, "[" + rule + "]"));
+        CHECK(contains(outcome.err, "[" + rule + "]"));
         CHECK(outcome.code <= 1);
-        CHECK((outcome.out.empty() ? outcome.code == 1 : holds(outcome.out, "[" + rule + "]")));
+        CHECK((outcome.out.empty() ? outcome.code == 1 : contains(outcome.out, "[" + rule + "]")));
         drawn += says(outcome.out, "1. " + rule) ? 1 : 0;
     }
     CHECK(drawn == 16);
@@ -152,7 +149,7 @@ TEST_CASE("a finding's ring, the centroid and the y axis are where they should b
         }
         for (const char* label : {"1", "2", "3", "4", "origin", "centroid", "vertex order"})
             CHECK(says(svg, label));
-        CHECK(holds(svg, "[winding]") == (axis == "down"));
+        CHECK(contains(svg, "[winding]") == (axis == "down"));
     }
 }
 
@@ -229,10 +226,10 @@ TEST_CASE("bodies make a sheet, unless they are placed", "[render]") {
     write(3, 10);
     CHECK_THAT(size_ratio({"a.shape.yaml"}), WithinAbs(2, 0.01));
     CHECK_THAT(size_ratio({"a.shape.yaml", "--layout", "sheet"}), WithinAbs(1, 0.01));
-    CHECK(!holds(studio.draw("a.svg", {"a.shape.yaml", "--body", "<b2>"}), "b1&gt;"));
+    CHECK(!contains(studio.draw("a.svg", {"a.shape.yaml", "--body", "<b2>"}), "b1&gt;"));
     write(460, 0);
     const std::string svg = studio.draw("a.svg", {"a.shape.yaml"});
-    CHECK(holds(svg, "Left out: 60 of the bodies"));
+    CHECK(contains(svg, "Left out: 60 of the bodies"));
     CHECK(says(svg, "1. non-positive-size"));
 }
 
@@ -243,8 +240,8 @@ TEST_CASE("very many or very odd shapes give a picture of bounded size", "[rende
     studio.write("many.shape", many);
     const std::string svg = studio.draw("a.svg", {"many.shape"});
     CHECK(svg.size() < 200'000);
-    CHECK(holds(svg, "Drawn as dots: 60000 shapes"));
-    CHECK(!holds(studio.draw("a.svg", {"many.shape", "--region", "0,0,9,9"}), "as dots"));
+    CHECK(contains(svg, "Drawn as dots: 60000 shapes"));
+    CHECK(!contains(studio.draw("a.svg", {"many.shape", "--region", "0,0,9,9"}), "as dots"));
 
     studio.write("odd.shape",
                  "circle 1e9 0 -1e9  box 1e-40 1e9 0 0 1 1 1  poly 3 0 0 0 0 0 0 0 1 0 0 1");
@@ -255,7 +252,7 @@ TEST_CASE("a scene is drawn at its step, with all that is in it", "[render]") {
     const Studio studio;
     studio.write("a.scene.yaml", falling_scene);
     const std::string ball = "<title>&lt;/script&gt;";
-    CHECK(holds(studio.draw("a.svg", {"a.scene.yaml", "--step", "30"}), "0 contacts"));
+    CHECK(contains(studio.draw("a.svg", {"a.scene.yaml", "--step", "30"}), "0 contacts"));
     for (const std::vector<std::string>& words :
          {std::vector<std::string>{"a.scene.yaml", "--step", "200"},
           {"a.scene.yaml", "--set", "bodies.</script>.position.y=0.5"}}) {
@@ -272,8 +269,8 @@ TEST_CASE("a scene is drawn at its step, with all that is in it", "[render]") {
     const std::string map =
         studio.draw("a.svg", {source_path("samples/scenes/hills.scene.yaml"), "--step", "96"});
     CHECK(says(map, "particle"));
-    CHECK(holds(map, "contours are"));
-    CHECK(!holds(map, "medkit"));  // It has been picked up.
+    CHECK(contains(map, "contours are"));
+    CHECK(!contains(map, "medkit"));  // It has been picked up.
 }
 
 TEST_CASE("render refuses what it cannot do, and replaces no input", "[render]") {
@@ -286,7 +283,7 @@ TEST_CASE("render refuses what it cannot do, and replaces no input", "[render]")
         const Outcome outcome = studio.run(words);
         CAPTURE(words, outcome.err);
         CHECK(outcome.code == code);
-        CHECK(holds(outcome.err, message));
+        CHECK(contains(outcome.err, message));
     };
     refused({"a.shape", "-o", "a.jpg"}, 2, ".svg, .png or .html");
     refused({"b.shape", "-o", "a.svg"}, 2, "b.shape");
@@ -315,7 +312,7 @@ bodies:
 
     studio.write("b.scene.yaml", falling_scene);
     const json thinned = studio.recorded({"b.scene.yaml", "--steps", "20001"});
-    CHECK(holds(thinned.at("notes").dump(), "thinned to one step in 2"));
+    CHECK(contains(thinned.at("notes").dump(), "thinned to one step in 2"));
 }
 
 TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
@@ -355,12 +352,12 @@ TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
     CHECK_THAT(ball("dragged", "top") - ball("fitted", "top"), WithinAbs(30, 1));
 
     REQUIRE(seen["events"].size() == 1);
-    CHECK(holds(seen["events"][0].get<std::string>(), "<!--& + </script>"));
+    CHECK(contains(seen["events"][0].get<std::string>(), "<!--& + </script>"));
     CHECK(seen["dragged"]["marks"].is_null());
     CHECK(seen["cleared"]["marks"].is_null());
     for (const char* moment : {"clicked", "blamed"}) {
         CHECK(seen[moment]["step"] == hit["step"]);
-        CHECK(holds(seen[moment]["marked"].get<std::string>(), "</script>"));
+        CHECK(contains(seen[moment]["marked"].get<std::string>(), "</script>"));
         // The marks go round the floor, and the ball on top of it.
         CHECK(seen[moment]["marks"]["width"].get<double>() > 9 * unit);
         CHECK(seen[moment]["marks"]["top"].get<double>() < ball(moment, "top"));

@@ -11,13 +11,6 @@
 namespace shapekit::test {
 namespace {
 
-std::string repeated(std::string_view part, std::size_t count) {
-    std::string text(part);
-    while (text.size() < part.size() * count)
-        text.append(text, 0, part.size() * count - text.size());
-    return text;
-}
-
 Outcome run_capped(const std::vector<std::string>& arguments, std::size_t memory_mib) {
     return run_tool(arguments, {.memory_mib = memory_mib, .cpu_seconds = 10});
 }

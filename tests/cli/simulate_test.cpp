@@ -6,7 +6,9 @@
 
 #include "support/catch.h"
 #include "support/command.h"
+#include "support/findings.h"
 #include "support/folder.h"
+#include "support/lines.h"
 #include "support/paths.h"
 
 namespace shapekit::test {
@@ -50,13 +52,6 @@ Json sample_report(const std::string& name, Words words = {}) {
     words.insert(words.begin(),
                  {"simulate", source_path("samples/scenes/" + name), "--format", "json"});
     return parsed(run_tool(words));
-}
-
-Words lines_of(const std::string& text) {
-    Words lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) lines.push_back(line);
-    return lines;
 }
 
 /// Such as "1 begin floor box, 30 end floor box".
@@ -109,14 +104,14 @@ TEST_CASE("every format tells the same run", "[simulate]") {
     Json result = report(drop);
     const Json events = result["events"];
 
-    const Words jsonl = lines_of(simulate(drop, {"--format", "jsonl"}).out);
+    const Words jsonl = lines_in(simulate(drop, {"--format", "jsonl"}).out);
     REQUIRE(jsonl.size() == 3);
     CHECK(Json::parse(jsonl[1]) == events[1]);
     result.erase("events");
     result["event"] = "summary";
     CHECK(Json::parse(jsonl[2]) == result);
 
-    const Words csv = lines_of(simulate(drop, {"--format", "csv"}).out);
+    const Words csv = lines_in(simulate(drop, {"--format", "csv"}).out);
     REQUIRE(csv.size() == 3);
     CHECK(csv[0] ==
           "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,sensor");
@@ -124,7 +119,7 @@ TEST_CASE("every format tells the same run", "[simulate]") {
     CHECK(csv[2].ends_with(fmt::format(",{},false", number(events[1]["impulse"]))));
 
     const std::string text = simulate(drop).out;
-    const Words table = lines_of(text);
+    const Words table = lines_in(text);
     CHECK(table[0].size() == table[1].size());
     CHECK(table[0].size() == table[2].size());
     CHECK(has(text, "2 begin, 0 end"));
@@ -210,7 +205,7 @@ bodies:
     }
     const Outcome plain = simulate(scene, {"--format", "jsonl", "--threads", "1"},
                                    {.environment = {"SHAPEKIT_SIMD=scalar"}});
-    REQUIRE(lines_of(plain.out).size() > 2000);
+    REQUIRE(lines_in(plain.out).size() > 2000);
     for (const auto& [threads, simd] : {std::pair{"2", "sse4"}, {"5", "avx2"}, {"1", "avx2"}}) {
         CAPTURE(threads, simd);
         const Outcome other = simulate(scene, {"--format", "jsonl", "--threads", threads},
@@ -450,13 +445,6 @@ TEST_CASE("the top-down sample does what it says", "[simulate]") {
     // The header's width and height: 32 m in cells of 0.25.
     CHECK(folder.read("grid.png").substr(16, 8) == std::string("\0\0\0\x80\0\0\0\x80", 8));
     CHECK(sample_report("hills.scene.yaml", {"--threads", "1"}) == level);
-}
-
-std::string repeated(const std::string& text, std::size_t count) {
-    std::string out;
-    out.reserve(text.size() * count);
-    for (std::size_t i = 0; i < count; ++i) out += text;
-    return out;
 }
 
 std::string alias_bomb() {

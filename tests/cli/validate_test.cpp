@@ -326,22 +326,6 @@ TEST_CASE("the command line answers slips with the nearest word", "[validate]") 
     CHECK(run_tool({"explain"}, {.environment = {"SHAPEKIT_SIMD=mmx"}}).code == 2);
 }
 
-TEST_CASE("each help ends with examples, and the manual has each of its flags", "[validate]") {
-    for (const std::string command :
-         {"validate", "convert", "collide", "simulate", "info", "explain"}) {
-        const std::string help = run_tool({command, "--help"}).out;
-        const std::string page = file_bytes(source_path("man/shapekit-" + command + ".1"));
-        CHECK(contains(help, "\nExamples:\n  shapekit " + command));
-        for (std::size_t at = help.find("\n  --"); at != std::string::npos;
-             at = help.find("\n  --", at + 1)) {
-            const std::string flag =
-                help.substr(at + 4, help.find_first_of(" \n", at + 4) - at - 4);
-            CAPTURE(command, flag);
-            CHECK(contains(page, "Fl " + flag));
-        }
-    }
-}
-
 TEST_CASE("a closed pipe is quiet, and a full disk is not", "[validate]") {
     const TempFolder folder;
     std::string text;

@@ -98,7 +98,8 @@ TEST_CASE("each misprint is one finding, where it is", "[formats]") {
         {"poly 3.5 0 0 1 1 0 0 0 1 0 0 1 5", "1:1:vertex-count", "left over"},
         {"poly 99999999999999999999 0 0 1 1 0", "1:1:vertex-count", "has 0"},
         {"poly 3 0 0", "1:1:syntax", "6 numbers"},
-        {"<?xml?>\n<map>\n<layer>", "1:1:unsupported", "XML"},
+        {"<?xml?>\n<map>\n<layer>", "3:7:syntax", "not valid XML"},
+        {"<?xml?>\n<html>\n<body>", "0:0:unsupported", "XML of some other kind"},
         {" \n", "1:1:empty", "no shapes"},
     };
     for (const auto& [text, places, part] : cases) {

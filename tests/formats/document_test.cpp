@@ -9,9 +9,12 @@
 #include "formats/document_builder.h"
 #include "formats/document_reader.h"
 #include "support/catch.h"
+#include "support/findings.h"
 
 namespace shapekit {
 namespace {
+
+using test::repeated;
 
 std::string dump(Node node) {
     if (node.is_null()) return "~";
@@ -38,12 +41,6 @@ std::string places(const Findings& findings) {
 std::string parsed(std::string text, const DocumentOptions& options = {}) {
     const auto document = Document::parse(std::move(text), "a.yaml", options);
     return document ? dump(document->root()) : places(document.error().findings);
-}
-
-std::string repeated(std::string_view text, std::size_t count) {
-    std::string out;
-    for (std::size_t i = 0; i < count; ++i) out += text;
-    return out;
 }
 
 TEST_CASE("YAML and JSON give the same tree, however they are saved", "[document]") {

@@ -33,4 +33,11 @@ bool contains(std::string_view text, std::string_view part) {
     return text.find(part) != std::string_view::npos;
 }
 
+std::string repeated(std::string_view part, std::size_t count) {
+    std::string text(count == 0 ? "" : part);
+    while (text.size() < part.size() * count)
+        text.append(text, 0, part.size() * count - text.size());
+    return text;
+}
+
 }  // namespace shapekit::test

@@ -21,4 +21,6 @@ double area_of(std::string_view content, const CheckOptions& options = {});
 
 bool contains(std::string_view text, std::string_view part);
 
+std::string repeated(std::string_view part, std::size_t count);
+
 }  // namespace shapekit::test

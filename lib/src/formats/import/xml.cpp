@@ -52,6 +52,7 @@ std::string xml_root_name(std::string_view content) {
         skip_past(text, mark);
     }
     const std::string_view name = text.substr(0, text.find_first_of(" \t\r\n/>"));
+    if (name.starts_with('<')) return {};  // The mark of a merge conflict.
     return std::string(name.substr(name.find(':') + 1));
 }
 
