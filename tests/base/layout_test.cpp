@@ -45,7 +45,9 @@ TEST_CASE("no two headers define a type of the same name", "[layout]") {
         std::string scope;
         for (const std::string& line : lines_in(file_bytes(file.path()))) {
             if (line.starts_with("namespace ")) scope = line;
-            if (!line.starts_with("struct ") && !line.starts_with("class ")) continue;
+            if (!line.starts_with("struct ") && !line.starts_with("class ") &&
+                !line.starts_with("enum "))
+                continue;
             const Lines head =
                 words_between(line, " ", line.find(':') < line.find('{') ? ":" : "{");
             if (line.find('{') == std::string::npos || head.back().ends_with('>')) continue;

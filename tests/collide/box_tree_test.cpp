@@ -53,7 +53,11 @@ Pairs sorted(const std::vector<IndexPair>& hits) {
 
 TEST_CASE("the tree finds what testing every pair finds", "[box_tree]") {
     const std::vector<Aabb> boxes = random_boxes(GENERATE(0, 1, 8, 9, 64, 65, 700), 1);
-    CHECK(sorted(overlapping_pairs(boxes)) == by_testing_all(boxes));
+    BoxTree tree;
+    tree.build(boxes);
+    std::vector<IndexPair> hits;
+    tree.query(boxes, tree.items(), hits);
+    CHECK(sorted(hits) == by_testing_all(boxes));
 }
 
 TEST_CASE("a refitted tree answers for the new boxes", "[box_tree]") {

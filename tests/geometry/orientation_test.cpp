@@ -11,6 +11,8 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
+Raised on_map(Vec3 v) { return {{v.x, -v.z}, v.y}; }
+
 double apart(Vec3 a, Vec3 b) { return length(on_map(a) - on_map(b)); }
 
 /// How far the three vectors are from a right-handed set of unit vectors at right angles.

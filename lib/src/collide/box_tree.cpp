@@ -158,21 +158,5 @@ void BoxTree::query(const Aabb& box, std::vector<std::uint32_t>& items) const {
               [&](std::size_t rank) { items.push_back(items_[rank]); });
 }
 
-std::vector<IndexPair> overlapping_pairs(std::span<const Aabb> boxes) {
-    BoxTree tree;
-    tree.build(boxes);
-    std::vector<IndexPair> pairs;
-    std::vector<IndexPair> hits;
-    for (std::span probes = tree.items(); !probes.empty();) {
-        const std::size_t count = std::min<std::size_t>(probes.size(), 256);
-        hits.clear();
-        tree.query(boxes, probes.first(count), hits);
-        std::ranges::copy_if(hits, std::back_inserter(pairs),
-                             [](auto hit) { return hit.a < hit.b; });
-        probes = probes.subspan(count);
-    }
-    return pairs;
-}
-
 }  // namespace shapekit
 #endif

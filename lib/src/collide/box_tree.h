@@ -67,7 +67,4 @@ private:
     Levels levels_;
 };
 
-/// Every pair a < b of boxes that overlap, in an order that may depend on the processor.
-std::vector<IndexPair> overlapping_pairs(std::span<const Aabb> boxes);
-
 }  // namespace shapekit

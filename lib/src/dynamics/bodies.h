@@ -34,7 +34,7 @@ struct alignas(16) Twist {
 };
 
 /// Each coordinate is the sum of two floats: 48 bits, or 4 micrometres at a million kilometres.
-struct alignas(16) FinePose {
+struct alignas(16) FinePoint {
     float x = 0;
     float y = 0;
     float x_low = 0;
@@ -121,7 +121,7 @@ struct Bodies {
 
     // By slot.
     std::vector<BodyIndex> owner;
-    std::vector<FinePose> place;
+    std::vector<FinePoint> place;
     std::vector<Turn> turn;
     std::vector<Substance> material;
     std::vector<Gauge> gauge;

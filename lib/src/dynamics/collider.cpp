@@ -257,7 +257,7 @@ HWY_INLINE std::uint32_t lanes_with(bool PairState::* flag, const Pairs& pairs, 
 }
 
 template <PairKind Kind>
-void solid_pairs(Context& context, std::span<const PairIndex> list, Keep keep,
+void solid_pairs(Context& context, std::span<const PairIndex> list, Solve which,
                  PairChanges& changes) {
     Pairs& pairs = context.pairs;
     Encounter e;
@@ -270,7 +270,7 @@ void solid_pairs(Context& context, std::span<const PairIndex> list, Keep keep,
         const Mask sliced = follow<Kind>(e, context.bodies.hulls.corners.data(), contact);
         const Mask near = contact.least_gap - contact.doubt < Tuning::margin_slops * e.slop;
         const Mask struck = contact.least_gap < min(contact.gap, 0.0f) - 0.5f * e.slop;
-        const Mask solved = contact.facing & (keep == Keep::near ? near : struck);
+        const Mask solved = contact.facing & (which == Solve::near ? near : struck);
 
         Manifold* old = pairs.manifolds.data();
         const Wide4 normal = gather(old, at.data(), &Manifold::normal);
@@ -332,12 +332,12 @@ void watched_pairs(Context& context, std::span<const PairIndex> list,
     }
 }
 
-void solid(Context& context, PairKind kind, std::span<const PairIndex> list, Keep keep,
+void solid(Context& context, PairKind kind, std::span<const PairIndex> list, Solve which,
            PairChanges& changes) {
     constexpr std::array kernels{
         solid_pairs<PairKind::circles>, solid_pairs<PairKind::polygon_circle>,
         solid_pairs<PairKind::small_polygons>, solid_pairs<PairKind::polygons>};
-    kernels[static_cast<std::size_t>(kind)](context, list, keep, changes);
+    kernels[static_cast<std::size_t>(kind)](context, list, which, changes);
 }
 
 void watched(Context& context, PairKind kind, std::span<const PairIndex> list,
@@ -355,9 +355,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace shapekit {
 
-void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Keep keep,
+void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Solve which,
                    PairChanges& changes) {
-    SHAPEKIT_FOR_ISA(context.settings.isa, solid)(context, kind, pairs, keep, changes);
+    SHAPEKIT_FOR_ISA(context.settings.isa, solid)(context, kind, pairs, which, changes);
 }
 
 void collide_watched(Context& context, PairKind kind, std::span<const PairIndex> pairs,

@@ -17,10 +17,10 @@ struct PairChanges {
 };
 
 /// Which pairs the solver should take.
-enum class Keep : std::uint8_t { near, struck };
+enum class Solve : std::uint8_t { near, struck };
 
 /// Writes new manifolds for `pairs`, all solid and of one `kind`, for the move that is expected.
-void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Keep keep,
+void collide_solid(Context& context, PairKind kind, std::span<const PairIndex> pairs, Solve which,
                    PairChanges& changes);
 
 /// Writes new manifolds for `pairs`, all watched and of one `kind`, for the move that has been

@@ -146,7 +146,7 @@ PairChanges& NarrowPhase::collide(std::span<const Aabb> boxes) {
     return run([&](PairIndex first, PairIndex last, Task& task) {
         kernel(context_, first, last, boxes.empty() ? nullptr : boxes.data(), task);
         for (std::size_t kind = 0; kind < pair_kinds; ++kind) {
-            collide_solid(context_, static_cast<PairKind>(kind), task.queues[kind], Keep::near,
+            collide_solid(context_, static_cast<PairKind>(kind), task.queues[kind], Solve::near,
                           task.changes);
         }
     });

@@ -79,7 +79,7 @@ void collide_again(Context& context, std::vector<PairIndex>& doubted, PairChange
         // A circle would feel the corner of a tile that it is merely near.
         const bool round = static_cast<PairKind>(kind) == PairKind::polygon_circle;
         collide_solid(context, static_cast<PairKind>(kind), queues[kind],
-                      round ? Keep::struck : Keep::near, changes);
+                      round ? Solve::struck : Solve::near, changes);
     }
     // A contact for a bent move is not one to keep.
     for (const PairIndex pair : doubted) context.pairs.tracks[pair].axis.spent = Twist::jolted;

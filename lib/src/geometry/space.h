@@ -29,7 +29,4 @@ constexpr double dot(const Raised& a, const Raised& b) { return dot(a.flat, b.fl
 
 inline double length(const Raised& v) { return std::sqrt(dot(v, v)); }
 
-/// A direction in an orientation's axes, as the map has it.
-constexpr Raised on_map(Vec3 v) { return {{v.x, -v.z}, v.y}; }
-
 }  // namespace shapekit
