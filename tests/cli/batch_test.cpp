@@ -140,6 +140,8 @@ TEST_CASE("a wrong command line is refused before any run", "[batch]") {
          {"--set seed=1,2 --set bodies.ball.mas=1:2:9", 2, "did you mean 'mass'?"},
          {"--set bodies.ball.mass=-1,1 --set bodies.nobody.mass=1", 2, "'nobody'"},
          {"--set seed.x=1,2 --set steps=1,2", 2, "seed"},
+         {"--set x-heavy.mass=1,2", 2, "not part of the run"},
+         {"--set emitters.gun.speed=1,2", 2, "the scene has no 'emitters'"},
          {"--set seed", 2, "KEY=VALUES"},
          {"--set seed=1,,2", 2, "empty value"},
          {"--set seed=1:5", 2, "FROM:TO:COUNT"},
@@ -386,6 +388,26 @@ TEST_CASE("runs are done again when anything that they depend on changes", "[bat
     CHECK(site.batch(sweep + "--out out --shard 0/2").err.empty());
     CHECK(contains(site.report().err, "1 of 2 runs is missing: 1"));
     CHECK(site.batch(sweep + "--out out").out == site.batch(sweep).out);
+}
+
+TEST_CASE("what a scene loads counts even if it only loads with the sweep's values", "[batch]") {
+    const Site site;
+    site.write("a.scene.yaml", "version: 9\nshapes: {a: ball.shape}\nbodies: [{shape: a}]");
+    CHECK(site.batch("a.scene.yaml --set version=1 --out out").code == 0);
+    site.write("ball.shape", "circle 2 0 0");
+    CHECK(!contains(site.batch("a.scene.yaml --set version=1 --out out").err, "Kept"));
+}
+
+TEST_CASE("a value that suits only some of another key's values is swept", "[batch]") {
+    const Outcome outcome = Site().batch("a.scene.yaml --set view=side,map --set gravity=10");
+    CHECK(outcome.code == 1);
+    CHECK(std::ranges::count(outcome.out, '\n') == 2);
+}
+
+TEST_CASE("a closed stdout is a failed write, and no file takes its place", "[batch]") {
+    const Site site;
+    CHECK(site.batch("a.scene.yaml --out out >&-").code == 2);
+    CHECK(site.read("out/batch.lock").empty());
 }
 
 TEST_CASE("a map's tileset is among what a run depends on", "[batch]") {

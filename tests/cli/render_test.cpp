@@ -298,6 +298,22 @@ TEST_CASE("render refuses what it cannot do, and replaces no input", "[render]")
     CHECK(studio.folder().read("art.png") == "not an image");
 }
 
+TEST_CASE("no picture replaces a file that its scene is made from", "[render]") {
+    const Studio studio;
+    const std::string heights = file_bytes(source_path("samples/scenes/hills.png"));
+    studio.write("hills.png", heights);
+    studio.write("a.yaml", file_bytes(source_path("samples/scenes/hills.scene.yaml")));
+    CHECK(studio.run({"render", "a.yaml", "-o", "hills.png"}).code == 2);
+    CHECK(studio.run({"simulate", "a.yaml", "--grid-texture", "./hills.png"}).code == 2);
+    CHECK(studio.folder().read("hills.png") == heights);
+}
+
+TEST_CASE("a page that opens after its scene's end keeps the scene's verdicts", "[render]") {
+    const json run = Studio().recorded(
+        {source_path("samples/batch/launch.scene.yaml"), "--set", "duration=0.5", "--step", "200"});
+    CHECK(run.at("expectations").at(0).at("met") == false);
+}
+
 TEST_CASE("a page of 1,000 bodies has all 600 steps, and a longer run is thinned", "[render]") {
     const Studio studio;
     studio.write("a.scene.yaml", R"(

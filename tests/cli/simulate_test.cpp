@@ -397,6 +397,26 @@ TEST_CASE("an expectation that is not met says who, when and by how much", "[sim
     CHECK(has(outcome.err, "<stdin>:10:10: error: " + result["message"].get<std::string>()));
 }
 
+TEST_CASE("an expectation does not pass by luck, or for want of bodies", "[simulate]") {
+    const auto [rest, message] = GENERATE(table<std::string, std::string>({
+        {"bodies: [{name: a, shape: s, velocity: [0, 10]}]\nexpect: [{at_rest: a, by: 1}]",
+         "still moving or turning at step 59"},
+        {"bodies: [{name: a, shape: s, type: static}]\nexpect: [{inside: '*', region: [5, 5, 6, "
+         "6]}]",
+         "matches no body that can move"},
+        {"bodies: [{name: a, shape: s, type: static}, {name: b, shape: s, type: static}]\n"
+         "expect: [{touch: [a, b]}]",
+         "are both static or filtered apart"},
+        {"view: map\ngravity: 0\nbodies: [{name: a, shape: s}, {name: b, shape: s, elevation: 9}]\n"
+         "expect: [{touch: [a, b]}]",
+         "they were 8 apart"},
+    }));
+    const Outcome outcome = simulate("shapes: {s: {text: circle 1 0 0}}\n" + rest, {});
+    CAPTURE(outcome.err);
+    CHECK(outcome.code == 1);
+    CHECK(has(outcome.err, message));
+}
+
 TEST_CASE("an overlap beyond max_depth fails a run", "[simulate]") {
     const Outcome outcome =
         simulate(drop + "expect: [{max_depth: 0.1}]", {"--set", "bodies.crate.position.y=0.2"});

@@ -185,6 +185,7 @@ Exit run_to_the_end(std::span<char*> arguments) {
 }  // namespace shapekit::tool
 
 int main(int argc, char** argv) {
+    shapekit::platform::hold_standard_streams();
     shapekit::platform::ignore_write_signals();
     shapekit::platform::exit_on_lost_mapping();
     const std::span<char*> arguments(argv, static_cast<std::size_t>(argc));

@@ -17,6 +17,7 @@
 #include "draw/still.h"
 #include "inputs.h"
 #include "output.h"
+#include "scene_flags.h"
 #include "simulation/selection.h"
 
 namespace shapekit::tool {
@@ -107,16 +108,7 @@ private:
                         "The step of a scene to draw, or to open the page at (default: 0)");
         options.integer("--steps", steps_, 0, most,
                         "How many steps the page plays, in place of the scene's");
-        options.add({.names = "--set",
-                     .placeholder = "KEY=VALUE",
-                     .help = "Change a value of the scene; may be repeated",
-                     .take = [this](const std::string& text) -> std::string {
-                         const std::size_t equals = text.find('=');
-                         if (equals == std::string::npos) return quote(text) + " is not KEY=VALUE";
-                         overrides_.push_back({text.substr(0, equals), text.substr(equals + 1)});
-                         return {};
-                     },
-                     .repeats = true});
+        scene_flags_.describe(options);
         options.texts("--only", "GLOB", only_,
                       "List only the events of these names on the page; may be repeated");
     }
@@ -136,15 +128,15 @@ private:
                                listed(medium_endings));
         }
         for (const std::string& input : {path_, art_path_}) {
-            if (!input.empty() && real_path(input) == real_path(output_))
-                return fmt::format("the picture would replace {}; name it otherwise", quote(input));
+            if (const Result<void> safe = refuse_to_replace(input, output_); !safe)
+                return safe.error().message;
         }
         return {};
     }
 
     std::string misplaced_flag(bool is_a_scene) const {
         const bool is_played = is_a_scene && medium_ == Medium::html;
-        if (!is_a_scene && (step_ || !overrides_.empty()))
+        if (!is_a_scene && (step_ || scene_flags_.sets_values()))
             return "--step and --set are for scenes, and this is a file of shapes";
         if (is_a_scene && (!body_.empty() || arrangement_ != draw::Arrangement::automatic))
             return "--body and --layout are for files of shapes, and this is a scene";
@@ -217,11 +209,8 @@ private:
     }
 
     Exit render_scene(std::string_view content, const CheckOptions& check) const {
-        const Result<SceneFile> file =
-            SceneFile::parse(std::string(content), input_name(path_), check);
-        const Result<Scene> scene = file ? file->build(overrides_) : file.error();
+        const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check, output_);
         if (!scene) return fail(scene.error());
-        report(scene->findings());
         const Result<Simd> simd = simd_from_environment();
         if (!simd) return fail(simd.error());
         Result<World> world = scene->start({threads_, *simd, true});
@@ -246,21 +235,20 @@ private:
              .has_terrain = settings.view == View::map || !settings.terrain.points.empty()});
         Expectations expectations(scene);
         draw::Recording recording(scene, world);
-        const std::uint64_t steps = steps_.value_or(std::max(scene.steps(), step_.value_or(0)));
         Result<void> stepped;
-        while (world.step_count() < steps) {
-            stepped = world.step();
-            if (!stepped) break;
-            expectations.watch(world);
-            recording.watch(selection.of(world.events()));
-        }
-
+        const auto play_to = [&](std::uint64_t last) {
+            while (stepped && world.step_count() < last) {
+                stepped = world.step();
+                if (!stepped) return;
+                expectations.watch(world);
+                recording.watch(selection.of(world.events()));
+            }
+        };
         draw::Recording::Ending ending{y_axis, region_, step_.value_or(0)};
-        if (stepped) {
-            ending.expectations = expectations.results(world);
-        } else {
-            ending.failure = stepped.error().message;
-        }
+        play_to(steps_.value_or(scene.steps()));
+        if (stepped) ending.expectations = expectations.results(world);
+        if (!steps_) play_to(step_.value_or(0));  // Opening at a later step changes no verdict.
+        if (!stepped) ending.failure = stepped.error().message;
         const Result<std::string> run = recording.finish(ending);
         for (const std::string& omission : recording.notes()) note(omission);
         const Exit saved = save(run ? draw::playback_page(input_name(path_), *run) : run);
@@ -275,7 +263,7 @@ private:
     std::optional<double> scale_;
     std::optional<std::uint64_t> step_;
     std::optional<std::uint64_t> steps_;
-    std::vector<Override> overrides_;
+    SceneFlags scene_flags_;
     std::vector<std::string> only_;
     std::string body_;
     draw::Arrangement arrangement_ = draw::Arrangement::automatic;

@@ -10,6 +10,7 @@
 #include "commands.h"
 #include "inputs.h"
 #include "output.h"
+#include "scene_flags.h"
 #include "simulation/report.h"
 #include "simulation/selection.h"
 #include "simulation/verdict.h"
@@ -53,11 +54,7 @@ public:
         options.argument("SCENE", path_, "A scene in YAML or JSON; - for stdin");
         options.integer("--steps", steps_, 0, std::numeric_limits<std::int64_t>::max(),
                         "How many steps to run, in place of the scene's");
-        options.add({.names = "--set",
-                     .placeholder = "KEY=VALUE",
-                     .help = "Change a value of the scene; may be repeated",
-                     .take = [this](const std::string& text) { return add_override(text); },
-                     .repeats = true});
+        scene_flags_.describe(options);
         options.add(
             {.names = "--events",
              .placeholder = "LIST",
@@ -114,30 +111,18 @@ private:
         }
     }
 
-    std::string add_override(const std::string& text) {
-        const std::size_t equals = text.find('=');
-        if (equals == std::string::npos) {
-            return fmt::format("{} is not KEY=VALUE, such as bodies.ball.mass=2", quote(text));
-        }
-        overrides_.push_back({text.substr(0, equals), text.substr(equals + 1)});
-        return {};
-    }
-
     Result<Scene> build_scene() {
         Result<std::string> content = read_input(path_, limits::scene_bytes);
         if (!content) return content.error();
         const Result<CheckOptions> check = shape_flags_.check_options(path_);
         if (!check) return check.error();
-        const Result<SceneFile> file =
-            SceneFile::parse(*std::move(content), input_name(path_), *check);
-        return file ? file->build(overrides_) : file.error();
+        return scene_flags_.build(*std::move(content), path_, *check, texture_);
     }
 
     /// The text is let go before the world is made, and the scene before it runs.
     Result<Run> load() {
         const Result<Scene> scene = build_scene();
         if (!scene) return scene.error();
-        report(scene->findings());
         const WorldSettings& settings = scene->settings();
         facts_ = {.rate = settings.rate,
                   .units_per_meter = settings.units_per_meter,
@@ -185,7 +170,7 @@ private:
 
     std::string path_;
     std::optional<std::uint64_t> steps_;
-    std::vector<Override> overrides_;
+    SceneFlags scene_flags_;
     Selection selection_;
     std::vector<std::string> only_;
     MakeReport make_report_ = text_report;

@@ -11,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shapekit {
 
@@ -49,6 +50,9 @@ public:
 
     /// Warnings, among them the errors in its shapes that were repaired.
     const Findings& findings() const;
+
+    /// The files that it names and those that they name, such as a map and its tilesets.
+    const std::vector<std::string>& files() const;
 
     /// A new world before its first step, with the bodies in scene order. Stepping it carries out
     /// the scene's actions. It does not need the scene to live on.

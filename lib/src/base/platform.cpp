@@ -1,5 +1,6 @@
 #include "base/platform.h"
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -45,6 +46,13 @@ bool matches_glob(const std::string& pattern, const std::string& name) {
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+void hold_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) == -1)
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+}
 
 void ignore_write_signals() {
     std::signal(SIGPIPE, SIG_IGN);

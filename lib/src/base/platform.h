@@ -28,6 +28,9 @@ bool matches_glob(const std::string& pattern, const std::string& name);
 
 bool is_terminal(std::FILE* stream);
 
+/// Keeps a file from taking the place of a standard stream that is closed. Using it still fails.
+void hold_standard_streams();
+
 /// Makes a closed pipe or a file-size quota fail the write instead of ending the process.
 void ignore_write_signals();
 

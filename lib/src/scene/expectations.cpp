@@ -30,6 +30,20 @@ struct Meeting {
     double speed = 0;
 };
 
+/// When a body was last not at rest, and its speed then.
+struct LastMove {
+    std::uint64_t step = 0;
+    double speed = 0;
+};
+
+/// The distance between two bodies. In the side view every elevation is 0.
+double gap(const BodySettings& a, const BodyState& at_a, const BodySettings& b,
+           const BodyState& at_b) {
+    const double rise = at_b.elevation - at_a.elevation;
+    return std::hypot(collide(a.shape, at_a.pose, b.shape, at_b.pose).distance,
+                      std::max({rise - a.height, -rise - b.height, 0.0}));
+}
+
 /// Follows one expectation through a run.
 class Watch {
 public:
@@ -38,6 +52,10 @@ public:
         if (expectation.test == Test::never_touch || expectation.test == Test::max_depth) return;
         first_ = matching(expectation.first);
         if (expectation.test == Test::touch) second_ = matching(expectation.second);
+        if (expectation.test == Test::at_rest) last_moves_.resize(first_.size());
+        if (expectation.test == Test::inside && has_wildcards(expectation.first))
+            std::erase_if(first_,
+                          [&](BodyId id) { return settings_of(id).type == BodyType::fixed; });
     }
 
     bool awaits_meeting() const {
@@ -59,9 +77,7 @@ public:
         if (expectation_.test == Test::touch && !seen_) find_nearest(world);
         if (expectation_.test == Test::inside) find_outside(world);
         if (expectation_.test == Test::max_depth) find_deepest(world);
-        if (expectation_.test == Test::at_rest && world.step_count() == expectation_.by_step) {
-            seen_ = fastest(world);
-        }
+        if (expectation_.test == Test::at_rest && !seen_) find_moving(world);
     }
 
     ExpectationResult result(const World& world) const {
@@ -90,6 +106,10 @@ private:
         return bodies;
     }
 
+    const BodySettings& settings_of(BodyId id) const {
+        return scene_.groups[scene_.group_of(id)].first;
+    }
+
     double seconds(std::uint64_t steps) const {
         return static_cast<double>(steps) / scene_.settings.rate;
     }
@@ -102,15 +122,12 @@ private:
     void find_nearest(const World& world) {
         constexpr std::size_t most_pairs = 256;
         if (first_.size() * second_.size() > most_pairs) return;
-        const auto shape = [&](BodyId id) -> auto& {
-            return scene_.groups[scene_.group_of(id)].first.shape;
-        };
         for (const BodyId a : first_) {
             for (const BodyId b : second_) {
                 const BodyState one = world.state(a);
                 const BodyState other = world.state(b);
                 if (a == b || one.removed || other.removed) continue;
-                const double distance = collide(shape(a), one.pose, shape(b), other.pose).distance;
+                const double distance = gap(settings_of(a), one, settings_of(b), other);
                 if (nearest_ && distance >= nearest_->amount) continue;
                 nearest_ = {world.step_count(), {world.name(a), world.name(b)}, distance};
             }
@@ -129,10 +146,8 @@ private:
             seen_->amount = std::max(seen_->amount, excess(stray_));
             return;
         }
-        const bool skips_static = has_wildcards(expectation_.first);
         for (const BodyId body : first_) {
-            if ((skips_static && world.type(body) == BodyType::fixed) || excess(body) == 0)
-                continue;
+            if (excess(body) == 0) continue;
             stray_ = body;
             seen_ = {world.step_count(), {world.name(body)}, excess(body)};
             return;
@@ -146,15 +161,27 @@ private:
             world.step_count(), {world.name(overlap->a), world.name(overlap->b)}, overlap->depth};
     }
 
-    /// Of the bodies that are not at rest; it names none if all are.
+    std::optional<LastMove> last_move(const World& world, std::size_t index) const {
+        const BodyState state = world.state(first_[index]);
+        if (state.removed || state.asleep) return std::nullopt;
+        if (is_at_rest(state, scene_.settings.units_per_meter)) return last_moves_[index];
+        return LastMove{world.step_count(), speed_of(state)};
+    }
+
+    void find_moving(const World& world) {
+        for (std::size_t i = 0; i < first_.size(); ++i) last_moves_[i] = last_move(world, i);
+        if (world.step_count() == expectation_.by_step) seen_ = fastest(world);
+    }
+
+    /// Of the bodies that have not come to rest; it names none if all have.
     Sighting fastest(const World& world) const {
+        constexpr double settling = 0.1;  // Seconds. The top of a throw is slow for less.
         Sighting found{.step = world.step_count()};
-        for (const BodyId body : first_) {
-            const BodyState state = world.state(body);
-            if (state.removed || is_at_rest(state, scene_.settings.units_per_meter)) continue;
-            if (!found.bodies.empty() && speed_of(state) <= found.amount) continue;
-            found.bodies = {world.name(body)};
-            found.amount = speed_of(state);
+        for (std::size_t i = 0; i < first_.size(); ++i) {
+            const std::optional<LastMove> move = last_move(world, i);
+            if (!move || seconds(world.step_count() - move->step) >= settling) continue;
+            if (found.bodies.empty() || move->speed > found.amount)
+                found = {move->step, {world.name(first_[i])}, move->speed};
         }
         return found;
     }
@@ -165,7 +192,7 @@ private:
         const bool is_about_bodies =
             expectation_.test == Test::at_rest || expectation_.test == Test::inside;
         if (is_about_bodies && first_.empty())
-            return quote(expectation_.first) + " matches no body";
+            return quote(expectation_.first) + " matches no body that can move";
         if (expectation_.test == Test::at_rest && !seen_) sighting = fastest(world);
         if (sighting.bodies.empty()) return {};
 
@@ -199,6 +226,10 @@ private:
                         quote(expectation_.second), moment(sighting.step));
         if (!nearest_) return never;
         sighting = *nearest_;
+        if (sighting.amount == 0) {
+            return fmt::format("{}; {} overlapped at {}, but are both static or filtered apart",
+                               never, names(sighting), moment(sighting.step));
+        }
         const bool has_many = first_.size() * second_.size() > 1;
         return fmt::format("{}; at their nearest, {} were {:.4g} apart, at {}", never,
                            has_many ? names(sighting) : "they", sighting.amount,
@@ -215,6 +246,7 @@ private:
     const Expectation& expectation_;
     std::vector<BodyId> first_;  ///< The bodies that each pattern matches.
     std::vector<BodyId> second_;
+    std::vector<std::optional<LastMove>> last_moves_;  ///< For `at_rest`: of each of `first_`.
     std::optional<Sighting> seen_;
     std::optional<Sighting> nearest_;
     BodyId stray_ = 0;

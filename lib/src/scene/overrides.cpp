@@ -139,6 +139,22 @@ private:
     std::string fault_;
 };
 
+/// Why a key can lead nowhere in this scene, by its first part alone; or nothing.
+std::string dead_end(Node scene, std::string_view key) {
+    constexpr std::array<std::string_view, 5> collections{"shapes", "filters", "bodies", "emitters",
+                                                          "expect"};
+    const std::string_view top = first_part(key);
+    if (top.starts_with("x-") || top == "$schema") {
+        return fmt::format(
+            "{} is not part of the run, and its aliases are copies; set those, as in "
+            "bodies.NAME.mass, where NAME may be a glob",
+            quote(top));
+    }
+    if (top != key && !scene[top] && std::ranges::count(collections, top) > 0)
+        return fmt::format("the scene has no {}", quote(top));
+    return {};
+}
+
 }  // namespace
 
 Result<Document> with_override(const Document& scene, const Override& change) {
@@ -157,6 +173,7 @@ Result<Document> with_override(const Document& scene, const Override& change) {
     if (!value) return refuse(value.error().findings.front().message);
     if (!value->flaws().empty()) return refuse(value->flaws().front().message);
     if (!scene.root().is_map()) return scene;
+    if (const std::string why = dead_end(scene.root(), key); !why.empty()) return refuse(why);
 
     DocumentEditor editor(scene, label);
     Setter setter(editor, editor.graft(*value));

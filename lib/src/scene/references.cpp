@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
+#include <set>
 #include <tuple>
 
 #include "base/escape.h"
@@ -89,6 +90,7 @@ struct Pack {
     std::size_t requests = 0;
     std::map<std::string, LoadedBody, std::less<>> bodies;
     Findings findings;
+    std::vector<std::string> files;
 };
 
 /// Equal for equal options, and empty for the defaults.
@@ -116,6 +118,7 @@ Result<Loaded> load_merged(const References::File& file, const LoadOptions& opti
     Result<Loaded> loaded = load_content(written->content, file.path);
     if (!loaded) return loaded;
     loaded->findings = std::move(read->findings);
+    loaded->files = std::move(read->files);
     for (const auto& [what, count] : merged->left_out) {
         if (what == "body type") continue;  // A scene never uses it.
         loaded->findings.push_back({Rule::unsupported, Severity::warning, Location{file.path},
@@ -210,6 +213,15 @@ const Result<GreyImage>& References::image(const File& file) {
     return cached(store_->images, &file, [&] { return decode_grey_png(*file.bytes, file.path); });
 }
 
+std::vector<std::string> References::paths() const {
+    std::set<std::string> paths;
+    for (const auto& [real_path, file] : files_) paths.insert(file->path);
+    for (const auto& loaded : held_) {
+        if (*loaded) paths.insert((*loaded)->files.begin(), (*loaded)->files.end());
+    }
+    return {paths.begin(), paths.end()};
+}
+
 Result<Loaded> References::load(const File& file, const Choice& choice) {
     LoadOptions options{.check = check(), .scale = choice.scale, .importing = choice.importing};
     if (choice.merge) {
@@ -225,10 +237,11 @@ Result<Loaded> References::load(const File& file, const Choice& choice) {
         if (all && (all->findings.empty() || !format_of(*file.bytes, file.path).native)) {
             for (const LoadedBody& each : all->bodies) pack.bodies.emplace(each.name, each);
             pack.findings = std::move(all->findings);
+            pack.files = std::move(all->files);
         }
     }
     if (const auto found = pack.bodies.find(choice.body); found != pack.bodies.end()) {
-        return Loaded{{found->second}, pack.findings};
+        return Loaded{{found->second}, pack.findings, pack.files};
     }
     options.body = choice.body;
     return load_content(*file.bytes, file.path, options);

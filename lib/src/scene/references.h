@@ -66,6 +66,9 @@ public:
     /// Those that `file` has given, by their real paths.
     const std::map<std::string, const File*>& files() const { return files_; }
 
+    /// Of those and of the files that loading them opened; sorted, and each once.
+    std::vector<std::string> paths() const;
+
 private:
     Result<Loaded> load(const File& file, const Choice& choice);
 

@@ -76,6 +76,7 @@ std::uint64_t Scene::steps() const { return data_->steps; }
 std::size_t Scene::body_count() const { return data_->body_count(); }
 std::size_t Scene::emitter_count() const { return data_->emitters.size(); }
 const Findings& Scene::findings() const { return data_->findings; }
+const std::vector<std::string>& Scene::files() const { return data_->files; }
 
 BodySettings Scene::body(BodyId id) const {
     if (id >= body_count()) throw std::out_of_range("the scene has no such body");
@@ -153,6 +154,7 @@ Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
         return error;
     }
     reading.scene.findings = std::move(findings);
+    reading.scene.files = references.paths();
     return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
 }
 

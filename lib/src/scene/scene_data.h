@@ -54,6 +54,7 @@ struct SceneData {
     std::vector<SceneEmitter> emitters;
     std::vector<Expectation> expectations;
     Findings findings;
+    std::vector<std::string> files;
 
     std::size_t body_count() const {
         return groups.empty() ? 0 : groups.back().first_id + std::size_t{groups.back().count};

@@ -77,6 +77,7 @@ Result<Findings> read_scene(BatchScene& scene, bool is_named, const Sweep& sweep
 /// Whether which files and bodies are loaded may depend on the axis.
 bool may_choose_files(const Axis& axis) {
     const std::string& key = axis.key();
+    if (key == "view" || key == "version") return true;  // A wrong one stops the reading.
     if (axis.is_one_range() && !key.ends_with(".body")) return false;
     return key.starts_with("shapes") || key.starts_with("filters") || key.starts_with("terrain");
 }

@@ -25,6 +25,20 @@ std::size_t blamed_override(const SceneFile& file, std::span<const Override> cha
     return changes.size() - 1;
 }
 
+/// Whether another value of one other axis makes the blamed one right, as `view` may `gravity`.
+bool another_axis_helps(const SceneFile& file, const Sweep& sweep, const Sweep::Choice& choice,
+                        std::size_t blamed) {
+    for (std::size_t axis = 0; axis < choice.size(); ++axis) {
+        if (axis == blamed) continue;
+        Sweep::Choice other = choice;
+        for (const std::uint64_t sample : sweep.axes[axis].samples()) {
+            other[axis] = sample;
+            if (file.build(sweep.overrides(other))) return true;
+        }
+    }
+    return false;
+}
+
 Error naming_scene(Error error, const std::string& name) {
     error.message = fmt::format("{}: {}", name, error.message);
     for (Finding& finding : error.findings) {
@@ -48,7 +62,7 @@ Result<Findings> try_sweep(const SceneFile& file, const std::string& name, const
         const auto next = std::ranges::upper_bound(samples, choice[axis]);
         if (next != samples.end()) {
             choice[axis] = *next;
-        } else if (file.build()) {
+        } else if (file.build() && !another_axis_helps(file, sweep, choice, axis)) {
             return naming_scene(scene.error(), name);
         } else {
             return Findings{};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "draw/figure.h"
 #include "draw/symbols.h"
@@ -173,6 +174,7 @@ void BodyPainter::add_order(Picture& picture, Labeller& labels, const Drawn& pol
 
 void BodyPainter::add_findings(Panel& panel, Labeller& labels,
                                std::span<const std::size_t> bodies) const {
+    std::vector<std::tuple<std::size_t, Vec2, Vec2>> tags;  // They keep off every ring.
     for (std::size_t i = 0; i < tagged_.size(); ++i) {
         const auto& [finding, site] = *tagged_[i];
         if (!site || !std::ranges::binary_search(bodies, site->body)) continue;
@@ -192,9 +194,12 @@ void BodyPainter::add_findings(Panel& panel, Labeller& labels,
         }
         const Vec2 at = rings.empty() ? top_of(*figure, to_pixels) : rings.front();
         if (!overlaps(panel.box(), {at, at})) continue;
-        const Vec2 away = at - middle_of(bounds);
+        tags.emplace_back(i, at, rings.empty() ? Vec2{0.2, -1} : at - middle_of(bounds));
+    }
+    for (const auto& [i, at, away] : tags) {
+        const Finding& finding = tagged_[i]->finding;
         labels.add_tag(fmt::format("{}. {}", i + 1, name(finding.rule)), finding.severity, at,
-                       rings.empty() ? Vec2{0.2, -1} : away);
+                       away);
     }
 }
 

@@ -63,8 +63,10 @@ void Labeller::add_name(const std::string& name, const Bounds& piece, bool may_b
         const Vec2 half{width / 2, label_size / 2};
         for (const Vec2 way : {Vec2{0, -1}, {1, 0}, {-1, 0}, {0, 1}, {1, -1}, {-1, -1}}) {
             const Vec2 place = middle + Vec2{way.x * reach.x, way.y * reach.y};
+            // Off to a side, it would be taken for the name of any body that is as near.
+            const Bounds room = padded({place - half, place + half}, way.x == 0 ? 0 : 7);
             const auto hides = [&](const Bounds& body) {
-                return overlaps(body, {place - half, place + half});
+                return body != piece && overlaps(body, room);
             };
             if (std::ranges::none_of(bodies_, hides)) places.push_back(place);
         }
@@ -90,7 +92,10 @@ void Labeller::add_tag(const std::string& text, Severity severity, Vec2 at, Vec2
     const Vec2 nearest{std::clamp(at.x, tag.min.x, tag.max.x),
                        std::clamp(at.y, tag.min.y, tag.max.y)};
     const Paint paint{colors::paper, color_of(severity), 1.5};
-    picture_->add(Path{{at, nearest}, {.line = paint.line, .width = paint.width}, false});
+    std::vector<Mark>& marks = picture_->marks;
+    if (!first_tag_) first_tag_ = std::ssize(marks);
+    marks.insert(marks.begin() + *first_tag_,
+                 Path{{at, nearest}, {.line = paint.line, .width = paint.width}, false});
     picture_->add(Path{corners(tag), paint});
     add_badge(*picture_, {tag.min.x + 12, middle.y}, severity);
     picture_->add(

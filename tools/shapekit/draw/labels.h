@@ -39,6 +39,7 @@ private:
     Bounds box_;
     std::vector<Bounds> taken_;
     std::vector<Bounds> bodies_;
+    std::optional<std::ptrdiff_t> first_tag_;  ///< Among the marks. Lines go under every tag.
 };
 
 }  // namespace shapekit::tool::draw

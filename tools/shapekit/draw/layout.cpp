@@ -32,8 +32,11 @@ Layout::Layout(std::string_view title, std::string_view detail, double width)
     constexpr double size = 16;
     const double room = width - 2 * margin - text_width(detail, paragraph_size) - 16;
     const auto most = static_cast<std::size_t>(std::max(room / (character_width * size), 8.0));
+    std::string_view end = title;  // A long path loses its folders first.
+    while (end.size() > most && end.find('/') != std::string_view::npos)
+        end.remove_prefix(end.find('/') + 1);
     picture_.add(
-        Text{.at = {margin, 32}, .text = shortened(title, most), .size = size, .bold = true});
+        Text{.at = {margin, 32}, .text = shortened(end, most), .size = size, .bold = true});
     picture_.add(
         Text{{width - margin, 32}, std::string(detail), paragraph_size, colors::muted, Align::end});
 }

@@ -64,7 +64,7 @@ std::string shape_json(const Compound& shape, double quantum) {
 
 std::string name_json(std::string_view name) { return json_string(shortened(name, 48)); }
 
-std::string expectation_json(const ExpectationResult& result) {
+std::string verdict_json(const ExpectationResult& result) {
     return fmt::format(R"({{"key":{},"line":{},"met":{},"message":{},"step":{},"bodies":{}}})",
                        json_string(result.expect), result.location.line, result.met,
                        json_string(shortened(result.message, 400)), result.step,
@@ -249,7 +249,7 @@ Result<std::string> Recording::finish(const Ending& ending) {
         color_json(particle_color), color_json(contact_color),
         json_list(radii,
                   [&](double radius) { return std::to_string(quantized(radius, quantum_)); }),
-        json_list(ending.expectations, expectation_json), *ground);
+        json_list(ending.expectations, verdict_json), *ground);
     json += bodies_json();
     json += R"(,"events":)" + events_json();
     const std::size_t room = most_json_bytes - std::min(json.size(), most_json_bytes);

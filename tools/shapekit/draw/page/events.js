@@ -45,7 +45,7 @@ class EventList {
       String(event.step).padStart(String(this.run.lastStep).length),
       event.begins ? "begin" : "end",
       names,
-      event.begins ? `${event.speed.toFixed(1)}/s` : "",
+      event.begins ? `${Number(event.speed.toFixed(2))}/s` : "",
     ].map((text) => element("span", {}, text));
     const button = element(
       "button",

@@ -231,7 +231,7 @@ class Stage {
         taken.every(
           (it) =>
             it === boxes[index] ||
-            Math.abs(it.x - atX) > it.halfWidth + half ||
+            Math.abs(it.x - atX) > it.halfWidth + half + (atX === x ? 0 : 7) ||
             Math.abs(it.y - atY) > it.halfHeight + 6,
         );
       const place = places.find(isFree);
