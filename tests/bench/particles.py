@@ -5,8 +5,7 @@ import math
 import random
 
 from make_scenes import NO_GRAVITY, Body, Scene, circle
-from scaling import show
-from timing import Bench, in_turn
+from timing import Bench, in_turn, show
 
 STEPS = 60
 RADIUS = 0.05

@@ -296,4 +296,39 @@ TEST_CASE("merging closes seams of rounding, and drops copies of circles", "[con
     CHECK(bodies_in(folder.path("one.shape"))[0]["shapes"] == 2);
 }
 
+TEST_CASE("another tool's file is not replaced by the shapes of it or of its art", "[convert]") {
+    const TempFolder folder;
+    const std::string drawing = R"(<svg><circle r="4"/><text>mine</text></svg>)";
+    folder.write("art/hero.svg", drawing);
+    folder.write("art/hero.wkt", "POLYGON ((0 0, 1 0, 0 1, 0 0))");
+    CHECK(convert(folder, {"art/hero.svg", "-o", "art/hero.svg"}).code == 2);
+    CHECK(convert(folder, {"art", "--to", "svg", "-o", "art/"}).code == 2);
+    CHECK(folder.read("art/hero.svg") == drawing);
+    for (int run = 0; run < 2; ++run)
+        CHECK(convert(folder, {"art", "--to", "godot", "-o", "art/"}).code == 0);
+}
+
+TEST_CASE("WKT has no hairline holes where corners lie on edges", "[convert]") {
+    const TempFolder folder;
+    folder.write("a.shape",
+                 "poly 3 0 0 1 1 0  0 0  3 -7  10 -3\n"
+                 "poly 3 0 0 1 1 0  0 0  4 -1.2  1 9\n"
+                 "poly 3 0 0 1 1 0  4 -1.2  10 -3  5 6\n"
+                 "poly 3 0 0 1 1 0  0 0  4 -1.2  5 6\n");
+    REQUIRE(convert(folder, {"a.shape", "-o", "a.wkt"}).code == 0);
+    CHECK(!contains(folder.read("a.wkt"), "), ("));
+    CHECK(run_tool({"validate", folder.path("a.wkt")}).code == 0);
+}
+
+TEST_CASE("a body's settings that an asset cannot hold are counted", "[convert]") {
+    const TempFolder folder;
+    folder.write("a.json", R"({"gravity": {"y": -40}, "body": [{"active": false, "linearDamping": 5,
+        "fixedRotation": true, "gravityScale": 0, "fixture": [{"circle": {"radius": 1}}]}]})");
+    const std::string warnings = convert(folder, {"a.json", "-o", "a.shapeb"}).err;
+    for (const char* what : {"gravity setting", "inactive", "damping", "rotation", "gravity scale"})
+        CHECK(contains(warnings, what));
+    CHECK(
+        contains(run_tool({"simulate", folder.path("a.json")}).err, "make a scene of its bodies"));
+}
+
 }  // namespace shapekit::test

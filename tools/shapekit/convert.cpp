@@ -70,6 +70,14 @@ void qualify_shared_names(std::span<ConvertInput> inputs) {
     }
 }
 
+bool replaces_an_original(const Output& output, const ConvertInputs& read) {
+    if (read.originals.empty() || output.path == "-" ||
+        !read.originals.contains(real_path(output.path)))
+        return false;
+    const Result<std::string> there = read_file(output.path);
+    return !there || *there != output.written->content;
+}
+
 class Convert final : public Command {
 public:
     About about() const override {
@@ -124,7 +132,7 @@ public:
         if (read.exit != Exit::done) return read.exit;
         Result<std::vector<Output>> outputs = arrange(std::move(read.inputs));
         if (!outputs) return fail(outputs.error());
-        const Result<void> written = write(*outputs, read.read);
+        const Result<void> written = write(*outputs, read);
         return written ? Exit::done : fail(written.error());
     }
 
@@ -226,12 +234,17 @@ private:
     }
 
     /// Touches nothing until every output is known to be good.
-    Result<void> write(std::vector<Output>& outputs, std::span<const std::string> sources) {
+    Result<void> write(std::vector<Output>& outputs, const ConvertInputs& read) {
         Workers(request_.load.threads).run(outputs.size(), [&](std::size_t i) {
             outputs[i].written = write_asset(outputs[i].asset, request_.to.name);
         });
         for (const Output& output : outputs) {
             if (!output.written) return output.written.error();
+            if (replaces_an_original(output, read)) {
+                return usage(fmt::format(
+                    "the output would replace {}, and keep only shapes; write it elsewhere",
+                    quote(output.path)));
+            }
             for (const auto& [what, count] : output.written->left_out) left_out_[what] += count;
         }
         warn_of_losses(outputs.front());
@@ -246,7 +259,7 @@ private:
             paths.push_back(output.path);
         }
         return depfile_.empty() ? Result<void>{}
-                                : write_output(depfile_, make_rule(paths, sources));
+                                : write_output(depfile_, make_rule(paths, read.read));
     }
 
     void warn_of_losses(const Output& first) {

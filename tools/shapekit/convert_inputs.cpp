@@ -39,8 +39,8 @@ std::vector<std::string_view> input_endings(const std::optional<FormatInfo>& onl
     return endings;
 }
 
-/// A picture beside a shape file of the same name is that body's artwork.
-void drop_artwork(std::vector<std::string>& files) {
+/// A picture beside a shape file of the same name is that body's artwork. Gives how many there are.
+std::size_t drop_artwork(std::vector<std::string>& files) {
     const auto place_of = [](const std::string& file) {
         return file.substr(0, file.rfind('/') + 1) + file_stem(file);
     };
@@ -50,7 +50,7 @@ void drop_artwork(std::vector<std::string>& files) {
         if (ends_in_any(file, native)) shaped.insert(place_of(file));
     }
     constexpr std::array<std::string_view, 2> pictures{".png", ".svg"};
-    std::erase_if(files, [&](const std::string& file) {
+    return std::erase_if(files, [&](const std::string& file) {
         return ends_in_any(file, pictures) && shaped.contains(place_of(file));
     });
 }
@@ -98,27 +98,37 @@ private:
         jobs_.push_back({std::move(input), std::move(check)});
     }
 
+    /// Drops what an earlier run may have written.
+    void drop_outputs(std::vector<std::string>& found, const std::string& folder) {
+        const std::string output = real_path(request_.output);
+        const std::string root = real_path(folder);
+        std::erase_if(found, [&](const std::string& file) {
+            if (root != output)
+                return !is_within(root, output) && is_within(real_path(file), output);
+            if (!lower_case(file).ends_with(request_.to.extension)) return false;
+            // It may as well be a drawing or a Godot scene of the user's own.
+            if (request_.to.readable && !request_.to.native)
+                result_.originals.insert(real_path(file));
+            return true;
+        });
+    }
+
     Result<void> search(const std::string& folder) {
         Result<std::vector<std::string>> found =
             flags_.projects().search(folder, input_endings(request_.from));
         if (!found) return found.error();
         if (found->empty())
             return Error{Errc::invalid_argument, "no shape file was found in " + folder};
-        const std::string output = real_path(request_.output);
-        const std::string root = real_path(folder);
-        std::erase_if(*found,
-                      [&](const std::string& file) {  // What an earlier run may have written.
-                          if (root == output)
-                              return lower_case(file).ends_with(request_.to.extension);
-                          return !is_within(root, output) && is_within(real_path(file), output);
-                      });
+        drop_outputs(*found, folder);
         if (found->empty())
             return Error{
                 Errc::invalid_argument,
                 fmt::format(
                     "every shape file in {} is where the output goes; choose another -o or --to",
                     folder)};
-        drop_artwork(*found);
+        if (const std::size_t pictures = drop_artwork(*found); pictures > 0)
+            note(fmt::format("passed over {} beside shapes of the same name",
+                             counted(pictures, "picture")));
         result_.read.push_back(folder);
         const std::size_t skipped = folder == "." || folder == "./" ? 0 : folder.size();
         for (const std::string& file : *found) {
@@ -170,6 +180,7 @@ private:
             ++others_;
         } else if (job.read) {
             report(job.read->findings);
+            if (job.input.is_import) result_.originals.insert(real_path(job.input.path));
             std::ranges::move(job.read->files, std::back_inserter(result_.read));
             job.input.asset = std::move(job.read->asset);
             if (!job.input.asset.bodies.empty()) result_.inputs.push_back(std::move(job.input));

@@ -3,6 +3,7 @@
 #include <shapekit/asset.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ struct ConvertInputs {
     Exit exit = Exit::done;
     std::vector<ConvertInput> inputs;  ///< At least one, if all went well.
     std::vector<std::string> read;     ///< The files and folders that the output depends on.
+    std::set<std::string> originals;   ///< Real paths of other tools' files, not to be replaced.
 };
 
 /// Reads them all, so that one run prints every finding.

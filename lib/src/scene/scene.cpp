@@ -1,5 +1,7 @@
 #include <shapekit/scene.h>
 
+#include <shapekit/asset.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -15,10 +17,11 @@ namespace {
 
 Result<Document> parse_scene(std::string content, const std::string& name) {
     const bool is_named_as_shapes = name.ends_with(".shape") || name.ends_with(".shapeb");
-    if (is_named_as_shapes && !is_scene(content)) {
+    if (!is_scene(content, name) && (is_named_as_shapes || !format_of(content, name).native)) {
         return failure(error_at(Rule::unsupported, Location{name},
                                 "this is a file of shapes, not a scene",
-                                "name it under a scene's `shapes`"));
+                                "name it under a scene's `shapes`, or make a scene of its bodies "
+                                "with 'shapekit convert FILE -o NAME.scene.yaml'"));
     }
     return Document::parse(std::move(content), name, {.max_bytes = limits::scene_bytes});
 }

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <stdexcept>
 
+#include "check/outline.h"
 #include "formats/export/exporting.h"
 #include "formats/export/writers.h"
 #include "geometry/piece.h"
@@ -28,6 +29,8 @@ Ring equal_area_polygon(const Piece& circle) {
 
 /// Each outline of `rings` is followed by its holes.
 std::string wkt_text(std::vector<Ring> rings) {
+    // Rounding leaves hairline holes where a corner lay on another piece's edge.
+    std::erase_if(rings, [](const Ring& ring) { return analyse(ring).flat; });
     if (rings.empty()) return "POLYGON EMPTY\n";
     std::string text;
     bool is_multiple = false;

@@ -75,8 +75,8 @@ private:
                                       : fmt::format("{}: {}", figure_->label, message);
     }
 
-    void report_flat(FillRule rule = FillRule::unstated) {
-        const std::string message = about("the shape is flat, and is dropped");
+    void report_flat(FillRule rule = FillRule::unstated, std::string_view what = "the shape") {
+        const std::string message = about(fmt::format("{} is flat, and is dropped", what));
         const std::string help = "remove it, or give it some width";
         importer_.passed("flat shape");
         if (rule == FillRule::unstated) {
@@ -169,7 +169,7 @@ private:
             return outline.flat;
         };
         if (std::erase_if(*rings, is_dropped) > 0 && (is_judged || rings->empty()))
-            report_flat(rule());
+            report_flat(rule(), rings->empty() ? "the shape" : "one of its rings");
         return *std::move(rings);
     }
 

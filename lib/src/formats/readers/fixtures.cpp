@@ -35,6 +35,12 @@ void Fixtures::note_filter(std::optional<double> category, std::optional<double>
         importer_.leave_out("collision filter", place);
 }
 
+void Fixtures::note_motion(bool is_rotation_fixed, double gravity_scale, double damping) {
+    if (is_rotation_fixed) importer_.leave_out("fixed rotation", head_.place);
+    if (gravity_scale != 1) importer_.leave_out("gravity scale", head_.place);
+    if (damping != 0) importer_.leave_out("damping value", head_.place);
+}
+
 void Fixtures::finish() && {
     const std::string label = "body " + quote(head_.name);
     for (Figure& figure : figures_) figure.label = label;

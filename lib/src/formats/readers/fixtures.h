@@ -29,6 +29,9 @@ public:
     void note_filter(std::optional<double> category, std::optional<double> mask,
                      std::optional<double> group, Place place);
 
+    /// Counts each setting that an asset has no place for, unless it is the default.
+    void note_motion(bool is_rotation_fixed, double gravity_scale, double damping);
+
     /// Hands the body to the importer.
     void finish() &&;
 

@@ -155,9 +155,11 @@ private:
         fixtures.use({number(fixture, {"density"}), number(fixture, {"friction"}),
                       number(fixture, {"restitution", "elasticity"}),
                       sensor_flag(flag(fixture, {"isSensor", "is_sensor"}).value_or(false))});
-        fixtures.note_filter(number(fixture, {"filter_categoryBits", "filter_category_bits"}),
-                             number(fixture, {"filter_maskBits", "filter_mask_bits"}),
-                             number(fixture, {"filter_groupIndex", "filter_group_index"}), place);
+        fixtures.note_filter(
+            number(fixture, {"filter_categoryBits", "filter_category_bits", "category_mask"}),
+            number(fixture, {"filter_maskBits", "filter_mask_bits", "collision_mask"}),
+            number(fixture, {"filter_groupIndex", "filter_group_index", "group"}), place);
+        if (setting(fixture, {"mass"})) importer_.leave_out("mass value", place);
         const Element polygons = member(fixture, {"polygons"});
         for (const Element polygon : elements_in(polygons))
             fixtures.add_polygon(ring(polygon), xml_.place(polygon));
@@ -178,6 +180,10 @@ private:
             head.type = BodyType::fixed;  // libGDX's export says so by saying nothing.
         }
         Fixtures fixtures(importer_, std::move(head));
+        fixtures.note_motion(!flag(body, {"allows_rotation"}).value_or(true),
+                             flag(body, {"affected_by_gravity"}).value_or(true) ? 1 : 0,
+                             number(body, {"linear_damping"}).value_or(0) +
+                                 number(body, {"angular_damping"}).value_or(0));
         for (const Element fixture : body.children("fixture")) read_fixture(fixture, fixtures);
         for (const Element fixture : elements_in(member(body, {"fixtures"})))
             read_fixture(fixture, fixtures);

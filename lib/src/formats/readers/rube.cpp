@@ -27,6 +27,8 @@ public:
             return;
         }
         for (const Node body : json_.maps(root["body"])) read_body(body);
+        if (const Node gravity = root["gravity"]; gravity && vector(gravity) != Vec2{0, -10})
+            importer_.leave_out("gravity setting", json_.place(gravity));
         for (const std::string_view kind : {"joint", "image"})
             importer_.leave_out(kind, json_.place(root[kind]), root[kind].size());
     }
@@ -101,6 +103,11 @@ private:
         for (const Node fixture : json_.maps(body["fixture"])) read_fixture(fixture, fixtures);
         if (vector(body["linearVelocity"]) != Vec2{} || number(body["angularVelocity"]) != 0)
             importer_.leave_out("velocity", place);
+        if (!reader_.boolean(body["active"]).value_or(true))
+            importer_.leave_out("inactive state", place, 1, "the body is kept, and collides");
+        fixtures.note_motion(reader_.boolean(body["fixedRotation"]).value_or(false),
+                             body["gravityScale"] ? number(body["gravityScale"]) : 1,
+                             number(body["linearDamping"]) + number(body["angularDamping"]));
         std::move(fixtures).finish();
     }
 
