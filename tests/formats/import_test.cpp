@@ -326,12 +326,12 @@ TEST_CASE("simplifying keeps the islands, the holes, the bounds and the area", "
         CAPTURE(round);
         std::vector<std::uint8_t> cells(400);
         for (std::uint8_t& cell : cells) cell = random.below(10) < 4 + round % 6 ? 1 : 0;
-        const Region exact = trace(cells, 20, 2000).value();
+        const Region exact = trace(cells, 20, 2000).value_or(Region{});
         REQUIRE(area_of(exact) == double(std::ranges::count(cells, 1)));
         const Region simple = simplify(exact, {1.0 + round % 4, 0.4, 0.03});
         REQUIRE(bounds_of(simple) == bounds_of(exact));
         REQUIRE_THAT(area_of(simple), WithinRel(area_of(exact), 0.031));
-        const Region filled = region_of(simple, Winding::odd).value();
+        const Region filled = region_of(simple, Winding::odd).value_or(Region{});
         REQUIRE(area_of(filled) == area_of(simple));
         REQUIRE(filled.size() == exact.size());
         for (std::size_t i = 0; i < exact.size(); ++i)

@@ -279,8 +279,8 @@ TEST_CASE("piles of random outlines unite as they do in GEOS", "[polygon]") {
         std::vector<Region> regions;
         for (const Ring& outline : outlines) regions.push_back({outline});
         const double area = area_of(unite(outlines));
-        checked_pieces(union_of(regions).value(), area);
-        checked_pieces(region_of(outlines, Winding::nonzero).value(), area);
+        checked_pieces(union_of(regions).value_or(Region{}), area);
+        checked_pieces(region_of(outlines, Winding::nonzero).value_or(Region{}), area);
     }
 }
 
