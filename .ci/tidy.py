@@ -1,7 +1,7 @@
 """Run clang-tidy on C++ files: tidy.py BUILD_FOLDER FILE...
 
-Most of clang-tidy's time goes on library headers, so the files of one folder are checked as one
-text, as far as they compile together. A file that has a finding there is checked again alone, and
+Most of clang-tidy's time goes on parsing headers, so the files of one folder are checked as one
+text, if they compile together. A file that has a finding there is checked again alone, and
 that is the verdict.
 """
 
@@ -17,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
+INCLUDE = re.compile(r"^#include .*", re.M)
 Flags = tuple[str, ...]
 
 
@@ -38,7 +39,7 @@ def run(*words: str) -> str:
 
 
 def tidy(file: str, flags: Flags) -> str:
-    return run("clang-tidy-19", "--quiet", f"--config-file={CONFIG}", file, "--", *flags)
+    return run("clang-tidy-22", "--quiet", f"--config-file={CONFIG}", file, "--", *flags)
 
 
 def blamed(output: str, joined: str, owners: list[Path]) -> list[Path]:
@@ -47,23 +48,28 @@ def blamed(output: str, joined: str, owners: list[Path]) -> list[Path]:
     return sorted({owners[int(line) - 1] for line in lines})
 
 
+def without_repeated_includes(texts: list[str]) -> list[str]:
+    """Blanks the includes that an earlier text has, which would otherwise be findings."""
+    seen: set[str] = set()
+    kept = []
+    for text in texts:
+        kept.append(re.sub(INCLUDE, lambda line: "" if line[0] in seen else line[0], text))
+        seen.update(re.findall(INCLUDE, text))
+    return kept
+
+
 def check(files: list[Path], flags: Flags) -> str:
     """The findings in files of one folder."""
     if len(files) == 1:
         return tidy(str(files[0]), flags)
-    # Any #undef makes the check for repeated includes start afresh.
-    texts = [file.read_text() + "#undef NEXT_FILE\n" for file in files]
+    texts = without_repeated_includes([file.read_text() for file in files])
     owners = [file for file, text in zip(files, texts) for _ in range(text.count("\n"))]
-    beside = (*flags, "-iquote", str(files[0].parent))
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
         joined.write("".join(texts))
         joined.flush()
-        if errors := run("clang++-19", "-fsyntax-only", "-ferror-limit=0", joined.name, *beside):
-            apart = blamed(errors, joined.name, owners)
-            if len(apart) in (0, len(files)):
-                apart = files[len(files) // 2 :]
-            return check([f for f in files if f not in apart], flags) + check(apart, flags)
-        findings = tidy(joined.name, beside)
+        findings = tidy(joined.name, (*flags, "-iquote", str(files[0].parent)))
+    if "[clang-diagnostic-error]" in findings:
+        return "".join(check([file], flags) for file in files)
     suspects = blamed(findings, joined.name, owners)
     in_headers = re.findall(rf"^(?!{re.escape(joined.name)}).*: error: .*\n", findings, re.M)
     if not suspects:

@@ -39,7 +39,7 @@ TEST_CASE("the filter table and the settings of release 0.1 open whole", "[compa
     REQUIRE(table.sub_groups() == 4);
     for (std::uint32_t j = 1; j < 4; ++j) {
         for (std::uint32_t i = 0; i < j; ++i)
-            CHECK(*table.is_enabled(i, j) == !((i == 0 && j == 1) || (i == 1 && j == 3)));
+            CHECK(*table.is_enabled(i, j) != ((i == 0 && j == 1) || (i == 1 && j == 3)));
     }
     const Settings settings = *load_settings(stored("settings.yaml"));
     CHECK(settings.check.y_axis == YAxis::down);

@@ -13,7 +13,7 @@
 #include "support/folder.h"
 #include "support/paths.h"
 
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef __SANITIZE_ADDRESS__
 #define SHAPEKIT_ASAN
 #elif defined(__has_feature)
 #if __has_feature(address_sanitizer)

@@ -1,7 +1,7 @@
 #pragma once
 
 /// Marks what the shared library exports; everything else is hidden.
-#if defined(__GNUC__)
+#ifdef __GNUC__
 #define SHAPEKIT_API __attribute__((visibility("default")))
 #else
 #define SHAPEKIT_API

@@ -9,7 +9,7 @@
     (HWY_SSSE3 | HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 
 // Linters need to read the code only once.
-#if defined(__clang_analyzer__)
+#ifdef __clang_analyzer__
 #define HWY_COMPILE_ONLY_STATIC
 #endif
 

@@ -36,6 +36,7 @@ public:
     template <class Work>
     bool attempt(const Work& work) {
         if (info_ == nullptr) return false;
+        // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp): libpng reports errors so.
         if (setjmp(png_jmpbuf(png_)) != 0) return false;
         work(png_, info_);
         return true;

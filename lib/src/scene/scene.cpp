@@ -31,16 +31,12 @@ Result<void> check_options(const CheckOptions& check) {
     return tried ? Result<void>{} : tried.error();
 }
 
-const Document& latest(const Document& scene, const std::optional<Document>& changed) {
-    return changed ? *changed : scene;
-}
-
 /// Nothing if there are no overrides, which spares a copy.
 Result<std::optional<Document>> with_overrides(const Document& scene,
                                                std::span<const Override> overrides) {
     std::optional<Document> changed;
     for (const Override& change : overrides) {
-        Result<Document> next = with_override(latest(scene, changed), change);
+        Result<Document> next = with_override(changed ? *changed : scene, change);
         if (!next) return next.error();
         changed = *std::move(next);
     }
@@ -135,20 +131,22 @@ std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
     Digest digest;
     digest.add(impl_->document.source());
     for (const Override& change : overrides) digest.add(change.key).add(change.value);
-    const Result<std::optional<Document>> changed = with_overrides(impl_->document, overrides);
-    if (!changed) return digest.value();
+    const Result<std::optional<Document>> made = with_overrides(impl_->document, overrides);
+    if (!made) return digest.value();
+    const std::optional<Document>& changed = *made;
     References references(impl_->document.file(), impl_->store);
-    SceneReading reading(latest(impl_->document, *changed), references, ScenePurpose::run);
+    SceneReading reading(changed ? *changed : impl_->document, references, ScenePurpose::run);
     read_scene(reading);
     add_inputs(digest, reading);
     return digest.value();
 }
 
 Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
-    const Result<std::optional<Document>> changed = with_overrides(impl_->document, overrides);
-    if (!changed) return changed.error();
+    const Result<std::optional<Document>> made = with_overrides(impl_->document, overrides);
+    if (!made) return made.error();
+    const std::optional<Document>& changed = *made;
     References references(impl_->document.file(), impl_->store);
-    SceneReading reading(latest(impl_->document, *changed), references, ScenePurpose::run);
+    SceneReading reading(changed ? *changed : impl_->document, references, ScenePurpose::run);
     read_scene(reading);
     Findings findings = reading.take_findings();
     if (has_errors(findings)) {

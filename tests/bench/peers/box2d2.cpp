@@ -14,6 +14,7 @@ b2BodyType type_of(const Body& body) {
     return body.type == BodyType::kinematic ? b2_kinematicBody : b2_dynamicBody;
 }
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): Box2D's listener is an interface with defaults.
 class World final : public Engine, private b2ContactListener {
 public:
     World(const Scene& scene) : world_(to_point<b2Vec2>(scene.gravity)) {

@@ -4,13 +4,14 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 int main(int argc, char** argv) try {
     if (argc != 3) {
         std::fputs("usage: bench_load FILE THREADS\n", stderr);
         return 2;
     }
-    const auto loaded = shapekit::load_file(argv[1], {.threads = std::atoi(argv[2])});
+    const auto loaded = shapekit::load_file(argv[1], {.threads = std::stoi(argv[2])});
     std::size_t pieces = 0;
     for (const shapekit::LoadedBody& body : loaded->bodies) pieces += body.compound.pieces().size();
     std::printf("%zu\n", pieces);
