@@ -11,7 +11,8 @@ int main(int argc, char** argv) try {
         std::fputs("usage: bench_load FILE THREADS\n", stderr);
         return 2;
     }
-    const auto loaded = shapekit::load_file(argv[1], {.threads = std::stoi(argv[2])});
+    const int threads = std::stoi(argv[2]);
+    const auto loaded = shapekit::load_file(argv[1], {.threads = threads});
     std::size_t pieces = 0;
     for (const shapekit::LoadedBody& body : loaded->bodies) pieces += body.compound.pieces().size();
     std::printf("%zu\n", pieces);
