@@ -125,7 +125,7 @@ TEST_CASE("values are ranges, lists, or YAML with commas of its own", "[batch]")
          {"sleep", "true,False", "[true, false]"},
          {"expect", "[],[{inside: \"b*\", region: [-9, -9, 9, 9]}]",
           R"([[], [{"inside": "b*", "region": [-9, -9, 9, 9]}]])"},
-         {"x-note", R"("a,]\"",it's,'1:2:3',[],'b'',c')",
+         {"bodies.ball.name", R"("a,]\"",it's,'1:2:3',[],'b'',c')",
           R"(["a,]\"", "it's", "1:2:3", [], "b',c"])"}}));
     const Site site;
     const Outcome outcome = run_tool(

@@ -27,8 +27,6 @@ public:
             return;
         }
         for (const Node body : json_.maps(root["body"])) read_body(body);
-        if (const Node gravity = root["gravity"]; gravity && vector(gravity) != Vec2{0, -10})
-            importer_.leave_out("gravity setting", json_.place(gravity));
         for (const std::string_view kind : {"joint", "image"})
             importer_.leave_out(kind, json_.place(root[kind]), root[kind].size());
     }
