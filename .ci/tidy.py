@@ -53,8 +53,8 @@ def without_repeated_includes(texts: list[str]) -> list[str]:
     seen: set[str] = set()
     kept = []
     for text in texts:
-        kept.append(re.sub(INCLUDE, lambda line: "" if line[0] in seen else line[0], text))
-        seen.update(re.findall(INCLUDE, text))
+        kept.append(INCLUDE.sub(lambda line: "" if line[0] in seen else line[0], text))
+        seen.update(INCLUDE.findall(text))
     return kept
 
 
