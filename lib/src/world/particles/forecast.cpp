@@ -1,10 +1,9 @@
 #include "world/particles/forecast.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <tuple>
 
+#include "world/particles/prefetch.h"
 #include "world/particles/sweep.h"
 
 namespace shapekit {
@@ -134,8 +133,8 @@ void Forecast::start(const Swarm& swarm, Stage& stage) {
         Lookout look(swarm, stage, 0, batches_[task], scratch);
         swarm.grid.near_pairs(first, last, [&](std::span<const MoteGrid::Pair> pairs) {
             for (const auto [a, b] : pairs) {
-                hwy::Prefetch(&swarm.mote(a));
-                hwy::Prefetch(&swarm.mote(b));
+                ask_cache_for(&swarm.mote(a));
+                ask_cache_for(&swarm.mote(b));
             }
             // The batch before has had time to reach the cache.
             for (const auto [a, b] : waiting) look.at_pair(a, b);
@@ -165,11 +164,11 @@ void Forecast::prefetch(const Swarm& swarm) const {
     const auto ahead = [&](std::size_t hits) -> const Encounter& {
         return encounters_[first_[first_.size() - hits].index];
     };
-    hwy::Prefetch(&ahead(16).a);
-    hwy::Prefetch(&ahead(16).strike.closing);
+    ask_cache_for(&ahead(16).a);
+    ask_cache_for(&ahead(16).strike.closing);
     for (const auto side : {&Encounter::a, &Encounter::b}) {
         swarm.grid.prefetch_slot(ahead(12).*side);
-        hwy::Prefetch(&swarm.mote(ahead(8).*side));
+        ask_cache_for(&swarm.mote(ahead(8).*side));
         swarm.grid.prefetch_cells(ahead(8).*side);
         swarm.grid.prefetch_neighbors(ahead(5).*side);
         swarm.grid.prefetch_motes(ahead(2).*side, swarm.motes);

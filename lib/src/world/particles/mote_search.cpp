@@ -1,5 +1,3 @@
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -7,6 +5,7 @@
 
 #include "world/particles/cell_walk.h"
 #include "world/particles/mote_grid.h"
+#include "world/particles/prefetch.h"
 
 // What a MoteGrid finds, once it has been built.
 
@@ -141,13 +140,13 @@ void MoteGrid::find(const Path& path, std::vector<Slot>& found) const {
     }
 }
 
-void MoteGrid::prefetch_slot(Slot slot) const { hwy::Prefetch(&probes_[slot]); }
+void MoteGrid::prefetch_slot(Slot slot) const { ask_cache_for(&probes_[slot]); }
 
 void MoteGrid::prefetch_cells(Slot slot) const {
     const std::uint32_t own = cells_.bucket(probes_[slot]);
     for (const std::uint32_t row : {own - cells_.stride, own, own + cells_.stride}) {
-        hwy::Prefetch(&starts_[(row - 1) & cells_.mask]);
-        hwy::Prefetch(&starts_[(row + 2) & cells_.mask]);
+        ask_cache_for(&starts_[(row - 1) & cells_.mask]);
+        ask_cache_for(&starts_[(row + 2) & cells_.mask]);
         rovers_.prefetch(row);
     }
 }
@@ -156,8 +155,8 @@ void MoteGrid::prefetch_neighbors(Slot slot) const {
     const std::uint32_t own = cells_.bucket(probes_[slot]);
     for (const std::uint32_t row : {own - cells_.stride, own, own + cells_.stride}) {
         const Probe* first = &probes_[starts_[(row - 1) & cells_.mask]];
-        hwy::Prefetch(first);
-        hwy::Prefetch(&first[row_tests - 1].tag);
+        ask_cache_for(first);
+        ask_cache_for(&first[row_tests - 1].tag);
     }
 }
 
@@ -167,7 +166,7 @@ void MoteGrid::prefetch_motes(Slot slot, std::span<const Mote> motes) const {
         const Probe* first = &probes_[starts_[(row - 1) & cells_.mask]];
         for (Slot i = 0; i < row_tests; ++i) {
             const std::size_t index = first[i].index();
-            hwy::Prefetch(&motes[index * probes_[slot].touches(first[i])]);
+            ask_cache_for(&motes[index * probes_[slot].touches(first[i])]);
         }
     }
 }

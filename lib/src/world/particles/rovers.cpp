@@ -1,10 +1,9 @@
 #include "world/particles/rovers.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "world/particles/cell_walk.h"
+#include "world/particles/prefetch.h"
 
 namespace shapekit {
 namespace {
@@ -62,6 +61,6 @@ void Rovers::find(const Cells& cells, const Path& path, std::vector<std::uint32_
     found.erase(std::unique(found.begin() + known, found.end()), found.end());
 }
 
-void Rovers::prefetch(std::uint32_t bucket) const { hwy::Prefetch(&heads_[list_of(bucket)]); }
+void Rovers::prefetch(std::uint32_t bucket) const { ask_cache_for(&heads_[list_of(bucket)]); }
 
 }  // namespace shapekit
