@@ -9,8 +9,9 @@ target_include_directories(shapekit_tests PRIVATE .)
 target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2
                                              nlohmann_json::nlohmann_json PNG::PNG)
 shapekit_compile_by_folder(shapekit_tests)
-# The tests' own code is not worth the time that optimising it takes.
-target_compile_options(shapekit_tests PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+# The tests' own code is not worth the time that optimising it or UBSan takes.
+target_compile_options(shapekit_tests PRIVATE
+    "$<$<CXX_COMPILER_ID:GNU,Clang>:-O0;-fno-sanitize=undefined,float-cast-overflow>")
 set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
     "SHAPEKIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";SHAPEKIT_TOOL=\"$<TARGET_FILE:shapekit_tool>\"")
 
