@@ -14,7 +14,8 @@ install(TARGETS shapekit shapekit_tool EXPORT shapekit-targets)
 install(DIRECTORY ${root}/lib/include/shapekit TYPE INCLUDE)
 
 install(EXPORT shapekit-targets NAMESPACE shapekit:: DESTINATION ${package_dir})
-write_basic_package_version_file(shapekit-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for one release builds with every later one.
+write_basic_package_version_file(shapekit-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/shapekit-config.cmake ${here}/shapekit-shapes.cmake
               ${PROJECT_BINARY_DIR}/shapekit-config-version.cmake DESTINATION ${package_dir})
 
