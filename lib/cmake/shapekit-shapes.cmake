@@ -1,23 +1,15 @@
-# shapekit_add_shapes(<target> SOURCES <file>...
-#                     [OUTPUT_DIRECTORY <folder>] [STRICT] [FIX] [OPTIONS <flag>...])
+# shapekit_add_shapes(<target> SOURCES <file>... [OUTPUT_DIRECTORY <folder>] [STRICT] [FIX]
+#                     [OPTIONS <flag>...] [VALIDATE_OPTIONS <flag>...] [CONVERT_OPTIONS <flag>...])
 #
 # Adds a target, built by default, that validates each shape file and compiles it to .shapeb.
-# An error fails the build. A file is done again only when it or its shapekit.yaml has changed.
-#
-#   OUTPUT_DIRECTORY  Default: the current binary folder. art/hero.shape becomes art/hero.shapeb
-#                     there; a file from outside the current source folder keeps only its name.
-#   STRICT            Warnings fail the build too.
-#   FIX               Repairs the output in place of validating. The sources stay as they are.
-#   OPTIONS           Flags for both commands, such as --y-axis down.
-#
-# The target's property SHAPEKIT_OUTPUTS lists the compiled files. When cross-compiling, set
-# SHAPEKIT_EXECUTABLE to a shapekit that runs on the build machine.
+# shapekit-builds(7) describes it.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21...3.25)
 
 function(shapekit_add_shapes target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;FIX" OUTPUT_DIRECTORY "SOURCES;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;FIX" OUTPUT_DIRECTORY
+                          "SOURCES;OPTIONS;VALIDATE_OPTIONS;CONVERT_OPTIONS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "shapekit_add_shapes: '${arg_UNPARSED_ARGUMENTS}' follows no keyword")
     elseif(NOT DEFINED arg_SOURCES)
@@ -49,7 +41,7 @@ function(shapekit_add_shapes target)
 
         get_filename_component(output_folder "${output}" DIRECTORY)
         string(MD5 note "${output}")
-        set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS})
+        set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS} ${arg_VALIDATE_OPTIONS})
         set(fix "")
         if(arg_STRICT)
             list(APPEND validate --strict)
@@ -62,7 +54,7 @@ function(shapekit_add_shapes target)
             COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}" "${notes}"
             ${validate}
             COMMAND ${tool} convert "${source}" -o "${output}" --depfile "${notes}/${note}.d"
-                    ${fix} ${arg_OPTIONS}
+                    ${fix} ${arg_OPTIONS} ${arg_CONVERT_OPTIONS}
             DEPENDS "${source}" ${tool}
             DEPFILE "${notes}/${note}.d"
             COMMENT "Compiling shapes ${name}"

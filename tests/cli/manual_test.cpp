@@ -123,8 +123,9 @@ TEST_CASE("each command's help ends with examples, and has the flags of its page
     const std::string overview = run_tool({"--help"}).out;
     const std::size_t first = overview.find("Commands:\n");
     const Lines rows = lines_in(overview.substr(first, overview.find("\n\n", first) - first));
-    CHECK(rows.size() == 10);
+    CHECK(rows.size() >= 10);
     for (const std::string& row : std::span(rows).subspan(1)) {
+        if (row.at(2) == ' ') continue;  // The rest of a long summary.
         const std::string command = row.substr(2, row.find(' ', 2) - 2);
         const std::string help = run_tool({command, "--help"}).out;
         CAPTURE(command);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/escape.h"
 #include "base/words.h"
@@ -11,17 +12,6 @@
 
 namespace shapekit::tool {
 namespace {
-
-std::string wrapped(std::string_view text) {
-    constexpr std::size_t width = 79;
-    std::string lines;
-    while (text.size() > width) {
-        const std::size_t space = text.rfind(' ', width);
-        lines += fmt::format("{}\n", text.substr(0, space));
-        text.remove_prefix(space + 1);
-    }
-    return lines + fmt::format("{}\n", text);
-}
 
 std::string rule_row(const RuleInfo& rule) {
     return fmt::format("{:<19} {:<8} {:<8} {}\n", rule.name, name(rule.severity),
@@ -70,6 +60,11 @@ public:
         if (rule_.empty()) return list();
         const auto rule = std::ranges::find(rules(), lower_case(rule_), &RuleInfo::name);
         if (rule == rules().end()) {
+            constexpr std::array expectations{"touch", "never_touch", "at_rest", "inside",
+                                              "max_depth"};
+            if (std::ranges::count(expectations, rule_) > 0)
+                return usage_error(quote(rule_) + " is an expectation of a scene, not a rule",
+                                   "see 'man shapekit-scene'");
             const std::string help = suggestion(rule_, names_);
             return usage_error(fmt::format("unknown rule {}", quote(rule_)),
                                help.empty() ? "'shapekit explain' lists the rules" : help);

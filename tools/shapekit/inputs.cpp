@@ -31,7 +31,7 @@ Result<FileView> view_shapes_input(const std::string& path) {
     if (!content || !is_scene(content->bytes(), path)) return content;
     return failure(error_at(Rule::unsupported, Location{input_name(path)},
                             "this is a scene, not a file of shapes",
-                            "validate, collide and simulate take scenes"));
+                            "validate, collide, simulate, batch and render take scenes"));
 }
 
 std::string input_name(const std::string& path) {

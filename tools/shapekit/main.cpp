@@ -21,8 +21,9 @@ constexpr std::string_view summary = "Validate, convert, collide and simulate 2D
 
 std::string help_row(std::string_view left, std::string_view right) {
     constexpr std::size_t width = 24;
-    if (left.size() >= width) return fmt::format("  {}\n  {:{}}{}\n", left, "", width, right);
-    return fmt::format("  {:{}}{}\n", left, width, right);
+    const std::string lines = wrapped(right, 2 + width);
+    if (left.size() >= width) return fmt::format("  {}\n  {:{}}{}", left, "", width, lines);
+    return fmt::format("  {:{}}{}", left, width, lines);
 }
 
 std::string heading(std::string_view text) { return "\n" + styled(text, Style::bold) + "\n"; }

@@ -66,6 +66,18 @@ Result<void> write_output(const std::string& path, std::string_view bytes) {
     return {};
 }
 
+std::string wrapped(std::string_view text, std::size_t indent) {
+    const std::size_t width = 79 - indent;
+    std::string lines;
+    while (text.size() > width) {
+        const std::size_t space = text.rfind(' ', width);
+        if (space == std::string_view::npos) break;
+        lines += fmt::format("{}\n{:{}}", text.substr(0, space), "", indent);
+        text.remove_prefix(space + 1);
+    }
+    return lines + fmt::format("{}\n", text);
+}
+
 bool can_redraw(Stream stream) {
     const char* terminal = std::getenv("TERM");
     if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;

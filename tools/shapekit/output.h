@@ -33,6 +33,9 @@ enum class Style : std::uint8_t { bold, red, yellow, green, cyan };
 /// `text`, coloured if `stream` is a terminal and NO_COLOR is not set.
 std::string styled(std::string_view text, Style style, Stream stream = Stream::out);
 
+/// `text` as whole lines within 80 columns, if it starts at column `indent` as the later ones do.
+std::string wrapped(std::string_view text, std::size_t indent = 0);
+
 /// Whether `stream` is a terminal on which a line can be drawn again.
 bool can_redraw(Stream stream);
 

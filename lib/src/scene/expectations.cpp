@@ -221,9 +221,11 @@ private:
             return fmt::format("{} first touched at {}, {:.4g} s late", names(sighting),
                                moment(sighting.step), sighting.amount);
         }
+        const std::uint64_t deadline = std::min(expectation_.by_step, sighting.step);
         std::string never =
-            fmt::format("{} and {} had not touched by {}", quote(expectation_.first),
-                        quote(expectation_.second), moment(sighting.step));
+            fmt::format("{} and {} had not touched by {}{}", quote(expectation_.first),
+                        quote(expectation_.second), moment(deadline),
+                        deadline < sighting.step ? ", nor by the end" : "");
         if (!nearest_) return never;
         sighting = *nearest_;
         if (sighting.amount == 0) {

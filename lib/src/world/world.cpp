@@ -47,10 +47,10 @@ struct World::Impl {
         return stage.index_of(body);
     }
 
-    // Their definitions are inline, or the library would export them along with `World`.
-    Result<void> step(const World& world);
-    std::optional<BodyIndex> move_bodies();
-    void move_particles();
+    // Inline, or the library would export them along with `World`.
+    inline Result<void> step(const World& world);
+    inline std::optional<BodyIndex> move_bodies();
+    inline void move_particles();
 
     Stage stage;
     MapView map;
@@ -64,7 +64,7 @@ struct World::Impl {
 };
 
 /// Returns a body that is no longer finite, if there is one.
-inline std::optional<BodyIndex> World::Impl::move_bodies() {
+std::optional<BodyIndex> World::Impl::move_bodies() {
     if (stage.map_view) map.begin_step(stage);
     if (const std::optional<BodyIndex> diverged = stage.engine.step()) return diverged;
     if (stage.map_view) return map.end_step(stage, events);
@@ -77,13 +77,13 @@ inline std::optional<BodyIndex> World::Impl::move_bodies() {
     return std::nullopt;
 }
 
-inline void World::Impl::move_particles() {
+void World::Impl::move_particles() {
     const auto of_bodies = static_cast<std::ptrdiff_t>(events.size());
     particles.end_step(stage, events);
     std::ranges::inplace_merge(events, events.begin() + of_bodies, {}, parties_of);
 }
 
-inline Result<void> World::Impl::step(const World& world) {
+Result<void> World::Impl::step(const World& world) {
     const Tick tick{steps + 1, static_cast<double>(steps) / rate, stage.step_seconds};
     if (auto updated = objects.update(world, tick); !updated) return updated;
     events.clear();

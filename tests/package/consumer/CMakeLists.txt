@@ -14,5 +14,6 @@ endif()
 add_executable(game game.cpp)
 target_link_libraries(game PRIVATE shapekit::shapekit)
 
-shapekit_add_shapes(shapes SOURCES art/crate.shape "art/beach ball.shape" STRICT)
+shapekit_add_shapes(shapes SOURCES art/crate.shape "art/beach ball.shape" STRICT
+                    VALIDATE_OPTIONS --target box2d)
 shapekit_add_shapes(mended SOURCES art/step.shape FIX OUTPUT_DIRECTORY mended)
