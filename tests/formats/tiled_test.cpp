@@ -63,8 +63,7 @@ std::string zstd_runs(int byte, int triples) {
 std::vector<Piece> pieces_on_screen(const Loaded& loaded) {
     std::vector<Piece> pieces;
     for (const LoadedBody& body : loaded.bodies) {
-        const Affine pose =
-            Affine::translation(body.pose.position) * Affine::rotation(body.pose.angle);
+        const Affine pose = Affine::of(body.pose);
         for (Piece piece : body.compound.pieces()) {
             piece.center = pose(piece.center);
             for (Vec2& vertex : piece.vertices) vertex = pose(vertex);

@@ -24,16 +24,14 @@ Option numbers_option(std::string name, const std::string& form, std::size_t lea
                       std::size_t most, std::vector<Numbers>& values, std::string help) {
     const auto take = [=, &values](const std::string& value) -> std::string {
         Numbers numbers;
-        for (std::size_t start = 0; start <= value.size();) {
-            const std::size_t end = std::min(value.find(',', start), value.size());
-            std::string word = value.substr(start, end - start);
+        for (const std::string_view part : split_at(value, ',')) {
+            std::string word(part);
             word.erase(0, word.find_first_not_of(' '));
             const std::optional<double> number = parse_number(word);
             if (!number) return fmt::format("{} is not {}", quote(value), form);
             if (!(std::abs(*number) <= limits::coordinate))
                 return fmt::format("{} is not a finite number within 1e9", quote(word));
             numbers.push_back(*number);
-            start = end + 1;
         }
         if (numbers.size() < least || numbers.size() > most)
             return fmt::format("{} is not {}", quote(value), form);

@@ -31,10 +31,8 @@ std::vector<std::string_view> input_endings(const std::optional<FormatInfo>& onl
     for (const FormatInfo& format : only ? std::vector{*only} : formats()) {
         if (!format.readable) continue;
         endings.push_back(format.extension);
-        for (std::string_view rest = format.other_extensions; !rest.empty();) {
-            endings.push_back(rest.substr(0, rest.find(' ')));
-            rest.remove_prefix(std::min(rest.size(), endings.back().size() + 1));
-        }
+        if (!format.other_extensions.empty())
+            std::ranges::copy(split_at(format.other_extensions, ' '), std::back_inserter(endings));
     }
     return endings;
 }
@@ -157,7 +155,7 @@ private:
         LoadOptions options = request_.load;
         options.check = *job.check;
         options.check.target_scale *= options.scale;  // The target gets what is written.
-        options.format = request_.from ? format.name : "";
+        options.format = format.name;
         options.importing = flags_.importing();
         if (jobs_.size() > 1) {
             options.body.clear();

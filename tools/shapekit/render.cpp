@@ -29,12 +29,10 @@ constexpr std::array<std::string_view, 3> medium_endings{".svg", ".png", ".html"
 
 std::optional<Bounds> parse_region(std::string_view text) {
     std::vector<double> numbers;
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::optional<double> number = parse_number(text.substr(start, end - start));
+    for (const std::string_view word : split_at(text, ',')) {
+        const std::optional<double> number = parse_number(word);
         if (!number || !(std::abs(*number) <= limits::coordinate)) return std::nullopt;
         numbers.push_back(*number);
-        start = end + 1;
     }
     if (numbers.size() != 4 || numbers[0] >= numbers[2] || numbers[1] >= numbers[3])
         return std::nullopt;

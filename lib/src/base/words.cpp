@@ -56,6 +56,18 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return std::ranges::equal(a, b, [](char x, char y) { return lower_case(x) == lower_case(y); });
 }
 
+std::vector<std::string_view> split_at(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+        parts.push_back(text.substr(start, text.find(separator, start) - start));
+    return parts;
+}
+
+void skip_past(std::string_view& text, std::string_view end) {
+    const std::size_t found = text.find(end);
+    text.remove_prefix(found == std::string_view::npos ? text.size() : found + end.size());
+}
+
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
     if (word.size() > longest_word) return {};
     std::string_view best;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Comparing the words that users type, and wording messages about them.
 
@@ -13,6 +14,12 @@ namespace shapekit {
 constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
 std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// The parts between separators, empty ones too; one part if there is no separator.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
+
+/// Removes all up to and with the first `end`, or all if there is none.
+void skip_past(std::string_view& text, std::string_view end);
 
 /// The candidate that `word` is most likely a slip for, or nothing if none is close. Letter case
 /// and `-` for `_` do not count.

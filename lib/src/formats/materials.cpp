@@ -29,13 +29,17 @@ std::uint64_t digest(const Material& material) {
     return hash_bytes(std::as_bytes(std::span(values)));
 }
 
+Material inherited(Material own, const Material& outer) {
+    if (!own.density) own.density = outer.density;
+    if (!own.friction) own.friction = outer.friction;
+    if (!own.restitution) own.restitution = outer.restitution;
+    if (!own.sensor) own.sensor = outer.sensor;
+    return own;
+}
+
 Material material_of(const AssetBody& body, std::size_t shape) {
-    Material material = body.shape_materials.empty() ? Material{} : body.shape_materials[shape];
-    if (!material.density) material.density = body.material.density;
-    if (!material.friction) material.friction = body.material.friction;
-    if (!material.restitution) material.restitution = body.material.restitution;
-    if (!material.sensor) material.sensor = body.material.sensor;
-    return material;
+    return body.shape_materials.empty() ? body.material
+                                        : inherited(body.shape_materials[shape], body.material);
 }
 
 }  // namespace shapekit

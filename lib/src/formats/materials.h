@@ -17,6 +17,9 @@ bool is_valid(const Pose& pose);
 /// Equal for equal materials.
 std::uint64_t digest(const Material& material);
 
+/// `own`, with `outer`'s values for those that it does not set.
+Material inherited(Material own, const Material& outer);
+
 /// The material of one of a body's shapes: its own values, and else the body's.
 Material material_of(const AssetBody& body, std::size_t shape);
 

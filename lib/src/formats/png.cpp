@@ -117,6 +117,18 @@ Result<ImageSize> read_header(Codec& codec, std::string_view& bytes, const std::
     return size;
 }
 
+/// Reads all the pixels, under the transforms that are set. It is for `Codec::attempt`.
+void read_samples(png_structp png, png_infop info, std::vector<png_byte>& samples) {
+    const int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    const std::size_t height = png_get_image_height(png, info);
+    const std::size_t row_bytes = png_get_rowbytes(png, info);
+    samples.resize(row_bytes * height);
+    for (std::size_t row = 0; row < passes * height; ++row)
+        png_read_row(png, &samples[row % height * row_bytes], nullptr);
+    png_read_end(png, nullptr);
+}
+
 Result<std::string> encode_png(std::span<const std::uint8_t> pixels, std::size_t width,
                                std::size_t channels) {
     Codec codec(Codec::Mode::write);
@@ -176,15 +188,8 @@ Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& nam
     const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
         png_set_expand_16(png);
         png_set_strip_alpha(png);
-        const int passes = png_set_interlace_handling(png);
-        png_read_update_info(png, info);
+        read_samples(png, info, samples);
         channels = png_get_channels(png, info);
-        const std::size_t row_bytes = png_get_rowbytes(png, info);
-        samples.resize(row_bytes * image.height);
-        for (std::size_t row = 0; row < passes * image.height; ++row) {
-            png_read_row(png, &samples[row % image.height * row_bytes], nullptr);
-        }
-        png_read_end(png, nullptr);
     });
     if (!has_pixels) return corrupt_image(codec, name);
     image.levels = mean_levels(samples, channels);
@@ -196,17 +201,12 @@ Result<ColorImage> decode_color_png(std::string_view bytes, const std::string& n
     const Result<ImageSize> size = read_header(codec, bytes, name);
     if (!size) return size.error();
     ColorImage image{size->width, size->height};
-    image.pixels.resize(4 * image.width * image.height);
     const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
         png_set_expand(png);
         png_set_strip_16(png);
         png_set_gray_to_rgb(png);
         png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
-        const int passes = png_set_interlace_handling(png);
-        png_read_update_info(png, info);
-        for (std::size_t row = 0; row < passes * image.height; ++row)
-            png_read_row(png, &image.pixels[row % image.height * 4 * image.width], nullptr);
-        png_read_end(png, nullptr);
+        read_samples(png, info, image.pixels);
     });
     if (!has_pixels) return corrupt_image(codec, name);
     return image;

@@ -30,6 +30,9 @@ struct Affine {
         return turn;
     }
 
+    /// From the frame of a body at `pose` to the one that the pose is given in.
+    static Affine of(const Pose& pose) { return translation(pose.position) * rotation(pose.angle); }
+
     Vec2 direction(Vec2 v) const { return x * v.x + y * v.y; }
     Vec2 operator()(Vec2 point) const { return direction(point) + offset; }
 

@@ -31,18 +31,6 @@ Result<void> check_options(const CheckOptions& check) {
     return tried ? Result<void>{} : tried.error();
 }
 
-/// Nothing if there are no overrides, which spares a copy.
-Result<std::optional<Document>> with_overrides(const Document& scene,
-                                               std::span<const Override> overrides) {
-    std::optional<Document> changed;
-    for (const Override& change : overrides) {
-        Result<Document> next = with_override(changed ? *changed : scene, change);
-        if (!next) return next.error();
-        changed = *std::move(next);
-    }
-    return changed;
-}
-
 /// Whether an error lies in what an override brought.
 bool blames_override(const Findings& findings, std::span<const Override> overrides) {
     return std::ranges::any_of(findings, [&](const Finding& finding) {
@@ -112,6 +100,21 @@ Result<World> Scene::start(const RunOptions& options) const {
 struct SceneFile::Impl {
     Document document;
     std::shared_ptr<References::Store> store;
+
+    /// Reads the scene under `overrides`, and gives what `use` makes of that reading.
+    template <class T, class Use>
+    Result<T> read(std::span<const Override> overrides, const Use& use) const {
+        std::optional<Document> changed;  // Unset without overrides, which spares a copy.
+        for (const Override& change : overrides) {
+            Result<Document> next = with_override(changed ? *changed : document, change);
+            if (!next) return next.error();
+            changed = *std::move(next);
+        }
+        References references(document.file(), store);
+        SceneReading reading(changed ? *changed : document, references, ScenePurpose::run);
+        read_scene(reading);
+        return use(reading);
+    }
 };
 
 Result<SceneFile> SceneFile::parse(std::string content, const std::string& name,
@@ -131,32 +134,26 @@ std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
     Digest digest;
     digest.add(impl_->document.source());
     for (const Override& change : overrides) digest.add(change.key).add(change.value);
-    const Result<std::optional<Document>> made = with_overrides(impl_->document, overrides);
-    if (!made) return digest.value();
-    const std::optional<Document>& changed = *made;
-    References references(impl_->document.file(), impl_->store);
-    SceneReading reading(changed ? *changed : impl_->document, references, ScenePurpose::run);
-    read_scene(reading);
-    add_inputs(digest, reading);
+    // An override that is at fault leaves nothing more to go by.
+    (void)impl_->read<void>(overrides, [&](SceneReading& reading) {
+        add_inputs(digest, reading);
+        return Result<void>{};
+    });
     return digest.value();
 }
 
 Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
-    const Result<std::optional<Document>> made = with_overrides(impl_->document, overrides);
-    if (!made) return made.error();
-    const std::optional<Document>& changed = *made;
-    References references(impl_->document.file(), impl_->store);
-    SceneReading reading(changed ? *changed : impl_->document, references, ScenePurpose::run);
-    read_scene(reading);
-    Findings findings = reading.take_findings();
-    if (has_errors(findings)) {
-        Error error = failure(std::move(findings));
-        if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
-        return error;
-    }
-    reading.scene.findings = std::move(findings);
-    reading.scene.files = references.paths();
-    return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
+    return impl_->read<Scene>(overrides, [&](SceneReading& reading) -> Result<Scene> {
+        Findings findings = reading.take_findings();
+        if (has_errors(findings)) {
+            Error error = failure(std::move(findings));
+            if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
+            return error;
+        }
+        reading.scene.findings = std::move(findings);
+        reading.scene.files = reading.references.paths();
+        return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
+    });
 }
 
 Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {

@@ -27,11 +27,7 @@ std::string title_of(const Plan& plan, const Row& row) {
 std::vector<std::string> details_of(const Row& row) {
     if (row.status == RunStatus::passed) return {};
     std::vector<std::string> lines;
-    for (std::size_t start = 0; start <= row.message.size();) {
-        const std::size_t end = std::min(row.message.find('\n', start), row.message.size());
-        lines.push_back(row.message.substr(start, end - start));
-        start = end + 1;
-    }
+    for (const std::string_view line : split_at(row.message, '\n')) lines.emplace_back(line);
     lines.push_back("repeat: " + row.repeat);
     return lines;
 }

@@ -108,7 +108,7 @@ Paint BodyPainter::paint_for(std::size_t body, std::size_t shape, std::size_t ti
 
 void BodyPainter::add_pieces(Panel& panel, std::size_t body, bool is_alone, Details& details) {
     const AssetBody& written = asset_->bodies[body];
-    const Affine place = affine_of(written.pose);
+    const Affine place = Affine::of(written.pose);
     const Affine to_pixels = panel.to_pixels() * place;
     const std::string name = shortened(written.name, 32);
     Bounds largest = no_bounds;
@@ -135,7 +135,7 @@ void BodyPainter::add_pieces(Panel& panel, std::size_t body, bool is_alone, Deta
 }
 
 void BodyPainter::add_centers(Panel& panel, Labeller& labels, const AssetBody& body) {
-    const Affine to_pixels = panel.to_pixels() * affine_of(body.pose);
+    const Affine to_pixels = panel.to_pixels() * Affine::of(body.pose);
     const auto is_in_view = [&](Vec2 at) { return overlaps(panel.box(), {at, at}); };
     if (is_in_view(to_pixels.offset)) {
         add_origin(panel.picture(), to_pixels.offset);
@@ -181,7 +181,7 @@ void BodyPainter::add_findings(Panel& panel, Labeller& labels,
         const AssetBody& body = asset_->bodies[site->body];
         const std::optional<Piece> figure = figure_of(body.shapes[site->shape]);
         if (!figure) continue;
-        const Affine to_pixels = panel.to_pixels() * affine_of(body.pose);
+        const Affine to_pixels = panel.to_pixels() * Affine::of(body.pose);
         const Bounds bounds = bounds_of(*figure, to_pixels);
         std::vector<Vec2> rings;
         for (const Vec2 point : site->points) {

@@ -11,7 +11,7 @@ namespace {
 
 Piece outline_figure(std::vector<Vec2> vertices, const Placement& placement) {
     const Affine place =
-        affine_of({placement.offset, placement.angle}) * Affine::scaling(placement.scale);
+        Affine::of({placement.offset, placement.angle}) * Affine::scaling(placement.scale);
     for (Vec2& vertex : vertices) vertex = place(vertex);
     return {std::move(vertices)};
 }
@@ -26,10 +26,6 @@ void add_convex_parts(Piece figure, std::vector<Piece>& parts) {
 }
 
 }  // namespace
-
-Affine affine_of(const Pose& pose) {
-    return Affine::translation(pose.position) * Affine::rotation(pose.angle);
-}
 
 std::optional<Piece> figure_of(const Shape& shape) {
     Piece figure;

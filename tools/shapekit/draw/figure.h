@@ -12,8 +12,6 @@
 
 namespace shapekit::tool::draw {
 
-Affine affine_of(const Pose& pose);
-
 /// A shape in its body's coordinates. Its vertices are in the order written, and need not be
 /// convex. Gives nothing if it has no vertices, or a number too large to draw.
 std::optional<Piece> figure_of(const Shape& shape);

@@ -20,7 +20,7 @@ constexpr double cell_gap = 12;
 constexpr double caption_height = 22;
 
 Bounds extent_of_body(const AssetBody& body) {
-    const Affine place = affine_of(body.pose);
+    const Affine place = Affine::of(body.pose);
     Bounds bounds = no_bounds;
     for (const Shape& shape : body.shapes) {
         if (const std::optional<Piece> figure = figure_of(shape))

@@ -167,7 +167,7 @@ private:
 
     void add_body(BodyId id, const Actor& actor, const BodyState& state) {
         const Look look = state.asleep && actor.look == Look::dynamic ? Look::asleep : actor.look;
-        const Affine place = affine_of(state.pose);
+        const Affine place = Affine::of(state.pose);
         const Vec2 facing = panel_.to_pixels().direction(place.x) / panel_.scale();
         const std::string name = shortened(world_.name(id), 40);
         const Paint paint = wear(look);

@@ -41,15 +41,12 @@ std::string Selection::set_types(std::string_view list) {
     const bool is_all = text == "persist" || text == "all";
     types_.fill(is_all);
     if (is_all || text == "none") return {};
-    for (std::size_t start = 0; start <= text.size();) {
-        const std::size_t end = std::min(text.find(',', start), text.size());
-        const std::string_view word = std::string_view{text}.substr(start, end - start);
+    for (const std::string_view word : split_at(text, ',')) {
         const auto index = static_cast<std::size_t>(std::ranges::find(words, word) - words.begin());
         if (index == words.size())
             return fmt::format("{} is no event; {}", quote(word), suggestion(word, words));
         if (index >= types_.size()) return fmt::format("{} must stand alone", quote(word));
         types_.at(index) = true;
-        start = end + 1;
     }
     return {};
 }

@@ -1,7 +1,5 @@
 #include "formats/export/exporting.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/numbers.h"
@@ -13,10 +11,6 @@ namespace shapekit {
 
 Affine to_y_down(const Asset& asset) {
     return Affine::scaling({1, asset.y_axis == YAxis::down ? 1.0 : -1.0});
-}
-
-Affine frame_of(const Pose& pose) {
-    return Affine::translation(pose.position) * Affine::rotation(pose.angle);
 }
 
 Piece moved_piece(const Shape& shape, const Affine& motion) {
@@ -55,13 +49,6 @@ std::string identifier(std::string_view name) {
     }
     if (word.ends_with('_')) word.pop_back();
     return word.empty() ? "body" : word;
-}
-
-std::string NameClaims::claim(const std::string& name) {
-    std::string free = name;
-    while (!last_numbers_.try_emplace(free, 1).second)
-        free = fmt::format("{}_{}", name, ++last_numbers_[name]);
-    return free;
 }
 
 bool is_sensor_shape(const AssetBody& body, std::size_t shape) {

@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "formats/name_claims.h"
 #include "geometry/affine.h"
 
 // What the writers of other programs' formats share.
@@ -16,9 +16,6 @@ namespace shapekit {
 
 /// From the asset's axes to those of a format whose y points down.
 Affine to_y_down(const Asset& asset);
-
-/// From a body's frame to its asset's.
-Affine frame_of(const Pose& pose);
 
 /// The shape under a `motion` that keeps lengths. A polygon has positive signed area.
 Piece moved_piece(const Shape& shape, const Affine& motion = {});
@@ -32,16 +29,6 @@ std::string coordinates(std::span<const Vec2> points, std::string_view within,
 
 /// At most 60 ASCII letters, digits and single underscores between them; never empty.
 std::string identifier(std::string_view name);
-
-/// Keeps names apart that were made equal by fitting them to a syntax.
-class NameClaims {
-public:
-    /// `name`, or if that is taken the first free one of "name_2", "name_3" and so on.
-    std::string claim(const std::string& name);
-
-private:
-    std::unordered_map<std::string, std::size_t> last_numbers_;
-};
 
 bool is_sensor_shape(const AssetBody& body, std::size_t shape);
 

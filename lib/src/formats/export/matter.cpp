@@ -76,7 +76,7 @@ Result<Written> write_matter(const Asset& asset) {
                                 keys.claim("generator_info"))};
     for (const AssetBody& body : asset.bodies)
         add_matter_body(written, body, keys.claim(body.name),
-                        to_y_down(asset) * frame_of(body.pose));
+                        to_y_down(asset) * Affine::of(body.pose));
     written.content += "\n}\n";
     return written;
 }

@@ -49,7 +49,7 @@ Result<Written> write_svg(const Asset& asset) {
     for (const AssetBody& body : asset.bodies) {
         groups += fmt::format("  <g id=\"{}\" fill=\"#4c78a8\">\n    <title>{}</title>\n",
                               ids.claim(svg_id(body.name)), xml_text(body.name));
-        const Affine motion = to_y_down(asset) * frame_of(body.pose);
+        const Affine motion = to_y_down(asset) * Affine::of(body.pose);
         for (const Shape& shape : body.shapes) {
             const Piece piece = moved_piece(shape, motion);
             bounds = merged(bounds, bounds_of(piece));

@@ -51,7 +51,7 @@ Result<Written> write_wkt(const Asset& asset) {
     std::vector<Ring> polygons;
     for (const AssetBody& body : asset.bodies) {
         for (const Shape& shape : body.shapes) {
-            Piece piece = moved_piece(shape, frame_of(body.pose));
+            Piece piece = moved_piece(shape, Affine::of(body.pose));
             if (piece.is_circle()) piece.vertices = equal_area_polygon(piece);
             if (signed_area(piece.vertices) > 0) polygons.push_back(std::move(piece.vertices));
         }

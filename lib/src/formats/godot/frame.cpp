@@ -22,9 +22,7 @@ T either(std::optional<T> first, std::optional<T> second, T fallback) {
 
 }  // namespace
 
-Affine Frame::whole() const {
-    return Affine::translation(pose.position) * Affine::rotation(pose.angle) * stretch;
-}
+Affine Frame::whole() const { return Affine::of(pose) * stretch; }
 
 Frame operator*(const Frame& outer, const Frame& inner) {
     const Vec2 position = outer.whole()(inner.pose.position);

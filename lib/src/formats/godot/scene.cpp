@@ -162,7 +162,7 @@ private:
             importer_.warn(Rule::unsupported, head.place,
                            fmt::format("{} may be out of place: it depends on {}, which is unknown",
                                        quote(name), node.doubt));
-        importer_.add_body(std::move(head), importer_.cut(figures));
+        importer_.add_body(head, importer_.cut(figures));
     }
 
     Importer& importer_;

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include "base/files.h"
 #include "base/findings.h"
@@ -16,6 +15,7 @@
 #include "formats/import/cutter.h"
 #include "formats/import/import_files.h"
 #include "formats/materials.h"
+#include "formats/name_claims.h"
 
 namespace shapekit {
 namespace {
@@ -80,7 +80,7 @@ struct Importer::Impl {
     std::size_t shapes = 0;
     std::size_t bodies = 0;
     std::size_t hollow_bodies = 0;
-    std::unordered_map<std::string, std::size_t> names;  ///< With the last number that each got.
+    NameClaims names;
     std::map<std::string, Omission, std::less<>> omissions;
     std::map<std::string, std::size_t, std::less<>> passed;
     std::set<std::tuple<std::uint32_t, std::uint32_t, std::string>> said;
@@ -95,14 +95,8 @@ struct Importer::Impl {
         stopped = stopped || (rule == Rule::limit && severity == Severity::error);
     }
 
-    std::string unique_name(std::string name) {
-        name = name.empty() ? file_stem(reading.request().name) : as_utf8(name);
-        const auto [entry, is_new] = names.try_emplace(name, 1);
-        if (is_new) return name;
-        for (std::size_t& number = entry->second;;) {
-            std::string numbered = fmt::format("{}_{}", name, ++number);
-            if (names.try_emplace(numbered, 1).second) return numbered;
-        }
+    std::string unique_name(std::string_view name) {
+        return names.claim(name.empty() ? file_stem(reading.request().name) : as_utf8(name));
     }
 
     void report_empty() {
@@ -221,7 +215,7 @@ Cut Importer::cut(std::span<const Figure> figures, Overlaps overlaps) {
     return cut_figures(impl_->cutting, figures, overlaps);
 }
 
-void Importer::add_body(BodyHead head, const Cut& cut) {
+void Importer::add_body(const BodyHead& head, const Cut& cut) {
     Reading& reading = impl_->reading;
     if (is_stopped()) return;
     if (cut.shapes.empty()) {
@@ -236,7 +230,7 @@ void Importer::add_body(BodyHead head, const Cut& cut) {
         error(Rule::limit, head.place,
               fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
                           quote(head.name)));
-    AssetBody body{.name = impl_->unique_name(std::move(head.name)), .type = head.type};
+    AssetBody body{.name = impl_->unique_name(head.name), .type = head.type};
     if (is_stopped() || !reading.wants(body.name)) return;
 
     body.pose = {impl_->cutting.to_asset(head.pose.position),

@@ -93,7 +93,7 @@ public:
     Cut cut(std::span<const Figure> figures, Overlaps overlaps = Overlaps::kept);
 
     /// A body without shapes is only counted.
-    void add_body(BodyHead head, const Cut& cut);
+    void add_body(const BodyHead& head, const Cut& cut);
 
     /// Call last. Reports what was left out, or `empty` if there is neither a body nor an error.
     void finish();

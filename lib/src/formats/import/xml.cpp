@@ -2,22 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "formats/import/sniff.h"
 
 namespace shapekit {
 namespace {
-
-constexpr std::string_view xml_spaces = " \t\r\n";
-
-void skip_past(std::string_view& text, std::string_view end) {
-    const std::size_t found = text.find(end);
-    text.remove_prefix(found == std::string_view::npos ? text.size() : found + end.size());
-}
 
 /// The first element that lies deeper than the limit, if any does.
 pugi::xml_node too_deep(pugi::xml_node root) {
@@ -56,7 +46,7 @@ std::string xml_root_name(std::string_view content) {
     return std::string(name.substr(name.find(':') + 1));
 }
 
-XmlFile::XmlFile(Importer& importer, const ImportedFile& file) : importer_(importer), id_(file.id) {
+XmlFile::XmlFile(Importer& importer, const ImportedFile& file) : id_(file.id) {
     const pugi::xml_parse_result parsed = document_.load_buffer(
         file.text.data(), file.text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {
@@ -76,19 +66,6 @@ pugi::xml_node XmlFile::root() const { return document_.document_element(); }
 Place XmlFile::place(pugi::xml_node node) const {
     const std::ptrdiff_t start = node.offset_debug() - (node.type() == pugi::node_element ? 1 : 0);
     return {id_, static_cast<std::uint32_t>(std::max<std::ptrdiff_t>(start, 0))};
-}
-
-double XmlFile::number(pugi::xml_node node, const char* attribute, double fallback) const {
-    const pugi::xml_attribute found = node.attribute(attribute);
-    if (found.empty()) return fallback;
-    std::string_view text = found.value();
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(xml_spaces)));
-    text = text.substr(0, text.find_last_not_of(xml_spaces) + 1);
-    const std::optional<double> value = parse_number(text);
-    if (value && std::isfinite(*value)) return *value;
-    importer_.error(value ? Rule::non_finite : Rule::bad_value, place(node),
-                    fmt::format("'{}' is {}, but must be a finite number", attribute, quote(text)));
-    return fallback;
 }
 
 }  // namespace shapekit

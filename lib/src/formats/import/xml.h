@@ -23,12 +23,7 @@ public:
     pugi::xml_node root() const;
     Place place(pugi::xml_node node) const;
 
-    /// An attribute's value, or `fallback` if it is absent. One that is not a finite number is
-    /// reported, and also gives `fallback`.
-    double number(pugi::xml_node node, const char* attribute, double fallback = 0) const;
-
 private:
-    Importer& importer_;
     std::uint32_t id_;
     pugi::xml_document document_;
 };

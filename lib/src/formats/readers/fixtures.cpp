@@ -44,7 +44,7 @@ void Fixtures::note_motion(bool is_rotation_fixed, double gravity_scale, double 
 void Fixtures::finish() && {
     const std::string label = "body " + quote(head_.name);
     for (Figure& figure : figures_) figure.label = label;
-    importer_.add_body(std::move(head_), importer_.cut(figures_));
+    importer_.add_body(head_, importer_.cut(figures_));
 }
 
 void import_json(Reading& reading, YAxis axis, FunctionRef<void(Importer&, JsonFile&)> read) {

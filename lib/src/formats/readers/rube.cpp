@@ -77,8 +77,10 @@ private:
             fixtures.add_circle(vector(circle["center"]), number(circle["radius"]), place);
         } else if (const Node polygon = fixture["polygon"]; reader_.map(polygon)) {
             const Ring ring = vertices(polygon);
-            if (ring.size() == 2) fixtures.add_chain(ring, false, place);
-            if (ring.size() != 2) fixtures.add_polygon(ring, place);
+            if (ring.size() == 2)
+                fixtures.add_chain(ring, false, place);
+            else
+                fixtures.add_polygon(ring, place);
         } else if (const Node edge = fixture["edge"]; reader_.map(edge)) {
             fixtures.add_chain({vector(edge["vertex1"]), vector(edge["vertex2"])}, false, place);
         } else if (const Node chain = fixture["chain"]; reader_.map(chain)) {

@@ -1,6 +1,7 @@
 #include "formats/svg/entities.h"
 
 #include "base/limits.h"
+#include "base/words.h"
 #include "formats/svg/scanner.h"
 
 namespace shapekit::svg {
@@ -11,11 +12,6 @@ std::string_view referred_name(std::string_view text, std::size_t at) {
     const std::size_t end = text.find_first_of("&;", at + 1);
     if (end == std::string_view::npos || text[end] != ';') return {};
     return text.substr(at + 1, end - at - 1);
-}
-
-void skip_past(std::string_view& text, std::string_view end) {
-    const std::size_t at = text.find(end);
-    text.remove_prefix(at == std::string_view::npos ? text.size() : at + end.size());
 }
 
 }  // namespace

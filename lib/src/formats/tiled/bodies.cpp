@@ -22,10 +22,12 @@ std::string_view stem_of(std::string_view name, std::string_view fallback) {
 }
 
 Traits traits_with_tile(const Object& object) {
-    if (object.stamp.tile == nullptr) return object.traits;
-    Traits traits = object.traits.within(object.stamp.tile->traits);
-    if (!object.traits.class_name.empty()) traits.in_class = object.traits.in_class;
-    return traits;
+    return object.stamp.tile == nullptr ? object.traits
+                                        : object.traits.over(object.stamp.tile->traits);
+}
+
+double angle_of(const Object& object) {
+    return std::fmod(object.degrees, 360) / 180 * std::numbers::pi;
 }
 
 /// A tile's type may be set on one of its shapes.
@@ -156,8 +158,7 @@ private:
                 importer_.passed("tile without shapes");
             return;
         }
-        const Pose pose{map_.grid.projection()(object.position) + layer.offset,
-                        std::fmod(object.degrees, 360) / 180 * std::numbers::pi};
+        const Pose pose{map_.grid.projection()(object.position) + layer.offset, angle_of(object)};
         importer_.add_body({name_of(layer, object, own.class_name), pose,
                             type_of(traits, object.stamp.tile).value_or(BodyType::fixed),
                             traits.material, object.place},
@@ -204,7 +205,7 @@ void add_template(Importer& importer, const Selection& selection, const Object& 
     const Traits traits = traits_with_tile(object);
     Cutter cutter(importer, selection, {});
     importer.add_body({std::string(object.name),
-                       {{}, std::fmod(object.degrees, 360) / 180 * std::numbers::pi},
+                       {{}, angle_of(object)},
                        type_of(traits, object.stamp.tile),
                        traits.material,
                        object.place},

@@ -113,9 +113,7 @@ Object Project::read_object(const Element& element, const Tilesets* tilesets) {
     if (size.y != 0) object.size.y = size.y;
     read_outline(element, object);
 
-    const Traits own = selection_.read(element, class_of(element));
-    object.traits = own.within(object.traits);
-    if (!own.class_name.empty()) object.traits.in_class = own.in_class;
+    object.traits = selection_.read(element, class_of(element)).over(object.traits);
 
     // Tiled has written the ids of flipped objects as signed numbers too.
     const auto gid = static_cast<std::uint32_t>(

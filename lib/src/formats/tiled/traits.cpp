@@ -92,10 +92,13 @@ Traits Traits::within(const Traits& outer) const {
     all.in_layer = in_layer || outer.in_layer;
     all.properties.insert(outer.properties.begin(), outer.properties.end());
     if (!type) all.type = outer.type;
-    if (!material.density) all.material.density = outer.material.density;
-    if (!material.friction) all.material.friction = outer.material.friction;
-    if (!material.restitution) all.material.restitution = outer.material.restitution;
-    if (!material.sensor) all.material.sensor = outer.material.sensor;
+    all.material = inherited(material, outer.material);
+    return all;
+}
+
+Traits Traits::over(const Traits& base) const {
+    Traits all = within(base);
+    if (!class_name.empty()) all.in_class = in_class;
     return all;
 }
 

@@ -22,6 +22,9 @@ struct Traits {
 
     /// These, with `outer`'s for whatever is not set.
     Traits within(const Traits& outer) const;
+
+    /// The same over a template's or a tile's, whose class a class of their own replaces.
+    Traits over(const Traits& base) const;
 };
 
 /// The layers, classes and properties that were asked for, and those that the files have.
