@@ -216,15 +216,16 @@ TEST_CASE("a header goes into Box2D", "[export]") {
 }
 
 TEST_CASE("Matter.js builds bodies of the right area", "[export]") {
-    const std::filesystem::path modules = source_path("build/npm/node_modules");
+    const auto modules = node_modules("matter-js");
+    if (!modules) return;
     const TempFolder folder;
     const Asset asset = level_asset();
     const Outcome run =
         run_program({"node", source_path("tests/formats/matter_bodies.js"),
                      folder.write("level.json", write_asset(asset, "matter")->content)},
-                    {.environment = {"NODE_PATH=" + modules.string()}});
-    if (run.code == 127 || !std::filesystem::exists(modules / "matter-js")) {
-        std::puts("skipped: a test needs node and matter-js");
+                    {.environment = {"NODE_PATH=" + modules->string()}});
+    if (run.code == 127) {
+        std::puts("skipped: a test needs Node.js");
         return;
     }
     const auto bodies = nlohmann::json::parse(run.out);
