@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from make_scenes import small
-from timing import Bench, Command, run, show
+from timing import Bench, Command, run, run_parts, show
 
 RUNS = 2000
 PEER_RUNS = 200  # Spread over the same range of speeds.
@@ -86,12 +86,5 @@ def memory(bench: Bench) -> None:
         show("over that of 1,000", many[what] / few[what])
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (speed, memory)}
-    bench = Bench(__doc__, list(parts))
-    for name in bench.parts:
-        parts[name](bench)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, speed, memory)

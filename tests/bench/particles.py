@@ -5,7 +5,7 @@ import math
 import random
 
 from make_scenes import NO_GRAVITY, Body, Scene, circle
-from timing import Bench, in_turn, show
+from timing import Bench, in_turn, run_parts, show
 
 STEPS = 60
 RADIUS = 0.05
@@ -71,12 +71,5 @@ def size(bench: Bench) -> None:
     show("peak bytes for each of the million, its grid and events included", added / 1e6)
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (speed, size)}
-    bench = Bench(__doc__, list(parts))
-    for name in bench.parts:
-        parts[name](bench)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, speed, size)

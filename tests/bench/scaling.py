@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from make_scenes import Body, Scene, box, grid, many_pyramids, mixed_pile
-from timing import Bench, in_turn, show
+from timing import Bench, in_turn, run_parts, show
 
 
 def size(bench: Bench) -> None:
@@ -99,12 +99,5 @@ def pairs(bench: Bench) -> None:
     )
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (size, sleep, tiles, pairs)}
-    bench = Bench(__doc__, list(parts))
-    for name in bench.parts:
-        parts[name](bench)
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, size, sleep, tiles, pairs)

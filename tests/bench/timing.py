@@ -5,7 +5,7 @@ import json
 import statistics
 import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -85,3 +85,11 @@ class Bench:
 
     def peer(self, name: str, scene: str, threads: int = 1) -> Command:
         return [str(self.programs / f"peer_{name}"), scene, str(threads)]
+
+
+def run_parts(description: str, *parts: Callable[[Bench], None]) -> None:
+    """Runs those of a benchmark's parts that its command line asks for."""
+    by_name = {part.__name__: part for part in parts}
+    bench = Bench(description, list(by_name))
+    for name in bench.parts:
+        by_name[name](bench)
