@@ -24,6 +24,10 @@ foreach(name IN LISTS test_names)
     set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
 
+find_package(Python3 REQUIRED)
+add_test(NAME pinned_hashes COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
+         $<TARGET_FILE:shapekit_tool> $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small> COMMAND_EXPAND_LISTS)
+
 add_executable(sample_guard ${PROJECT_SOURCE_DIR}/samples/guard.cpp)
 target_link_libraries(sample_guard PRIVATE shapekit::shapekit)
 add_dependencies(shapekit_tests sample_guard)

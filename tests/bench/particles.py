@@ -17,16 +17,19 @@ def side_for(count: int) -> float:
     return math.sqrt(count / PER_SQUARE_METRE)
 
 
-def dust(bench: Bench, count: int) -> str:
+def dust_scene(count: int) -> str:
     side = side_for(count)
-    text = f"""\
+    return f"""\
 version: 1
 gravity: [0, 0]
 steps: {STEPS}
 emitters:
   - {{name: dust, region: [0, 0, {side}, {side}], count: {count}, radius: {RADIUS}, speed: {SPEED}}}
 """
-    return bench.write(f"dust{count}", text)
+
+
+def dust(bench: Bench, count: int) -> str:
+    return bench.write(f"dust{count}", dust_scene(count))
 
 
 def circles(bench: Bench, count: int) -> str:
