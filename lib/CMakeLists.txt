@@ -3,19 +3,22 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(utf8cpp REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 # Headers only: loading libhwy would add milliseconds to every start.
 find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+find_library(B64_LIBRARY b64 REQUIRED)
 
 # Helpers that the library and the tool each link privately.
 file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.cpp)
 add_library(shapekit_base STATIC ${base_sources})
 target_include_directories(shapekit_base PUBLIC include src)
 target_include_directories(shapekit_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb)
+target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb utf8cpp)
 
 # Likewise, since the tool draws pictures.
 add_library(shapekit_png STATIC src/formats/png.cpp)
@@ -25,14 +28,16 @@ target_link_libraries(shapekit_png PUBLIC shapekit_base PRIVATE PNG::PNG)
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
 list(REMOVE_ITEM core_sources ${base_sources} ${CMAKE_CURRENT_SOURCE_DIR}/src/formats/png.cpp)
 add_library(shapekit_core OBJECT ${core_sources})
-target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR})
+target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR} ${DTL_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC shapekit_base shapekit_png
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
-                              pugixml::pugixml yaml-cpp zstd::libzstd_shared)
+                              pugixml::pugixml yaml-cpp zstd::libzstd_shared TBB::tbb utf8cpp
+                              ${B64_LIBRARY})
 set_target_properties(shapekit_base shapekit_png shapekit_core
                       PROPERTIES POSITION_INDEPENDENT_CODE ON)
 shapekit_compile_by_folder(shapekit_base)
 shapekit_compile_by_folder(shapekit_core)
+include(cmake/page.cmake)
 
 # The engine's vector code takes minutes a file to instrument in full.
 set(vector_sources collider motion narrow_phase padded_boxes solver)

@@ -1,13 +1,14 @@
 find_package(Catch2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(shapekit_tests ${test_sources})
 add_dependencies(shapekit_tests shapekit_tool)
 target_include_directories(shapekit_tests PRIVATE .)
 target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2
-                                             nlohmann_json::nlohmann_json PNG::PNG)
+                                             nlohmann_json::nlohmann_json PNG::PNG rapidcheck)
 shapekit_compile_by_folder(shapekit_tests)
 # The tests' own code is not worth the time that optimising it or UBSan takes.
 target_compile_options(shapekit_tests PRIVATE
@@ -39,12 +40,4 @@ add_test(NAME compat_program COMMAND program_0_1
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat/0.1)
 
 add_subdirectory(check/box2d)
-add_subdirectory(bench/peers)
-add_subdirectory(bench/reading)
-
-# Times the tool's JSON Lines printer, so it takes that part of the tool's sources.
-set(tool_dir ${PROJECT_SOURCE_DIR}/tools/shapekit)
-add_executable(print_events EXCLUDE_FROM_ALL bench/print_events.cpp ${tool_dir}/output.cpp
-               ${tool_dir}/simulation/json_report.cpp ${tool_dir}/simulation/labels.cpp)
-target_include_directories(print_events PRIVATE ${tool_dir})
-target_link_libraries(print_events PRIVATE shapekit::shapekit shapekit_base)
+add_subdirectory(bench)

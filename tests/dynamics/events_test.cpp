@@ -9,8 +9,8 @@ namespace {
 std::string story(const Rig& rig, BodyIndex a, BodyIndex b) {
     std::string text;
     for (const Rig::Logged& event : rig.logged(a, b)) {
-        if (event.phase == Phase::persist) continue;
-        text += (event.phase == Phase::begin ? " +" : " -") + std::to_string(event.step);
+        if (event.phase == ContactPhase::persist) continue;
+        text += (event.phase == ContactPhase::begin ? " +" : " -") + std::to_string(event.step);
     }
     return text.empty() ? text : text.substr(1);
 }
@@ -57,7 +57,7 @@ TEST_CASE("the deepest overlap counts one that a scene starts with", "[events]")
     rig.floor();
     add_crate(rig, {0, 0.4});
     rig.run();
-    CHECK_THAT(rig.deepest().value_or(Touch{}).depth, WithinAbs(0.1, 1e-6));
+    CHECK_THAT(rig.deepest().value_or(ContactEvent{}).depth, WithinAbs(0.1, 1e-6));
 }
 
 TEST_CASE("removing or filtering out a body ends its touch", "[events]") {

@@ -128,7 +128,7 @@ TEST_CASE("begins and ends alternate for every pair, in order", "[properties]") 
     int wrong = 0;
     std::tuple<int, BodyIndex, BodyIndex> previous;
     for (const Rig::Logged& event : rig.log) {
-        const bool begins = event.phase == Phase::begin;
+        const bool begins = event.phase == ContactPhase::begin;
         const std::tuple place{event.step, event.a, event.b};
         if (std::exchange(touching[{event.a, event.b}], begins) == begins || event.a >= event.b ||
             place <= previous)

@@ -55,7 +55,7 @@ struct Dice {
 
 /// An engine that keeps its events. Sleep is off unless asked for.
 struct Rig : Engine {
-    struct Logged : Touch {
+    struct Logged : ContactEvent {
         int step;
     };
 
@@ -102,7 +102,7 @@ struct Rig : Engine {
         for (int i = 0; i < count; ++i) {
             if (step()) FAIL("diverged");
             ++steps;
-            for (const Touch& touch : events()) log.push_back({touch, steps});
+            for (const ContactEvent& touch : events()) log.push_back({touch, steps});
         }
     }
 
@@ -111,7 +111,8 @@ struct Rig : Engine {
 
     std::vector<Logged> logged(BodyIndex a, BodyIndex b) const {
         std::vector<Logged> found = log;
-        std::erase_if(found, [&](const Touch& touch) { return touch.a != a || touch.b != b; });
+        std::erase_if(found,
+                      [&](const ContactEvent& touch) { return touch.a != a || touch.b != b; });
         return found;
     }
 

@@ -103,9 +103,9 @@ std::optional<BodyIndex> Engine::step() {
     return impl_->diverged();
 }
 
-std::span<const Touch> Engine::events() const { return impl_->touches.events; }
-std::vector<Touch> Engine::touching() const { return impl_->touches.touching(); }
-std::optional<Touch> Engine::deepest() const { return impl_->deepest; }
+std::span<const ContactEvent> Engine::events() const { return impl_->touches.events; }
+std::vector<ContactEvent> Engine::touching() const { return impl_->touches.touching(); }
+std::optional<ContactEvent> Engine::deepest() const { return impl_->deepest; }
 std::size_t Engine::body_count() const { return impl_->context.bodies.info.size(); }
 BodyType Engine::type(BodyIndex body) const { return impl_->context.bodies.info[body].type; }
 RigidState Engine::state(BodyIndex body) const { return impl_->context.bodies.state(body); }

@@ -31,13 +31,13 @@ public:
     std::optional<BodyIndex> step();
 
     /// The last step's, ordered by a, then b.
-    std::span<const Touch> events() const;
+    std::span<const ContactEvent> events() const;
 
     /// Every pair that touches after the last step, sleeping ones too, ordered by a, then b.
-    std::vector<Touch> touching() const;
+    std::vector<ContactEvent> touching() const;
 
     /// The deepest overlap among the pairs that the last step solved. Only a, b and depth are set.
-    std::optional<Touch> deepest() const;
+    std::optional<ContactEvent> deepest() const;
 
     std::size_t body_count() const;
     BodyType type(BodyIndex body) const;

@@ -44,7 +44,7 @@ PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
     const BodyInfo& second = context.bodies.info[b];
     const bool pushes = !first.sensor && !second.sensor &&
                         (first.type == BodyType::dynamic || second.type == BodyType::dynamic);
-    return pushes ? asked : std::min(asked, PairMode::watch);
+    return pushes ? asked : std::min(asked, PairMode::sensor);
 }
 
 void Pipeline::renew_pairs(BodyIndex body) {
@@ -80,7 +80,7 @@ void Pipeline::review_pairs() {
         const Link link = pairs.links[pair];
         const PairMode mode =
             mode_of(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
-        if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::watch)) continue;
+        if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::sensor)) continue;
         drop(pairs, pair);
         if (mode != PairMode::ignore) add_pair(link.piece_a, link.piece_b, mode);
     }
@@ -94,7 +94,7 @@ void Pipeline::list_awake() {
 
 void Pipeline::add_pair(PieceIndex a, PieceIndex b, PairMode mode) {
     context.pairs.add(context.bodies, context.tuning, a, b, mode == PairMode::solid);
-    if (mode == PairMode::watch) ++watched_;
+    if (mode == PairMode::sensor) ++watched_;
 }
 
 void Pipeline::find_pairs() {
@@ -162,13 +162,13 @@ void Pipeline::find_deepest() {
             std::minmax(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
         const auto& heights = pairs.manifolds[pair].heights;
         if (!deepest || std::pair(a, b) < std::pair(deepest->a, deepest->b))
-            deepest = Touch{.a = a, .b = b, .depth = -std::min(heights.gap1, heights.gap2)};
+            deepest = ContactEvent{.a = a, .b = b, .depth = -std::min(heights.gap1, heights.gap2)};
     }
     // A pair that began the step deep inside each other has been eased apart by its end.
-    for (const Touch& touch : touches.events) {
-        if (touch.solid && touch.phase == Phase::begin &&
+    for (const ContactEvent& touch : touches.events) {
+        if (touch.solid && touch.phase == ContactPhase::begin &&
             touch.depth > (deepest ? deepest->depth : 0))
-            deepest = Touch{.a = touch.a, .b = touch.b, .depth = touch.depth};
+            deepest = ContactEvent{.a = touch.a, .b = touch.b, .depth = touch.depth};
     }
 }
 

@@ -26,7 +26,7 @@ public:
     Touches touches;
     PairRule rule;
     bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
-    std::optional<Touch> deepest;
+    std::optional<ContactEvent> deepest;
 
 private:
     PairMode mode_of(BodyIndex a, BodyIndex b) const;

@@ -22,7 +22,8 @@ Vec2 velocity_at(const Context& context, Slot slot, Vec2 arm, double time) {
     return entry + (2 * time) * (mean - entry);
 }
 
-Touch describe(const Context& context, const Pairs& pairs, PairIndex pair, Phase phase) {
+ContactEvent describe(const Context& context, const Pairs& pairs, PairIndex pair,
+                      ContactPhase phase) {
     const Bodies& bodies = context.bodies;
     const auto [a, b, piece_a, piece_b] = pairs.links[pair];
     const Manifold& manifold = pairs.manifolds[pair];
@@ -37,24 +38,24 @@ Touch describe(const Context& context, const Pairs& pairs, PairIndex pair, Phase
 
     const double first_gap = pairs.tracks[pair].axis.gap;
     const double closing = dot(normal, bodies.sweep[a].at(arm_a) - bodies.sweep[b].at(arm_b));
-    const double time = phase == Phase::begin && first_gap > 0 && closing > 0
+    const double time = phase == ContactPhase::begin && first_gap > 0 && closing > 0
                             ? std::min(first_gap / closing, 1.0)
                             : 0;
     // The heavier body is the less likely to have strayed from its expected move.
     const bool on_a = bodies.material[a].inverse_mass <= bodies.material[b].inverse_mass;
     const Slot anchor = on_a ? a : b;
-    Touch touch{.phase = phase,
-                .solid = pairs.states[pair].solid,
-                .a = bodies.owner[a],
-                .b = bodies.owner[b],
-                .point = bodies.place[anchor].value() + time * bodies.sweep[anchor].at({}) +
-                         (on_a ? arm_a : arm_b),
-                .normal = normal};
-    if (phase != Phase::end) {
+    ContactEvent touch{.phase = phase,
+                       .solid = pairs.states[pair].solid,
+                       .a = bodies.owner[a],
+                       .b = bodies.owner[b],
+                       .point = bodies.place[anchor].value() + time * bodies.sweep[anchor].at({}) +
+                                (on_a ? arm_a : arm_b),
+                       .normal = normal};
+    if (phase != ContactPhase::end) {
         const double gap = std::min(manifold.heights.gap1, manifold.heights.gap2);
         const Vec2 approach =
             velocity_at(context, a, arm_a, time) - velocity_at(context, b, arm_b, time);
-        touch.depth = std::max({0.0, -gap, phase == Phase::begin ? -first_gap : 0});
+        touch.depth = std::max({0.0, -gap, phase == ContactPhase::begin ? -first_gap : 0});
         touch.speed = std::max(0.0, dot(normal, approach));
         touch.impulse = manifold.impulses.total;
     }
@@ -65,7 +66,7 @@ Touch describe(const Context& context, const Pairs& pairs, PairIndex pair, Phase
     return touch;
 }
 
-std::uint64_t key_of(const Touch& touch) { return std::uint64_t{touch.a} << 32 | touch.b; }
+std::uint64_t key_of(const ContactEvent& touch) { return std::uint64_t{touch.a} << 32 | touch.b; }
 
 /// Calls `visit` with each run of entries that have the same bodies.
 void for_each_run(const auto& entries, const auto& visit) {
@@ -77,7 +78,7 @@ void for_each_run(const auto& entries, const auto& visit) {
 
 }  // namespace
 
-void Touches::List::add(const Link& link, const Touch& touch) {
+void Touches::List::add(const Link& link, const ContactEvent& touch) {
     entries.push_back({key_of(touch), link.key(), static_cast<std::uint32_t>(touches.size())});
     touches.push_back(touch);
 }
@@ -89,11 +90,11 @@ void Touches::List::sort() {
 }
 
 /// The hardest of the run's touches of that phase, with the impulse of them all.
-Touch Touches::List::merge(std::span<const Entry> run, Phase phase) const {
-    Touch all{.impulse = -1};
-    Touch most;
+ContactEvent Touches::List::merge(std::span<const Entry> run, ContactPhase phase) const {
+    ContactEvent all{.impulse = -1};
+    ContactEvent most;
     for (const Entry& entry : run) {
-        const Touch& touch = touches[entry.touch];
+        const ContactEvent& touch = touches[entry.touch];
         if (touch.phase != phase) continue;
         if (std::tie(touch.impulse, touch.depth) > std::tie(all.impulse, all.depth)) all = touch;
         most.impulse += touch.impulse;
@@ -110,10 +111,10 @@ void Touches::flip(Pairs& pairs, PairIndex pair) {
     bool& touching = pairs.states[pair].touching;
     touching = !touching;
     flips_.add(pairs.links[pair],
-               describe(context_, pairs, pair, touching ? Phase::begin : Phase::end));
+               describe(context_, pairs, pair, touching ? ContactPhase::begin : ContactPhase::end));
 }
 
-bool Touches::count(const Touch& touch, std::uint64_t key, int change) {
+bool Touches::count(const ContactEvent& touch, std::uint64_t key, int change) {
     if (change == 0) return false;
     const std::vector<BodyInfo>& info = context_.bodies.info;
     if (info[touch.a].piece_count == 1 && info[touch.b].piece_count == 1) return true;
@@ -128,9 +129,10 @@ void Touches::finish() {
     for_each_run(flips_.entries, [&](std::span<const Entry> run) {
         int change = 0;
         for (const Entry& entry : run)
-            change += flips_.touches[entry.touch].phase == Phase::begin ? 1 : -1;
+            change += flips_.touches[entry.touch].phase == ContactPhase::begin ? 1 : -1;
         if (count(flips_.touches[run[0].touch], run[0].bodies, change))
-            events.push_back(flips_.merge(run, change > 0 ? Phase::begin : Phase::end));
+            events.push_back(
+                flips_.merge(run, change > 0 ? ContactPhase::begin : ContactPhase::end));
     });
     flips_.entries.clear();
     flips_.touches.clear();
@@ -138,24 +140,25 @@ void Touches::finish() {
 }
 
 void Touches::add_persisting() {
-    const std::vector<Touch> changes = std::move(events);
+    const std::vector<ContactEvent> changes = std::move(events);
     events.clear();
     // Of two with the same bodies, a union keeps that of the first list: the begin.
     std::ranges::set_union(changes, touching(), std::back_inserter(events), {}, key_of, key_of);
 }
 
-std::vector<Touch> Touches::touching() const {
+std::vector<ContactEvent> Touches::touching() const {
     List list;
     for (const Pairs* pairs : {&context_.pairs, &context_.dormant}) {
         for (PairIndex pair = 0; pair < pairs->size(); ++pair) {
             if (pairs->states[pair].touching)
-                list.add(pairs->links[pair], describe(context_, *pairs, pair, Phase::persist));
+                list.add(pairs->links[pair],
+                         describe(context_, *pairs, pair, ContactPhase::persist));
         }
     }
     list.sort();
-    std::vector<Touch> merged;
+    std::vector<ContactEvent> merged;
     for_each_run(list.entries,
-                 [&](auto run) { merged.push_back(list.merge(run, Phase::persist)); });
+                 [&](auto run) { merged.push_back(list.merge(run, ContactPhase::persist)); });
     return merged;
 }
 

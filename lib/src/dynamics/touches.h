@@ -20,9 +20,9 @@ public:
     void finish();
 
     /// Each pair of bodies that touch, as a `persist`.
-    std::vector<Touch> touching() const;
+    std::vector<ContactEvent> touching() const;
 
-    std::vector<Touch> events;
+    std::vector<ContactEvent> events;
 
 private:
     /// What one pair of pieces adds to its bodies' event.
@@ -34,16 +34,16 @@ private:
 
     struct List {
         std::vector<Entry> entries;
-        std::vector<Touch> touches;
+        std::vector<ContactEvent> touches;
 
-        void add(const Link& link, const Touch& touch);
+        void add(const Link& link, const ContactEvent& touch);
         void sort();
-        Touch merge(std::span<const Entry> run, Phase phase) const;
+        ContactEvent merge(std::span<const Entry> run, ContactPhase phase) const;
     };
 
     /// Adds `change` to the number of touching pieces, and tells whether that began or ended a
     /// touch.
-    bool count(const Touch& touch, std::uint64_t key, int change);
+    bool count(const ContactEvent& touch, std::uint64_t key, int change);
     void add_persisting();
 
     const Context& context_;

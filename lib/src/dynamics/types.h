@@ -57,18 +57,18 @@ struct RigidState {
 /// than watched.
 enum class PairMode : std::uint8_t {
     ignore,
-    watch,  ///< Overlap gives events, and nothing is pushed.
+    sensor,  ///< Overlap gives events, and nothing is pushed.
     solid,
 };
 
 /// Called with a < b, on the thread that steps.
 using PairRule = std::function<PairMode(BodyIndex a, BodyIndex b)>;
 
-enum class Phase : std::uint8_t { begin, persist, end };
+enum class ContactPhase : std::uint8_t { begin, persist, end };
 
 /// What two bodies did to each other in one step, over all their pieces.
-struct Touch {
-    Phase phase = Phase::begin;
+struct ContactEvent {
+    ContactPhase phase = ContactPhase::begin;
     bool solid = true;  ///< False for a watched pair.
     BodyIndex a = 0;    ///< Below `b`.
     BodyIndex b = 0;

@@ -42,7 +42,7 @@ Vec2 within(Vec2 gain, std::span<const Limit> limits) {
 std::span<const Obstructions::Side> Obstructions::sides_of(const Stage& stage, BodyIndex body) {
     if (!sides_) {
         std::vector<Side> sides;
-        for (const Touch& touch : stage.engine.touching()) {
+        for (const ContactEvent& touch : stage.engine.touching()) {
             if (!touch.solid) continue;
             sides.push_back({touch.a, touch.b, touch.normal});
             sides.push_back({touch.b, touch.a, -touch.normal});

@@ -133,7 +133,7 @@ void Stage::start_judging_pairs() {
 PairMode Stage::mode_of(BodyIndex a, BodyIndex b) const {
     if (!can_collide(filter(a), filter(b))) return PairMode::ignore;
     const bool passes = map_view && stacked(a, b) && !meet_side_on(*this, a, b);
-    return passes ? PairMode::watch : PairMode::solid;
+    return passes ? PairMode::sensor : PairMode::solid;
 }
 
 double Stage::height_overlap(BodyIndex a, BodyIndex b) const {

@@ -24,9 +24,9 @@ Bounds extent_of(const Terrain& terrain, const Ground& ground) {
     return extent;
 }
 
-EventType type_of(Phase phase) {
-    if (phase == Phase::begin) return EventType::begin;
-    return phase == Phase::persist ? EventType::persist : EventType::end;
+EventType type_of(ContactPhase phase) {
+    if (phase == ContactPhase::begin) return EventType::begin;
+    return phase == ContactPhase::persist ? EventType::persist : EventType::end;
 }
 
 }  // namespace
@@ -68,7 +68,7 @@ std::optional<BodyIndex> World::Impl::move_bodies() {
     if (stage.map_view) map.begin_step(stage);
     if (const std::optional<BodyIndex> diverged = stage.engine.step()) return diverged;
     if (stage.map_view) return map.end_step(stage, events);
-    for (const Touch& touch : stage.engine.events()) {
+    for (const ContactEvent& touch : stage.engine.events()) {
         const bool sensor =
             !touch.solid && (stage.traits(touch.a).sensor || stage.traits(touch.b).sensor);
         events.push_back({type_of(touch.phase), sensor, stage.id_of(touch.a), stage.id_of(touch.b),
@@ -151,7 +151,7 @@ Result<void> World::step() {
 std::span<const Event> World::events() const { return impl_->events; }
 
 std::optional<Overlap> World::deepest_overlap() const {
-    const std::optional<Touch> touch = impl_->stage.engine.deepest();
+    const std::optional<ContactEvent> touch = impl_->stage.engine.deepest();
     if (!touch) return std::nullopt;
     return Overlap{impl_->stage.id_of(touch->a), impl_->stage.id_of(touch->b), touch->depth};
 }

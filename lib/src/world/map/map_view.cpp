@@ -69,7 +69,7 @@ void MapView::begin_step(Stage& stage) {
     if (levels_changed_) stage.engine.review_pairs();
 }
 
-void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
+void MapView::note_shoves(const Stage& stage, std::span<const ContactEvent> touches) {
     for (const BodyIndex body : active_) {
         Footing& footing = footings_[body];
         footing.shove = {};
@@ -77,7 +77,7 @@ void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
         footing.idle_steps =
             is_busy(stage, body, footing) ? 0 : std::min(footing.idle_steps + 1, most_idle_steps);
     }
-    for (const Touch& touch : touches) {
+    for (const ContactEvent& touch : touches) {
         if (!touch.solid || touch.impulse <= 0) continue;
         for (const auto& [body, other] :
              {std::pair(touch.a, touch.b), std::pair(touch.b, touch.a)}) {
@@ -93,10 +93,10 @@ void MapView::note_shoves(const Stage& stage, std::span<const Touch> touches) {
     }
 }
 
-void MapView::find_stackings(const Stage& stage, std::span<const Touch> touches) {
+void MapView::find_stackings(const Stage& stage, std::span<const ContactEvent> touches) {
     stackings_.clear();
     for (const BodyIndex body : dynamic_) footings_[body].in_stack = false;
-    for (const Touch& touch : touches) {
+    for (const ContactEvent& touch : touches) {
         if (touch.solid || touch.depth < least_ledge * stage.meter ||
             !are_solid(stage, touch.a, touch.b))
             continue;
@@ -169,7 +169,7 @@ void MapView::find_headroom(const Stage& stage) {
 }
 
 /// Logs a touch of footprints if it is a touch of the bodies. `fall` logs those of stacked solids.
-void MapView::log_touch(const Stage& stage, const Touch& touch) {
+void MapView::log_touch(const Stage& stage, const ContactEvent& touch) {
     const Level& a = stage.levels[touch.a];
     const Level& b = stage.levels[touch.b];
     if (!touch.solid) {
@@ -192,7 +192,7 @@ void MapView::log_touch(const Stage& stage, const Touch& touch) {
 }
 
 std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& events) {
-    const std::vector<Touch> touches = stage.engine.touching();
+    const std::vector<ContactEvent> touches = stage.engine.touching();
     note_shoves(stage, touches);
     find_stackings(stage, touches);
     find_headroom(stage);
@@ -202,7 +202,7 @@ std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& eve
     }
     order_stacks();
     for (const BodyIndex body : dynamic_) move_dynamic(stage, body);
-    for (const Touch& touch : touches) log_touch(stage, touch);
+    for (const ContactEvent& touch : touches) log_touch(stage, touch);
     log_.close(events);
 
     levels_changed_ = false;

@@ -28,13 +28,13 @@ public:
     std::optional<BodyIndex> end_step(Stage& stage, std::vector<Event>& events);
 
 private:
-    void note_shoves(const Stage& stage, std::span<const Touch> touches);
-    void find_stackings(const Stage& stage, std::span<const Touch> touches);
+    void note_shoves(const Stage& stage, std::span<const ContactEvent> touches);
+    void find_stackings(const Stage& stage, std::span<const ContactEvent> touches);
     void order_stacks();
     void move_dynamic(Stage& stage, BodyIndex body);
     void move_kinematic(Stage& stage, BodyIndex body);
     void find_headroom(const Stage& stage);
-    void log_touch(const Stage& stage, const Touch& touch);
+    void log_touch(const Stage& stage, const ContactEvent& touch);
 
     std::vector<Footing> footings_;
     std::vector<BodyIndex> dynamic_;   ///< Those still there; those in stacks last, lowest first.

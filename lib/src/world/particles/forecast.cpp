@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "collide/shape_cast.h"
 #include "world/particles/prefetch.h"
-#include "world/particles/sweep.h"
 
 namespace shapekit {
 namespace {

@@ -1,7 +1,7 @@
 #include "world/particles/obstacle.h"
 
+#include "collide/shape_cast.h"
 #include "geometry/piece.h"
-#include "world/particles/sweep.h"
 
 namespace shapekit {
 namespace {
@@ -74,13 +74,12 @@ std::optional<Strike> Obstacle::sweep_footprint(const Piece& piece, const Trajec
     for (int slice = 0; slice < slices; ++slice) {
         const double begins = from + slice * span;
         const Vec2 end = to_own_plane(path.at(begins + span).flat, begins + span);
-        if (const auto graze = sweep_disc(piece, start, end - start, path.radius)) {
-            const double time = begins + graze->fraction * span;
-            const Vec2 normal = rotation(time)(graze->normal);
-            const double approach = turn_ == 0 || span == 0
-                                        ? dot(normal, shift_ - path.move.flat)
-                                        : dot(graze->normal, start - end) / span;
-            const Strike strike{time, {normal}, graze->depth, approach / path.seconds};
+        if (const auto cast = cast_circle(piece, start, end - start, path.radius)) {
+            const double time = begins + cast->fraction * span;
+            const Vec2 normal = rotation(time)(cast->normal);
+            const double approach = turn_ == 0 || span == 0 ? dot(normal, shift_ - path.move.flat)
+                                                            : dot(cast->normal, start - end) / span;
+            const Strike strike{time, {normal}, cast->depth, approach / path.seconds};
             if (slice + 1 == slices || path.runs_into(strike)) return strike;
         }
         start = end;

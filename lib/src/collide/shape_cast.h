@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "geometry/space.h"
+#include "geometry/vector.h"
 
 namespace shapekit {
 
@@ -22,13 +22,13 @@ std::optional<double> time_to_reach(const Vector& offset, const Vector& move, do
 }
 
 /// Where a moving disc first touches a piece.
-struct Graze {
+struct CastHit {
     double fraction = 0;  ///< Of the move.
     Vec2 normal;          ///< Out of the piece.
     double depth = 0;     ///< Above 0 only if they overlap from the start.
 };
 
 /// Exact. A disc that overlaps the piece from the start touches it then, whichever way it moves.
-std::optional<Graze> sweep_disc(const Piece& piece, Vec2 from, Vec2 move, double radius);
+std::optional<CastHit> cast_circle(const Piece& piece, Vec2 from, Vec2 move, double radius);
 
 }  // namespace shapekit

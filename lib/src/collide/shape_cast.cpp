@@ -1,4 +1,4 @@
-#include "world/particles/sweep.h"
+#include "collide/shape_cast.h"
 
 namespace shapekit {
 namespace {
@@ -37,32 +37,32 @@ Clearance clearance_of(const Piece& piece, Vec2 point) {
     return face.distance <= 0 ? face : clearance_from(corner, point);
 }
 
-std::optional<Graze> sweep_to_circle(Vec2 center, double radius, Vec2 from, Vec2 move) {
+std::optional<CastHit> sweep_to_circle(Vec2 center, double radius, Vec2 from, Vec2 move) {
     const std::optional<double> fraction = time_to_reach(from - center, move, radius);
     if (!fraction || *fraction > 1) return std::nullopt;
-    return Graze{*fraction, clearance_from(center, from + *fraction * move).normal};
+    return CastHit{*fraction, clearance_from(center, from + *fraction * move).normal};
 }
 
-std::optional<Graze> sweep_to_face(Vec2 tail, Vec2 head, double radius, Vec2 from, Vec2 move) {
+std::optional<CastHit> sweep_to_face(Vec2 tail, Vec2 head, double radius, Vec2 from, Vec2 move) {
     const Vec2 edge = head - tail;
     if (cross(edge, move) <= 0) return std::nullopt;
     const Vec2 normal = outward_normal(edge);
     const double fraction = (radius - dot(normal, from - tail)) / dot(normal, move);
     if (fraction < 0 || fraction > 1) return std::nullopt;
     const double along = dot(edge, from + fraction * move - tail);
-    if (along >= 0 && along <= dot(edge, edge)) return Graze{fraction, normal};
+    if (along >= 0 && along <= dot(edge, edge)) return CastHit{fraction, normal};
     return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Graze> sweep_disc(const Piece& piece, Vec2 from, Vec2 move, double radius) {
+std::optional<CastHit> cast_circle(const Piece& piece, Vec2 from, Vec2 move, double radius) {
     const Clearance start = clearance_of(piece, from);
-    if (start.distance <= radius) return Graze{0, start.normal, radius - start.distance};
+    if (start.distance <= radius) return CastHit{0, start.normal, radius - start.distance};
     if (start.distance - radius > -dot(start.normal, move)) return std::nullopt;
     if (piece.is_circle()) return sweep_to_circle(piece.center, piece.radius + radius, from, move);
 
-    std::optional<Graze> first;
+    std::optional<CastHit> first;
     Vec2 tail = piece.vertices.back();
     for (const Vec2 head : piece.vertices) {
         // A line enters a convex region once, so a hit on a face is the first.

@@ -1,0 +1,1 @@
+# Embeds the playback page in the library, as a string.
