@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+#include <shapekit/run.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/words.h"
+#include "run/event_selector.h"
+
+namespace shapekit {
+namespace {
+
+/// A world stops once a state is not finite, but an event's numbers can overflow before that.
+bool has_finite_numbers(const Event& event) {
+    return std::isfinite(event.point.x + event.point.y + event.normal.x + event.normal.y +
+                         event.depth + event.speed + event.impulse + event.elevation +
+                         event.normal_up);
+}
+
+Error diverged_at(const World& world, const Event& event) {
+    return {Errc::diverged,
+            fmt::format("the contact of {} and {} is no longer finite at step {}",
+                        quote(world.name(event.a, event.particle_a)),
+                        quote(world.name(event.b, event.particle_b)), world.step_count())};
+}
+
+void rank_impact(std::vector<RunTally::Impact>& hardest, std::uint64_t step, const Event& event) {
+    constexpr std::size_t kept = 3;
+    if (event.impulse <= (hardest.size() < kept ? 0 : hardest.back().event.impulse)) return;
+    const auto is_softer = [&](const auto& other) { return other.event.impulse < event.impulse; };
+    hardest.insert(std::ranges::find_if(hardest, is_softer), {step, event});
+    if (hardest.size() > kept) hardest.pop_back();
+}
+
+/// Takes in the step that `world` has just made.
+Result<void> add_step(RunTally& tally, const World& world) {
+    const std::uint64_t step = world.step_count();
+    for (const Event& event : world.events()) {
+        if (!has_finite_numbers(event)) return diverged_at(world, event);
+        if (event.type == EventType::begin) {
+            ++tally.begins;
+            rank_impact(tally.hardest, step, event);
+        } else {
+            ++(event.type == EventType::end ? tally.ends : tally.persists);
+        }
+    }
+    const std::optional<Overlap> overlap = world.deepest_overlap();
+    if (overlap && overlap->depth > (tally.deepest ? tally.deepest->overlap.depth : 0))
+        tally.deepest = {step, *overlap};
+    return {};
+}
+
+}  // namespace
+
+struct SceneRun::Impl {
+    Impl(World started, const Scene& scene, const RunOptions& options)
+        : world(std::move(started)),
+          expectations(scene),
+          selector(world, scene, options.persist_events) {}
+
+    Result<void> step() {
+        events = {};
+        if (Result<void> stepped = world.step(); !stepped) return stepped;
+        if (Result<void> added = add_step(tally, world); !added) return added;
+        expectations.watch(world);
+        events = selector.pick();
+        return {};
+    }
+
+    World world;
+    Expectations expectations;
+    EventSelector selector;
+    RunTally tally;
+    std::span<const Event> events;
+    Result<void> last_step;
+};
+
+Result<SceneRun> SceneRun::start(const Scene& scene, const RunOptions& options) {
+    Result<World> world = scene.start(options);
+    if (!world) return world.error();
+    return SceneRun(std::make_unique<Impl>(*std::move(world), scene, options));
+}
+
+SceneRun::SceneRun(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
+SceneRun::SceneRun(SceneRun&& other) noexcept = default;
+SceneRun& SceneRun::operator=(SceneRun&& other) noexcept = default;
+SceneRun::~SceneRun() = default;
+
+std::vector<std::string> SceneRun::select(EventSelection selection) {
+    return impl_->selector.select(std::move(selection));
+}
+
+Result<void> SceneRun::advance_to(std::uint64_t step, const Observer& observer) {
+    while (impl_->last_step && impl_->world.step_count() < step) {
+        impl_->last_step = impl_->step();
+        if (impl_->last_step && observer && !observer(*this)) break;
+    }
+    return impl_->last_step;
+}
+
+const World& SceneRun::world() const { return impl_->world; }
+std::span<const Event> SceneRun::events() const { return impl_->events; }
+const RunTally& SceneRun::tally() const { return impl_->tally; }
+
+std::vector<ExpectationResult> SceneRun::expectations() const {
+    return impl_->expectations.results(impl_->world);
+}
+
+}  // namespace shapekit
