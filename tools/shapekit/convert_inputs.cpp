@@ -12,6 +12,7 @@
 #include "base/words.h"
 #include "base/workers.h"
 #include "output.h"
+#include "project/search.h"
 
 namespace shapekit::tool {
 namespace {

@@ -12,18 +12,17 @@
 #include "base/numbers.h"
 #include "base/words.h"
 #include "output.h"
+#include "platform.h"
 
 namespace shapekit::tool {
 
 Result<std::string> read_input(const std::string& path, std::size_t limit) {
-    return path == "-" ? read_stdin(limit) : read_file(path, limit);
+    return path == "-" ? read_stream(stdin, input_name(path), limit) : read_file(path, limit);
 }
 
 Result<FileView> view_input(const std::string& path) {
-    if (path != "-") return view_file(path);
-    Result<std::string> copy = read_stdin();
-    if (!copy) return copy.error();
-    return FileView{*std::move(copy)};
+    const std::optional<FileView> mapped = path == "-" ? std::nullopt : map_large_file(path);
+    return mapped ? *mapped : view_of(read_input(path));
 }
 
 Result<FileView> view_shapes_input(const std::string& path) {
@@ -32,10 +31,6 @@ Result<FileView> view_shapes_input(const std::string& path) {
     return failure(error_at(Rule::unsupported, Location{input_name(path)},
                             "this is a scene, not a file of shapes",
                             "validate, collide, simulate, batch and render take scenes"));
-}
-
-std::string input_name(const std::string& path) {
-    return path == "-" ? std::string(stdin_name) : path;
 }
 
 Result<Simd> simd_from_environment() {
@@ -51,21 +46,30 @@ Result<Simd> simd_from_environment() {
 }
 
 void ShapeFlags::describe(Options& options) {
-    options.choice("--y-axis", y_axis_, {{"up", YAxis::up}, {"down", YAxis::down}},
+    options.choice("--y-axis", given_.y_axis, {{"up", YAxis::up}, {"down", YAxis::down}},
                    "Which way y points on your screen (default: up)");
-    options.integer("--max-vertices", max_vertices_, least_max_vertices, greatest_max_vertices,
+    options.integer("--max-vertices", given_.max_vertices, least_max_vertices,
+                    greatest_max_vertices,
                     "The most vertices in a polygon, from 3 to 64 (default: 8)");
-    options.text("--config", "FILE", projects_.config,
+    options.text("--config", "FILE", given_.config,
                  "Use these settings, not the nearest shapekit.yaml");
 }
 
 std::vector<std::string> ShapeFlags::words() const {
     std::vector<std::string> words;
-    if (y_axis_) words.insert(words.end(), {"--y-axis", *y_axis_ == YAxis::up ? "up" : "down"});
-    if (max_vertices_)
-        words.insert(words.end(), {"--max-vertices", std::to_string(*max_vertices_)});
-    if (!projects_.config.empty()) words.insert(words.end(), {"--config", projects_.config});
+    if (given_.y_axis)
+        words.insert(words.end(), {"--y-axis", *given_.y_axis == YAxis::up ? "up" : "down"});
+    if (given_.max_vertices)
+        words.insert(words.end(), {"--max-vertices", std::to_string(*given_.max_vertices)});
+    if (!given_.config.empty()) words.insert(words.end(), {"--config", given_.config});
     return words;
+}
+
+void ShapeFlags::describe_target(Options& options) {
+    options.choice("--target", given_.target, {{"box2d", Target::box2d}, {"none", Target::none}},
+                   "Also hold polygons to this engine's limits");
+    options.positive("--scale", "S", given_.target_scale,
+                     "The target's metres in one unit (default: 1)");
 }
 
 void ShapeFlags::describe_imports(Options& options) {
@@ -89,13 +93,12 @@ ImportOptions ShapeFlags::importing() const {
     return importing;
 }
 
-Result<CheckOptions> ShapeFlags::check_options(const std::string& path) {
-    const Result<Settings>& settings = projects_.of(path).settings;
-    if (!settings) return settings.error();
-    CheckOptions options = settings->check;
-    if (y_axis_) options.y_axis = y_axis_;
-    if (max_vertices_) options.max_vertices = max_vertices_;
-    return options;
+Projects& ShapeFlags::projects() { return projects_ ? *projects_ : projects_.emplace(given_); }
+
+Result<void> ShapeFlags::check_outputs(const std::string& path, std::vector<std::string> others,
+                                       const std::vector<std::string>& outputs) {
+    others.insert(others.end(), {path == "-" ? stdin_path : path, projects().of(path).file});
+    return shapekit::check_outputs(others, outputs);
 }
 
 Result<Loaded> ShapeFlags::load(const std::string& path, LoadOptions options) {

@@ -2,6 +2,8 @@
 
 #include <shapekit/asset.h>
 #include <shapekit/check.h>
+#include <shapekit/files.h>
+#include <shapekit/project.h>
 #include <shapekit/result.h>
 #include <shapekit/world.h>
 
@@ -11,23 +13,19 @@
 
 #include "base/files.h"
 #include "options.h"
-#include "project.h"
 
 // What commands take from files, shapekit.yaml and the environment.
 
 namespace shapekit::tool {
 
 /// The bytes of a file on the command line; "-" is stdin.
-Result<std::string> read_input(const std::string& path, std::size_t limit = limits::file_bytes);
+Result<std::string> read_input(const std::string& path, std::size_t limit = max_file_bytes);
 
 /// The same for bytes that are only looked at, which is quicker for a large file.
 Result<FileView> view_input(const std::string& path);
 
 /// The same again, but a scene is refused.
 Result<FileView> view_shapes_input(const std::string& path);
-
-/// What that file is called in messages.
-std::string input_name(const std::string& path);
 
 /// The instruction set that SHAPEKIT_SIMD asks for.
 Result<Simd> simd_from_environment();
@@ -38,12 +36,22 @@ public:
     /// Adds `--y-axis`, `--max-vertices` and `--config`.
     void describe(Options& options);
 
+    /// Adds `--target` and `--scale`.
+    void describe_target(Options& options);
+
     /// Adds `--tolerance`, `--thickness`, `--layer`, `--class` and `--property`.
     void describe_imports(Options& options);
     ImportOptions importing() const;
 
     /// The flags, over the shapekit.yaml that is found upwards from `path`.
-    Result<CheckOptions> check_options(const std::string& path);
+    Result<CheckOptions> check_options(const std::string& path) {
+        return projects().check_options(path);
+    }
+
+    /// Fails if an output would replace another, the file at `path` (or behind "-"), its settings
+    /// or one of the `others` that were read for it.
+    Result<void> check_outputs(const std::string& path, std::vector<std::string> others,
+                               const std::vector<std::string>& outputs);
 
     /// Loads a file on the command line, and warns of what was repaired. `options.check` and
     /// `options.importing` are replaced by these flags'.
@@ -52,14 +60,14 @@ public:
     /// The flags that were given, for another command line.
     std::vector<std::string> words() const;
 
-    Projects& projects() { return projects_; }
+    /// Only once the command line has been parsed.
+    Projects& projects();
 
 private:
-    std::optional<YAxis> y_axis_;
-    std::optional<int> max_vertices_;
+    ProjectOptions given_;
     ImportOptions importing_;
     std::optional<double> thickness_;
-    Projects projects_;
+    std::optional<Projects> projects_;
 };
 
 }  // namespace shapekit::tool

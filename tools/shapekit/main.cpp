@@ -5,12 +5,12 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "base/platform.h"
 #include "base/words.h"
 #include "command.h"
 #include "completion.h"
 #include "inputs.h"
 #include "output.h"
+#include "platform.h"
 
 namespace shapekit::tool {
 namespace {
@@ -186,9 +186,7 @@ Exit run_to_the_end(std::span<char*> arguments) {
 }  // namespace shapekit::tool
 
 int main(int argc, char** argv) {
-    shapekit::platform::hold_standard_streams();
-    shapekit::platform::ignore_write_signals();
-    shapekit::platform::exit_on_lost_mapping();
+    shapekit::tool::prepare_process();
     const std::span<char*> arguments(argv, static_cast<std::size_t>(argc));
     return static_cast<int>(shapekit::tool::run_to_the_end(arguments.subspan(argc > 0 ? 1 : 0)));
 }

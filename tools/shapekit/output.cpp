@@ -10,7 +10,7 @@
 #include "base/escape.h"
 #include "base/files.h"
 #include "base/findings.h"
-#include "base/platform.h"
+#include "platform.h"
 
 namespace shapekit::tool {
 namespace {
@@ -81,7 +81,7 @@ std::string wrapped(std::string_view text, std::size_t indent) {
 bool can_redraw(Stream stream) {
     const char* terminal = std::getenv("TERM");
     if (terminal != nullptr && std::string_view(terminal) == "dumb") return false;
-    return platform::is_terminal(stream == Stream::out ? stdout : stderr);
+    return is_terminal(stream == Stream::out ? stdout : stderr);
 }
 
 std::string styled(std::string_view text, Style style, Stream stream) {

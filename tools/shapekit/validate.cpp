@@ -15,6 +15,7 @@
 #include "finding_reports.h"
 #include "inputs.h"
 #include "output.h"
+#include "project/search.h"
 
 namespace shapekit::tool {
 namespace {
@@ -52,9 +53,7 @@ public:
         options.flag("--fix", fix_, "Repair what can be repaired, in place");
         options.flag("--diff", diff_, "Show what --fix would change, and write nothing");
         shapes_.describe(options);
-        options.choice("--target", target_, {{"box2d", Target::box2d}, {"none", Target::none}},
-                       "Also hold polygons to this engine's limits");
-        options.positive("--scale", "S", scale_, "The target's metres in one unit (default: 1)");
+        shapes_.describe_target(options);
         options.flag("--force-exclude", force_exclude_, "Apply 'exclude' to files named here too");
         options.choice("--format", format_,
                        {{"text", ReportFormat::text},
@@ -89,7 +88,7 @@ private:
     Result<void> add_path(const std::string& path) {
         Projects& projects = shapes_.projects();
         if (!is_folder(path)) {
-            if (force_exclude_ && projects.of(path).excludes(path, true)) return {};
+            if (force_exclude_ && excludes(projects.of(path), path)) return {};
             return add_file(path);
         }
         std::vector<std::string_view> endings = shape_endings();
@@ -127,8 +126,6 @@ private:
         CheckOptions& options = entry->second;
         if (is_new) {
             options = *shapes_.check_options(path);
-            options.target = target_.value_or(options.target);
-            options.target_scale = scale_.value_or(options.target_scale);
         }
         return &options;
     }
@@ -203,8 +200,7 @@ private:
 
     bool is_excluded(const std::string& path, const Job& scene) {
         Projects& projects = shapes_.projects();
-        return projects.of(path).excludes(path, true) ||
-               projects.of(scene.path).excludes(path, true);
+        return excludes(projects.of(path), path) || excludes(projects.of(scene.path), path);
     }
 
     /// Makes jobs, under their own settings, of the scenes' files that have something to repair.
@@ -339,8 +335,6 @@ private:
     bool diff_ = false;
     bool force_exclude_ = false;
     ShapeFlags shapes_;
-    std::optional<Target> target_;
-    std::optional<double> scale_;
     ReportFormat format_ = ReportFormat::text;
     int threads_ = 0;
 

@@ -1,4 +1,4 @@
-#include "base/escape.h"
+#include <shapekit/text.h>
 
 #include <fmt/core.h>
 

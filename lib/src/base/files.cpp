@@ -2,35 +2,30 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 
 #include "base/findings.h"
-#include "base/platform.h"
+#include "base/platform_files.h"
 #include "base/unicode.h"
 #include "base/words.h"
 
 namespace shapekit {
-namespace {
 
 namespace fs = std::filesystem;
-
-struct Closer {
-    void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, Closer>;
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Error cannot(std::string_view verb, std::string_view path, std::error_code reason) {
     return {Errc::io, fmt::format("cannot {} {}: {}", verb, path, reason.message())};
 }
 
-Result<std::string> read_all(std::FILE* file, std::string_view name, std::size_t limit) {
-    std::setvbuf(file, nullptr, _IONBF, 0);
-    const std::size_t expected = platform::regular_size(file).value_or(std::size_t{1} << 16);
+Error too_large(std::string_view name, std::size_t limit) {
+    return failure(error_at(Rule::limit, Location{std::string(name)},
+                            fmt::format("the file is over the limit of {} MiB", limit >> 20),
+                            "split it into smaller files"));
+}
+
+Result<std::string> read_stream(std::FILE* stream, std::string_view name, std::size_t limit) {
+    std::setvbuf(stream, nullptr, _IONBF, 0);
+    const std::size_t expected = platform::regular_size(stream).value_or(std::size_t{1} << 16);
     if (expected > limit) return too_large(name, limit);
 
     std::string bytes;
@@ -43,54 +38,30 @@ Result<std::string> read_all(std::FILE* file, std::string_view name, std::size_t
         const std::size_t room = bytes.capacity() - had;
         const std::size_t wanted = room == 0 ? step : std::min(step, room);
         bytes.resize(had + wanted);
-        const std::size_t got = std::fread(bytes.data() + had, 1, wanted, file);
+        const std::size_t got = std::fread(bytes.data() + had, 1, wanted, stream);
         bytes.resize(had + got);
-        if (std::ferror(file) != 0) return cannot("read", name, last_error());
+        if (std::ferror(stream) != 0) return cannot("read", name, platform::last_error());
         if (got < wanted) break;
     }
     if (bytes.size() > limit) return too_large(name, limit);
     return bytes;
 }
 
-std::error_code write_and_close(File file, std::string_view bytes) {
-    if (!file) return last_error();
-    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size())
-        return last_error();
-    return std::fclose(file.release()) == 0 ? std::error_code{} : last_error();
+Result<std::string> read_file(const std::string& path, std::size_t limit) {
+    const platform::OpenFile file(std::fopen(path.c_str(), "rb"));
+    if (!file) return cannot("read", path, platform::last_error());
+    return read_stream(file.get(), path, limit);
 }
 
-/// Where a chain of symbolic links ends, whether or not a file is there yet.
-fs::path link_target(fs::path path) {
-    std::error_code ignored;
-    for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops)
-        path = path.parent_path() / fs::read_symlink(path, ignored);
-    return path;
+Result<FileView> view_of(Result<std::string> bytes) {
+    if (!bytes) return bytes.error();
+    const auto owner = std::make_shared<const std::string>(*std::move(bytes));
+    return FileView{*owner, owner};
 }
 
-/// Creates a file in `folder` that nobody else has, and gives its name in `draft`.
-File create_draft(const fs::path& folder, fs::path& draft) {
-    for (unsigned attempt = 0;; ++attempt) {
-        draft = folder / fmt::format(".shapekit-{}.tmp", attempt);
-        File file(std::fopen(draft.string().c_str(), "wbx"));
-        if (file || errno != EEXIST) return file;
-    }
+std::string input_name(const std::string& path) {
+    return path == "-" ? std::string(stdin_name) : path;
 }
-
-std::error_code replace(const fs::path& target, fs::file_status old, std::string_view bytes) {
-    // Renaming would pass over a read-only file, such as one that is not checked out.
-    if (fs::exists(old) && !File(std::fopen(target.string().c_str(), "r+b"))) return last_error();
-    fs::path draft;
-    File file = create_draft(target.parent_path(), draft);
-    if (!file) return last_error();
-    std::error_code ignored;
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-    std::error_code error = write_and_close(std::move(file), bytes);
-    if (!error) fs::rename(draft, target, error);
-    if (error) fs::remove(draft, ignored);
-    return error;
-}
-
-}  // namespace
 
 std::string file_stem(std::string_view path) {
     if (path == stdin_name) return "stdin";
@@ -103,44 +74,16 @@ std::string file_stem(std::string_view path) {
     return stem.empty() ? "unnamed" : stem;
 }
 
-Error too_large(std::string_view name, std::size_t limit) {
-    return failure(error_at(Rule::limit, Location{std::string(name)},
-                            fmt::format("the file is over the limit of {} MiB", limit >> 20),
-                            "split it into smaller files"));
+bool is_folder(const std::string& path) {
+    std::error_code ignored;
+    return path != "-" && fs::is_directory(path, ignored);
 }
 
-Result<std::string> read_file(const std::string& path, std::size_t limit) {
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file) return cannot("read", path, last_error());
-    return read_all(file.get(), path, limit);
-}
-
-Result<FileView> view_file(const std::string& path) {
-    constexpr std::size_t least_mapped = std::size_t{1} << 20;
-    const File file(std::fopen(path.c_str(), "rb"));
-    if (!file) return cannot("read", path, last_error());
-    const std::size_t size = platform::regular_size(file.get()).value_or(0);
-    if (size >= least_mapped && size <= limits::file_bytes) {
-        if (auto mapping = platform::map_file(file.get(), size))
-            return FileView{{}, std::move(mapping), size};
-    }
-    Result<std::string> copy = read_all(file.get(), path, limits::file_bytes);
-    if (!copy) return copy.error();
-    return FileView{*std::move(copy)};
-}
-
-Result<std::string> read_stdin(std::size_t limit) { return read_all(stdin, stdin_name, limit); }
-
-Result<void> write_file(const std::string& path, std::string_view bytes) {
+std::string real_path(const std::string& path) {
     std::error_code error;
-    const fs::file_status old = fs::status(path, error);
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-        error = write_and_close(File(std::fopen(path.c_str(), "wb")), bytes);
-    } else {
-        error = replace(link_target(path), old, bytes);
-    }
-    if (error) return cannot("write", path, error);
-    return {};
+    const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
+    if (error) return path;
+    return real.has_filename() ? real.string() : real.parent_path().string();
 }
 
 }  // namespace shapekit

@@ -1,13 +1,11 @@
 #pragma once
 
 #include <shapekit/result.h>
+#include <shapekit/text.h>
 
 #include <string>
 
 namespace shapekit {
-
-/// "file:line:column", less what is unknown.
-std::string to_string(const Location& location);
 
 /// An error without an excerpt. `Source::finding` makes one with it.
 Finding error_at(Rule rule, Location location, std::string message, std::string help = {});

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstddef>
+#include <shapekit/files.h>
 
 // What shapekit refuses, by name, before it costs time or memory.
 
 namespace shapekit::limits {
 
-inline constexpr std::size_t file_bytes = std::size_t{256} << 20;
-inline constexpr std::size_t scene_bytes = std::size_t{64} << 20;
+inline constexpr std::size_t file_bytes = max_file_bytes;
+inline constexpr std::size_t scene_bytes = max_scene_bytes;
 inline constexpr std::size_t nesting = 128;
 inline constexpr std::size_t shapes = 5'000'000;
 inline constexpr std::size_t bodies = 2'000'000;

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/platform.h"
+#include "base/platform_files.h"
 #include "check/screen.h"
 
 namespace shapekit {

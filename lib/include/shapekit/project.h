@@ -1,0 +1,59 @@
+#pragma once
+
+#include <shapekit/check.h>
+#include <shapekit/export.h>
+#include <shapekit/result.h>
+#include <shapekit/settings.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Finding the settings that hold for a file, and the files of a project.
+
+namespace shapekit {
+
+/// What takes the place of the settings' own keys, as a command's flags do.
+struct ProjectOptions {
+    std::string config;  ///< The settings for every file; empty for each file's nearest.
+    std::optional<YAxis> y_axis;
+    std::optional<int> max_vertices;
+    std::optional<Target> target;
+    std::optional<double> target_scale;
+};
+
+/// The settings that hold in some folders.
+struct Project {
+    std::string file;                        ///< Empty where there is no settings file.
+    std::string folder;                      ///< Absolute; what patterns are relative to.
+    Result<Settings> settings = Settings{};  ///< With the `ProjectOptions` applied.
+};
+
+/// Reads each settings file once. One thread at a time; what it gives lives as long as it does.
+class SHAPEKIT_API Projects {
+public:
+    explicit Projects(ProjectOptions options = {});
+    Projects(Projects&& other) noexcept;
+    Projects& operator=(Projects&& other) noexcept;
+    ~Projects();
+
+    /// By the nearest `shapekit.yaml` in the file's folder or above; "-" is in the working folder.
+    const Project& of(const std::string& path);
+
+    /// What the file is held to. Fails as `load_settings` does.
+    [[nodiscard]] Result<CheckOptions> check_options(const std::string& path);
+
+    /// The files below `folder` whose names end, in any letter case, in one of the lower-case
+    /// `endings`, sorted. It leaves out what settings exclude, dot files and version control's
+    /// folders, and follows no link to a folder. Fails with `Errc::io`.
+    [[nodiscard]] Result<std::vector<std::string>> search(
+        const std::string& folder, const std::vector<std::string_view>& endings);
+
+private:
+    struct Impl;
+    std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace shapekit

@@ -1,0 +1,112 @@
+#include "base/platform_files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <map>
+
+#include "base/words.h"
+
+namespace shapekit::platform {
+namespace {
+
+using ExtendedAttributes = std::map<std::string, std::string>;
+
+/// What `get(buffer, size)` gives, which says how much it needs when given no room.
+std::optional<std::string> sized_answer(const auto& get) {
+    const ssize_t size = get(nullptr, 0);
+    if (size < 0) return std::nullopt;
+    std::string bytes(static_cast<std::size_t>(size), '\0');
+    return get(bytes.data(), bytes.size()) == size ? std::optional(bytes) : std::nullopt;
+}
+
+/// Nothing if they cannot all be read.
+std::optional<ExtendedAttributes> extended_attributes(int file) {
+    const auto names =
+        sized_answer([&](char* out, std::size_t size) { return flistxattr(file, out, size); });
+    if (!names) return errno == ENOTSUP ? std::optional(ExtendedAttributes{}) : std::nullopt;
+    ExtendedAttributes attributes;
+    for (const std::string_view name : split_at(*names, '\0')) {
+        if (name.empty()) continue;
+        const std::string key(name);
+        const auto value = sized_answer(
+            [&](char* out, std::size_t size) { return fgetxattr(file, key.c_str(), out, size); });
+        if (!value) return std::nullopt;
+        attributes[key] = *value;
+    }
+    return attributes;
+}
+
+bool copy_extended_attributes(int from, int to) {
+    const std::optional<ExtendedAttributes> wanted = extended_attributes(from);
+    const std::optional<ExtendedAttributes> inherited = extended_attributes(to);
+    if (!wanted || !inherited) return false;
+    if (wanted == inherited) return true;
+    for (const auto& [name, value] : *inherited) fremovexattr(to, name.c_str());
+    for (const auto& [name, value] : *wanted)
+        fsetxattr(to, name.c_str(), value.data(), value.size(), 0);
+    return extended_attributes(to) == wanted;
+}
+
+}  // namespace
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+OpenFile scratch_file() {
+    const char* folder = std::getenv("TMPDIR");
+    std::string name = folder != nullptr && *folder != '\0' ? folder : "/tmp";
+    name += "/shapekit-XXXXXX";
+    const int descriptor = mkstemp(name.data());
+    if (descriptor < 0) return nullptr;
+    unlink(name.c_str());
+    return OpenFile(fdopen(descriptor, "w+b"));
+}
+
+std::optional<FileStamp> stamp_of(const std::string& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0) return std::nullopt;
+    return FileStamp{status.st_dev, status.st_ino,
+                     status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
+}
+
+std::optional<std::size_t> regular_size(std::FILE* file) {
+    struct stat status{};
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+    return static_cast<std::size_t>(status.st_size);
+}
+
+void expect_to_fill([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) {
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    if (std::align(huge_page, huge_page, buffer, size) != nullptr)
+        madvise(buffer, size - size % huge_page, MADV_HUGEPAGE);
+#endif
+}
+
+bool copy_attributes(std::FILE* from, std::FILE* to) {
+    struct stat old{};
+    // The owner comes first, since changing it clears the set-id bits.
+    return fstat(fileno(from), &old) == 0 && fchown(fileno(to), old.st_uid, old.st_gid) == 0 &&
+           copy_extended_attributes(fileno(from), fileno(to)) &&
+           fchmod(fileno(to), old.st_mode & ~static_cast<mode_t>(S_IFMT)) == 0;
+}
+
+std::error_code sync(std::FILE* file) {
+    // EINVAL: the file system has no such thing.
+    if (std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL)) return {};
+    return last_error();
+}
+
+void sync(const std::string& path) {
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+}  // namespace shapekit::platform
