@@ -9,7 +9,7 @@
 #include "check/crossing.h"
 #include "check/screen.h"
 #include "check/survey.h"
-#include "formats/text.h"
+#include "formats/native/text.h"
 #include "geometry/piece.h"
 #include "polygon/predicates.h"
 #include "support/catch.h"

@@ -1,4 +1,4 @@
-#include "formats/document.h"
+#include "text/document.h"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include <random>
 
 #include "base/unicode.h"
-#include "formats/document_builder.h"
-#include "formats/document_reader.h"
 #include "support/catch.h"
 #include "support/findings.h"
+#include "text/document_builder.h"
+#include "text/document_reader.h"
 
 namespace shapekit {
 namespace {

@@ -1,7 +1,7 @@
 #include <shapekit/asset.h>
 
 #include "base/hash.h"
-#include "formats/binary.h"
+#include "formats/native/binary.h"
 #include "fuzz/checks.h"
 
 namespace shapekit::fuzz {

@@ -5,9 +5,9 @@
 #include <shapekit/scene.h>
 #include <shapekit/settings.h>
 
-#include "formats/document_builder.h"
 #include "fuzz/checks.h"
 #include "support/folder.h"
+#include "text/document_builder.h"
 
 namespace shapekit::fuzz {
 namespace {

@@ -3,12 +3,12 @@
 
 #include "base/name_pattern.h"
 #include "base/unicode.h"
-#include "formats/document.h"
 #include "formats/png.h"
 #include "scene/keys.h"
 #include "support/catch.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "text/document.h"
 
 namespace shapekit {
 namespace {

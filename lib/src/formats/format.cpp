@@ -13,16 +13,12 @@
 #include "base/findings.h"
 #include "base/unicode.h"
 #include "base/words.h"
-#include "formats/binary.h"
-#include "formats/export/writers.h"
-#include "formats/godot/godot.h"
+#include "formats/foreign.h"
 #include "formats/import/xml.h"
 #include "formats/materials.h"
-#include "formats/readers/readers.h"
-#include "formats/svg/svg.h"
-#include "formats/text.h"
-#include "formats/tiled/tiled.h"
-#include "formats/tree.h"
+#include "formats/native/binary.h"
+#include "formats/native/text.h"
+#include "formats/native/tree.h"
 
 namespace shapekit {
 namespace {

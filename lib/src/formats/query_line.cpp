@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/findings.h"
-#include "formats/document_reader.h"
+#include "text/document_reader.h"
 
 namespace shapekit {
 namespace {

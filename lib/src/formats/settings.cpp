@@ -4,8 +4,8 @@
 #include "base/findings.h"
 #include "base/words.h"
 #include "check/allowances.h"
-#include "formats/document_reader.h"
-#include "formats/tree.h"
+#include "formats/native/tree.h"
+#include "text/document_reader.h"
 
 namespace shapekit {
 namespace {

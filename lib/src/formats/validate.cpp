@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/findings.h"
-#include "formats/binary.h"
 #include "formats/format.h"
+#include "formats/native/binary.h"
 
 namespace shapekit {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/name_pattern.h"
 #include "base/numbers.h"
 #include "base/words.h"
-#include "formats/document_editor.h"
+#include "text/document_editor.h"
 
 namespace shapekit {
 namespace {

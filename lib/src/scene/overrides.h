@@ -2,7 +2,7 @@
 
 #include <shapekit/scene.h>
 
-#include "formats/document.h"
+#include "text/document.h"
 
 namespace shapekit {
 

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "check/allowances.h"
-#include "formats/document_reader.h"
 #include "scene/names.h"
 #include "scene/references.h"
 #include "scene/scene_data.h"
+#include "text/document_reader.h"
 
 // From a document to a `SceneData`. Each `read_` function reads one part of a scene, reports what
 // is wrong with it, and leaves enough for the later parts to be judged without false alarms.

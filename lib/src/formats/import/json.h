@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "formats/document_reader.h"
 #include "formats/import/importer.h"
+#include "text/document_reader.h"
 
 namespace shapekit {
 

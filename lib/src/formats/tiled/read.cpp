@@ -1,0 +1,59 @@
+#include "formats/foreign.h"
+
+#include <algorithm>
+
+#include "base/findings.h"
+#include "formats/import/sniff.h"
+#include "formats/tiled/bodies.h"
+#include "formats/tiled/project.h"
+
+// Maps, tilesets and templates of the Tiled editor, in XML and JSON. Positions are those at which
+// Tiled draws things; its reference pages and its renderers are the source of the rules.
+
+namespace shapekit {
+namespace tiled {
+namespace {
+
+void read_root(Importer& importer, const ImportedFile& file, const Findings& findings) {
+    Selection selection(importer);
+    Project project(importer, selection);
+    const Element root = project.open_main(file);
+    if (!root) return;
+    // A fault in the files may be why a selector names nothing.
+    const auto is_sound = [&] { return !has_errors(findings) && selection.check_names(); };
+    const FileKind kind = kind_of(root);
+    if (kind != FileKind::map) selection.drop_layers();
+    if (kind == FileKind::map) {
+        const Map map = project.read_map(root);
+        if (is_sound()) add_map(importer, selection, map);
+    } else if (kind == FileKind::tileset) {
+        const Tileset& tileset = project.read_tileset(root);
+        if (is_sound()) add_tileset(importer, selection, tileset);
+    } else if (kind == FileKind::object_template) {
+        const Object* object = project.read_template(root);
+        if (object != nullptr && is_sound()) add_template(importer, selection, *object);
+    } else {
+        root.error(Rule::unsupported, "this is not a Tiled map, tileset or template");
+    }
+}
+
+}  // namespace
+}  // namespace tiled
+
+bool is_tiled(std::string_view content, std::string_view /*name*/) {
+    const std::string root = xml_root_name(content);
+    if (!root.empty()) return root == "map" || root == "tileset" || root == "template";
+    const std::vector<std::string> keys = json_root_keys(content);
+    const auto has = [&](std::string_view key) { return std::ranges::count(keys, key) > 0; };
+    return has("tilewidth") || has("tiledversion") || (has("object") && has("type")) ||
+           (has("layers") && (has("tilesets") || has("infinite")));
+}
+
+void read_tiled(Reading& reading) {
+    Importer importer(reading, YAxis::down);
+    if (const std::optional<ImportedFile> file = importer.main_file())
+        tiled::read_root(importer, *file, reading.findings);
+    importer.finish();
+}
+
+}  // namespace shapekit
