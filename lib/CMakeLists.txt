@@ -40,7 +40,8 @@ shapekit_compile_by_folder(shapekit_core)
 include(cmake/page.cmake)
 
 # The engine's vector code takes minutes a file to instrument in full.
-set(vector_sources collider motion narrow_phase padded_boxes solver)
+set(vector_sources broad_phase/fat_boxes narrow_phase/manifolds narrow_phase/narrow_phase
+                   solver/solver transforms)
 list(TRANSFORM vector_sources REPLACE ".+" "src/dynamics/\\0.cpp")
 if(SHAPEKIT_FUZZ)
     # No parser is in it.

@@ -83,7 +83,7 @@ TEST_CASE("a refitted tree answers for the new boxes", "[box_tree]") {
 
 TEST_CASE("single-precision bounds contain the exact ones", "[box_tree]") {
     const double x = GENERATE(0.1, -0.1, 100000.001, 1e9 + 1, 1e-50);
-    const Aabb box = Aabb::around({{x, x}, {x, x}});
+    const Aabb box = aabb_around({{x, x}, {x, x}});
     CHECK(box.min_x <= x);
     CHECK(box.max_y >= x);
 }

@@ -1,4 +1,7 @@
 // Moves records of four floats between arrays and lanes. Included once an instruction set.
+//
+// A record is a template over its number type. Gathering `Record<float>` gives a `Record<Wide>`,
+// whose fields have the same names.
 
 #if defined(SHAPEKIT_BASE_GATHER_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHAPEKIT_BASE_GATHER_H
@@ -19,7 +22,7 @@ namespace shapekit::HWY_NAMESPACE {
 /// Which record each lane stands for.
 using Indices = std::array<std::uint32_t, width>;
 
-/// The four floats of a record, in their order, in each lane.
+/// The four floats of a record on their way to or from lanes.
 struct Wide4 {
     Wide x;
     Wide y;
@@ -27,8 +30,7 @@ struct Wide4 {
     Wide w;
 };
 
-HWY_INLINE Wide2 xy(const Wide4& quad) { return {quad.x, quad.y}; }
-HWY_INLINE Wide2 zw(const Wide4& quad) { return {quad.z, quad.w}; }
+HWY_INLINE Wide2 xy(const auto& record) { return {record.x, record.y}; }
 
 /// The indices of `list` from `first` on. Lanes beyond its end repeat the last one.
 HWY_INLINE Indices indices_from(std::span<const std::uint32_t> list, std::size_t first) {
@@ -139,50 +141,63 @@ HWY_INLINE auto* floats_at(Quad* records, const Offsets& at, std::size_t lane) {
 }
 
 /// Lane i gets `records[at[i]]`.
-template <class Quad>
-HWY_INLINE Wide4 gather(const Quad* records, const auto& at) {
+template <template <class> class Record>
+HWY_INLINE Record<Wide> gather(const Record<float>* records, const auto& at) {
     std::array<const float*, width> from;
     HWY_UNROLL(8)
     for (std::size_t i = 0; i < width; ++i) from[i] = floats_at(records, at, i);
-    return load_quads(from);
+    const Wide4 quads = load_quads(from);
+    return {quads.x, quads.y, quads.z, quads.w};
 }
 
-/// Lane i gets `records[at[i]].*member`.
-template <class Record, class Quad>
-HWY_INLINE Wide4 gather(const Record* records, const std::uint32_t* at, Quad Record::* member) {
+/// Lane i gets `wholes[at[i]].*member`.
+template <class Whole, template <class> class Record>
+HWY_INLINE Record<Wide> gather(const Whole* wholes, const std::uint32_t* at,
+                               Record<float> Whole::* member) {
     std::array<const float*, width> from;
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(records[at[i]].*member);
-    return load_quads(from);
+    for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(wholes[at[i]].*member);
+    const Wide4 quads = load_quads(from);
+    return {quads.x, quads.y, quads.z, quads.w};
 }
 
 /// Writes lane i to `records[at[i]]`, for each bit i of `lanes`.
-template <class Quad>
-HWY_INLINE void scatter(const Wide4& value, Quad* records, const auto& at,
+template <template <class> class Record>
+HWY_INLINE void scatter(const Record<Wide>& value, Record<float>* records, const auto& at,
                         std::uint32_t lanes = all_lanes) {
+    const auto& [x, y, z, w] = value;
     std::array<float*, width> to;
     HWY_UNROLL(8)
     for (std::size_t i = 0; i < width; ++i) to[i] = floats_at(records, at, i);
     if (HWY_LIKELY(lanes == all_lanes)) {
-        store_quads(value, to, all_lanes);
+        store_quads({x, y, z, w}, to, all_lanes);
     } else if (lanes != 0) {
-        store_quads(value, to, lanes);
+        store_quads({x, y, z, w}, to, lanes);
     }
 }
 
-/// Writes lane i to `records[at[i]].*member`.
-template <class Record, class Quad>
-HWY_INLINE void scatter(const Wide4& value, Record* records, const std::uint32_t* at,
-                        Quad Record::* member) {
+/// Writes lane i to `wholes[at[i]].*member`.
+template <class Whole, template <class> class Record>
+HWY_INLINE void scatter(const Record<Wide>& value, Whole* wholes, const std::uint32_t* at,
+                        Record<float> Whole::* member) {
+    const auto& [x, y, z, w] = value;
     std::array<float*, width> to;
     HWY_UNROLL(8)
-    for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(records[at[i]].*member);
-    store_quads(value, to, all_lanes);
+    for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(wholes[at[i]].*member);
+    store_quads({x, y, z, w}, to, all_lanes);
 }
 
-/// For rectangles held as (min x, min y, max x, max y). Touching counts.
-HWY_INLINE Mask overlap(const Wide4& a, const Wide4& b) {
-    return (a.x <= b.z) & (b.x <= a.z) & (a.y <= b.w) & (b.y <= a.w);
+template <template <class> class Record>
+HWY_INLINE Record<Wide> select(Mask mask, const Record<Wide>& yes, const Record<Wide>& no) {
+    const auto& [a, b, c, d] = yes;
+    const auto& [e, f, g, h] = no;
+    return {select(mask, a, e), select(mask, b, f), select(mask, c, g), select(mask, d, h)};
+}
+
+/// For bounding boxes. Touching counts.
+HWY_INLINE Mask overlap(const auto& a, const auto& b) {
+    return (a.min_x <= b.max_x) & (b.min_x <= a.max_x) & (a.min_y <= b.max_y) &
+           (b.min_y <= a.max_y);
 }
 
 }  // namespace shapekit::HWY_NAMESPACE

@@ -21,7 +21,7 @@ namespace {
 
 /// One walk down the tree, with a probe in each lane.
 struct Walk {
-    Wide4 boxes;
+    AabbOf<Wide> boxes;
     const BoxTree::Levels& levels;
     const std::uint32_t* items;
     const std::uint32_t* probes;
@@ -34,7 +34,7 @@ struct Walk {
         HWY_UNROLL(8)
         for (std::uint32_t i = 0; i < 8; ++i) {
             const Aabb& box = children[i];
-            const Wide4 child{box.min_x, box.min_y, box.max_x, box.max_y};
+            const AabbOf<Wide> child{box.min_x, box.min_y, box.max_x, box.max_y};
             found |= std::uint64_t{bits(overlap(boxes, child))} << (8 * i);
         }
         return found & lanes;
@@ -62,9 +62,9 @@ std::size_t query_levels(const BoxTree::Levels& levels, const std::uint32_t* ite
     std::size_t visits = 0;
     for (std::size_t i = 0; i < probes.size(); i += width) {
         const Indices at = indices_from(probes, i);
-        Wide4 probe = gather(boxes, at.data());
+        AabbOf<Wide> probe = gather(boxes, at.data());
         // An infinite probe would otherwise overlap the padding.
-        probe.z = min(probe.z, std::numeric_limits<float>::max());
+        probe.max_x = min(probe.max_x, std::numeric_limits<float>::max());
         const std::uint64_t lanes = lanes_for(probes.size() - i) * 0x0101010101010101ULL;
         visits += Walk{probe, levels, items, at.data(), lanes, hits}.visit(levels.size() - 1, 0);
     }
@@ -112,7 +112,7 @@ void visit_one(const BoxTree::Levels& levels, std::size_t level, std::size_t fir
 
 }  // namespace
 
-Aabb Aabb::around(const Bounds& bounds) {
+Aabb aabb_around(const Bounds& bounds) {
     return {round_down(bounds.min.x), round_down(bounds.min.y), -round_down(-bounds.max.x),
             -round_down(-bounds.max.y)};
 }

@@ -12,17 +12,19 @@
 namespace shapekit {
 
 /// Bounds in single precision. The default overlaps nothing.
-struct alignas(16) Aabb {
-    float min_x = std::numeric_limits<float>::infinity();
-    float min_y = std::numeric_limits<float>::infinity();
-    float max_x = -std::numeric_limits<float>::infinity();
-    float max_y = -std::numeric_limits<float>::infinity();
-
-    /// Rounds outwards.
-    static Aabb around(const Bounds& bounds);
+template <class T>
+struct alignas(16) alignas(T) AabbOf {
+    T min_x = std::numeric_limits<float>::infinity();
+    T min_y = std::numeric_limits<float>::infinity();
+    T max_x = -std::numeric_limits<float>::infinity();
+    T max_y = -std::numeric_limits<float>::infinity();
 
     bool empty() const { return !(min_x <= max_x); }
 };
+using Aabb = AabbOf<float>;
+
+/// Rounds outwards.
+Aabb aabb_around(const Bounds& bounds);
 
 struct IndexPair {
     std::uint32_t a;

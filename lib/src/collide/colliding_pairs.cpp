@@ -55,7 +55,7 @@ std::vector<Aabb> boxes_of(std::span<const Part> parts) {
                      std::max({-bounds.min.x, -bounds.min.y, bounds.max.x, bounds.max.y}));
         const Vec2 offset = part.position - origin;
         const Vec2 pad{rounding, rounding};
-        boxes.push_back(Aabb::around({bounds.min + offset - pad, bounds.max + offset + pad}));
+        boxes.push_back(aabb_around({bounds.min + offset - pad, bounds.max + offset + pad}));
     }
     return boxes;
 }

@@ -14,34 +14,10 @@ Gap gap_between_points(Vec2 a, Vec2 b) {
     return {distance, distance > 0 ? (b - a) / distance : Vec2{1, 0}, a, b};
 }
 
-/// Takes the normal from an edge where it can, since a tiny gap has no reliable direction.
-Gap gap_to_point(const Convex& polygon, Vec2 point) {
-    const auto over_edge = [&](std::size_t edge, double height) {
-        const Vec2 normal = polygon.outward(edge);
-        return Gap{height, normal, point - height * normal, point};
-    };
-    std::size_t highest = 0;
-    double height = -infinity;
-    for (std::size_t i = 0; i < polygon.vertices.size(); ++i) {
-        const Vec2 edge = polygon.edge(i);
-        const Vec2 offset = point - polygon.vertices[i];
-        const double beyond = cross(offset, edge) / length(edge);
-        if (beyond > 0 && dot(offset, edge) >= 0 && dot(offset, edge) <= dot(edge, edge))
-            return over_edge(i, beyond);
-        if (beyond <= height) continue;
-        height = beyond;
-        highest = i;
-    }
-    if (height <= 0) return over_edge(highest, height);
-    const auto distance_squared = [&](Vec2 vertex) { return dot(point - vertex, point - vertex); };
-    return gap_between_points(std::ranges::min(polygon.vertices, {}, distance_squared), point);
-}
-
 /// For any two pieces of which one or both are round.
 Gap round_gap(const Convex& a, const Convex& b) {
     if (!b.is_round()) return reversed(round_gap(b, a));
-    const Gap core = a.is_round() ? gap_between_points(a.vertices[0], b.vertices[0])
-                                  : gap_to_point(a, b.vertices[0]);
+    const Gap core = gap_to_point(a, b.vertices[0]);
     return {core.distance - (a.radius + b.radius), core.normal, core.on_a + a.radius * core.normal,
             core.on_b - b.radius * core.normal};
 }
@@ -149,6 +125,30 @@ std::array<Vec2, 2> facing_side(const Convex& polygon, std::size_t edge, const C
         end += (std::clamp(place, 0.0, dot(along, along)) - place) / pace * direction;
     }
     return ends;
+}
+
+/// Takes the normal from an edge where it can, since a tiny gap has no reliable direction.
+Gap gap_to_point(const Convex& piece, Vec2 point) {
+    if (piece.is_round()) return gap_between_points(piece.vertices[0], point);
+    const auto over_edge = [&](std::size_t edge, double height) {
+        const Vec2 normal = piece.outward(edge);
+        return Gap{height, normal, point - height * normal, point};
+    };
+    std::size_t highest = 0;
+    double height = -infinity;
+    for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
+        const Vec2 edge = piece.edge(i);
+        const Vec2 offset = point - piece.vertices[i];
+        const double beyond = dot(piece.outward(i), offset);
+        if (beyond > 0 && dot(offset, edge) >= 0 && dot(offset, edge) <= dot(edge, edge))
+            return over_edge(i, beyond);
+        if (beyond <= height) continue;
+        height = beyond;
+        highest = i;
+    }
+    if (height <= 0) return over_edge(highest, height);
+    const auto distance_squared = [&](Vec2 vertex) { return dot(point - vertex, point - vertex); };
+    return gap_between_points(std::ranges::min(piece.vertices, {}, distance_squared), point);
 }
 
 std::optional<PieceContact> contact_between(const Convex& a, const Convex& b) {

@@ -22,7 +22,7 @@ struct Convex {
     bool is_round() const { return vertices.size() == 1; }
     std::size_t after(std::size_t i) const { return i + 1 == vertices.size() ? 0 : i + 1; }
     Vec2 edge(std::size_t i) const { return vertices[after(i)] - vertices[i]; }
-    Vec2 outward(std::size_t i) const { return -perpendicular(edge(i)) / length(edge(i)); }
+    Vec2 outward(std::size_t i) const { return Vec2{edge(i).y, 0 - edge(i).x} / length(edge(i)); }
 };
 
 /// Holds pieces once they are turned and moved. Keeps its memory from one use to the next.
@@ -57,13 +57,13 @@ inline double clearance(const Convex& polygon, std::size_t edge, const Convex& o
 /// The ends of the side of `other` that faces an edge of `polygon`, cut to that edge's extent.
 std::array<Vec2, 2> facing_side(const Convex& polygon, std::size_t edge, const Convex& other);
 
+/// From the piece, less its radius, to a point.
+Gap gap_to_point(const Convex& piece, Vec2 point);
+
 std::optional<PieceContact> contact_between(const Convex& a, const Convex& b);
 
 /// For pieces that have no contact.
 Gap gap_between(const Convex& a, const Convex& b);
-
-/// When a, sliding by `move`, first touches b.
-std::optional<Impact> impact_between(const Convex& a, Vec2 move, const Convex& b);
 
 /// Moves the points of `contacts` by `origin`, and orders them by shape.
 void finish_contacts(std::span<PieceContact> contacts, Vec2 origin);

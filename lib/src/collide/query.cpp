@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "collide/piece_tree.h"
+#include "collide/shape_cast.h"
 
 namespace shapekit {
 namespace {

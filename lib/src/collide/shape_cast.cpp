@@ -1,77 +1,132 @@
 #include "collide/shape_cast.h"
 
-namespace shapekit {
+namespace shapekit::exact {
 namespace {
 
-/// The way out of a piece from a point, and how far outside the point is; negative inside.
-struct Clearance {
-    Vec2 normal;
-    double distance = -std::numeric_limits<double>::infinity();
+/// The same meeting as seen from b, which stood still while a moved.
+std::optional<Impact> reversed(std::optional<Impact> impact, Vec2 move) {
+    if (impact)
+        *impact = {impact->fraction, impact->point + impact->fraction * move, -impact->normal};
+    return impact;
+}
+
+std::optional<CastHit> cast_at_point(Vec2 point, Vec2 from, Vec2 move, double radius) {
+    const std::optional<double> fraction = time_to_reach(from - point, move, radius);
+    if (!fraction || *fraction > 1) return std::nullopt;
+    return CastHit{*fraction, gap_to_point({{&point, 1}}, from + *fraction * move).normal};
+}
+
+/// Against one edge of a polygon, ends apart.
+std::optional<CastHit> cast_at_edge(const Convex& polygon, std::size_t edge, Vec2 from, Vec2 move,
+                                    double radius) {
+    const Vec2 start = polygon.vertices[edge];
+    const Vec2 along = polygon.edge(edge);
+    if (cross(along, move) <= 0) return std::nullopt;
+    const Vec2 normal = polygon.outward(edge);
+    const double fraction = (radius - dot(normal, from - start)) / dot(normal, move);
+    if (fraction < 0 || fraction > 1) return std::nullopt;
+    const double place = dot(along, from + fraction * move - start);
+    if (place < 0 || place > dot(along, along)) return std::nullopt;
+    return CastHit{fraction, normal};
+}
+
+/// For a circle that starts clear of the piece.
+std::optional<CastHit> cast_from_apart(const Convex& piece, Vec2 from, Vec2 move, double radius) {
+    std::optional<CastHit> first;
+    for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
+        // A line enters a convex region once, so a hit on an edge is the first.
+        if (const auto hit = cast_at_edge(piece, i, from, move, radius)) return hit;
+        const auto hit = cast_at_point(piece.vertices[i], from, move, piece.radius + radius);
+        if (hit && (!first || hit->fraction < first->fraction)) first = hit;
+    }
+    return first;
+}
+
+/// Starts where the circle is nearly there, since a far start would cost precision.
+std::optional<Impact> circle_impact(const Convex& circle, Vec2 move, const Convex& other) {
+    const double size = length(other.bounds.max - other.bounds.min) + circle.radius;
+    const double to_go = length(other.vertices[0] - circle.vertices[0]) - 2 * size;
+    const double skipped = to_go > 64 * size ? std::min(to_go / length(move), 1.0) : 0;
+    const Vec2 from = circle.vertices[0] + skipped * move;
+    const Vec2 rest = (1 - skipped) * move;
+    const std::optional<CastHit> hit = cast_from_apart(other, from, rest, circle.radius);
+    if (!hit) return std::nullopt;
+    return Impact{skipped + (1 - skipped) * hit->fraction,
+                  from + hit->fraction * rest - circle.radius * hit->normal, -hit->normal};
+}
+
+/// The part of a move during which no edge of either polygon parts them.
+struct Window : CastInterval {
+    const Convex* owner = nullptr;  ///< Of the last edge to be crossed.
+    std::size_t edge = 0;
+
+    /// `other` slides by `move`, as seen from `polygon`.
+    void narrow(const Convex& polygon, const Convex& other, Vec2 move) {
+        for (std::size_t i = 0; i < polygon.vertices.size(); ++i) {
+            if (!clip(clearance(polygon, i, other), cross(polygon.edge(i), move))) continue;
+            owner = &polygon;
+            edge = i;
+        }
+    }
 };
 
-Clearance clearance_from(Vec2 center, Vec2 point) {
-    const double distance = length(point - center);
-    return {distance > 0 ? (point - center) / distance : Vec2{1, 0}, distance};
+/// Where `other`, sliding by `move`, crosses the window's edge: the middle, if side meets side.
+Impact crossing(const Window& window, const Convex& other, Vec2 move) {
+    const Convex& polygon = *window.owner;
+    const double fraction = std::max(window.enter, 0.0);
+    const Vec2 outward = polygon.outward(window.edge);
+    std::vector<Vec2> moved;
+    for (const Vec2 vertex : other.vertices) moved.push_back(vertex + fraction * move);
+    if (other.is_round()) return {fraction, moved[0], -outward};
+    const auto [first, second] = facing_side(polygon, window.edge, {moved});
+    const double rise = dot(second - first, outward);
+    if (std::abs(rise) <= 1e-12 * length(second - first))
+        return {fraction, (first + second) / 2, -outward};
+    return {fraction, rise > 0 ? first : second, -outward};
 }
 
-Vec2 outward_normal(Vec2 edge) { return Vec2{edge.y, 0 - edge.x} / length(edge); }
-
-Clearance clearance_of(const Piece& piece, Vec2 point) {
-    if (piece.is_circle()) {
-        const Clearance center = clearance_from(piece.center, point);
-        return {center.normal, center.distance - piece.radius};
-    }
-    Clearance face;
-    Vec2 corner = piece.vertices.back();
-    Vec2 tail = corner;
-    for (const Vec2 head : piece.vertices) {
-        const Vec2 edge = head - tail;
-        const Vec2 normal = outward_normal(edge);
-        const double distance = dot(normal, point - tail);
-        if (distance > 0 && dot(edge, point - tail) >= 0 && dot(edge, point - head) <= 0)
-            return {normal, distance};
-        if (distance > face.distance) face = {normal, distance};
-        if (dot(point - head, point - head) < dot(point - corner, point - corner)) corner = head;
-        tail = head;
-    }
-    return face.distance <= 0 ? face : clearance_from(corner, point);
+/// a may also be a point without a radius.
+std::optional<Impact> polygon_impact(const Convex& a, Vec2 move, const Convex& b) {
+    Window window;
+    window.narrow(b, a, move);
+    if (!a.is_round()) window.narrow(a, b, -move);
+    if (window.owner == nullptr || window.empty()) return std::nullopt;
+    return window.owner == &b ? crossing(window, a, move)
+                              : reversed(crossing(window, b, -move), move);
 }
 
-std::optional<CastHit> sweep_to_circle(Vec2 center, double radius, Vec2 from, Vec2 move) {
-    const std::optional<double> fraction = time_to_reach(from - center, move, radius);
-    if (!fraction || *fraction > 1) return std::nullopt;
-    return CastHit{*fraction, clearance_from(center, from + *fraction * move).normal};
-}
-
-std::optional<CastHit> sweep_to_face(Vec2 tail, Vec2 head, double radius, Vec2 from, Vec2 move) {
-    const Vec2 edge = head - tail;
-    if (cross(edge, move) <= 0) return std::nullopt;
-    const Vec2 normal = outward_normal(edge);
-    const double fraction = (radius - dot(normal, from - tail)) / dot(normal, move);
-    if (fraction < 0 || fraction > 1) return std::nullopt;
-    const double along = dot(edge, from + fraction * move - tail);
-    if (along >= 0 && along <= dot(edge, edge)) return CastHit{fraction, normal};
-    return std::nullopt;
+std::optional<Impact> impact_from_apart(const Convex& a, Vec2 move, const Convex& b) {
+    if (b.is_round() && !a.is_round()) return reversed(circle_impact(b, -move, a), move);
+    return a.radius > 0 || b.is_round() ? circle_impact(a, move, b) : polygon_impact(a, move, b);
 }
 
 }  // namespace
 
-std::optional<CastHit> cast_circle(const Piece& piece, Vec2 from, Vec2 move, double radius) {
-    const Clearance start = clearance_of(piece, from);
-    if (start.distance <= radius) return CastHit{0, start.normal, radius - start.distance};
-    if (start.distance - radius > -dot(start.normal, move)) return std::nullopt;
-    if (piece.is_circle()) return sweep_to_circle(piece.center, piece.radius + radius, from, move);
-
-    std::optional<CastHit> first;
-    Vec2 tail = piece.vertices.back();
-    for (const Vec2 head : piece.vertices) {
-        // A line enters a convex region once, so a hit on a face is the first.
-        if (const auto face = sweep_to_face(tail, head, radius, from, move)) return face;
-        const auto corner = sweep_to_circle(head, radius, from, move);
-        if (corner && (!first || corner->fraction < first->fraction)) first = corner;
-        tail = head;
+std::optional<Impact> impact_between(const Convex& a, Vec2 move, const Convex& b) {
+    if (const std::optional<PieceContact> contact = contact_between(a, b)) {
+        const Vec2 middle = (contact->points[0] + contact->points[contact->point_count - 1]) / 2;
+        return Impact{0, middle, contact->normal, a.shape, b.shape};
     }
-    return first;
+    std::optional<Impact> impact = impact_from_apart(a, move, b);
+    if (impact) {
+        impact->shape_a = a.shape;
+        impact->shape_b = b.shape;
+    }
+    return impact;
+}
+
+}  // namespace shapekit::exact
+
+namespace shapekit {
+
+std::optional<CastHit> cast_circle(const Piece& piece, Vec2 from, Vec2 move, double radius) {
+    const exact::Convex convex = piece.is_circle() ? exact::Convex{{&piece.center, 1}, piece.radius}
+                                                   : exact::Convex{piece.vertices};
+    const exact::Gap start = exact::gap_to_point(convex, from);
+    const double distance = start.distance - convex.radius;
+    if (distance <= radius) return CastHit{0, start.normal, radius - distance};
+    if (distance - radius > -dot(start.normal, move)) return std::nullopt;
+    return exact::cast_from_apart(convex, from, move, radius);
 }
 
 }  // namespace shapekit

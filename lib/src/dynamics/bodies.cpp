@@ -9,8 +9,8 @@ constexpr double full_turn = 2 * std::numbers::pi;
 
 float narrow(double value) { return static_cast<float>(value); }
 
-double angle_of(const Turn& turn, const Gauge& gauge) {
-    return gauge.turns * full_turn + (double{turn.angle} + turn.angle_low);
+double angle_of(const RotationOf<float>& turn, const Extents& extents) {
+    return extents.turns * full_turn + (double{turn.angle} + turn.angle_low);
 }
 
 }  // namespace
@@ -25,103 +25,109 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
         const Vec2 gain = settings.gravity * (body.gravity_scale / settings.rate / tuning.substeps);
         info.back().weight = {narrow(gain.x), narrow(gain.y)};
     }
-    const Substance stuff{0, 0, narrow(std::sqrt(body.friction)), narrow(body.restitution)};
+    const MassAndMaterial properties{0, 0, narrow(std::sqrt(body.friction)),
+                                     narrow(body.restitution)};
     if (body.type == BodyType::fixed) {
-        add_static(body, index, stuff);
+        add_static(body, index, properties);
     } else {
-        add_moving(body, index, stuff, tuning);
+        add_moving(body, index, properties, tuning);
     }
     info.back().piece_count = static_cast<PieceIndex>(pieces.size()) - info.back().first_piece;
     return index;
 }
 
-void Bodies::add_static(const RigidBody& body, BodyIndex index, const Substance& stuff) {
-    info[index].residue = body.pose;
-    const Rotation rotation = Rotation::of(body.pose.angle);
+void Bodies::add_static(const RigidBody& body, BodyIndex index, const MassAndMaterial& properties) {
+    info[index].remainder = body.pose;
+    const Rotation turn = Rotation::of(body.pose.angle);
     for (const Hull& hull : hulls.of(body.shape).hulls) {
-        const Slot slot = add_slot(index, stuff);
-        set_frame(slot, {body.pose.position + rotation(hull.center), body.pose.angle});
+        const Slot slot = add_slot(index, properties);
+        set_frame(slot, {body.pose.position + turn(hull.center), body.pose.angle});
         add_piece(slot, hull, {});
     }
 }
 
-void Bodies::add_moving(const RigidBody& body, BodyIndex index, Substance stuff,
+void Bodies::add_moving(const RigidBody& body, BodyIndex index, MassAndMaterial properties,
                         const Tuning& tuning) {
     Hulls::Entry& shape = hulls.of(body.shape);
     const MassProperties& region = shape.mass();
     const bool dynamic = body.type == BodyType::dynamic;
     if (dynamic) {
         const double mass = body.mass.value_or(body.density * region.area);
-        stuff.inverse_mass = narrow(1 / mass);
+        properties.inverse_mass = narrow(1 / mass);
         if (!body.fixed_rotation)
-            stuff.inverse_inertia = narrow(region.area / region.inertia / mass);
+            properties.inverse_inertia = narrow(region.area / region.inertia / mass);
     }
-    const Slot slot = add_slot(index, stuff);
+    const Slot slot = add_slot(index, properties);
     for (const Hull& hull : shape.hulls) add_piece(slot, hull, hull.center - region.centroid);
     info[index].local_center = region.centroid;
     set_pose(index, body.pose);
 
     const double spin = body.fixed_rotation ? 0 : body.angular_velocity;
     velocity[slot] = {narrow(body.velocity.x), narrow(body.velocity.y), narrow(spin)};
-    unforced[slot] = velocity[slot];
-    kick[slot] = info[index].weight;
+    free_velocity[slot] = velocity[slot];
+    velocity_gain[slot] = info[index].weight;
     if (dynamic) {
         const float kept = narrow(std::exp(-body.damping * tuning.substep));
-        decay[slot] = {kept, kept, narrow(std::exp(-body.angular_damping * tuning.substep))};
+        damping[slot] = {kept, kept, narrow(std::exp(-body.angular_damping * tuning.substep))};
     }
     movable_.push_back(slot);
     set_awake(slot, true);
 }
 
-Slot Bodies::add_slot(BodyIndex body, const Substance& stuff) {
+Slot Bodies::add_slot(BodyIndex body, const MassAndMaterial& properties) {
     owner.push_back(body);
-    place.emplace_back();
-    turn.emplace_back();
-    material.push_back(stuff);
-    gauge.push_back({.core = std::numeric_limits<float>::max()});
-    for (auto* twists : {&velocity, &unforced, &kick, &entry, &sweep, &shift})
+    position.emplace_back();
+    rotation.emplace_back();
+    material.push_back(properties);
+    extents.push_back({.min_extent = std::numeric_limits<float>::max()});
+    for (auto* twists : {&velocity, &free_velocity, &velocity_gain, &start_velocity,
+                         &predicted_delta, &delta_position})
         twists->emplace_back();
-    decay.push_back({1, 1, 1});
+    damping.push_back({1, 1, 1});
     awake.push_back(0);
     return static_cast<Slot>(owner.size() - 1);
 }
 
 void Bodies::add_piece(Slot slot, const Hull& hull, Vec2 offset) {
     const bool circle = hull.corners == 0;
-    const double swing = length(offset) + (circle ? 0 : hull.outer);
+    const double turn_radius = length(offset) + (circle ? 0 : hull.outer);
     shapes.push_back(
         {{narrow(offset.x), narrow(offset.y), circle ? narrow(hull.outer) : 0, narrow(hull.outer)},
-         {narrow(hull.half_size.x), narrow(hull.half_size.y), narrow(swing), narrow(hull.inner)}});
+         {narrow(hull.half_size.x), narrow(hull.half_size.y), narrow(turn_radius),
+          narrow(hull.inner)}});
     pieces.push_back({slot, owner[slot], hull.first, hull.corners});
-    gauge[slot].reach = std::max(gauge[slot].reach, narrow(length(offset) + hull.outer));
-    gauge[slot].core = std::min(gauge[slot].core, narrow(hull.inner));
+    extents[slot].max_extent =
+        std::max(extents[slot].max_extent, narrow(length(offset) + hull.outer));
+    extents[slot].min_extent = std::min(extents[slot].min_extent, narrow(hull.inner));
 }
 
 /// Returns what the floats could not hold.
 Pose Bodies::set_frame(Slot slot, const Pose& pose) {
     const auto [x, y] = pose.position;
-    place[slot] = {narrow(x), narrow(y), narrow(x - narrow(x)), narrow(y - narrow(y))};
+    position[slot] = {narrow(x), narrow(y), narrow(x - narrow(x)), narrow(y - narrow(y))};
     const double angle = std::remainder(pose.angle, full_turn);
-    const Rotation rotation = Rotation::of(angle);
-    turn[slot] = {narrow(rotation.cos), narrow(rotation.sin), narrow(angle),
-                  narrow(angle - narrow(angle))};
-    gauge[slot].turns = narrow(std::round((pose.angle - angle) / full_turn));
-    return {pose.position - place[slot].value(), pose.angle - angle_of(turn[slot], gauge[slot])};
+    const Rotation turn = Rotation::of(angle);
+    rotation[slot] = {narrow(turn.cos), narrow(turn.sin), narrow(angle),
+                      narrow(angle - narrow(angle))};
+    extents[slot].turns = narrow(std::round((pose.angle - angle) / full_turn));
+    return {pose.position - position[slot].value(),
+            pose.angle - angle_of(rotation[slot], extents[slot])};
 }
 
 void Bodies::set_pose(BodyIndex body, const Pose& pose) {
     BodyInfo& about = info[body];
     const Vec2 center = pose.position + Rotation::of(pose.angle)(about.local_center);
-    about.residue = set_frame(about.slot, {center, pose.angle});
+    about.remainder = set_frame(about.slot, {center, pose.angle});
 }
 
 RigidState Bodies::state(BodyIndex body) const {
     const BodyInfo& about = info[body];
     if (about.type == BodyType::fixed)
-        return {.pose = about.residue, .center = about.residue.position, .removed = about.removed};
+        return {
+            .pose = about.remainder, .center = about.remainder.position, .removed = about.removed};
     const Slot slot = about.slot;
-    const Vec2 center = place[slot].value() + about.residue.position;
-    const double angle = angle_of(turn[slot], gauge[slot]) + about.residue.angle;
+    const Vec2 center = position[slot].value() + about.remainder.position;
+    const double angle = angle_of(rotation[slot], extents[slot]) + about.remainder.angle;
     const bool centered = about.local_center == Vec2{};
     const Vec2 origin = centered ? center : center - Rotation::of(angle)(about.local_center);
     return {.pose = {origin, angle},
@@ -134,9 +140,9 @@ RigidState Bodies::state(BodyIndex body) const {
 
 void Bodies::set_awake(Slot slot, bool value) {
     awake[slot] = value ? 1 : 0;
-    gauge[slot].calm_steps = 0;
+    extents[slot].sleep_steps = 0;
     awake_changed_ = true;
-    if (!value) entry[slot] = sweep[slot] = shift[slot] = {};
+    if (!value) start_velocity[slot] = predicted_delta[slot] = delta_position[slot] = {};
 }
 
 bool Bodies::list_awake() {

@@ -14,14 +14,15 @@ namespace shapekit {
 using Slot = std::uint32_t;
 using PieceIndex = std::uint32_t;
 
-/// A velocity or a displacement.
-struct alignas(16) Twist {
-    float x = 0;
-    float y = 0;
-    float angle = 0;
-    float jolt = 0;  ///< In a shift: large if the body was put somewhere, and did not move there.
+// Records of four numbers are templates, so that they keep their names in lanes: see gather.h.
 
-    static constexpr float jolted = 1e15f;
+/// A velocity or a displacement.
+template <class T>
+struct alignas(16) alignas(T) TwistOf {
+    T x = 0;
+    T y = 0;
+    T angle = 0;
+    T teleported = 0;  ///< In a displacement: `teleport` if the body was put there, else 0.
 
     void add(Vec2 linear, double angular = 0) {
         x += static_cast<float>(linear.x);
@@ -32,54 +33,71 @@ struct alignas(16) Twist {
     /// The velocity or displacement of the point `arm` from the centre.
     Vec2 at(Vec2 arm) const { return {x - angle * arm.y, y + angle * arm.x}; }
 };
+using Twist = TwistOf<float>;
+
+/// A distance so great that whatever was cached about a body that moved it is found again.
+inline constexpr float teleport = 1e15f;
 
 /// Each coordinate is the sum of two floats: 48 bits, or 4 micrometres at a million kilometres.
-struct alignas(16) FinePoint {
-    float x = 0;
-    float y = 0;
-    float x_low = 0;
-    float y_low = 0;
+template <class T>
+struct alignas(16) alignas(T) PositionOf {
+    T x = 0;
+    T y = 0;
+    T x_low = 0;
+    T y_low = 0;
 
     Vec2 value() const { return {double{x} + x_low, double{y} + y_low}; }
 };
 
-struct alignas(16) Turn {
-    float cos = 1;
-    float sin = 0;
-    float angle = 0;  ///< Within half a turn of 0; the sum of two floats.
-    float angle_low = 0;
+template <class T>
+struct alignas(16) alignas(T) RotationOf {
+    T cos = 1;
+    T sin = 0;
+    T angle = 0;  ///< Within half a turn of 0; the sum of two floats.
+    T angle_low = 0;
 
-    Rotation rotation() const { return {cos, sin}; }
+    Rotation value() const { return {cos, sin}; }
 };
 
-struct alignas(16) Substance {
-    float inverse_mass = 0;
-    float inverse_inertia = 0;
-    float grip = 0;  ///< The square root of the friction.
-    float restitution = 0;
+template <class T>
+struct alignas(16) alignas(T) MassAndMaterialOf {
+    T inverse_mass = 0;
+    T inverse_inertia = 0;
+    T sqrt_friction = 0;  ///< So that a product gives a pair's geometric mean.
+    T restitution = 0;
+};
+using MassAndMaterial = MassAndMaterialOf<float>;
+
+/// A body's extents, with the two counters that are updated beside its transform.
+template <class T>
+struct alignas(16) alignas(T) ExtentsOf {
+    T turns = 0;        ///< The whole turns that its angle leaves out.
+    T sleep_steps = 0;  ///< The sleep timer: for how many steps it has been slow enough.
+    T max_extent = 0;   ///< From its centre to its farthest point.
+    T min_extent = 0;   ///< The least inner radius of its pieces.
+};
+using Extents = ExtentsOf<float>;
+
+template <class T>
+struct alignas(16) alignas(T) PieceCenterOf {
+    T x;
+    T y;
+    T radius;  ///< 0 for a polygon.
+    T outer;   ///< The radius of a circle about the centre that holds the piece.
 };
 
-struct alignas(16) Gauge {
-    float turns = 0;       ///< The whole turns that `Turn` leaves out.
-    float calm_steps = 0;  ///< How long it has been slow enough to sleep.
-    float reach = 0;       ///< To its farthest point.
-    float core = 0;        ///< The least inner radius of its pieces.
+template <class T>
+struct alignas(16) alignas(T) PieceSizeOf {
+    T half_x;
+    T half_y;
+    T turn_radius;  ///< The most that its outline moves for each radian that the body turns.
+    T inner;        ///< The radius of a circle about the centre that the piece holds.
 };
 
 /// One piece of one body. Lengths are from the slot's centre, along its axes.
 struct PieceShape {
-    struct alignas(16) {
-        float x;
-        float y;
-        float radius;  ///< 0 for a polygon.
-        float outer;
-    } center;
-    struct alignas(16) {
-        float half_x;
-        float half_y;
-        float swing;  ///< The most that its outline moves for each radian that the body turns.
-        float inner;
-    } size;
+    PieceCenterOf<float> center;
+    PieceSizeOf<float> size;
 };
 
 struct PieceInfo {
@@ -92,11 +110,11 @@ struct PieceInfo {
 /// What a step seldom needs of a body.
 struct BodyInfo {
     Vec2 local_center;  ///< Of mass, in the shape's coordinates.
-    Pose residue;       ///< What the slot's floats leave out; for a static body, its whole pose.
+    Pose remainder;     ///< What the slot's floats leave out; for a static body, its whole pose.
     Slot slot = 0;
     PieceIndex first_piece = 0;
     std::uint32_t piece_count = 0;
-    Twist weight;  ///< Gravity's part of the kick.
+    Twist weight;  ///< Gravity's part of `Bodies::velocity_gain`.
     BodyType type = BodyType::fixed;
     bool sensor = false;
     bool removed = false;
@@ -121,17 +139,17 @@ struct Bodies {
 
     // By slot.
     std::vector<BodyIndex> owner;
-    std::vector<FinePoint> place;
-    std::vector<Turn> turn;
-    std::vector<Substance> material;
-    std::vector<Gauge> gauge;
+    std::vector<PositionOf<float>> position;
+    std::vector<RotationOf<float>> rotation;
+    std::vector<MassAndMaterial> material;
+    std::vector<Extents> extents;
     std::vector<Twist> velocity;
-    std::vector<Twist> unforced;  ///< The velocity without this substep's contact impulses.
-    std::vector<Twist> kick;      ///< What gravity and forces add to the velocity each substep.
-    std::vector<Twist> decay;     ///< What damping multiplies it by each substep.
-    std::vector<Twist> entry;     ///< The velocity as the step began.
-    std::vector<Twist> sweep;     ///< The displacement expected over this step.
-    std::vector<Twist> shift;  ///< The displacement so far; until the solver runs, the last step's.
+    std::vector<Twist> free_velocity;    ///< The same without this substep's contact impulses.
+    std::vector<Twist> velocity_gain;    ///< What gravity and forces add to it each substep.
+    std::vector<Twist> damping;          ///< What it is multiplied by each substep.
+    std::vector<Twist> start_velocity;   ///< As the step began.
+    std::vector<Twist> predicted_delta;  ///< The displacement expected over this step.
+    std::vector<Twist> delta_position;   ///< So far; until the solver runs, the last step's.
     std::vector<std::uint8_t> awake;
 
     // By piece.
@@ -143,10 +161,11 @@ struct Bodies {
     std::vector<PieceIndex> awake_pieces;
 
 private:
-    Slot add_slot(BodyIndex body, const Substance& stuff);
+    Slot add_slot(BodyIndex body, const MassAndMaterial& properties);
     void add_piece(Slot slot, const Hull& hull, Vec2 offset);
-    void add_static(const RigidBody& body, BodyIndex index, const Substance& stuff);
-    void add_moving(const RigidBody& body, BodyIndex index, Substance stuff, const Tuning& tuning);
+    void add_static(const RigidBody& body, BodyIndex index, const MassAndMaterial& properties);
+    void add_moving(const RigidBody& body, BodyIndex index, MassAndMaterial properties,
+                    const Tuning& tuning);
     Pose set_frame(Slot slot, const Pose& pose);
 
     std::vector<Slot> movable_;

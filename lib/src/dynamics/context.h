@@ -16,8 +16,8 @@ struct Context {
     Tuning tuning;
     Workers workers;
     Bodies bodies;
-    Pairs pairs;    ///< Those with an awake body, and new ones.
-    Pairs dormant;  ///< The rest, which cost nothing until a body wakes.
+    Pairs pairs;           ///< Those with an awake body, and new ones.
+    Pairs sleeping_pairs;  ///< The rest, which cost nothing until a body wakes.
 };
 
 }  // namespace shapekit

@@ -29,9 +29,10 @@ struct Engine::Impl : Pipeline {
     /// Changes the velocity, but not what contacts are known to add to it.
     void set_velocity(Slot slot, const Twist& next) {
         Twist& velocity = context.bodies.velocity[slot];
-        Twist& unforced = context.bodies.unforced[slot];
-        unforced = {next.x + (unforced.x - velocity.x), next.y + (unforced.y - velocity.y),
-                    next.angle + (unforced.angle - velocity.angle)};
+        Twist& free_velocity = context.bodies.free_velocity[slot];
+        free_velocity = {next.x + (free_velocity.x - velocity.x),
+                         next.y + (free_velocity.y - velocity.y),
+                         next.angle + (free_velocity.angle - velocity.angle)};
         velocity = next;
     }
 
@@ -42,7 +43,7 @@ struct Engine::Impl : Pipeline {
         Slot fastest = bodies.awake_slots.front();
         const auto speed = [&](Slot slot) {
             const Twist& v = bodies.velocity[slot];
-            return length(v.at({})) + std::abs(double{v.angle}) * bodies.gauge[slot].reach;
+            return length(v.at({})) + std::abs(double{v.angle}) * bodies.extents[slot].max_extent;
         };
         for (const Slot slot : bodies.awake_slots) {
             if (!is_finite(bodies.state(bodies.owner[slot]))) return bodies.owner[slot];
@@ -97,14 +98,14 @@ std::optional<BodyIndex> Engine::step() {
     const bool finite = impl_->paced_step();
     Bodies& bodies = impl_->context.bodies;
     for (const BodyIndex body : impl_->forced)
-        bodies.kick[bodies.info[body].slot] = bodies.info[body].weight;
+        bodies.velocity_gain[bodies.info[body].slot] = bodies.info[body].weight;
     impl_->forced.clear();
     if (finite) return std::nullopt;
     return impl_->diverged();
 }
 
-std::span<const ContactEvent> Engine::events() const { return impl_->touches.events; }
-std::vector<ContactEvent> Engine::touching() const { return impl_->touches.touching(); }
+std::span<const ContactEvent> Engine::events() const { return impl_->contact_events.events; }
+std::vector<ContactEvent> Engine::touching() const { return impl_->contact_events.touching(); }
 std::optional<ContactEvent> Engine::deepest() const { return impl_->deepest; }
 std::size_t Engine::body_count() const { return impl_->context.bodies.info.size(); }
 BodyType Engine::type(BodyIndex body) const { return impl_->context.bodies.info[body].type; }
@@ -126,7 +127,7 @@ void Engine::set_pose(BodyIndex body, const Pose& pose) {
     const auto slot = impl_->disturb(body);
     if (!slot) return;
     impl_->context.bodies.set_pose(body, pose);
-    impl_->context.bodies.shift[*slot].jolt = Twist::jolted;
+    impl_->context.bodies.delta_position[*slot].teleported = teleport;
 }
 
 void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity) {
@@ -141,8 +142,8 @@ void Engine::apply_force(BodyIndex body, Vec2 force, double torque) {
     const auto slot = impl_->disturb(body);
     if (!slot) return;
     const double seconds = impl_->context.tuning.substep;
-    impl_->context.bodies.kick[*slot].add(seconds * inverse_mass(body) * force,
-                                          seconds * inverse_inertia(body) * torque);
+    impl_->context.bodies.velocity_gain[*slot].add(seconds * inverse_mass(body) * force,
+                                                   seconds * inverse_inertia(body) * torque);
     impl_->forced.push_back(body);
 }
 
@@ -152,7 +153,7 @@ void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
     const Bodies& bodies = impl_->context.bodies;
     Twist next = bodies.velocity[*slot];
     next.add(inverse_mass(body) * impulse,
-             inverse_inertia(body) * cross(point - bodies.place[*slot].value(), impulse));
+             inverse_inertia(body) * cross(point - bodies.position[*slot].value(), impulse));
     impl_->set_velocity(*slot, next);
 }
 

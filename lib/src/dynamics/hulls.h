@@ -8,12 +8,14 @@
 namespace shapekit {
 
 /// A vertex, from its piece's centre, and the outward normal of the edge that starts there.
-struct alignas(16) Corner {
-    float x;
-    float y;
-    float normal_x;
-    float normal_y;
+template <class T>
+struct alignas(16) alignas(T) CornerOf {
+    T x;
+    T y;
+    T normal_x;
+    T normal_y;
 };
+using Corner = CornerOf<float>;
 
 /// A convex piece as the engine holds it: a circle, or a polygon of at most eight corners.
 struct Hull {

@@ -1,5 +1,6 @@
 #include "dynamics/pairs.h"
 
+#include <cassert>
 #include <tuple>
 
 namespace shapekit {
@@ -24,13 +25,14 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
         const std::size_t room = std::min<std::size_t>(24 * bodies.awake_pieces.size(), 1 << 16);
         links.reserve(room);
         states.reserve(room);
-        tracks.reserve(room);
+        caches.reserve(room);
         manifolds.reserve(room);
     }
     const auto rank = [&](PieceIndex piece) {
         return std::tuple(bodies.pieces[piece].corners == 0, -bodies.shapes[piece].center.outer,
                           piece);
     };
+    assert(bodies.pieces[one].body != bodies.pieces[other].body);
     if (rank(other) < rank(one)) std::swap(one, other);
     const PieceShape& a = bodies.shapes[one];
     const PieceShape& b = bodies.shapes[other];
@@ -41,22 +43,22 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
     const bool dynamic_a = bodies.is_dynamic(links.back().slot_a);
     const bool dynamic_b = bodies.is_dynamic(links.back().slot_b);
     const float ground_favor = dynamic_b ? 2 : -2;
-    tracks.push_back(
-        {.scale = {a.size.swing, b.size.swing, slop, dynamic_a == dynamic_b ? 1 : ground_favor}});
+    caches.push_back({.scale = {a.size.turn_radius, b.size.turn_radius, slop,
+                                dynamic_a == dynamic_b ? 1 : ground_favor}});
     manifolds.emplace_back();
 }
 
 void Pairs::remove(PairIndex pair) {
     remove_from(links, pair);
     remove_from(states, pair);
-    remove_from(tracks, pair);
+    remove_from(caches, pair);
     remove_from(manifolds, pair);
 }
 
 void Pairs::move_to(Pairs& other, PairIndex pair) {
     other.links.push_back(links[pair]);
     other.states.push_back(states[pair]);
-    other.tracks.push_back(tracks[pair]);
+    other.caches.push_back(caches[pair]);
     other.manifolds.push_back(manifolds[pair]);
     remove(pair);
 }

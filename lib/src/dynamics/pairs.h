@@ -26,67 +26,90 @@ inline constexpr std::size_t pair_kinds = 4;
 struct PairState {
     std::uint32_t color = 0;  ///< While `solved`.
     PairKind kind = PairKind::circles;
-    bool solid = false;     ///< Otherwise it is only watched.
+    bool solid = false;     ///< Otherwise it is a sensor pair, which only gives events.
     bool solved = false;    ///< Near enough for the solver to take it.
     bool touching = false;  ///< As events have told it.
 };
 
+template <class T>
+struct alignas(16) alignas(T) SeparatingAxisOf {
+    T x = 0;  ///< A direction from a to b...
+    T y = 0;
+    T gap = 0;           ///< ...and how far apart they were along it when last collided.
+    T stale = teleport;  ///< A length that counts as drift, to have the pair collided again.
+};
+
+/// Since the pair was last collided: how b has moved against a, and how each has turned.
+template <class T>
+struct alignas(16) alignas(T) DriftOf {
+    T x = 0;
+    T y = 0;
+    T angle_a = 0;
+    T angle_b = 0;
+};
+
+template <class T>
+struct alignas(16) alignas(T) PairScaleOf {
+    T turn_radius_a = 0;
+    T turn_radius_b = 0;
+    T slop = 0;
+    T favor = 1;  ///< Above 0 to prefer a's faces for the normal; 2 or -2 with one dynamic body.
+};
+
 /// What tells whether a pair must be collided again.
-struct Track {
-    struct alignas(16) {
-        float x = 0;  ///< A direction from a to b...
-        float y = 0;
-        float gap = 0;  ///< ...and how far apart they were along it when last collided.
-        float spent = Twist::jolted;  ///< Counts as drift, to have a pair collided again.
-    } axis;
-    struct alignas(16) {
-        float x = 0;  ///< How b has moved against a since then...
-        float y = 0;
-        float angle_a = 0;  ///< ...and how each has turned.
-        float angle_b = 0;
-    } drift;
-    struct alignas(16) {
-        float swing_a = 0;
-        float swing_b = 0;
-        float slop = 0;
-        float favor = 1;  ///< Above 0 to prefer a's faces for the normal; beyond 1 with the ground.
-    } scale;
+struct PairCache {
+    SeparatingAxisOf<float> axis;
+    DriftOf<float> drift;
+    PairScaleOf<float> scale;
+};
+
+template <class T>
+struct alignas(16) alignas(T) NormalOf {
+    T x;  ///< From a to b.
+    T y;
+    T slop;
+    T allowed_overlap;  ///< The part of the overlap that no force made, as at the start.
+};
+
+/// r x n for each body and point, where r runs from the body's centre to the point.
+template <class T>
+struct alignas(16) alignas(T) ArmsOf {
+    T a1;
+    T b1;
+    T a2;
+    T b2;
+};
+
+template <class T>
+struct alignas(16) alignas(T) GapsOf {
+    T friction_arm_a;  ///< r x t = r . n, which both points share.
+    T friction_arm_b;
+    T first;  ///< Each point's separation; negative for overlap.
+    T second;
+};
+
+template <class T>
+struct alignas(16) alignas(T) ImpulsesOf {
+    T first;  ///< Along the normal at each point, for warm-starting a substep.
+    T second;
+    T friction;
+    T total;  ///< Along the normal, over the whole step.
 };
 
 /// Two contact points with one normal; a circle's are the same point. A point is held as its lever
-/// arms r x n about each body's centre, which is all that the solver needs.
+/// arms about each body's centre, which is all that the solver needs.
 struct alignas(64) Manifold {
-    struct alignas(16) {
-        float x = 0;  ///< From a to b.
-        float y = 0;
-        float slop = 0;
-        float pardon = 0;  ///< How much of the overlap no force made.
-    } normal;
-    struct alignas(16) {
-        float a1 = 0;
-        float b1 = 0;
-        float a2 = 0;
-        float b2 = 0;
-    } arms;
-    struct alignas(16) {
-        float a = 0;  ///< r . n: the lever arms of friction, which both points share.
-        float b = 0;
-        float gap1 = 0;  ///< Negative for overlap.
-        float gap2 = 0;
-    } heights;
-    struct alignas(16) {
-        float first = 0;  ///< In the last substep.
-        float second = 0;
-        float friction = 0;
-        float total = 0;  ///< Along the normal, over the whole step.
-    } impulses;
+    NormalOf<float> normal;
+    ArmsOf<float> arms;
+    GapsOf<float> gaps;
+    ImpulsesOf<float> impulses;
 };
 
-/// Pairs of pieces whose padded boxes overlap, in no order that affects a result.
+/// Pairs of pieces whose fat boxes overlap, in no order that affects a result.
 struct Pairs {
     std::vector<Link> links;
     std::vector<PairState> states;
-    std::vector<Track> tracks;
+    std::vector<PairCache> caches;
     std::vector<Manifold> manifolds;
 
     PairIndex size() const { return static_cast<PairIndex>(links.size()); }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "dynamics/motion.h"
-#include "dynamics/seams.h"
-#include "dynamics/tunnel_guard.h"
+#include "dynamics/continuous/continuous.h"
+#include "dynamics/narrow_phase/internal_edges.h"
+#include "dynamics/transforms.h"
 
 namespace shapekit {
 
@@ -13,7 +13,7 @@ Pipeline::Pipeline(const EngineSettings& settings)
     : context(settings),
       broad_phase(context),
       sleep(context),
-      touches(context),
+      contact_events(context),
       narrow_phase_(context),
       solver_(Solver::create(context)) {}
 
@@ -24,17 +24,17 @@ bool Pipeline::step() {
     list_awake();
     if (std::exchange(review, false)) review_pairs();
     if (context.bodies.awake_slots.empty() && !broad_phase.has_news()) {
-        touches.finish();
+        contact_events.finish();
         return true;
     }
     predict(context);
     find_pairs();
     collide();
     solve();
-    touches.finish();
+    contact_events.finish();
     find_deepest();
     if (!advance(context)) return false;
-    reschedule_ |= sleep.settle(steps_);
+    reschedule_ |= sleep.update(steps_);
     return true;
 }
 
@@ -53,9 +53,9 @@ void Pipeline::renew_pairs(BodyIndex body) {
 }
 
 void Pipeline::drop(Pairs& pairs, PairIndex pair) {
-    if (pairs.states[pair].touching) touches.flip(pairs, pair);
+    if (pairs.states[pair].touching) contact_events.flip(pairs, pair);
     leave_solver(pairs, pair);
-    if (!pairs.states[pair].solid) --watched_;
+    if (!pairs.states[pair].solid) --sensor_pairs_;
     reschedule_ |= pairs.states.back().solved;
     pairs.remove(pair);
 }
@@ -65,7 +65,7 @@ void Pipeline::drop_renewed() {
     std::vector<bool> is_renewed(context.bodies.info.size());
     for (const BodyIndex body : std::exchange(renewed_, {})) is_renewed[body] = true;
     const std::vector<BodyIndex>& owner = context.bodies.owner;
-    for (Pairs* pairs : {&context.pairs, &context.dormant}) {
+    for (Pairs* pairs : {&context.pairs, &context.sleeping_pairs}) {
         for (PairIndex pair = pairs->size(); pair-- > 0;) {
             const Link& link = pairs->links[pair];
             if (is_renewed[owner[link.slot_a]] || is_renewed[owner[link.slot_b]])
@@ -88,13 +88,13 @@ void Pipeline::review_pairs() {
 }
 
 void Pipeline::list_awake() {
-    reschedule_ |= sleep.rouse();
+    reschedule_ |= sleep.restore_pairs();
     reschedule_ |= context.bodies.list_awake();
 }
 
 void Pipeline::add_pair(PieceIndex a, PieceIndex b, PairMode mode) {
     context.pairs.add(context.bodies, context.tuning, a, b, mode == PairMode::solid);
-    if (mode == PairMode::sensor) ++watched_;
+    if (mode == PairMode::sensor) ++sensor_pairs_;
 }
 
 void Pipeline::find_pairs() {
@@ -108,8 +108,8 @@ void Pipeline::find_pairs() {
 void Pipeline::collide() {
     PairChanges& changes = narrow_phase_.collide(
         broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
-    look_past_seams(context, changes);
-    for (const PairIndex pair : changes.flipped) touches.flip(context.pairs, pair);
+    skip_internal_edges(context, changes);
+    for (const PairIndex pair : changes.flipped) contact_events.flip(context.pairs, pair);
     // Colours are released before any is acquired, so that the order of the pairs cannot matter.
     joining_.clear();
     for (const PairIndex pair : changes.lost) leave_solver(context.pairs, pair);
@@ -145,12 +145,14 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 void Pipeline::solve() {
     solver_->solve(std::exchange(reschedule_, false));
     const auto solid = [&](BodyIndex a, BodyIndex b) { return mode_of(a, b) == PairMode::solid; };
-    hold_at_walls(context, solver_->grounded);
-    if (stop_strays(context, broad_phase, solid)) hold_at_walls(context, solver_->grounded);
+    clamp_to_walls(context, solver_->static_pairs);
+    if (solve_continuous(context, broad_phase, solid))
+        clamp_to_walls(context, solver_->static_pairs);
     Pairs& pairs = context.pairs;
-    for (const PairIndex pair : solver_->flipped) touches.flip(pairs, pair);
-    if (watched_ > 0) {
-        for (const PairIndex pair : narrow_phase_.watch().flipped) touches.flip(pairs, pair);
+    for (const PairIndex pair : solver_->flipped) contact_events.flip(pairs, pair);
+    if (sensor_pairs_ > 0) {
+        for (const PairIndex pair : narrow_phase_.update_sensors().flipped)
+            contact_events.flip(pairs, pair);
     }
 }
 
@@ -160,15 +162,15 @@ void Pipeline::find_deepest() {
         const Link& link = pairs.links[pair];
         const auto [a, b] =
             std::minmax(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
-        const auto& heights = pairs.manifolds[pair].heights;
+        const auto& gaps = pairs.manifolds[pair].gaps;
         if (!deepest || std::pair(a, b) < std::pair(deepest->a, deepest->b))
-            deepest = ContactEvent{.a = a, .b = b, .depth = -std::min(heights.gap1, heights.gap2)};
+            deepest = ContactEvent{.a = a, .b = b, .depth = -std::min(gaps.first, gaps.second)};
     }
-    // A pair that began the step deep inside each other has been eased apart by its end.
-    for (const ContactEvent& touch : touches.events) {
-        if (touch.solid && touch.phase == ContactPhase::begin &&
-            touch.depth > (deepest ? deepest->depth : 0))
-            deepest = ContactEvent{.a = touch.a, .b = touch.b, .depth = touch.depth};
+    // A pair that began the step deep inside each other has been moved apart by its end.
+    for (const ContactEvent& event : contact_events.events) {
+        if (event.solid && event.phase == ContactPhase::begin &&
+            event.depth > (deepest ? deepest->depth : 0))
+            deepest = ContactEvent{.a = event.a, .b = event.b, .depth = event.depth};
     }
 }
 

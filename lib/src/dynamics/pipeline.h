@@ -1,11 +1,11 @@
 #pragma once
 
-#include "dynamics/broad_phase.h"
-#include "dynamics/colors.h"
-#include "dynamics/narrow_phase.h"
-#include "dynamics/sleep.h"
-#include "dynamics/solver.h"
-#include "dynamics/touches.h"
+#include "dynamics/broad_phase/broad_phase.h"
+#include "dynamics/contact_events.h"
+#include "dynamics/narrow_phase/narrow_phase.h"
+#include "dynamics/solver/colors.h"
+#include "dynamics/solver/sleep.h"
+#include "dynamics/solver/solver.h"
 
 namespace shapekit {
 
@@ -23,7 +23,7 @@ public:
     Context context;
     BroadPhase broad_phase;
     Sleep sleep;
-    Touches touches;
+    ContactEvents contact_events;
     PairRule rule;
     bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
     std::optional<ContactEvent> deepest;
@@ -47,7 +47,7 @@ private:
     std::unique_ptr<Solver> solver_;
     std::vector<BodyIndex> renewed_;
     std::vector<std::pair<std::uint64_t, PairIndex>> joining_;
-    std::size_t watched_ = 0;  ///< How many pairs are only watched, dormant ones included.
+    std::size_t sensor_pairs_ = 0;  ///< How many there are, sleeping ones included.
     bool reschedule_ = true;
     std::uint64_t steps_ = 0;
 };

@@ -22,19 +22,20 @@ Tuning::Tuning(const EngineSettings& settings)
       substeps(substeps_at(settings.rate)),
       substep(static_cast<float>(1 / settings.rate / substeps)),
       substep_rate(static_cast<float>(settings.rate * substeps)),
-      push_limit(3 * meter),
-      ease_share(1 - std::exp(-15 * step)),
-      ease_slops(600 * step),
-      pardon_slops(4 * step),
-      bounce_speed(static_cast<float>(length(settings.gravity)) * 2 * step + 0.01f * meter),
-      calm_speed(0.02f * meter),
-      calm_steps(static_cast<float>(std::ceil(settings.rate / 2))) {
+      max_bias_speed(3 * meter),
+      correction_share(1 - std::exp(-15 * step)),
+      correction_slops(600 * step),
+      allowance_decay_slops(4 * step),
+      restitution_threshold(static_cast<float>(length(settings.gravity)) * 2 * step +
+                            0.01f * meter),
+      sleep_speed(0.02f * meter),
+      sleep_steps(static_cast<float>(std::ceil(settings.rate / 2))) {
     // The spring is integrated implicitly: Erin Catto's soft constraint.
     const double phase = 2 * std::numbers::pi * spring_turns;
     const double stiffness = phase * (2 * damping_ratio + phase);
-    push_rate = static_cast<float>(phase / (2 * damping_ratio + phase) / substep);
-    softness = static_cast<float>(stiffness / (1 + stiffness));
-    ground_softness = static_cast<float>(1 - 1 / (1 + ground_stiffness * stiffness));
+    bias_rate = static_cast<float>(phase / (2 * damping_ratio + phase) / substep);
+    mass_scale = static_cast<float>(stiffness / (1 + stiffness));
+    static_mass_scale = static_cast<float>(1 - 1 / (1 + static_stiffness * stiffness));
 }
 
 float Tuning::slop_for(double radius) const {

@@ -20,29 +20,31 @@ struct Tuning {
     static constexpr float lead_steps = 3;   ///< ...and room for this many more steps ahead...
     static constexpr float lead_slops = 30;  ///< ...up to this much.
 
-    /// An overlap is a heavily damped spring, which would swing this many turns in a substep.
+    /// An overlap is a heavily damped spring. This is its frequency times the substep.
     static constexpr float spring_turns = 0.1125f;
     static constexpr float damping_ratio = 20;
-    static constexpr float ground_stiffness = 8;  ///< Against a body that nothing moves.
-    static constexpr float carry_most =
-        1.5f;                                ///< Of a step's mean impulse, to warm-start the next.
-    static constexpr float load_growth = 4;  ///< The most that a load is trusted to grow in a step.
+    static constexpr float static_stiffness = 8;  ///< How much stiffer with one dynamic body.
+
+    /// A warm start is at most this many times the step's mean impulse a substep...
+    static constexpr float max_warm_start = 1.5f;
+    /// ...counting at most this many times the total of the step before.
+    static constexpr float load_growth = 4;
 
     float meter;
     float step;
     int substeps;
     float substep;
     float substep_rate;
-    float push_rate;   ///< The speed of pushing apart, for each unit of overlap.
-    float push_limit;  ///< The most that speed can be.
-    float softness;    ///< The share of the rigid impulse that an overlapping point applies.
-    float ground_softness;
-    float ease_share;    ///< The share of a pardoned overlap that a step undoes...
-    float ease_slops;    ///< ...up to this much.
-    float pardon_slops;  ///< How much of a pardon runs out each step.
-    float bounce_speed;  ///< Slower impacts do not bounce, so that bouncing ends.
-    float calm_speed;    ///< A body may sleep once no point of it is faster than this...
-    float calm_steps;    ///< ...for this many steps.
+    float bias_rate;       ///< The speed of pushing apart, for each unit of overlap.
+    float max_bias_speed;  ///< The most that speed can be.
+    float mass_scale;      ///< The share of the rigid impulse that an overlapping point applies.
+    float static_mass_scale;
+    float correction_share;       ///< The share of an allowed overlap that a step undoes...
+    float correction_slops;       ///< ...up to this much.
+    float allowance_decay_slops;  ///< How much less overlap is allowed each step.
+    float restitution_threshold;  ///< Slower impacts do not bounce, so that bouncing ends.
+    float sleep_speed;            ///< A body may sleep once no point of it is faster than this...
+    float sleep_steps;            ///< ...for this many steps.
 };
 
 }  // namespace shapekit

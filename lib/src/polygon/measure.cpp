@@ -63,7 +63,7 @@ DisjointSets clusters_of(std::span<const Piece> pieces) {
     std::vector<double> slack;
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const Bounds& bounds = placed[i].bounds;
-        boxes.push_back(Aabb::around({bounds.min - origin, bounds.max - origin}));
+        boxes.push_back(aabb_around({bounds.min - origin, bounds.max - origin}));
         slack.push_back(slack_of(pieces[i], bounds));
     }
     BoxTree tree;

@@ -63,7 +63,7 @@ private:
         for (std::uint32_t copy = 0; copy < group.count; ++copy) {
             const Vec2 shift = group.pose(copy).position - origin_;
             solids_.push_back({index, copy});
-            boxes_.push_back(Aabb::around({bounds.min + shift, bounds.max + shift}));
+            boxes_.push_back(aabb_around({bounds.min + shift, bounds.max + shift}));
         }
     }
 

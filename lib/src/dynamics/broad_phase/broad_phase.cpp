@@ -1,0 +1,178 @@
+#include "dynamics/broad_phase/broad_phase.h"
+
+#include <numeric>
+
+#include "base/bits.h"
+#include "dynamics/broad_phase/fat_boxes.h"
+
+namespace shapekit {
+namespace {
+
+constexpr std::size_t pieces_a_task = 1024;
+constexpr std::size_t probes_a_task = 128;
+
+/// Refitting loosens the moving tree. It is built again once queries have visited this many nodes
+/// for each piece, by when they have cost a few times what building does.
+constexpr std::size_t visits_a_build = 12;
+
+}  // namespace
+
+BroadPhase::BroadPhase(Context& context)
+    : context_(context),
+      fixed_{BoxTree(context.settings.isa)},
+      moving_{BoxTree(context.settings.isa)} {}
+
+void BroadPhase::add(const BodyInfo& body) {
+    const bool fixed = body.type == BodyType::fixed;
+    Layer& layer = fixed ? fixed_ : moving_;
+    layer.stale = true;
+    for (PieceIndex piece = body.first_piece; piece < body.first_piece + body.piece_count;
+         ++piece) {
+        layer.pieces.push_back(piece);
+        boxes_.push_back(fixed ? static_box(context_, piece) : Aabb{});
+        previous_.push_back(boxes_.back());
+        rank_.push_back(0);
+        is_changed_.push_back(0);
+    }
+    // Moving pieces that are new themselves will find it anyway.
+    if (fixed && !moving_.tree.items().empty()) forget(body);
+}
+
+void BroadPhase::remove(const BodyInfo& body) {
+    std::fill_n(boxes_.begin() + body.first_piece, body.piece_count, Aabb{});
+    forget(body);
+}
+
+void BroadPhase::forget(const BodyInfo& body) {
+    for (PieceIndex piece = body.first_piece; piece < body.first_piece + body.piece_count;
+         ++piece) {
+        previous_[piece] = {};
+        mark(piece);
+    }
+}
+
+void BroadPhase::mark(PieceIndex piece) {
+    if (is_changed_[piece] == 0) changed_.push_back(piece);
+    is_changed_[piece] = 1;
+}
+
+void BroadPhase::rebuild(Layer& layer) {
+    const Bodies& bodies = context_.bodies;
+    std::erase_if(layer.pieces, [&](PieceIndex piece) {
+        return boxes_[piece].empty() && is_changed_[piece] == 0 &&
+               bodies.info[bodies.pieces[piece].body].removed;
+    });
+    layer.tree.build(boxes_, layer.pieces);
+    layer.stale = false;
+    std::uint32_t rank = 0;
+    for (const PieceIndex piece : layer.tree.items()) rank_[piece] = rank++;
+}
+
+void BroadPhase::index() {
+    if (fixed_.stale) rebuild(fixed_);
+}
+
+std::span<const IndexPair> BroadPhase::update() {
+    index();
+    grow_boxes();
+    found_.clear();
+    probes_.clear();
+    if (changed_.empty()) return found_;
+
+    const bool worn = moving_.stale || visits_ > visits_a_build * moving_.pieces.size();
+    if (worn) {
+        rebuild(moving_);
+        visits_ = 0;
+    }
+    sort_probes();
+    if (!worn) moving_.tree.refit(boxes_, ranks_);
+    for (const PieceIndex piece : std::span(probes_).subspan(moving_probes_))
+        fixed_.tree.refit(boxes_, std::span(&rank_[piece], 1));
+    find_pairs();
+
+    for (const PieceIndex piece : changed_) {
+        previous_[piece] = boxes_[piece];
+        is_changed_[piece] = 0;
+    }
+    changed_.clear();
+    return found_;
+}
+
+void BroadPhase::grow_boxes() {
+    const std::span pieces(context_.bodies.awake_pieces);
+    const std::size_t count = context_.workers.tasks_for(pieces.size(), pieces_a_task);
+    tasks_.resize(std::max(tasks_.size(), count));
+    context_.workers.run(count, [&](std::size_t i) {
+        tasks_[i].outgrown.clear();
+        fatten_boxes(context_, share_of(pieces, i, count), boxes_, tasks_[i].outgrown);
+    });
+    for (const Task& task : std::span(tasks_).first(count)) {
+        for (const PieceIndex piece : task.outgrown) mark(piece);
+    }
+}
+
+/// Neighbours in the tree walk it together.
+void BroadPhase::sort_probes() {
+    const std::span items = moving_.tree.items();
+    const auto is_moving = [&](PieceIndex piece) {
+        return rank_[piece] < items.size() && items[rank_[piece]] == piece;
+    };
+    rank_bits_.assign((items.size() + 63) / 64, 0);
+    for (const PieceIndex piece : changed_) {
+        if (is_moving(piece))
+            rank_bits_[rank_[piece] / 64] |= std::uint64_t{1} << rank_[piece] % 64;
+    }
+    ranks_.clear();
+    for (std::uint32_t word = 0; word < rank_bits_.size(); ++word) {
+        for (const std::uint32_t bit : SetBits{rank_bits_[word]}) {
+            ranks_.push_back(64 * word + bit);
+            probes_.push_back(items[ranks_.back()]);
+        }
+    }
+    moving_probes_ = probes_.size();
+    if (moving_probes_ < changed_.size())
+        std::ranges::remove_copy_if(changed_, std::back_inserter(probes_), is_moving);
+}
+
+void BroadPhase::probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const {
+    const std::vector<PieceInfo>& about = context_.bodies.pieces;
+    for (std::size_t first = 0; first < pieces.size(); first += probes_a_task) {
+        task.hits.clear();
+        const std::size_t count = std::min(probes_a_task, pieces.size() - first);
+        const std::size_t visits = tree.query(boxes_, pieces.subspan(first, count), task.hits);
+        if (&tree == &moving_.tree) task.visits += visits;
+        drop_overlapping(context_.settings.isa, previous_, task.hits);
+        for (const auto [a, b] : task.hits) {
+            const bool found_by_b = is_changed_[b] != 0 && b < a;
+            if (!found_by_b && about[a].body != about[b].body) task.found.push_back({a, b});
+        }
+    }
+}
+
+void BroadPhase::find_pairs() {
+    const std::span<const PieceIndex> movers(probes_.data(), moving_probes_);
+    const std::span<const PieceIndex> statics = std::span(probes_).subspan(moving_probes_);
+    const std::size_t count = context_.workers.tasks_for(probes_.size(), probes_a_task);
+    tasks_.resize(std::max(tasks_.size(), count));
+    context_.workers.run(count, [&](std::size_t i) {
+        Task& task = tasks_[i];
+        task.found.clear();
+        task.visits = 0;
+        probe(share_of(movers, i, count), moving_.tree, task);
+        probe(share_of(movers, i, count), fixed_.tree, task);
+        probe(share_of(statics, i, count), moving_.tree, task);
+    });
+    for (const Task& task : std::span(tasks_).first(count)) {
+        found_.insert(found_.end(), task.found.begin(), task.found.end());
+        visits_ += task.visits;
+    }
+}
+
+void BroadPhase::query(std::span<const Aabb> probes, std::vector<IndexPair>& hits) const {
+    std::vector<std::uint32_t> all(probes.size());
+    std::iota(all.begin(), all.end(), 0U);
+    fixed_.tree.query(probes, all, hits);
+    moving_.tree.query(probes, all, hits);
+}
+
+}  // namespace shapekit
