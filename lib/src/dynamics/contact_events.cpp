@@ -8,7 +8,7 @@
 namespace shapekit {
 namespace {
 
-/// How much of the touch is at the second point: by impulse, or else by which points event.
+/// How much of the touch is at the second point: by impulse, or else by which points touch.
 double share_of_second(const Manifold& manifold) {
     const double pressed = manifold.impulses.first + manifold.impulses.second;
     if (pressed > 0) return manifold.impulses.second / pressed;

@@ -27,7 +27,7 @@ struct MovingPiece {
     Wide2 move;
     Wide turn;
 
-    /// How far a radian's turn about the piece's own centre can move its polygon.
+    /// How far a radian's turn about the piece's own centre can move its outline.
     HWY_INLINE Wide spin() const { return outer - radius; }
 };
 

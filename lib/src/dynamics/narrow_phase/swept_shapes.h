@@ -221,7 +221,7 @@ HWY_INLINE SweptContact sweep_polygon_circle(const WidePolygon& a, Wide2 center,
     const Mask at_corner = (max(before, beyond) > 0.1f * slop) & (outwards > 0.0f);
 
     // The axis is breached a slop deep, and a circle should bounce from where it first
-    // contact_events.
+    // touches.
     const Wide face_time = only(axis.time() > 0.0f, max(-axis.gap / dot(axis.normal, move), 0.0f));
     SweptContact contact =
         circle_on_plane(corner, select(at_corner, from_corner, axis.normal), center, radius, move,

@@ -51,7 +51,7 @@ private:
 
     /// Of one awake body.
     struct BodyLoad {
-        std::uint32_t reach;  ///< The highest rank that it contact_events.
+        std::uint32_t reach;  ///< The highest rank that it touches.
         std::uint32_t pairs;  ///< How many are counted to it.
         std::uint32_t part;
     };
