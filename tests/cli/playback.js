@@ -6,7 +6,7 @@ const { findBrowser, withPages } = require("../support/browser.js");
 function boxOf(page, color) {
   return page.evaluate(async ([red, green, blue]) => {
     await new Promise((done) => window.requestAnimationFrame(done));
-    const canvas = document.getElementById("stage");
+    const canvas = document.getElementById("canvas");
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const box = [Infinity, Infinity, -1, -1];
     for (let i = 0; i < data.length; i += 4) {

@@ -21,7 +21,7 @@ using nlohmann::json;
 using Rgb = std::array<std::uint8_t, 3>;
 
 /// A folder in which to draw.
-class Studio {
+class RenderFolder {
 public:
     void write(std::string_view name, std::string_view bytes) const { folder_.write(name, bytes); }
     const TempFolder& folder() const { return folder_; }
@@ -133,12 +133,11 @@ TEST_CASE("every broken sample gives a picture that names its rule, or a message
 }
 
 TEST_CASE("a finding's ring, the centroid and the y axis are where they should be", "[render]") {
-    const Studio studio;
+    const RenderFolder here;
     // Two small circles, at (0, 0) and (4, 4), give the picture's scale away.
-    studio.write("a.shape",
-                 "circle 1e-3 0 0  circle 1e-3 4 4  poly 4 0 0 1 1 0  0 0  4 0  1 1  0 4");
+    here.write("a.shape", "circle 1e-3 0 0  circle 1e-3 4 4  poly 4 0 0 1 1 0  0 0  4 0  1 1  0 4");
     for (const std::string axis : {"up", "down"}) {
-        const std::string svg = studio.draw("a.svg", {"a.shape", "--y-axis", axis});
+        const std::string svg = here.draw("a.svg", {"a.shape", "--y-axis", axis});
         const Vec2 origin = circle_before(svg, "a, shape 0");
         const Vec2 unit = (circle_before(svg, "a, shape 1") - origin) / 4;
         CHECK_THAT(unit.y, WithinAbs(axis == "up" ? -unit.x : unit.x, 0.01));
@@ -154,11 +153,11 @@ TEST_CASE("a finding's ring, the centroid and the y axis are where they should b
 }
 
 TEST_CASE("a PNG shows what the SVG does, smoothly and the same every time", "[render]") {
-    const Studio studio;
-    studio.write("a.scene.yaml", falling_scene);
-    const std::string svg = studio.draw("a.svg", {"a.scene.yaml"});
-    const std::string png = studio.draw("a.png", {"a.scene.yaml"});
-    CHECK((png == studio.draw("b.PNG", {"a.scene.yaml", "--threads", "2"})));
+    const RenderFolder here;
+    here.write("a.scene.yaml", falling_scene);
+    const std::string svg = here.draw("a.svg", {"a.scene.yaml"});
+    const std::string png = here.draw("a.png", {"a.scene.yaml"});
+    CHECK((png == here.draw("b.PNG", {"a.scene.yaml", "--threads", "2"})));
     const ColorImage image = *decode_color_png(png, "a.png");
     CHECK(static_cast<double>(image.width) == 2 * attribute_before(svg, "<title>", "svg", "width"));
 
@@ -176,16 +175,16 @@ TEST_CASE("a PNG shows what the SVG does, smoothly and the same every time", "[r
 }
 
 TEST_CASE("art lies where convert traces it", "[render]") {
-    const Studio studio;
+    const RenderFolder here;
     const std::string axis = GENERATE("up", "down");
     ColorImage art{8, 4, std::vector<std::uint8_t>(128)};
     for (const std::size_t pixel : {13, 14, 21, 22})  // From (5, 1) to (7, 3).
         art.pixels[4 * pixel] = art.pixels[4 * pixel + 3] = 255;
-    studio.write("art.png", *encode_color_png(art));
-    studio.write("ball.shape", axis == "up" ? "circle 0.5 3 -1" : "circle 0.5 3 1");
+    here.write("art.png", *encode_color_png(art));
+    here.write("ball.shape", axis == "up" ? "circle 0.5 3 -1" : "circle 0.5 3 1");
     std::vector<std::string> words{"ball.shape", "--over",   "art.png", "--scale",
                                    "0.5",        "--y-axis", axis};
-    const std::string svg = studio.draw("a.svg", words);
+    const std::string svg = here.draw("a.svg", words);
     const double pixel = attribute_before(svg, "xlink:href", "image", "width") / 8;
     const Vec2 corner{attribute_before(svg, "xlink:href", "image", "x"),
                       attribute_before(svg, "xlink:href", "image", "y")};
@@ -194,18 +193,18 @@ TEST_CASE("art lies where convert traces it", "[render]") {
     CHECK_THAT(center.y, WithinAbs(corner.y + 2 * pixel, 0.05));
     CHECK_THAT(attribute_before(svg, "ball, shape 0", "circle", "r"), WithinAbs(pixel, 0.05));
 
-    const ColorImage image = *decode_color_png(studio.draw("a.png", words), "a.png");
+    const ColorImage image = *decode_color_png(here.draw("a.png", words), "a.png");
     CHECK(color_in(image, corner + pixel * Vec2{5.1, 1.1}) == Rgb{255, 0, 0});
     CHECK(color_in(image, corner + pixel * Vec2{4.9, 1.1})[1] > 200);
 
     // The traced square's centroid is the ball's.
     words[0] = "art.png";
     words.insert(words.end(), {"--tolerance", "0"});
-    CHECK(circle_before(studio.draw("b.svg", words), R"( r="5.5")") == center);
+    CHECK(circle_before(here.draw("b.svg", words), R"( r="5.5")") == center);
 }
 
 TEST_CASE("bodies make a sheet, unless they are placed", "[render]") {
-    const Studio studio;
+    const RenderFolder here;
     const auto write = [&](int count, int spacing) {
         std::string text = "version: 1\nbodies:\n";
         for (int i = 0; i < count; ++i) {
@@ -213,10 +212,10 @@ TEST_CASE("bodies make a sheet, unless they are placed", "[render]") {
                 "- {{name: '<b{}>', position: [{}, 0], shapes: [{{type: circle, radius: {}}}]}}\n",
                 i, i * spacing, i == 450 ? -1 : i + 1);
         }
-        studio.write("a.shape.yaml", text);
+        here.write("a.shape.yaml", text);
     };
     const auto size_ratio = [&](const std::vector<std::string>& words) {
-        const std::string svg = studio.draw("a.svg", words);
+        const std::string svg = here.draw("a.svg", words);
         CHECK(says(svg, "&lt;b1&gt;"));
         return attribute_before(svg, "b1&gt;, shape 0", "circle", "r") /
                attribute_before(svg, "b0&gt;, shape 0", "circle", "r");
@@ -226,61 +225,61 @@ TEST_CASE("bodies make a sheet, unless they are placed", "[render]") {
     write(3, 10);
     CHECK_THAT(size_ratio({"a.shape.yaml"}), WithinAbs(2, 0.01));
     CHECK_THAT(size_ratio({"a.shape.yaml", "--layout", "sheet"}), WithinAbs(1, 0.01));
-    CHECK(!contains(studio.draw("a.svg", {"a.shape.yaml", "--body", "<b2>"}), "b1&gt;"));
+    CHECK(!contains(here.draw("a.svg", {"a.shape.yaml", "--body", "<b2>"}), "b1&gt;"));
     write(460, 0);
-    const std::string svg = studio.draw("a.svg", {"a.shape.yaml"});
+    const std::string svg = here.draw("a.svg", {"a.shape.yaml"});
     CHECK(contains(svg, "Left out: 60 of the bodies"));
     CHECK(says(svg, "1. non-positive-size"));
 }
 
 TEST_CASE("very many or very odd shapes give a picture of bounded size", "[render]") {
-    const Studio studio;
+    const RenderFolder here;
     std::string many;
     for (int i = 0; i < 60'000; ++i) many += fmt::format("box 1 1 {} {} 1 1 0\n", i % 300, i / 300);
-    studio.write("many.shape", many);
-    const std::string svg = studio.draw("a.svg", {"many.shape"});
+    here.write("many.shape", many);
+    const std::string svg = here.draw("a.svg", {"many.shape"});
     CHECK(svg.size() < 200'000);
     CHECK(contains(svg, "Drawn as dots: 60000 shapes"));
-    CHECK(!contains(studio.draw("a.svg", {"many.shape", "--region", "0,0,9,9"}), "as dots"));
+    CHECK(!contains(here.draw("a.svg", {"many.shape", "--region", "0,0,9,9"}), "as dots"));
 
-    studio.write("odd.shape",
-                 "circle 1e9 0 -1e9  box 1e-40 1e9 0 0 1 1 1  poly 3 0 0 0 0 0 0 0 1 0 0 1");
-    CHECK(decode_color_png(studio.draw("a.png", {"odd.shape", "--region", "0,0,1e-9,1e-9"}), ""));
+    here.write("odd.shape",
+               "circle 1e9 0 -1e9  box 1e-40 1e9 0 0 1 1 1  poly 3 0 0 0 0 0 0 0 1 0 0 1");
+    CHECK(decode_color_png(here.draw("a.png", {"odd.shape", "--region", "0,0,1e-9,1e-9"}), ""));
 }
 
 TEST_CASE("a scene is drawn at its step, with all that is in it", "[render]") {
-    const Studio studio;
-    studio.write("a.scene.yaml", falling_scene);
+    const RenderFolder here;
+    here.write("a.scene.yaml", falling_scene);
     const std::string ball = "<title>&lt;/script&gt;";
-    CHECK(contains(studio.draw("a.svg", {"a.scene.yaml", "--step", "30"}), "0 contacts"));
+    CHECK(contains(here.draw("a.svg", {"a.scene.yaml", "--step", "30"}), "0 contacts"));
     for (const std::vector<std::string>& words :
          {std::vector<std::string>{"a.scene.yaml", "--step", "200"},
           {"a.scene.yaml", "--set", "bodies.</script>.position.y=0.5"}}) {
-        const std::string svg = studio.draw("a.svg", words);
+        const std::string svg = here.draw("a.svg", words);
         const Vec2 gap = circle_before(svg, R"( r="3")") - circle_before(svg, ball);
         CHECK_THAT(gap.x, WithinAbs(0, 0.5));
         CHECK_THAT(gap.y, WithinAbs(attribute_before(svg, ball, "circle", "r"), 1));
     }
 
     const std::string side =
-        studio.draw("a.svg", {source_path("samples/scenes/platformer.scene.yaml")});
+        here.draw("a.svg", {source_path("samples/scenes/platformer.scene.yaml")});
     for (const char* label : {"terrain", "static", "player", "sensor", "hero"})
         CHECK(says(side, label));
     const std::string map =
-        studio.draw("a.svg", {source_path("samples/scenes/hills.scene.yaml"), "--step", "96"});
+        here.draw("a.svg", {source_path("samples/scenes/hills.scene.yaml"), "--step", "96"});
     CHECK(says(map, "particle"));
     CHECK(contains(map, "contours are"));
     CHECK(!contains(map, "medkit"));  // It has been picked up.
 }
 
 TEST_CASE("render refuses what it cannot do, and replaces no input", "[render]") {
-    const Studio studio;
-    studio.write("a.shape", "circle 1 0 0");
-    studio.write("a.scene.yaml", falling_scene);
-    studio.write("art.png", "not an image");
+    const RenderFolder here;
+    here.write("a.shape", "circle 1 0 0");
+    here.write("a.scene.yaml", falling_scene);
+    here.write("art.png", "not an image");
     const auto refused = [&](std::vector<std::string> words, int code, std::string_view message) {
         words.insert(words.begin(), "render");
-        const Outcome outcome = studio.run(words);
+        const Outcome outcome = here.run(words);
         CAPTURE(words, outcome.err);
         CHECK(outcome.code == code);
         CHECK(contains(outcome.err, message));
@@ -294,52 +293,79 @@ TEST_CASE("render refuses what it cannot do, and replaces no input", "[render]")
     refused({"a.shape", "-o", "./art.png", "--over", "art.png"}, 2, "would replace");
     refused({"a.scene.yaml", "-o", "a.svg", "--steps", "1"}, 2, "takes --step");
     refused({"a.scene.yaml", "-o", "a.html", "--set", "sede=1"}, 2, "seed");
-    CHECK(!studio.folder().has("a.svg"));
-    CHECK(studio.folder().read("art.png") == "not an image");
+    CHECK(!here.folder().has("a.svg"));
+    CHECK(here.folder().read("art.png") == "not an image");
 }
 
 TEST_CASE("no picture replaces a file that its scene is made from", "[render]") {
-    const Studio studio;
+    const RenderFolder here;
     const std::string heights = file_bytes(source_path("samples/scenes/hills.png"));
-    studio.write("hills.png", heights);
-    studio.write("a.yaml", file_bytes(source_path("samples/scenes/hills.scene.yaml")));
-    CHECK(studio.run({"render", "a.yaml", "-o", "hills.png"}).code == 2);
-    CHECK(studio.run({"simulate", "a.yaml", "--grid-texture", "./hills.png"}).code == 2);
-    CHECK(studio.folder().read("hills.png") == heights);
+    here.write("hills.png", heights);
+    here.write("a.yaml", file_bytes(source_path("samples/scenes/hills.scene.yaml")));
+    CHECK(here.run({"render", "a.yaml", "-o", "hills.png"}).code == 2);
+    CHECK(here.run({"simulate", "a.yaml", "--grid-texture", "./hills.png"}).code == 2);
+    CHECK(here.folder().read("hills.png") == heights);
+}
+
+TEST_CASE("no picture replaces its settings, or a file that its shapes name", "[render]") {
+    const RenderFolder here;
+    const std::map<std::string, std::string> inputs{
+        {"shapekit.yaml", "max_vertices: 8\n"},
+        {"a.scene.yaml", std::string(falling_scene)},
+        {"set.tsx", R"(<tileset name="set" tilewidth="8" tileheight="8" tilecount="1"><tile id="0">
+            <objectgroup><object id="1" width="8" height="8"/></objectgroup></tile></tileset>)"},
+        {"a.tmx",
+         R"(<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">
+            <tileset firstgid="1" source="set.tsx"/>
+            <layer name="walls" width="1" height="1"><data encoding="csv">1</data></layer></map>)"}};
+    for (const auto& [name, bytes] : inputs) here.write(name, bytes);
+    CHECK(contains(here.draw("a.svg", {"a.tmx"}), "walls, shape 0"));
+    std::filesystem::create_hard_link(here.folder().path("a.tmx"), here.folder().path("link.svg"));
+    for (const auto& [input, output] : {std::pair{"a.tmx", "set.tsx"},
+                                        {"a.tmx", "a.tmx"},
+                                        {"a.tmx", "link.svg"},
+                                        {"a.tmx", "shapekit.yaml"},
+                                        {"a.scene.yaml", "shapekit.yaml"}}) {
+        const Outcome outcome = here.run({"render", input, "--to", "svg", "-o", output});
+        CAPTURE(input, output, outcome.err);
+        CHECK(outcome.code == 2);
+        CHECK(contains(outcome.err, "would replace"));
+    }
+    for (const auto& [name, bytes] : inputs) CHECK(here.folder().read(name) == bytes);
 }
 
 TEST_CASE("a page that opens after its scene's end keeps the scene's verdicts", "[render]") {
-    const json run = Studio().recorded(
+    const json run = RenderFolder().recorded(
         {source_path("samples/batch/launch.scene.yaml"), "--set", "duration=0.5", "--step", "200"});
     CHECK(run.at("expectations").at(0).at("met") == false);
 }
 
 TEST_CASE("a page of 1,000 bodies has all 600 steps, and a longer run is thinned", "[render]") {
-    const Studio studio;
-    studio.write("a.scene.yaml", R"(
+    const RenderFolder here;
+    here.write("a.scene.yaml", R"(
 gravity: [0, 0]
 shapes: {crate: {text: "box 1 1 0.2 0 1 1 0"}}
 bodies:
   - {shape: crate, velocity: [3, 1], angular_velocity: 4, repeat: {count: [40, 25], offset: [4, 4]}}
 )");
-    const json whole = studio.recorded({"a.scene.yaml"});
+    const json whole = here.recorded({"a.scene.yaml"});
     CHECK(whole.at("bodies").size() == 1000);
     CHECK(whole.at("notes").empty());
 
-    studio.write("b.scene.yaml", falling_scene);
-    const json thinned = studio.recorded({"b.scene.yaml", "--steps", "20001"});
+    here.write("b.scene.yaml", falling_scene);
+    const json thinned = here.recorded({"b.scene.yaml", "--steps", "20001"});
     CHECK(contains(thinned.at("notes").dump(), "thinned to one step in 2"));
 }
 
 TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
     const auto modules = node_modules("playwright-core");
     if (!modules) return;
-    const Studio studio;
-    studio.write("<b>.scene.yaml", falling_scene);
-    studio.draw("run.html", {"<b>.scene.yaml", "--step", "5"});
-    const Outcome outcome = run_program(
-        {"node", source_path("tests/cli/playback.js"), studio.folder().path("run.html")},
-        {.environment = {"NODE_PATH=" + modules->string()}});
+    const RenderFolder here;
+    here.write("<b>.scene.yaml", falling_scene);
+    here.draw("run.html", {"<b>.scene.yaml", "--step", "5"});
+    const Outcome outcome =
+        run_program({"node", source_path("tests/cli/playback.js"), here.folder().path("run.html")},
+                    {.environment = {"NODE_PATH=" + modules->string()}});
     if (outcome.code == 77 || outcome.code == 127) {
         std::puts("skipped: the playback page's test needs Node.js and Chromium");
         return;
@@ -347,8 +373,8 @@ TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
     CAPTURE(outcome.out, outcome.err);
     REQUIRE(outcome.code == 0);
     json seen = json::parse(outcome.out);
-    const json hit = json::parse(
-        studio.run({"simulate", "<b>.scene.yaml", "--format", "json"}).out)["events"][0];
+    const json hit =
+        json::parse(here.run({"simulate", "<b>.scene.yaml", "--format", "json"}).out)["events"][0];
     const auto ball = [&](const char* moment, const char* key) {
         return seen[moment]["moving"].at(key).get<double>();
     };

@@ -1,0 +1,48 @@
+#include "draw/framing.h"
+
+#include <algorithm>
+
+#include "draw/terrain.h"
+#include "geometry/vector.h"
+
+namespace shapekit::draw {
+
+Framing::Framing(const Scene& scene, const std::vector<DrawnBody>& bodies, const World& world)
+    : bodies_(&bodies), static_(terrain_bounds(scene.settings().terrain)), moving_(no_bounds) {
+    for (BodyId id = 0; id < bodies.size(); ++id) {
+        const Bounds body = bodies[id].shape.bounds(world.state(id).pose);
+        Bounds& part = bodies[id].moves ? moving_ : static_;
+        part = merged(part, body);
+        if (bodies[id].moves) largest_ = std::max(largest_, span_of(body));
+    }
+    for (BodyId i = 0; i < scene.emitter_count(); ++i) {
+        const EmitterSettings& emitter = scene.emitter(first_emitter_id + i);
+        if (emitter.from) continue;
+        moving_ =
+            merged(moving_, emitter.region.value_or(Bounds{emitter.position, emitter.position}));
+    }
+    const Bounds start = merged(static_, moving_);
+    limit_ = padded(start, span_of(start));
+    // Without a level, the view follows the bodies and need not hold where they started.
+    if (is_empty(static_)) moving_ = no_bounds;
+}
+
+void Framing::include(const World& world, std::span<const Particle> particles) {
+    const auto follow = [&](const Bounds& bounds) {
+        if (is_empty(static_) || overlaps(bounds, limit_)) moving_ = merged(moving_, bounds);
+    };
+    for (BodyId id = 0; id < bodies_->size(); ++id) {
+        if (!(*bodies_)[id].moves) continue;
+        const BodyState state = world.state(id);
+        if (!state.removed) follow((*bodies_)[id].shape.bounds(state.pose));
+    }
+    for (const Particle& particle : particles) follow({particle.position, particle.position});
+}
+
+Bounds Framing::bounds() const {
+    if (largest_ == 0 || is_empty(moving_)) return merged(static_, moving_);
+    const Bounds near = common_part(static_, padded(moving_, 40 * largest_ + span_of(moving_) / 4));
+    return is_empty(near) ? merged(static_, moving_) : merged(near, moving_);
+}
+
+}  // namespace shapekit::draw

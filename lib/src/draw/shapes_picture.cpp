@@ -1,0 +1,195 @@
+#include "draw/shapes_picture.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/words.h"
+#include "draw/body_painter.h"
+#include "draw/figure.h"
+#include "draw/symbols.h"
+#include "geometry/vector.h"
+
+namespace shapekit::draw {
+namespace {
+
+constexpr std::size_t most_listed = 40;
+constexpr std::size_t most_cells = 400;
+constexpr double cell_gap = 12;
+constexpr double caption_height = 22;
+
+Bounds extent_of_body(const AssetBody& body) {
+    const Affine place = Affine::of(body.pose);
+    Bounds bounds = no_bounds;
+    for (const Shape& shape : body.shapes) {
+        if (const std::optional<Piece> figure = figure_of(shape))
+            bounds = merged(bounds, bounds_of(*figure, place));
+    }
+    return bounds;
+}
+
+/// The body's extent and its origin, unless the origin makes that over four times as large.
+Bounds frame_of(const AssetBody& body) {
+    const Bounds shapes = extent_of_body(body);
+    const Bounds with_origin = merged(shapes, body.pose.position);
+    return is_empty(shapes) || span_of(with_origin) <= 4 * span_of(shapes) ? with_origin : shapes;
+}
+
+/// Whether the asset is one body, or at least half of its bodies are away from the origin.
+bool looks_placed(const Asset& asset) {
+    const auto moved = std::ranges::count_if(
+        asset.bodies, [](const AssetBody& body) { return body.pose.position != Vec2{}; });
+    return asset.bodies.size() == 1 || 2 * moved >= std::ssize(asset.bodies);
+}
+
+/// All in their order or, of more than `most_listed`, the first errors and then warnings.
+std::vector<const SitedFinding*> flaws_to_list(const Inspection& file) {
+    std::vector<const SitedFinding*> flaws;
+    flaws.reserve(file.flaws.size());
+    for (const SitedFinding& flaw : file.flaws) flaws.push_back(&flaw);
+    if (flaws.size() <= most_listed) return flaws;
+    flaws.clear();
+    for (const Severity severity : {Severity::error, Severity::warning}) {
+        for (const SitedFinding& flaw : file.flaws) {
+            if (flaw.finding.severity == severity && flaws.size() < most_listed)
+                flaws.push_back(&flaw);
+        }
+    }
+    return flaws;
+}
+
+std::string summary_of(const Asset& asset) {
+    std::size_t shapes = 0;
+    for (const AssetBody& body : asset.bodies) shapes += body.shapes.size();
+    return fmt::format("{}, {}, y {}",
+                       asset.bodies.size() == 1 ? shortened(asset.bodies[0].name, 32)
+                                                : counted(asset.bodies.size(), "body", "bodies"),
+                       counted(shapes, "shape"), asset.y_axis == YAxis::up ? "up" : "down");
+}
+
+void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all) {
+    for (std::size_t i = 0; i < listed.size(); ++i) {
+        const Finding& finding = listed[i]->finding;
+        const std::uint32_t line = finding.location.line;
+        const Vec2 beside =
+            layout.add_paragraph(fmt::format("{}. {}{}: {} [{}]", i + 1, name(finding.severity),
+                                             line == 0 ? "" : fmt::format(" on line {}", line),
+                                             shortened(finding.message, 300), name(finding.rule)),
+                                 colors::ink, 25);
+        add_badge(layout.picture(), beside, finding.severity);
+    }
+    if (all > listed.size()) {
+        layout.add_paragraph(fmt::format("And {} more, which shapekit validate lists.",
+                                         counted(all - listed.size(), "finding")));
+    }
+}
+
+/// All the bodies in one panel. Gives a note for under the picture, which may be empty.
+std::string add_placed(PictureLayout& layout, const Asset& asset, BodyPainter& painter,
+                       std::span<const std::size_t> bodies, const std::optional<Bounds>& region,
+                       std::optional<PlacedImage> art) {
+    Bounds world = bodies.size() == 1 ? frame_of(asset.bodies[0]) : extent_of(asset);
+    if (art) world = merged(world, art->box);
+    world = region.value_or(world);
+    Panel panel(layout.picture(), layout.take_for(world), world, asset.y_axis, region ? 0 : 44);
+    if (art) {
+        // The frame and the tint show where the image is transparent.
+        panel.add_path({corners(panel.pixels_of(art->box)), {rgb(0xeef1f4), colors::border}});
+        panel.add_image(*std::move(art));
+    }
+    panel.add_grid();
+    painter.paint(panel, bodies);
+    panel.finish(true);
+    const Vec2 origin = asset.bodies[0].pose.position;
+    if (bodies.size() > 1 || overlaps(panel.visible(), {origin, origin})) return panel.note();
+    return fmt::format("The origin, at ({}, {}), is out of view. {}", origin.x, origin.y,
+                       panel.note());
+}
+
+/// The columns of a sheet of `count` bodies, and the side of each square panel in pixels.
+struct SheetGrid {
+    std::size_t columns = 0;
+    double side = 0;
+
+    explicit SheetGrid(std::size_t count)
+        : columns(count <= 4 ? 2 : static_cast<std::size_t>(std::ceil(std::sqrt(count)))),
+          side(count <= 9 ? std::floor(812.0 / static_cast<double>(columns)) - cell_gap : 200) {}
+
+    double width() const {
+        return static_cast<double>(columns) * (side + cell_gap) - cell_gap +
+               2 * PictureLayout::margin;
+    }
+};
+
+/// A panel for each body. Gives a note as `add_placed` does.
+std::string add_sheet(PictureLayout& layout, const Asset& asset, BodyPainter& painter,
+                      std::span<const std::size_t> bodies) {
+    const SheetGrid grid(bodies.size());
+    const auto most_characters = static_cast<std::size_t>(grid.side / (12 * character_width));
+    bool is_rough = false;
+    Vec2 corner;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        if (i % grid.columns == 0) corner = layout.take(caption_height + grid.side + 6).min;
+        const AssetBody& body = asset.bodies[bodies[i]];
+        layout.picture().add(TextLine{.at = corner + Vec2{0, caption_height - 7},
+                                      .text = shortened(body.name, most_characters),
+                                      .bold = true});
+        const Vec2 top = corner + Vec2{0, caption_height};
+        Panel panel(layout.picture(), {top, top + Vec2{grid.side, grid.side}}, frame_of(body),
+                    asset.y_axis, 0.16 * grid.side);
+        panel.add_grid();
+        painter.paint(panel, bodies.subspan(i, 1));
+        panel.finish(false);
+        is_rough = is_rough || !panel.note().empty();
+        corner.x += grid.side + cell_gap;
+    }
+    std::string note = is_rough ? "Some shapes are drawn roughly, or as dots. " : "";
+    if (bodies.size() < asset.bodies.size())
+        note += fmt::format("Left out: {} of the bodies. ", asset.bodies.size() - bodies.size());
+    return note.empty() ? note : note + "--body NAME draws one alone.";
+}
+
+/// Keeps as many as a sheet holds, and first those that have findings.
+void choose_for_sheet(std::vector<std::size_t>& bodies, const BodyPainter& painter) {
+    if (bodies.size() <= most_cells) return;
+    const auto rank = [&](std::size_t body) {
+        return std::pair{!painter.has_findings(body), body};
+    };
+    std::ranges::nth_element(bodies, bodies.begin() + most_cells, {}, rank);
+    bodies.resize(most_cells);
+    std::ranges::sort(bodies);
+}
+
+}  // namespace
+
+Bounds extent_of(const Asset& asset) {
+    Bounds bounds = no_bounds;
+    for (const AssetBody& body : asset.bodies) bounds = merged(bounds, extent_of_body(body));
+    return bounds;
+}
+
+Picture shapes_picture(const Inspection& file, const DrawOptions& options,
+                       std::optional<PlacedImage> art) {
+    const Asset& asset = file.asset;
+    const std::vector<const SitedFinding*> listed = flaws_to_list(file);
+    BodyPainter painter(file, listed, art.has_value());
+    std::vector<std::size_t> bodies(asset.bodies.size());
+    std::iota(bodies.begin(), bodies.end(), 0);
+    const bool is_placed = options.layout == BodyLayout::automatic
+                               ? art || options.region || looks_placed(asset)
+                               : options.layout == BodyLayout::placed;
+    if (!is_placed) choose_for_sheet(bodies, painter);
+
+    PictureLayout layout(options.title, summary_of(asset),
+                         is_placed ? PictureLayout::usual_width : SheetGrid(bodies.size()).width());
+    const std::string note =
+        is_placed ? add_placed(layout, asset, painter, bodies, options.region, std::move(art))
+                  : add_sheet(layout, asset, painter, bodies);
+    layout.add_legend(painter.legend());
+    add_list(layout, listed, file.flaws.size());
+    if (!note.empty()) layout.add_paragraph(note);
+    return std::move(layout).finish();
+}
+
+}  // namespace shapekit::draw
