@@ -1,15 +1,16 @@
 #include <fmt/core.h>
 #include <shapekit/asset.h>
 #include <shapekit/draw.h>
+#include <shapekit/files.h>
 #include <shapekit/inspect.h>
 #include <shapekit/scene.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 
-#include "base/numbers.h"
-#include "base/words.h"
 #include "commands.h"
 #include "inputs.h"
 #include "output.h"
@@ -25,7 +26,7 @@ std::optional<Bounds> parse_region(std::string_view text) {
     std::vector<double> numbers;
     for (const std::string_view word : split_at(text, ',')) {
         const std::optional<double> number = parse_number(word);
-        if (!number || !(std::abs(*number) <= limits::coordinate)) return std::nullopt;
+        if (!number || !(std::abs(*number) <= 1e9)) return std::nullopt;
         numbers.push_back(*number);
     }
     if (numbers.size() != 4 || numbers[0] >= numbers[2] || numbers[1] >= numbers[3])
@@ -81,7 +82,7 @@ public:
     }
 
     Exit run() override {
-        if (const std::string misuse = settle_output(); !misuse.empty()) return usage_error(misuse);
+        if (const std::string misuse = choose_format(); !misuse.empty()) return usage_error(misuse);
         const Result<CheckOptions> check = shape_flags_.check_options(path_);
         if (!check) return fail(check.error());
         const Result<FileView> content = view_input(path_);
@@ -106,20 +107,14 @@ private:
     }
 
     /// These give what is wrong with the command line, or nothing.
-    std::string settle_output() {
+    std::string choose_format() {
         for (std::size_t i = 0; i < picture_endings.size() && !to_; ++i) {
             if (lower_case(output_).ends_with(picture_endings.at(i)))
                 to_ = static_cast<PictureFormat>(i);
         }
-        if (!to_ && output_ != "-") {
-            return fmt::format("{} does not end in {}; rename it, or give --to", quote(output_),
-                               listed(picture_endings));
-        }
-        for (const std::string& input : {path_, art_path_}) {
-            if (const Result<void> safe = refuse_to_replace(input, output_); !safe)
-                return safe.error().message;
-        }
-        return {};
+        if (to_ || output_ == "-") return {};
+        return fmt::format("{} does not end in {}; rename it, or give --to", quote(output_),
+                           listed(picture_endings));
     }
 
     std::string misplaced_flag(bool is_a_scene) const {
@@ -136,7 +131,13 @@ private:
         return {};
     }
 
-    Result<DrawOptions> draw_options() const {
+    /// Reads the art. Fails if the output is an input; `named` are those that the file names.
+    Result<DrawOptions> prepare(std::vector<std::string> named) {
+        named.push_back(art_path_);
+        if (const Result<void> safe =
+                shape_flags_.check_outputs(path_, std::move(named), {output_});
+            !safe)
+            return safe.error();
         DrawOptions options = drawing_;
         options.title = input_name(path_);
         options.format = to_.value_or(PictureFormat::svg);
@@ -171,11 +172,11 @@ private:
                         shape_flags_.importing()});
     }
 
-    Exit render_shapes(std::string_view content, const CheckOptions& check) const {
+    Exit render_shapes(std::string_view content, const CheckOptions& check) {
         const Result<Inspection> file = read_shapes(content, check);
         if (!file) return fail(file.error());
         for (const SitedFinding& flaw : file->flaws) report({flaw.finding});
-        const Result<DrawOptions> options = draw_options();
+        const Result<DrawOptions> options = prepare({});
         if (!options) return fail(options.error());
         const Exit saved = save(draw_shapes(*file, *options));
         return saved == Exit::done && std::ranges::any_of(file->flaws, hides_a_shape)
@@ -183,12 +184,12 @@ private:
                    : saved;
     }
 
-    Exit render_scene(std::string_view content, const CheckOptions& check) const {
+    Exit render_scene(std::string_view content, const CheckOptions& check) {
         const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check, output_);
         if (!scene) return fail(scene.error());
         const Result<Simd> simd = simd_from_environment();
         if (!simd) return fail(simd.error());
-        Result<DrawOptions> options = draw_options();
+        Result<DrawOptions> options = prepare(scene->files());
         if (!options) return fail(options.error());
         options->y_axis = check.y_axis.value_or(YAxis::up);
         options->run = {threads_, *simd};

@@ -1,8 +1,8 @@
 #include "draw/page.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
-#include "base/escape.h"
 #include "draw/picture.h"
 
 namespace shapekit::draw {

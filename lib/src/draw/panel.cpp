@@ -1,10 +1,10 @@
 #include "draw/panel.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 
-#include "base/words.h"
 #include "geometry/vector.h"
 
 namespace shapekit::draw {

@@ -1,6 +1,7 @@
 #include "draw/picture.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 extern "C" {
 #include <b64/cencode.h>
 }
@@ -8,7 +9,6 @@ extern "C" {
 #include <algorithm>
 #include <cmath>
 
-#include "base/escape.h"
 #include "base/unicode.h"
 
 namespace shapekit::draw {

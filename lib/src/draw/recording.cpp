@@ -1,12 +1,11 @@
 #include "draw/recording.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <array>
 
-#include "base/escape.h"
-#include "base/numbers.h"
 #include "draw/terrain.h"
 #include "geometry/vector.h"
 

@@ -1,12 +1,12 @@
 #include "draw/scene_picture.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/name_pattern.h"
-#include "base/words.h"
 #include "draw/contacts.h"
 #include "draw/figure.h"
 #include "draw/framing.h"

@@ -1,11 +1,11 @@
 #include "draw/shapes_picture.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "base/words.h"
 #include "draw/body_painter.h"
 #include "draw/figure.h"
 #include "draw/symbols.h"

@@ -1,11 +1,10 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <array>
 #include <cmath>
 #include <set>
 
-#include "base/escape.h"
-#include "base/numbers.h"
 #include "draw/picture.h"
 
 namespace shapekit::draw {
