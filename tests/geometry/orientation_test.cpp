@@ -3,7 +3,7 @@
 #include <numbers>
 #include <random>
 
-#include "geometry/space.h"
+#include "geometry/map_vec3.h"
 #include "support/catch.h"
 
 namespace shapekit::test {
@@ -11,7 +11,7 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 
-Raised on_map(Vec3 v) { return {{v.x, -v.z}, v.y}; }
+MapVec3 on_map(Vec3 v) { return {{v.x, -v.z}, v.y}; }
 
 double apart(Vec3 a, Vec3 b) { return length(on_map(a) - on_map(b)); }
 

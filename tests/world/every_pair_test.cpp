@@ -3,25 +3,25 @@
 #include <random>
 #include <set>
 
-#include "geometry/space.h"
+#include "geometry/map_vec3.h"
 #include "support/catch.h"
 #include "support/worlds.h"
-#include "world/party.h"
+#include "world/participant.h"
 
 namespace shapekit::test {
 namespace {
 
 struct Ball {
-    Party party;
-    Raised position;
-    Raised move;  ///< In a step.
+    Participant participant;
+    MapVec3 position;
+    MapVec3 move;  ///< In a step.
     double radius = 0;
     double mass = 0;
     Compound shape;
 };
 
 struct Block {
-    Party party;
+    Participant participant;
     Compound shape;
     Pose pose;
     Vec2 move;
@@ -34,8 +34,8 @@ public:
     std::vector<Ball> balls;
     std::vector<Block> blocks;
 
-    std::set<Parties> step() {
-        std::set<Parties> hits;
+    std::set<ParticipantPair> step() {
+        std::set<ParticipantPair> hits;
         for (double left = 1; left > 0;) {
             Next next{left};
             for (Ball& ball : balls) {
@@ -57,12 +57,12 @@ private:
         Ball* ball = nullptr;
         Ball* other = nullptr;
         const Block* block = nullptr;
-        Raised normal;
+        MapVec3 normal;
     };
 
     static void test(Ball& a, Ball& b, Next& next) {
-        const Raised gap = b.position - a.position;
-        const Raised move = b.move - a.move;
+        const MapVec3 gap = b.position - a.position;
+        const MapVec3 move = b.move - a.move;
         const double reach = a.radius + b.radius;
         const double nearest = -dot(gap, move) / dot(move, move);
         if (nearest <= 0 || length(gap) < 0.99 * reach) return;
@@ -70,29 +70,29 @@ private:
         if (miss >= reach) return;
         const double wait =
             std::max(0.0, nearest - std::sqrt(reach * reach - miss * miss) / length(move));
-        const Raised touch = gap + wait * move;
+        const MapVec3 touch = gap + wait * move;
         if (wait < next.wait) next = {wait, &a, &b, nullptr, 1 / length(touch) * touch};
     }
 
     static void test(Ball& ball, const Block& block, Next& next) {
-        const Vec2 move = ball.move.flat - block.move;
+        const Vec2 move = ball.move.xy - block.move;
         const auto hit =
-            first_impact(ball.shape, {ball.position.flat}, move, block.shape, block.pose);
+            first_impact(ball.shape, {ball.position.xy}, move, block.shape, block.pose);
         if (hit && hit->fraction < next.wait && dot(hit->normal, move) > 0)
             next = {hit->fraction, &ball, nullptr, &block, {hit->normal}};
     }
 
-    static Parties bounce(const Next& next) {
+    static ParticipantPair bounce(const Next& next) {
         Ball& a = *next.ball;
         if (next.block != nullptr) {
-            a.move -= 2 * dot(a.move - Raised{next.block->move}, next.normal) * next.normal;
-            return {next.block->party, a.party};
+            a.move -= 2 * dot(a.move - MapVec3{next.block->move}, next.normal) * next.normal;
+            return {next.block->participant, a.participant};
         }
         Ball& b = *next.other;
         const double change = 2 * dot(a.move - b.move, next.normal) / (a.mass + b.mass);
         a.move -= change * b.mass * next.normal;
         b.move += change * a.mass * next.normal;
-        return {a.party, b.party};
+        return {a.participant, b.participant};
     }
 };
 
@@ -143,7 +143,7 @@ struct RandomScene {
         EveryPair all;
         for (const Particle& p : world.particles()) {
             const EmitterSettings& kind = emitters[p.emitter - first_emitter_id];
-            all.balls.push_back({Party::of(p.emitter, p.number),
+            all.balls.push_back({Participant::of(p.emitter, p.number),
                                  {p.position, p.elevation},
                                  {p.velocity / 60, p.climb / 60},
                                  kind.radius,
@@ -151,8 +151,8 @@ struct RandomScene {
                                  disc(kind.radius)});
         }
         for (BodyId id = 0; id < shapes.size(); ++id)
-            all.blocks.push_back(
-                {Party::of(id), shapes[id], world.state(id).pose, world.state(id).velocity / 60});
+            all.blocks.push_back({Participant::of(id), shapes[id], world.state(id).pose,
+                                  world.state(id).velocity / 60});
         return all;
     }
 
@@ -170,11 +170,11 @@ TEST_CASE("the grid finds exactly the hits that testing every pair finds", "[par
         for (int step = 0; step < 2; ++step) {
             CAPTURE(seed, step);
             EveryPair reference = scene.copy();
-            const std::set<Parties> expected = reference.step();
-            std::set<Parties> found;
+            const std::set<ParticipantPair> expected = reference.step();
+            std::set<ParticipantPair> found;
             for (const Event& event : run(scene.world, 1))
                 if (event.type != EventType::end && is_emitter(event.b))
-                    found.insert(parties_of(event));
+                    found.insert(pair_of(event));
             REQUIRE(found == expected);
             total += found.size();
 

@@ -14,9 +14,9 @@ namespace {
 constexpr double largest = std::numeric_limits<double>::max();
 
 /// Remembers the first fault among an owner's settings.
-class Checker {
+class SettingsChecker {
 public:
-    explicit Checker(std::string_view owner = {}, std::string_view name = {})
+    explicit SettingsChecker(std::string_view owner = {}, std::string_view name = {})
         : owner_(owner), name_(name) {}
 
     void require(bool holds, std::string_view fault) {
@@ -80,7 +80,7 @@ private:
     std::string fault_;
 };
 
-void check_terrain(Checker& check, const Terrain& terrain, bool map_view) {
+void check_terrain(SettingsChecker& check, const Terrain& terrain, bool map_view) {
     const HeightMap& map = terrain.height_map;
     check.require(!map_view || terrain.points.empty(), "terrain points are for the side view");
     check.require(map_view || map.heights.empty(), "terrain heights are for the map view");
@@ -99,7 +99,7 @@ void check_terrain(Checker& check, const Terrain& terrain, bool map_view) {
     for (const double height : map.heights) check.coordinate("a terrain height", height);
 }
 
-void check_grid(Checker& check, const GridSettings& grid) {
+void check_grid(SettingsChecker& check, const GridSettings& grid) {
     if (grid.cell) check.positive("grid cell", *grid.cell, limits::coordinate);
     if (!grid.bounds) return;
     const Vec2 size = grid.bounds->max - grid.bounds->min;
@@ -113,7 +113,7 @@ void check_grid(Checker& check, const GridSettings& grid) {
 
 Result<void> check_settings(const WorldSettings& settings) {
     const bool map_view = settings.view == View::map;
-    Checker check;
+    SettingsChecker check;
     check.positive("rate", settings.rate);
     check.positive("units_per_meter", settings.units_per_meter);
     check.not_negative("threads", settings.threads);
@@ -128,7 +128,7 @@ Result<void> check_settings(const WorldSettings& settings) {
 }
 
 Result<void> check_settings(const BodySettings& body, bool map_view) {
-    Checker check("body", body.name);
+    SettingsChecker check("body", body.name);
     check.require(!body.shape.pieces().empty(), "its shape has no pieces");
     check.point("position", body.pose.position);
     check.finite("angle", body.pose.angle);
@@ -153,7 +153,7 @@ Result<void> check_settings(const BodySettings& body, bool map_view) {
 }
 
 Result<void> check_settings(const EmitterSettings& emitter, bool map_view, std::size_t bodies) {
-    Checker check("emitter", emitter.name);
+    SettingsChecker check("emitter", emitter.name);
     check.require(!emitter.from || *emitter.from < bodies, "from is not the id of a body");
     check.require(!emitter.from || (!emitter.region && !emitter.elevation),
                   "from decides where particles start, so it takes no region or elevation");

@@ -1,73 +1,50 @@
 #include "world/contact_log.h"
 
-#include <algorithm>
+#include <cassert>
+#include <utility>
 
 namespace shapekit {
 namespace {
 
-Event event_of(const Contact& contact, EventType type) {
-    const auto [a, b] = contact.parties;
+Event event_of(const WorldContact& contact, EventType type) {
+    const auto [a, b] = contact.pair;
     const bool ended = type == EventType::end;
     return {.type = type,
             .sensor = contact.sensor,
             .a = a.id(),
             .b = b.id(),
-            .point = contact.point.flat,
-            .normal = contact.normal.flat,
+            .point = contact.point.xy,
+            .normal = contact.normal.xy,
             .depth = ended ? 0 : contact.depth,
             .speed = ended ? 0 : contact.speed,
             .impulse = ended ? 0 : contact.impulse,
             .particle_a = a.number(),
             .particle_b = b.number(),
-            .elevation = contact.point.up,
-            .normal_up = contact.normal.up};
+            .elevation = contact.point.z,
+            .normal_up = contact.normal.z};
 }
 
 }  // namespace
 
-void ContactLog::add(const Contact& contact) {
-    const auto index = static_cast<std::uint32_t>(contacts_.size());
-    Contact& kept = contacts_.emplace_back(contact);
-    if (kept.parties.second < kept.parties.first) {
-        std::swap(kept.parties.first, kept.parties.second);
-        kept.normal = Raised{} - kept.normal;
+void ContactLog::add(WorldContact contact) {
+    assert(contact.pair.first != contact.pair.second);
+    // Only a diverging body, whose numbers overflow, gives a length of 0 or NaN.
+    assert(!std::isnormal(length(contact.normal)) || std::abs(length(contact.normal) - 1) < 1e-3);
+    if (contact.pair.second < contact.pair.first) {
+        std::swap(contact.pair.first, contact.pair.second);
+        contact.normal = MapVec3{} - contact.normal;  // Negation would turn 0 into -0.
     }
-    added_.push_back({kept.parties, index});
-}
-
-void ContactLog::sort_and_join() {
-    if (!std::ranges::is_sorted(added_)) std::ranges::sort(added_);
-    std::size_t count = 0;
-    for (const Entry& entry : added_) {
-        if (count > 0 && added_[count - 1].parties == entry.parties) {
-            contacts_[added_[count - 1].index].impulse += contacts_[entry.index].impulse;
-        } else {
-            added_[count++] = entry;
-        }
-    }
-    added_.resize(count);
+    tracker_.begin(contact.pair, contact);
 }
 
 void ContactLog::close(std::vector<Event>& events) {
-    sort_and_join();
-    auto last = open_.begin();
-    const auto end_last = [&] {
-        events.push_back(event_of(last_contacts_[last->index], EventType::end));
-    };
-    for (const Entry& entry : added_) {
-        for (; last != open_.end() && last->parties < entry.parties; ++last) end_last();
-        const bool lasts = last != open_.end() && last->parties == entry.parties;
-        if (lasts) ++last;
-        if (lasts && !persist_events_) continue;
-        events.push_back(
-            event_of(contacts_[entry.index], lasts ? EventType::persist : EventType::begin));
-    }
-    for (; last != open_.end(); ++last) end_last();
-
-    std::swap(open_, added_);
-    std::swap(last_contacts_, contacts_);
-    added_.clear();
-    contacts_.clear();
+    tracker_.finish_momentary([&](ContactPhase phase, auto contacts) {
+        if (phase == ContactPhase::persist && !persist_events_) return;
+        WorldContact first = contacts.front();
+        for (const WorldContact& later : contacts | std::views::drop(1))
+            first.impulse += later.impulse;
+        events.push_back(event_of(first, event_type(phase)));
+    });
 }
 
 }  // namespace shapekit

@@ -5,17 +5,19 @@
 #include <numbers>
 #include <vector>
 
+#include "collide/convex.h"
+
 namespace shapekit {
 namespace {
 
 /// A place along one axis of the map, between two of its heights.
-struct Between {
+struct GridInterval {
     std::size_t low = 0;
     std::size_t high = 0;  ///< The same as `low` beyond the edges.
     double part = 0;
 };
 
-Between between(double cells, std::size_t count) {
+GridInterval interval_at(double cells, std::size_t count) {
     if (std::isnan(cells) || cells < 0) return {};
     if (cells >= static_cast<double>(count - 1)) return {count - 1, count - 1};
     const auto low = static_cast<std::size_t>(cells);
@@ -23,9 +25,9 @@ Between between(double cells, std::size_t count) {
 }
 
 /// The lines of heights that a move crosses along one axis, in order. Distances are in cells.
-class Crossings {
+class GridCrossings {
 public:
-    Crossings(double from, double move, std::size_t count)
+    GridCrossings(double from, double move, std::size_t count)
         : from_(from),
           move_(move),
           last_(static_cast<double>(count - 1)),
@@ -49,7 +51,8 @@ private:
     double line_;
 };
 
-/// Where from 0 to 1 the parabola with these values at 0, 1/2 and 1 first comes down to 0.
+/// The least t in [0, 1] at which a t^2 + b t + start, the parabola with these values at 0, 1/2 and
+/// 1, is 0. The form 2 start / (sqrt(b^2 - 4 a start) - b) also holds when a is 0.
 std::optional<double> first_root(double start, double middle, double end) {
     if (start <= 0) return 0;
     const double a = 2 * (start - 2 * middle + end);
@@ -74,19 +77,10 @@ std::vector<Vec2> outline_of(const Piece& piece, const Pose& pose) {
     return outline;
 }
 
-bool encloses(std::span<const Vec2> convex, Vec2 point) {
-    Vec2 tail = convex.back();
-    for (const Vec2 head : convex) {
-        if (cross(head - tail, point - tail) < 0) return false;
-        tail = head;
-    }
-    return true;
-}
-
 }  // namespace
 
 /// The height and the slope at a point.
-struct Ground::Patch {
+struct Ground::HeightSample {
     double height;
     Vec2 gradient;
 };
@@ -103,11 +97,11 @@ Ground::Ground(HeightMap map, double friction) : map_(std::move(map)), friction_
     highest_ = std::ranges::max(map_.heights);
 }
 
-Ground::Patch Ground::patch_at(Vec2 point) const {
+Ground::HeightSample Ground::sample(Vec2 point) const {
     if (is_flat()) return {highest_, {}};
     const Vec2 cells = (point - map_.origin) / map_.cell;
-    const Between x = between(cells.x, map_.columns);
-    const Between y = between(cells.y, rows_);
+    const GridInterval x = interval_at(cells.x, map_.columns);
+    const GridInterval y = interval_at(cells.y, rows_);
     const double* near = &map_.heights[(rows_ - 1 - y.low) * map_.columns];
     const double* far = &map_.heights[(rows_ - 1 - y.high) * map_.columns];
     const double near_rise = near[x.high] - near[x.low];
@@ -118,86 +112,89 @@ Ground::Patch Ground::patch_at(Vec2 point) const {
     return {near_height + y.part * rise.y, rise / map_.cell};
 }
 
-double Ground::height(Vec2 point) const { return patch_at(point).height; }
+double Ground::height(Vec2 point) const { return sample(point).height; }
 
-void Ground::Relief::include(double height) {
+/// Cuts a move at the grid's lines, and calls `visit(low, high)` with the fractions at which each
+/// part starts and ends, until it returns true.
+template <class Visit>
+void Ground::for_each_cell(Vec2 from, Vec2 move, const Visit& visit) const {
+    const Vec2 start = (from - map_.origin) / map_.cell;
+    const Vec2 cells = is_flat() ? Vec2{} : move / map_.cell;
+    GridCrossings x(start.x, cells.x, map_.columns);
+    GridCrossings y(start.y, cells.y, rows_);
+    for (double low = 0; low < 1;) {
+        const double high = std::min(x.next(), y.next());
+        if (visit(low, high)) return;
+        x.pass(high);
+        y.pass(high);
+        low = high;
+    }
+}
+
+void Ground::HeightRange::include(double height) {
     lowest = std::min(lowest, height);
     highest = std::max(highest, height);
 }
 
-void Ground::survey_edge(Vec2 from, Vec2 to, Relief& relief) const {
+void Ground::include_edge(Vec2 from, Vec2 to, HeightRange& range) const {
     const auto at = [&](double fraction) { return height(from + fraction * (to - from)); };
-    const Vec2 start = (from - map_.origin) / map_.cell;
-    const Vec2 cells = (to - from) / map_.cell;
-    Crossings x(start.x, cells.x, map_.columns);
-    Crossings y(start.y, cells.y, rows_);
-    // Between two crossings the height is a parabola, which may turn there.
-    for (double low = 0; low < 1;) {
-        const double high = std::min(x.next(), y.next());
+    for_each_cell(from, to - from, [&](double low, double high) {
         const double first = at(low);
         const double last = at(high);
         const double bend = 4 * (first - 2 * at((low + high) / 2) + last);
         const double turn = bend == 0 ? 0 : std::clamp(0.5 - (last - first) / bend, 0.0, 1.0);
-        relief.include(first);
-        relief.include(at(low + turn * (high - low)));
-        x.pass(high);
-        y.pass(high);
-        low = high;
-    }
+        range.include(first);
+        range.include(at(low + turn * (high - low)));  // The vertex of the parabola.
+        return false;
+    });
 }
 
-// Inside an outline, the ground can peak only at the map's own heights.
-void Ground::survey_inside(std::span<const Vec2> outline, Relief& relief) const {
+// A bilinear patch has no peak inside, so within an outline only the grid's points need testing.
+void Ground::include_interior(std::span<const Vec2> outline, HeightRange& range) const {
     Bounds box = no_bounds;
     for (const Vec2 corner : outline) box = merged(box, (corner - map_.origin) / map_.cell);
-    const std::size_t last_row = between(box.max.y, rows_).low;
-    const std::size_t last_column = between(box.max.x, map_.columns).low;
-    for (std::size_t y = between(box.min.y, rows_).low; y <= last_row; ++y) {
-        for (std::size_t x = between(box.min.x, map_.columns).low; x <= last_column; ++x) {
+    const std::size_t last_row = interval_at(box.max.y, rows_).low;
+    const std::size_t last_column = interval_at(box.max.x, map_.columns).low;
+    for (std::size_t y = interval_at(box.min.y, rows_).low; y <= last_row; ++y) {
+        for (std::size_t x = interval_at(box.min.x, map_.columns).low; x <= last_column; ++x) {
             const Vec2 point =
                 map_.origin + map_.cell * Vec2{static_cast<double>(x), static_cast<double>(y)};
-            if (encloses(outline, point)) relief.include(height(point));
+            if (exact::contact_between({outline}, {std::span(&point, 1)}))
+                range.include(height(point));
         }
     }
 }
 
-Ground::Relief Ground::relief_under(const Compound& shape, const Pose& pose) const {
+Ground::HeightRange Ground::range_under(const Compound& shape, const Pose& pose) const {
     if (is_flat()) return {lowest_, highest_};
-    Relief relief{highest_, lowest_};
+    HeightRange range{highest_, lowest_};
     for (const Piece& piece : shape.pieces()) {
         const std::vector<Vec2> outline = outline_of(piece, pose);
         for (std::size_t i = 0; i < outline.size(); ++i)
-            survey_edge(outline[i], outline[(i + 1) % outline.size()], relief);
-        survey_inside(outline, relief);
+            include_edge(outline[i], outline[(i + 1) % outline.size()], range);
+        include_interior(outline, range);
     }
-    return relief;
+    return range;
 }
 
-Raised Ground::normal(Vec2 point) const {
-    const Raised outward{Vec2{} - patch_at(point).gradient, 1};
+MapVec3 Ground::normal(Vec2 point) const {
+    const MapVec3 outward{Vec2{} - sample(point).gradient, 1};
     return (1 / length(outward)) * outward;
 }
 
-std::optional<double> Ground::sweep(const Raised& from, const Raised& move) const {
-    if (std::min(from.up, from.up + move.up) > highest_) return std::nullopt;
+std::optional<double> Ground::sweep(const MapVec3& from, const MapVec3& move) const {
+    if (std::min(from.z, from.z + move.z) > highest_) return std::nullopt;
     const auto gap = [&](double fraction) {
-        const Raised point = from + fraction * move;
-        return point.up - height(point.flat);
+        const MapVec3 point = from + fraction * move;
+        return point.z - height(point.xy);
     };
-    const Vec2 start = (from.flat - map_.origin) / map_.cell;
-    const Vec2 cells = is_flat() ? Vec2{} : move.flat / map_.cell;
-    Crossings x(start.x, cells.x, map_.columns);
-    Crossings y(start.y, cells.y, rows_);
-    // Between two crossings the gap is a parabola.
-    for (double low = 0; low < 1;) {
-        const double high = std::min(x.next(), y.next());
+    std::optional<double> hit;
+    for_each_cell(from.xy, move.xy, [&](double low, double high) {
         if (const auto root = first_root(gap(low), gap((low + high) / 2), gap(high)))
-            return low + *root * (high - low);
-        x.pass(high);
-        y.pass(high);
-        low = high;
-    }
-    return std::nullopt;
+            hit = low + *root * (high - low);
+        return hit.has_value();
+    });
+    return hit;
 }
 
 }  // namespace shapekit

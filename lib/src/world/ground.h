@@ -6,11 +6,12 @@
 #include <optional>
 #include <span>
 
-#include "geometry/space.h"
+#include "geometry/map_vec3.h"
 
 namespace shapekit {
 
-/// The surface of the map view: a height map that has been checked.
+/// The ground of the map view: a checked height map, interpolated bilinearly. Along a straight line
+/// within one cell its height is therefore a parabola.
 class Ground {
 public:
     Ground(HeightMap map, double friction);
@@ -24,26 +25,28 @@ public:
     double height(Vec2 point) const;
 
     /// The least and the greatest height of some part of the ground.
-    struct Relief {
+    struct HeightRange {
         double lowest;
         double highest;
 
         void include(double height);
     };
 
-    Relief relief_under(const Compound& shape, const Pose& pose) const;
+    HeightRange range_under(const Compound& shape, const Pose& pose) const;
 
     /// The unit vector out of the ground.
-    Raised normal(Vec2 point) const;
+    MapVec3 normal(Vec2 point) const;
 
     /// The fraction of `move` at which a point that starts above the ground first meets it.
-    std::optional<double> sweep(const Raised& from, const Raised& move) const;
+    std::optional<double> sweep(const MapVec3& from, const MapVec3& move) const;
 
 private:
-    struct Patch;
-    Patch patch_at(Vec2 point) const;
-    void survey_edge(Vec2 from, Vec2 to, Relief& relief) const;
-    void survey_inside(std::span<const Vec2> outline, Relief& relief) const;
+    struct HeightSample;
+    HeightSample sample(Vec2 point) const;
+    template <class Visit>
+    void for_each_cell(Vec2 from, Vec2 move, const Visit& visit) const;
+    void include_edge(Vec2 from, Vec2 to, HeightRange& range) const;
+    void include_interior(std::span<const Vec2> outline, HeightRange& range) const;
 
     HeightMap map_;
     std::size_t rows_ = 1;

@@ -28,53 +28,54 @@ Hit hit_of(const World& world, const Event& event, bool seen_by_a) {
 }  // namespace
 
 Objects::~Objects() {
-    for (const Link& link : links_) link.object->in_world_ = false;
+    for (const Attachment& attached : attachments_) attached.object->in_world_ = false;
 }
 
 void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
     if (!object) return;
-    places_[id] = links_.size();
-    const Link& link = links_.emplace_back(Link{id, object});
+    places_[id] = attachments_.size();
+    const Attachment& attached = attachments_.emplace_back(Attachment{id, object});
     object->in_world_ = true;
     object->requests_ = {};
     object->mass_object_ = {};
-    if (!link.has_body()) {
+    if (!attached.has_body()) {
         object->kind_ = is_emitter(id) ? Kind::particle : Kind::terrain;
         return;
     }
-    const BodyIndex body = stage_.index_of(id);
-    object->kind_ = stage_.traits(body).kind;
-    object->filter_ = stage_.filter(body);
-    show(link);
+    const BodyIndex body = space_.bodies.index_of(id);
+    object->kind_ = space_.bodies[body].kind;
+    object->filter_ = space_.bodies.filter(body);
+    sync(attached);
 }
 
-bool Objects::is_live(const Link& link) const {
-    return !link.has_body() || !stage_.engine.state(stage_.index_of(link.id)).removed;
+bool Objects::is_live(const Attachment& attached) const {
+    return !attached.has_body() ||
+           !space_.engine.state(space_.bodies.index_of(attached.id)).removed;
 }
 
-void Objects::show(const Link& link) {
-    if (!link.has_body()) return;
-    const BodyIndex body = stage_.index_of(link.id);
-    GameObject& object = *link.object;
-    object.state_ = stage_.state(body);
-    object.orientation_ = stage_.orientation(body);
+void Objects::sync(const Attachment& attached) {
+    if (!attached.has_body()) return;
+    const BodyIndex body = space_.bodies.index_of(attached.id);
+    GameObject& object = *attached.object;
+    object.state_ = space_.state(body);
+    object.orientation_ = space_.orientation(body);
 
     MassObject& mass = object.mass_object_;
-    const double inverse_mass = stage_.engine.inverse_mass(body);
+    const double inverse_mass = space_.engine.inverse_mass(body);
     mass.velocity = object.state_.velocity;
     mass.angular_velocity = object.state_.angular_velocity;
     mass.climb = object.state_.climb;
     mass.mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
-    mass.friction = stage_.traits(body).friction;
-    if (stage_.map_view) {
-        mass.gravity_force = map_.footing(body).pull;
-        mass.friction_force = map_.footing(body).friction.flat / stage_.step_seconds;
+    mass.friction = space_.bodies[body].friction;
+    if (space_.env.map_view) {
+        mass.gravity_force = map_.map_body(body).slope_force;
+        mass.friction_force = map_.map_body(body).friction_impulse.xy / space_.env.dt;
     } else {
-        mass.gravity_force = mass.mass * stage_.traits(body).gravity_scale * stage_.gravity.flat;
+        mass.gravity_force = mass.mass * space_.bodies[body].gravity_scale * space_.env.gravity.xy;
     }
 }
 
-/// What is impossible in what an object asks, or nothing.
+/// Why an object's requests are invalid; empty if they are not.
 std::string Objects::fault_of(const GameObject& object) const {
     const GameObject::Requests& asked = object.requests_;
     for (const BodyId emitter : asked.fire) {
@@ -93,50 +94,51 @@ std::string Objects::fault_of(const GameObject& object) const {
     return finite ? "" : "asks for a speed or a force that is not finite";
 }
 
-Result<void> Objects::carry_out(const World& world, const Link& link, bool step_follows) {
-    GameObject& object = *link.object;
+Result<void> Objects::apply_requests(const World& world, const Attachment& attached,
+                                     bool step_follows) {
+    GameObject& object = *attached.object;
     if (const std::string fault = fault_of(object); !fault.empty())
         return Error{Errc::invalid_input, fmt::format("at step {}, the object of '{}' {}",
                                                       world.step_count() + (step_follows ? 1 : 0),
-                                                      world.name(link.id), fault)};
+                                                      world.name(attached.id), fault)};
     const GameObject::Requests asked = std::exchange(object.requests_, {});
     for (const BodyId emitter : asked.fire) particles_.fire(emitter);
-    if (!link.has_body()) return {};
+    if (!attached.has_body()) return {};
 
-    const BodyIndex body = stage_.index_of(link.id);
-    Footing* footing = stage_.map_view ? &map_.footing(body) : nullptr;
+    const BodyIndex body = space_.bodies.index_of(attached.id);
+    MapBody* map_body = space_.env.map_view ? &map_.map_body(body) : nullptr;
     MassObject& mass = object.mass_object_;
-    if (asked.filter) stage_.set_filter(body, object.filter_);
-    if (asked.turn) turn(stage_, body, *asked.turn, object.orientation_);
-    if (stage_.engine.type(body) != BodyType::fixed) {
+    if (asked.filter) space_.set_filter(body, object.filter_);
+    if (asked.turn) turn(space_, body, *asked.turn, object.orientation_);
+    if (space_.engine.type(body) != BodyType::fixed) {
         if (asked.walk && step_follows)
-            walk(stage_, body, footing, *asked.walk, mass, obstructions_);
+            walk(space_, body, map_body, *asked.walk, mass, walk_limiter_);
         if (!step_follows) object.requests_.walk = asked.walk;
-        if (asked.jump) jump(stage_, *asked.jump, mass);
-        take_velocity(stage_, body, footing, mass);
-        if (step_follows) take_forces(stage_, body, footing, mass);
+        if (asked.jump) jump(space_, *asked.jump, mass);
+        apply_velocity(space_, body, map_body, mass);
+        if (step_follows) apply_forces(space_, body, map_body, mass);
     } else {
         mass = {};
     }
-    if (asked.remove) stage_.remove(body);
+    if (asked.remove) space_.remove(body);
     return {};
 }
 
 Result<void> Objects::update(const World& world, const Tick& tick) {
-    const std::size_t count = links_.size();
+    const std::size_t count = attachments_.size();
     // NOLINTNEXTLINE(modernize-loop-convert): an object that knows its world may add to the list.
     for (std::size_t i = 0; i < count; ++i) {
-        if (!is_live(links_[i])) continue;
-        links_[i].object->update(tick);
-        if (auto done = carry_out(world, links_[i], true); !done) return done;
+        if (!is_live(attachments_[i])) continue;
+        attachments_[i].object->update(tick);
+        if (auto done = apply_requests(world, attachments_[i], true); !done) return done;
     }
     return {};
 }
 
 Result<void> Objects::report(const World& world) {
-    obstructions_.end_step(stage_);
-    for (const Link& link : links_)
-        if (!link.object->state_.removed) show(link);
+    walk_limiter_.end_step(space_);
+    for (const Attachment& attached : attachments_)
+        if (!attached.object->state_.removed) sync(attached);
 
     std::vector<std::size_t> told;
     for (const Event& event : world.events()) {
@@ -145,14 +147,14 @@ Result<void> Objects::report(const World& world) {
             const auto found = places_.find(is_a ? event.a : event.b);
             if (found == places_.end()) continue;
             told.push_back(found->second);
-            links_[told.back()].object->on_hit(hit_of(world, event, is_a));
+            attachments_[told.back()].object->on_hit(hit_of(world, event, is_a));
         }
     }
     std::ranges::sort(told);
     told.erase(std::ranges::unique(told).begin(), told.end());
     for (const std::size_t i : told) {
-        if (auto done = carry_out(world, links_[i], false); !done) return done;
-        show(links_[i]);
+        if (auto done = apply_requests(world, attachments_[i], false); !done) return done;
+        sync(attachments_[i]);
     }
     return {};
 }

@@ -8,22 +8,22 @@
 #include <vector>
 
 #include "world/map/map_view.h"
-#include "world/obstructions.h"
 #include "world/particles/particle_system.h"
-#include "world/stage.h"
+#include "world/space.h"
+#include "world/walk_limiter.h"
 
 namespace shapekit {
 
-/// Runs a world's game objects: shows each its own body, and carries out what it asks.
+/// Runs a world's game objects: copies each body's state to its object, and applies its requests.
 class Objects {
 public:
-    Objects(Stage& stage, MapView& map, ParticleSystem& particles)
-        : stage_(stage), map_(map), particles_(particles) {}
+    Objects(Space& space, MapView& map, ParticleSystem& particles)
+        : space_(space), map_(map), particles_(particles) {}
     Objects(const Objects&) = delete;
     Objects& operator=(const Objects&) = delete;
     ~Objects();
 
-    bool empty() const { return links_.empty(); }
+    bool empty() const { return attachments_.empty(); }
 
     /// Whether the object already belongs to a body, an emitter or a terrain.
     static bool is_taken(const GameObject* object) {
@@ -33,31 +33,31 @@ public:
     /// Does nothing without an object.
     void attach(BodyId id, const std::shared_ptr<GameObject>& object);
 
-    /// Lets each move itself. Fails if one asks for the impossible.
+    /// Calls each object's `update`. Fails if a request is invalid, such as a speed of NaN.
     Result<void> update(const World& world, const Tick& tick);
 
-    /// Shows each the outcome of the step, and tells both sides of each `begin` event.
+    /// Gives each object its body's new state, and calls `on_hit` on both sides of each `begin`.
     Result<void> report(const World& world);
 
 private:
-    struct Link {
+    struct Attachment {
         BodyId id;
         std::shared_ptr<GameObject> object;
 
         bool has_body() const { return id < first_emitter_id; }
     };
 
-    bool is_live(const Link& link) const;
-    void show(const Link& link);
-    Result<void> carry_out(const World& world, const Link& link, bool step_follows);
+    bool is_live(const Attachment& attached) const;
+    void sync(const Attachment& attached);
+    Result<void> apply_requests(const World& world, const Attachment& attached, bool step_follows);
     std::string fault_of(const GameObject& object) const;
 
-    Stage& stage_;
+    Space& space_;
     MapView& map_;
     ParticleSystem& particles_;
-    Obstructions obstructions_;
-    std::vector<Link> links_;
-    std::unordered_map<BodyId, std::size_t> places_;  ///< In `links_`.
+    WalkLimiter walk_limiter_;
+    std::vector<Attachment> attachments_;
+    std::unordered_map<BodyId, std::size_t> places_;  ///< In `attachments_`.
 };
 
 }  // namespace shapekit

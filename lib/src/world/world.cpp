@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <stdexcept>
 
 #include "base/hash.h"
@@ -15,36 +16,28 @@
 namespace shapekit {
 namespace {
 
-/// How far below its lowest point side-view terrain is solid.
-constexpr double terrain_depth_meters = 100;
-
 Bounds extent_of(const Terrain& terrain, const Ground& ground) {
     Bounds extent = ground.bounds();
     for (const Vec2 point : terrain.points) extent = merged(extent, point);
     return extent;
 }
 
-EventType type_of(ContactPhase phase) {
-    if (phase == ContactPhase::begin) return EventType::begin;
-    return phase == ContactPhase::persist ? EventType::persist : EventType::end;
-}
-
 }  // namespace
 
 struct World::Impl {
-    Impl(const WorldSettings& settings, const Compound& line)
-        : stage(settings, line),
+    Impl(const WorldSettings& settings, const Compound& terrain)
+        : space(settings, terrain),
           map(settings.persist_events),
-          particles(settings, extent_of(settings.terrain, stage.ground)),
-          objects(stage, map, particles),
+          particles(settings, extent_of(settings.terrain, space.env.ground)),
+          objects(space, map, particles),
           rate(settings.rate) {
         objects.attach(terrain_id, settings.terrain.object);
     }
 
     BodyIndex index_of(BodyId body) const {
-        if (body >= stage.id_count())
+        if (body >= space.bodies.id_count())
             throw std::out_of_range(fmt::format("this world has no body {}", body));
-        return stage.index_of(body);
+        return space.bodies.index_of(body);
     }
 
     // Inline, or the library would export them along with `World`.
@@ -52,7 +45,7 @@ struct World::Impl {
     inline std::optional<BodyIndex> move_bodies();
     inline void move_particles();
 
-    Stage stage;
+    Space space;
     MapView map;
     ParticleSystem particles;
     Objects objects;
@@ -65,37 +58,39 @@ struct World::Impl {
 
 /// Returns a body that is no longer finite, if there is one.
 std::optional<BodyIndex> World::Impl::move_bodies() {
-    if (stage.map_view) map.begin_step(stage);
-    if (const std::optional<BodyIndex> diverged = stage.engine.step()) return diverged;
-    if (stage.map_view) return map.end_step(stage, events);
-    for (const ContactEvent& touch : stage.engine.events()) {
+    if (space.env.map_view) map.begin_step(space);
+    if (const std::optional<BodyIndex> diverged = space.engine.step()) return diverged;
+    if (space.env.map_view) return map.end_step(space, events);
+    for (const ContactEvent& contact : space.engine.events()) {
         const bool sensor =
-            !touch.solid && (stage.traits(touch.a).sensor || stage.traits(touch.b).sensor);
-        events.push_back({type_of(touch.phase), sensor, stage.id_of(touch.a), stage.id_of(touch.b),
-                          touch.point, touch.normal, touch.depth, touch.speed, touch.impulse});
+            !contact.solid && (space.bodies[contact.a].sensor || space.bodies[contact.b].sensor);
+        events.push_back({event_type(contact.phase), sensor, space.bodies.id_of(contact.a),
+                          space.bodies.id_of(contact.b), contact.point, contact.normal,
+                          contact.depth, contact.speed, contact.impulse});
     }
     return std::nullopt;
 }
 
 void World::Impl::move_particles() {
     const auto of_bodies = static_cast<std::ptrdiff_t>(events.size());
-    particles.end_step(stage, events);
-    std::ranges::inplace_merge(events, events.begin() + of_bodies, {}, parties_of);
+    particles.end_step(space, events);
+    std::ranges::inplace_merge(events, events.begin() + of_bodies, {}, pair_of);
 }
 
 Result<void> World::Impl::step(const World& world) {
-    const Tick tick{steps + 1, static_cast<double>(steps) / rate, stage.step_seconds};
+    const Tick tick{steps + 1, static_cast<double>(steps) / rate, space.env.dt};
     if (auto updated = objects.update(world, tick); !updated) return updated;
     events.clear();
     const bool has_particles = particles.emitter_count() > 0;
     if (has_particles) {
-        if (auto emitted = particles.begin_step(stage); !emitted) return emitted;
+        if (auto emitted = particles.begin_step(space); !emitted) return emitted;
     }
     if (const std::optional<BodyIndex> body = move_bodies())
         return Error{Errc::diverged,
                      fmt::format("the state of body '{}' is no longer finite at step {}",
-                                 stage.traits(*body).name, tick.step)};
+                                 space.bodies[*body].name, tick.step)};
     if (has_particles) move_particles();
+    assert(std::ranges::is_sorted(events, {}, pair_of));
     ++steps;
     return objects.empty() ? Result<void>() : objects.report(world);
 }
@@ -107,40 +102,39 @@ World::~World() = default;
 
 Result<World> World::create(const WorldSettings& settings) {
     if (auto valid = check_settings(settings); !valid) return valid.error();
-    const Result<Compound> line =
-        solid_below(settings.terrain.points, terrain_depth_meters * settings.units_per_meter);
-    if (!line) return line.error();
-    return World(std::make_unique<Impl>(settings, *line));
+    const Result<Compound> terrain = terrain_solid(settings);
+    if (!terrain) return terrain.error();
+    return World(std::make_unique<Impl>(settings, *terrain));
 }
 
 Result<BodyId> World::add(const BodySettings& body) {
-    Stage& stage = impl_->stage;
-    if (auto valid = check_settings(body, stage.map_view); !valid) return valid.error();
+    Space& space = impl_->space;
+    if (auto valid = check_settings(body, space.env.map_view); !valid) return valid.error();
     if (body_count() >= limits::bodies)
         return Error{Errc::invalid_argument,
                      fmt::format("a world is limited to {} bodies", limits::bodies)};
-    const BodyId id = stage.id_of(stage.add(body));
-    if (stage.map_view) impl_->map.add(body);
+    const BodyId id = space.bodies.id_of(space.add(body));
+    if (space.env.map_view) impl_->map.add(body);
     impl_->objects.attach(id, body.object);
     return id;
 }
 
 Result<BodyId> World::add_emitter(const EmitterSettings& emitter) {
-    if (auto valid = check_settings(emitter, impl_->stage.map_view, body_count()); !valid)
+    if (auto valid = check_settings(emitter, impl_->space.env.map_view, body_count()); !valid)
         return valid.error();
-    if (impl_->particles.emitter_count() >= Party::max_emitters)
+    if (impl_->particles.emitter_count() >= Participant::max_emitters)
         return Error{Errc::invalid_argument,
-                     fmt::format("a world is limited to {} emitters", Party::max_emitters)};
-    const BodyId id = impl_->particles.add(emitter, impl_->stage);
+                     fmt::format("a world is limited to {} emitters", Participant::max_emitters)};
+    const BodyId id = impl_->particles.add(emitter, impl_->space);
     impl_->objects.attach(id, emitter.object);
     return id;
 }
 
 void World::fire(BodyId emitter) { impl_->particles.fire(emitter); }
 
-void World::remove(BodyId body) { impl_->stage.remove(impl_->index_of(body)); }
+void World::remove(BodyId body) { impl_->space.remove(impl_->index_of(body)); }
 
-void World::prepare() { impl_->stage.engine.prepare(); }
+void World::prepare() { impl_->space.engine.prepare(); }
 
 Result<void> World::step() {
     if (impl_->outcome) impl_->outcome = impl_->step(*this);
@@ -151,19 +145,20 @@ Result<void> World::step() {
 std::span<const Event> World::events() const { return impl_->events; }
 
 std::optional<Overlap> World::deepest_overlap() const {
-    const std::optional<ContactEvent> touch = impl_->stage.engine.deepest();
-    if (!touch) return std::nullopt;
-    return Overlap{impl_->stage.id_of(touch->a), impl_->stage.id_of(touch->b), touch->depth};
+    const std::optional<ContactEvent> contact = impl_->space.engine.deepest();
+    if (!contact) return std::nullopt;
+    return Overlap{impl_->space.bodies.id_of(contact->a), impl_->space.bodies.id_of(contact->b),
+                   contact->depth};
 }
 
 std::uint64_t World::step_count() const { return impl_->steps; }
 
-std::size_t World::body_count() const { return impl_->stage.id_count(); }
+std::size_t World::body_count() const { return impl_->space.bodies.id_count(); }
 
 const std::string& World::name(BodyId body) const {
     if (body == terrain_id) return impl_->terrain_name;
     if (is_emitter(body)) return impl_->particles.settings(body).name;
-    return impl_->stage.traits(impl_->index_of(body)).name;
+    return impl_->space.bodies[impl_->index_of(body)].name;
 }
 
 std::string World::name(BodyId body, std::uint64_t particle) const {
@@ -172,35 +167,36 @@ std::string World::name(BodyId body, std::uint64_t particle) const {
 
 Kind World::kind(BodyId body) const {
     if (body == terrain_id) return Kind::terrain;
-    return is_emitter(body) ? Kind::particle : impl_->stage.traits(impl_->index_of(body)).kind;
+    return is_emitter(body) ? Kind::particle : impl_->space.bodies[impl_->index_of(body)].kind;
 }
 
-BodyType World::type(BodyId body) const { return impl_->stage.engine.type(impl_->index_of(body)); }
+BodyType World::type(BodyId body) const { return impl_->space.engine.type(impl_->index_of(body)); }
 
-BodyState World::state(BodyId body) const { return impl_->stage.state(impl_->index_of(body)); }
+BodyState World::state(BodyId body) const { return impl_->space.state(impl_->index_of(body)); }
 
 Orientation World::orientation(BodyId body) const {
-    return impl_->stage.orientation(impl_->index_of(body));
+    return impl_->space.orientation(impl_->index_of(body));
 }
 
 std::size_t World::particle_count() const { return impl_->particles.count(); }
 
 std::uint64_t World::emitted_count() const { return impl_->particles.emitted(); }
 
-std::vector<Particle> World::particles() const { return impl_->particles.list(impl_->stage); }
+std::vector<Particle> World::particles() const { return impl_->particles.list(impl_->space); }
 
-Result<Occupancy> World::occupancy() const { return impl_->particles.occupancy(impl_->stage); }
+Result<Occupancy> World::occupancy() const { return impl_->particles.occupancy(impl_->space); }
 
 std::uint64_t World::state_hash() const {
-    std::uint64_t hash = impl_->particles.hash(impl_->stage);
+    std::uint64_t hash = impl_->particles.hash(impl_->space);
     for (BodyId id = 0; id < body_count(); ++id) {
         const BodyState body = state(id);
+        const bool may_pitch = impl_->space.bodies.stores_orientation(impl_->index_of(id));
         const std::array numbers{
             body.pose.position.x,     body.pose.position.y,
             body.pose.angle,          body.velocity.x,
             body.velocity.y,          body.angular_velocity,
             body.elevation,           body.climb,
-            body.removed ? 1.0 : 0.0, impl_->stage.pitch(impl_->stage.index_of(id))};
+            body.removed ? 1.0 : 0.0, may_pitch ? orientation(id).pitch() : 0.0};
         hash = hash_bytes(std::as_bytes(std::span(numbers)), hash);
     }
     return hash;

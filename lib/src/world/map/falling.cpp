@@ -1,8 +1,18 @@
 #include "world/map/falling.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <utility>
+
+// In the air, climb' = climb - g dt and elevation' = elevation + (climb + climb') dt / 2, which is
+// exact. A body that ends up below its floor is put on it, and takes impulses along the floor's
+// normal n and against the slip s. With u its velocity relative to the floor,
+//
+//   P = (-u . n + e v) / (1/m + 1/m_floor)       F = -s / (1/m + 1/m_floor),  |F| <= mu P
+//
+// where e is the restitution and v the speed of approach when it reached the floor, rather than at
+// the end of the step. In P, a floor that is itself standing has 1/m_floor = 0.
 
 namespace shapekit {
 namespace {
@@ -15,209 +25,217 @@ constexpr double step_height = 0.02;  ///< A body rides over a lower rise withou
 constexpr double gentle_crease_cosine = 0.94;  ///< Of 20 degrees.
 
 /// One body's move up or down in a step.
-class Fall {
+class VerticalStep {
 public:
-    Fall(Stage& stage, BodyIndex body, Footing& footing)
-        : stage_(stage),
+    VerticalStep(Space& space, BodyIndex body, MapBody& map_body)
+        : space_(space),
           body_(body),
-          footing_(footing),
-          level_(stage.levels[body]),
-          state_(stage.engine.state(body)),
-          gravity_(-stage.gravity.up * stage.traits(body).gravity_scale) {}
+          map_body_(map_body),
+          vertical_(space.vertical[body]),
+          state_(space.engine.state(body)),
+          gravity_(-space.env.gravity.z * space.bodies[body].gravity_scale) {}
 
-    void take(std::span<const Stacking> stackings, ContactLog& log);
+    void run(std::span<const StackedPair> stacked_pairs, ContactLog& log);
 
 private:
-    struct Blow {
+    struct Landing {
         double speed = 0;
         double impulse = 0;
     };
 
     void move_freely();
     bool stop_at_rise();
-    double find_floor(std::span<const Stacking> stackings, double ground);
-    void meet_ceiling(const Stacking& stacking, double floor, ContactLog& log);
-    void stop_under_riders();
+    double find_floor(std::span<const StackedPair> stacked_pairs, double ground);
+    void meet_ceiling(const StackedPair& stacked, double floor, ContactLog& log);
+    void clamp_to_headroom();
     void round_crease(double lift);
     double gained_since_landing() const;
-    Blow land(const Raised& normal);
-    void speed_up(BodyIndex body, const Raised& gain);
-    Raised floor_normal() const;
+    Landing land(const MapVec3& normal);
+    void add_velocity(BodyIndex body, const MapVec3& gain);
+    MapVec3 floor_normal() const;
 
-    Stage& stage_;
+    Space& space_;
     BodyIndex body_;
-    Footing& footing_;
-    Level& level_;
+    MapBody& map_body_;
+    VerticalState& vertical_;
     RigidState state_;
     double gravity_;
 };
 
-void Fall::move_freely() {
-    if (!level_.standing) level_.climb -= gravity_ * stage_.step_seconds;
-    level_.elevation += (footing_.start_climb + level_.climb) / 2 * stage_.step_seconds;
+void VerticalStep::move_freely() {
+    if (!vertical_.standing) vertical_.climb -= gravity_ * space_.env.dt;
+    vertical_.elevation += (map_body_.start_climb + vertical_.climb) / 2 * space_.env.dt;
 }
 
 /// The engine knows nothing of hills, so a body that ran into one is taken back to where it did.
-bool Fall::stop_at_rise() {
-    const Raised move = Raised{state_.center, level_.elevation} - footing_.start;
-    if (stage_.ground.is_flat() || move.flat == Vec2{}) return false;
+bool VerticalStep::stop_at_rise() {
+    const MapVec3 move = MapVec3{state_.center, vertical_.elevation} - map_body_.start;
+    if (space_.env.ground.is_flat() || move.xy == Vec2{}) return false;
     const std::optional<double> fraction =
-        stage_.ground.sweep(footing_.start + step_height * stage_.meter * upwards, move);
+        space_.env.ground.sweep(map_body_.start + step_height * space_.env.meter * unit_z, move);
     if (!fraction) return false;
-    const Vec2 back = (*fraction - 1) * move.flat;
-    stage_.engine.set_pose(body_, {state_.pose.position + back, state_.pose.angle});
-    state_ = stage_.engine.state(body_);
-    level_.elevation = stage_.ground.height(state_.center);
+    const Vec2 back = (*fraction - 1) * move.xy;
+    space_.engine.set_pose(body_, {state_.pose.position + back, state_.pose.angle});
+    state_ = space_.engine.state(body_);
+    vertical_.elevation = space_.env.ground.height(state_.center);
     return true;
 }
 
 /// The height of the highest thing below, which becomes its support.
-double Fall::find_floor(std::span<const Stacking> stackings, double ground) {
+double VerticalStep::find_floor(std::span<const StackedPair> stacked_pairs, double ground) {
     double floor = ground;
-    for (const Stacking& stacking : stackings) {
-        if (!stacking.other_is_below || stage_.levels[stacking.other].top() <= floor) continue;
-        floor = stage_.levels[stacking.other].top();
-        footing_.support = stacking.other;
+    for (const StackedPair& stacked : stacked_pairs) {
+        assert(stacked.body == body_);
+        if (!stacked.other_is_below || space_.vertical[stacked.other].top() <= floor) continue;
+        floor = space_.vertical[stacked.other].top();
+        map_body_.support = stacked.other;
     }
     return floor;
 }
 
-void Fall::stop_under_riders() {
-    if (level_.top() <= footing_.highest_top) return;
-    level_.elevation = footing_.highest_top - level_.height;
-    level_.climb = std::min(level_.climb, 0.0);
+void VerticalStep::clamp_to_headroom() {
+    if (vertical_.top() <= map_body_.max_top) return;
+    vertical_.elevation = map_body_.max_top - vertical_.height;
+    vertical_.climb = std::min(vertical_.climb, 0.0);
 }
 
-/// A height map's gentle creases stand for a smooth curve, which takes no energy. So this gives the
-/// body what it is about to lose in turning, less the work of the `lift` that put it on the ground.
-void Fall::round_crease(double lift) {
-    if (stage_.ground.is_flat() || footing_.support || footing_.walking) return;
-    const Raised before = stage_.ground.normal(footing_.start.flat);
-    const Raised normal = stage_.ground.normal(state_.center);
+/// A gentle crease between cells stands for a smooth curve, which takes no energy. The next step
+/// removes the velocity along the new normal, so this scales the velocity until what will be left
+/// has |v'|^2 = |v|^2 - 2 g lift, where `lift` is how far the body was raised onto the ground.
+void VerticalStep::round_crease(double lift) {
+    if (space_.env.ground.is_flat() || map_body_.support || map_body_.walking) return;
+    const MapVec3 before = space_.env.ground.normal(map_body_.start.xy);
+    const MapVec3 normal = space_.env.ground.normal(state_.center);
     if (normal == before || dot(normal, before) < gentle_crease_cosine) return;
-    const Raised velocity{state_.velocity, level_.climb};
+    const MapVec3 velocity{state_.velocity, vertical_.climb};
     const double parting = dot(velocity, normal);
     const double left = length(velocity - parting * normal);
     // The turn is spread over the next step, which lifts it a little more.
-    lift -= parting * stage_.step_seconds / 2 * (1 / normal.up - normal.up);
+    lift -= parting * space_.env.dt / 2 * (1 / normal.z - normal.z);
     const double already_lost = dot(velocity, before);
     const double due = dot(velocity, velocity) - already_lost * already_lost - 2 * gravity_ * lift;
-    const double hop = hop_speed * stage_.meter;
+    const double hop = liftoff_speed * space_.env.meter;
     if (parting > hop || left < hop || due <= 0) return;
-    speed_up(body_, (std::sqrt(due) / left - 1) * velocity);
+    add_velocity(body_, (std::sqrt(due) / left - 1) * velocity);
 }
 
-void Fall::meet_ceiling(const Stacking& stacking, double floor, ContactLog& log) {
-    const Level& above = stage_.levels[stacking.other];
-    const double top = std::max(level_.elevation, floor) + level_.height;
-    if (top < above.elevation - touching_gap * stage_.meter) return;
-    const double speed = std::max(0.0, level_.climb - above.climb);
+void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, ContactLog& log) {
+    const VerticalState& above = space_.vertical[stacked.other];
+    const double top = std::max(vertical_.elevation, floor) + vertical_.height;
+    if (top < above.elevation - touching_gap * space_.env.meter) return;
+    const double speed = std::max(0.0, vertical_.climb - above.climb);
     const double restitution =
-        speed > least_bounce_speed * stage_.meter
-            ? std::max(stage_.traits(body_).restitution, stage_.traits(stacking.other).restitution)
+        speed > least_bounce_speed * space_.env.meter
+            ? std::max(space_.bodies[body_].restitution, space_.bodies[stacked.other].restitution)
             : 0;
-    level_.elevation = above.elevation - level_.height;
-    level_.climb -= (1 + restitution) * speed;
-    log.add({{stage_.party(body_), stage_.party(stacking.other)},
-             {stacking.point, above.elevation},
-             upwards,
+    vertical_.elevation = above.elevation - vertical_.height;
+    vertical_.climb -= (1 + restitution) * speed;
+    log.add({{space_.bodies.participant(body_), space_.bodies.participant(stacked.other)},
+             {stacked.point, above.elevation},
+             unit_z,
              0,
              speed,
-             (1 + restitution) * speed / stage_.engine.inverse_mass(body_)});
+             (1 + restitution) * speed / space_.engine.inverse_mass(body_)});
 }
 
-void Fall::speed_up(BodyIndex body, const Raised& gain) {
-    const RigidState state = stage_.engine.state(body);
-    if (gain.flat != Vec2{})
-        stage_.engine.set_velocity(body, state.velocity + gain.flat, state.angular_velocity);
-    stage_.levels[body].climb += gain.up;
+void VerticalStep::add_velocity(BodyIndex body, const MapVec3& gain) {
+    const RigidState state = space_.engine.state(body);
+    if (gain.xy != Vec2{})
+        space_.engine.set_velocity(body, state.velocity + gain.xy, state.angular_velocity);
+    space_.vertical[body].climb += gain.z;
 }
 
-/// How much of its downward speed it would only have gained after meeting the floor.
-double Fall::gained_since_landing() const {
-    const double drop = std::max(0.0, footing_.start.up - level_.elevation);
-    const double squared = footing_.start_climb * footing_.start_climb + 2 * gravity_ * drop;
-    return level_.standing || squared < 0 ? 0 : std::max(0.0, -level_.climb - std::sqrt(squared));
+/// How much of its downward speed it gained below the floor, where v^2 = v_start^2 + 2 g drop.
+double VerticalStep::gained_since_landing() const {
+    const double drop = std::max(0.0, map_body_.start.z - vertical_.elevation);
+    const double squared = map_body_.start_climb * map_body_.start_climb + 2 * gravity_ * drop;
+    return vertical_.standing || squared < 0 ? 0
+                                             : std::max(0.0, -vertical_.climb - std::sqrt(squared));
 }
 
-Fall::Blow Fall::land(const Raised& normal) {
-    const std::optional<BodyIndex> support = footing_.support;
-    const Raised relative =
-        Raised{state_.velocity, level_.climb} - velocity_under(stage_, support, state_.center);
+VerticalStep::Landing VerticalStep::land(const MapVec3& normal) {
+    const std::optional<BodyIndex> support = map_body_.support;
+    const MapVec3 relative =
+        MapVec3{state_.velocity, vertical_.climb} - velocity_under(space_, support, state_.center);
     const double closing = std::max(0.0, -dot(relative, normal));
-    const double speed = std::max(0.0, closing - gained_since_landing() * normal.up);
-    double restitution = stage_.traits(body_).restitution;
-    if (support) restitution = std::max(restitution, stage_.traits(*support).restitution);
-    if (speed <= least_bounce_speed * stage_.meter) restitution = 0;
+    const double speed = std::max(0.0, closing - gained_since_landing() * normal.z);
+    double restitution = space_.bodies[body_].restitution;
+    if (support) restitution = std::max(restitution, space_.bodies[*support].restitution);
+    if (speed <= least_bounce_speed * space_.env.meter) restitution = 0;
 
-    const double own = stage_.engine.inverse_mass(body_);
-    const double other = support ? stage_.engine.inverse_mass(*support) : 0;
-    const double other_lift = support && !stage_.levels[*support].standing ? other : 0;
+    const double own = space_.engine.inverse_mass(body_);
+    const double other = support ? space_.engine.inverse_mass(*support) : 0;
+    const double other_lift = support && !space_.vertical[*support].standing ? other : 0;
     const double impulse = (closing + restitution * speed) / (own + other_lift);
-    const Raised slip = relative - dot(relative, normal) * normal;
-    const double grip = footing_.walking ? 0 : friction_between(stage_, body_, support);
-    const Raised total = impulse * normal + at_most(-1 / (own + other) * slip, grip * impulse);
-    speed_up(body_, own * total);
-    if (support && other > 0) speed_up(*support, {-other * total.flat, -other_lift * total.up});
-    level_.standing = restitution == 0;
+    const MapVec3 slip = relative - dot(relative, normal) * normal;
+    const double grip = map_body_.walking ? 0 : friction_between(space_, body_, support);
+    const MapVec3 total =
+        impulse * normal + clamp_length(-1 / (own + other) * slip, grip * impulse);
+    add_velocity(body_, own * total);
+    if (support && other > 0) add_velocity(*support, {-other * total.xy, -other_lift * total.z});
+    vertical_.standing = restitution == 0;
     return {speed, impulse};
 }
 
-Raised Fall::floor_normal() const {
-    return footing_.support ? upwards : stage_.ground.normal(state_.center);
+MapVec3 VerticalStep::floor_normal() const {
+    return map_body_.support ? unit_z : space_.env.ground.normal(state_.center);
 }
 
-void Fall::take(std::span<const Stacking> stackings, ContactLog& log) {
+void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {
     move_freely();
     const bool stopped = stop_at_rise();
-    const double ground = stage_.ground.height(state_.center);
-    const std::optional<BodyIndex> last_support = std::exchange(footing_.support, std::nullopt);
-    const double floor = find_floor(stackings, ground);
-    stop_under_riders();
-    for (const Stacking& stacking : stackings)
-        if (!stacking.other_is_below) meet_ceiling(stacking, floor, log);
+    const double ground = space_.env.ground.height(state_.center);
+    const std::optional<BodyIndex> last_support = std::exchange(map_body_.support, std::nullopt);
+    const double floor = find_floor(stacked_pairs, ground);
+    clamp_to_headroom();
+    for (const StackedPair& stacked : stacked_pairs)
+        if (!stacked.other_is_below) meet_ceiling(stacked, floor, log);
 
-    double cling = level_.standing ? hop_speed * stage_.meter * stage_.step_seconds : 0;
-    if (level_.standing && footing_.walking) cling += length(state_.center - footing_.start.flat);
-    if (level_.elevation > floor + cling) {
-        level_.standing = false;
-        footing_.support.reset();
+    double snap_distance =
+        vertical_.standing ? liftoff_speed * space_.env.meter * space_.env.dt : 0;
+    if (vertical_.standing && map_body_.walking)
+        snap_distance += length(state_.center - map_body_.start.xy);
+    if (vertical_.elevation > floor + snap_distance) {
+        vertical_.standing = false;
+        map_body_.support.reset();
         return;
     }
 
-    const double lift = floor - level_.elevation;
-    level_.elevation = floor;
-    Blow blow{0, footing_.pressure};
-    if (!level_.standing || stopped || footing_.support != last_support) {
-        blow = land(floor_normal());
+    const double lift = floor - vertical_.elevation;
+    vertical_.elevation = floor;
+    Landing landing{0, map_body_.normal_impulse};
+    if (!vertical_.standing || stopped || map_body_.support != last_support) {
+        landing = land(floor_normal());
     } else {
         round_crease(lift);
     }
-    if (level_.standing && footing_.support) level_.climb = stage_.levels[*footing_.support].climb;
+    if (vertical_.standing && map_body_.support)
+        vertical_.climb = space_.vertical[*map_body_.support].climb;
 
-    const auto log_floor = [&](std::optional<BodyIndex> below, Vec2 point, const Raised& normal) {
-        log.add({{below ? stage_.party(*below) : Party::of(terrain_id), stage_.party(body_)},
+    const auto log_floor = [&](std::optional<BodyIndex> below, Vec2 point, const MapVec3& normal) {
+        log.add({{below ? space_.bodies.participant(*below) : Participant::of(terrain_id),
+                  space_.bodies.participant(body_)},
                  {point, floor},
                  normal,
                  0,
-                 blow.speed,
-                 below == footing_.support ? blow.impulse : 0,
-                 stage_.traits(body_).sensor});
+                 landing.speed,
+                 below == map_body_.support ? landing.impulse : 0,
+                 space_.bodies[body_].sensor});
     };
-    const double reached = floor - touching_gap * stage_.meter;
+    const double reached = floor - touching_gap * space_.env.meter;
     if (ground >= reached)
-        log_floor(std::nullopt, state_.center, stage_.ground.normal(state_.center));
-    for (const Stacking& stacking : stackings) {
-        if (stacking.other_is_below && stage_.levels[stacking.other].top() >= reached)
-            log_floor(stacking.other, stacking.point, upwards);
+        log_floor(std::nullopt, state_.center, space_.env.ground.normal(state_.center));
+    for (const StackedPair& stacked : stacked_pairs) {
+        if (stacked.other_is_below && space_.vertical[stacked.other].top() >= reached)
+            log_floor(stacked.other, stacked.point, unit_z);
     }
 }
 
 }  // namespace
 
-void fall(Stage& stage, BodyIndex body, Footing& footing, std::span<const Stacking> stackings,
-          ContactLog& log) {
-    Fall(stage, body, footing).take(stackings, log);
+void step_vertically(Space& space, BodyIndex body, MapBody& map_body,
+                     std::span<const StackedPair> stacked_pairs, ContactLog& log) {
+    VerticalStep(space, body, map_body).run(stacked_pairs, log);
 }
 
 }  // namespace shapekit

@@ -3,12 +3,12 @@
 #include <span>
 
 #include "world/contact_log.h"
-#include "world/map/footing.h"
+#include "world/map/map_body.h"
 
 namespace shapekit {
 
 /// Two bodies whose footprints overlap while one is above the other.
-struct Stacking {
+struct StackedPair {
     BodyIndex body;
     BodyIndex other;
     bool other_is_below;
@@ -16,9 +16,9 @@ struct Stacking {
 };
 
 /// Finds a dynamic body's elevation once the engine has moved it in the plane: it falls, lands,
-/// follows its support or meets a ceiling. `stackings` are the body's own, and those below it have
-/// been dealt with. Logs what it touches above and below.
-void fall(Stage& stage, BodyIndex body, Footing& footing, std::span<const Stacking> stackings,
-          ContactLog& log);
+/// follows its support or meets a ceiling. `stacked_pairs` are the body's own, and the bodies below
+/// it have had their turn. Logs what it touches above and below.
+void step_vertically(Space& space, BodyIndex body, MapBody& map_body,
+                     std::span<const StackedPair> stacked_pairs, ContactLog& log);
 
 }  // namespace shapekit

@@ -1,7 +1,10 @@
 #include "world/map/map_view.h"
 
 #include <algorithm>
+#include <cassert>
 #include <iterator>
+
+#include "world/pair_filter.h"
 
 namespace shapekit {
 namespace {
@@ -10,157 +13,165 @@ namespace {
 /// are only side by side then fall past each other.
 constexpr double least_ledge = 0.005;
 
-/// Friction that expects a shove also keeps it up, so bodies that nothing drives must forget
-/// theirs.
+/// After this many idle steps a body drops its `contact_dv`. Otherwise two bodies at rest would go
+/// on pressing: friction pushes against what it expects, and so causes that impulse again.
 constexpr int most_idle_steps = 30;
 
-bool is_busy(const Stage& stage, BodyIndex body, const Footing& footing) {
-    const bool too_steep = length(footing.pull) * stage.step_seconds >
-                           friction_between(stage, body, footing.support) * footing.pressure *
-                               stage.ground.normal(footing.start.flat).up;
-    return too_steep || footing.force != Vec2{} || footing.torque != 0 ||
-           length(stage.engine.state(body).velocity) > 0.01 * stage.meter;
+bool is_busy(const Space& space, BodyIndex body, const MapBody& map_body) {
+    const bool too_steep = length(map_body.slope_force) * space.env.dt >
+                           friction_between(space, body, map_body.support) *
+                               map_body.normal_impulse *
+                               space.env.ground.normal(map_body.start.xy).z;
+    return too_steep || map_body.force != Vec2{} || map_body.torque != 0 ||
+           length(space.engine.state(body).velocity) > 0.01 * space.env.meter;
 }
 
 /// Whether the two would push each other if they met.
-bool are_solid(const Stage& stage, BodyIndex a, BodyIndex b) {
-    return !stage.traits(a).sensor && !stage.traits(b).sensor &&
-           (stage.engine.type(a) == BodyType::dynamic || stage.engine.type(b) == BodyType::dynamic);
+bool are_solid(const Space& space, BodyIndex a, BodyIndex b) {
+    return !space.bodies[a].sensor && !space.bodies[b].sensor &&
+           (space.engine.type(a) == BodyType::dynamic || space.engine.type(b) == BodyType::dynamic);
 }
 
 }  // namespace
 
 void MapView::add(const BodySettings& body) {
-    footings_.push_back({.follows_ground = body.type == BodyType::kinematic && !body.elevation});
+    map_bodies_.push_back({.follows_ground = body.type == BodyType::kinematic && !body.elevation});
 }
 
-// The rest keep their order, which is that of their memory.
+/// Moves stacked bodies to the end, lowest first. The rest stay in index order, for the cache.
 void MapView::order_stacks() {
-    const auto in_stack = [&](BodyIndex body) { return footings_[body].in_stack; };
+    const auto in_stack = [&](BodyIndex body) { return map_bodies_[body].in_stack; };
     std::vector<BodyIndex> stacked;
     std::ranges::copy_if(dynamic_, std::back_inserter(stacked), in_stack);
     std::erase_if(dynamic_, in_stack);
     std::ranges::sort(stacked, {},
-                      [&](BodyIndex body) { return std::pair(footings_[body].start.up, body); });
+                      [&](BodyIndex body) { return std::pair(map_bodies_[body].start.z, body); });
     dynamic_.insert(dynamic_.end(), stacked.begin(), stacked.end());
 }
 
-void MapView::begin_step(Stage& stage) {
+void MapView::begin_step(Space& space) {
+    assert(map_bodies_.size() == space.bodies.size());
     dynamic_.clear();
-    for (const BodyIndex body : stage.movers()) {
-        const RigidState state = stage.engine.state(body);
+    for (const BodyIndex body : space.bodies.movers()) {
+        const RigidState state = space.engine.state(body);
         if (state.removed) continue;
-        Level& level = stage.levels[body];
-        if (level.climb != 0) levels_changed_ = true;
-        Footing& footing = footings_[body];
-        if (footing.support && stage.engine.state(*footing.support).removed) level.standing = false;
-        footing.start = {state.center, level.elevation};
-        footing.start_climb = level.climb;
-        if (stage.engine.type(body) != BodyType::dynamic) continue;
-        footing.dormant = state.asleep && level.standing && !footing.in_stack &&
-                          footing.force == Vec2{} && footing.torque == 0;
+        VerticalState& vertical = space.vertical[body];
+        if (vertical.climb != 0) elevations_changed_ = true;
+        MapBody& map_body = map_bodies_[body];
+        if (map_body.support && space.engine.state(*map_body.support).removed)
+            vertical.standing = false;
+        map_body.start = {state.center, vertical.elevation};
+        map_body.start_climb = vertical.climb;
+        if (space.engine.type(body) != BodyType::dynamic) continue;
+        map_body.dormant = state.asleep && vertical.standing && !map_body.in_stack &&
+                           map_body.force == Vec2{} && map_body.torque == 0;
         dynamic_.push_back(body);
     }
     order_stacks();
     active_.clear();
     std::ranges::copy_if(dynamic_, std::back_inserter(active_),
-                         [&](BodyIndex body) { return !footings_[body].dormant; });
-    traction_.apply(stage, active_, footings_);
-    if (levels_changed_) stage.engine.review_pairs();
+                         [&](BodyIndex body) { return !map_bodies_[body].dormant; });
+    traction_.apply(space, active_, map_bodies_);
+    if (elevations_changed_) space.engine.review_pairs();
 }
 
-void MapView::note_shoves(const Stage& stage, std::span<const ContactEvent> touches) {
+void MapView::record_contact_response(const Space& space, std::span<const ContactEvent> contacts) {
     for (const BodyIndex body : active_) {
-        Footing& footing = footings_[body];
-        footing.shove = {};
-        footing.twist = 0;
-        footing.idle_steps =
-            is_busy(stage, body, footing) ? 0 : std::min(footing.idle_steps + 1, most_idle_steps);
+        MapBody& map_body = map_bodies_[body];
+        map_body.contact_dv = {};
+        map_body.contact_dw = 0;
+        map_body.idle_steps =
+            is_busy(space, body, map_body) ? 0 : std::min(map_body.idle_steps + 1, most_idle_steps);
     }
-    for (const ContactEvent& touch : touches) {
-        if (!touch.solid || touch.impulse <= 0) continue;
+    for (const ContactEvent& contact : contacts) {
+        if (!contact.solid || contact.impulse <= 0) continue;
         for (const auto& [body, other] :
-             {std::pair(touch.a, touch.b), std::pair(touch.b, touch.a)}) {
-            if (stage.engine.type(body) != BodyType::dynamic) continue;
-            Footing& footing = footings_[body];
-            if (stage.engine.type(other) == BodyType::dynamic)
-                footing.idle_steps = std::min(footing.idle_steps, footings_[other].idle_steps + 1);
-            const RigidState state = stage.engine.state(body);
-            if (footing.idle_steps == most_idle_steps || state.asleep || footing.dormant) continue;
-            footing.shove = state.velocity - footing.free_velocity;
-            footing.twist = state.angular_velocity - footing.free_spin;
+             {std::pair(contact.a, contact.b), std::pair(contact.b, contact.a)}) {
+            if (space.engine.type(body) != BodyType::dynamic) continue;
+            MapBody& map_body = map_bodies_[body];
+            if (space.engine.type(other) == BodyType::dynamic)
+                map_body.idle_steps =
+                    std::min(map_body.idle_steps, map_bodies_[other].idle_steps + 1);
+            const RigidState state = space.engine.state(body);
+            if (map_body.idle_steps == most_idle_steps || state.asleep || map_body.dormant)
+                continue;
+            map_body.contact_dv = state.velocity - map_body.free_velocity;
+            map_body.contact_dw = state.angular_velocity - map_body.free_angular_velocity;
         }
     }
 }
 
-void MapView::find_stackings(const Stage& stage, std::span<const ContactEvent> touches) {
-    stackings_.clear();
-    for (const BodyIndex body : dynamic_) footings_[body].in_stack = false;
-    for (const ContactEvent& touch : touches) {
-        if (touch.solid || touch.depth < least_ledge * stage.meter ||
-            !are_solid(stage, touch.a, touch.b))
+void MapView::find_stacked_pairs(const Space& space, std::span<const ContactEvent> contacts) {
+    stacked_pairs_.clear();
+    for (const BodyIndex body : dynamic_) map_bodies_[body].in_stack = false;
+    for (const ContactEvent& contact : contacts) {
+        if (contact.solid || contact.depth < least_ledge * space.env.meter ||
+            !are_solid(space, contact.a, contact.b))
             continue;
-        const bool a_above = stage.levels[touch.a].elevation > stage.levels[touch.b].elevation;
-        const BodyIndex upper = a_above ? touch.a : touch.b;
-        const BodyIndex lower = a_above ? touch.b : touch.a;
-        footings_[upper].in_stack = true;
-        footings_[lower].in_stack = true;
+        const bool a_above =
+            space.vertical[contact.a].elevation > space.vertical[contact.b].elevation;
+        const BodyIndex upper = a_above ? contact.a : contact.b;
+        const BodyIndex lower = a_above ? contact.b : contact.a;
+        map_bodies_[upper].in_stack = true;
+        map_bodies_[lower].in_stack = true;
         // A dynamic body above is no ceiling: it is lifted.
-        stackings_.push_back(stage.engine.type(upper) == BodyType::dynamic
-                                 ? Stacking{upper, lower, true, touch.point}
-                                 : Stacking{lower, upper, false, touch.point});
+        stacked_pairs_.push_back(space.engine.type(upper) == BodyType::dynamic
+                                     ? StackedPair{upper, lower, true, contact.point}
+                                     : StackedPair{lower, upper, false, contact.point});
     }
-    std::ranges::sort(stackings_, {}, [](const Stacking& s) { return std::pair(s.body, s.other); });
+    std::ranges::sort(stacked_pairs_, {},
+                      [](const StackedPair& s) { return std::pair(s.body, s.other); });
 }
 
-void MapView::move_dynamic(Stage& stage, BodyIndex body) {
-    Footing& footing = footings_[body];
-    if (!footing.dormant || footing.in_stack || !stage.engine.state(body).asleep) {
-        fall(stage, body, footing, std::ranges::equal_range(stackings_, body, {}, &Stacking::body),
-             log_);
+void MapView::move_dynamic(Space& space, BodyIndex body) {
+    MapBody& map_body = map_bodies_[body];
+    if (!map_body.dormant || map_body.in_stack || !space.engine.state(body).asleep) {
+        step_vertically(space, body, map_body,
+                        std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
+                        log_);
         return;
     }
-    log_.add({.parties = {Party::of(terrain_id), stage.party(body)},
-              .point = footing.start,
-              .normal = stage.ground.normal(footing.start.flat),
-              .impulse = footing.pressure,
-              .sensor = stage.traits(body).sensor});
+    log_.add({.pair = {Participant::of(terrain_id), space.bodies.participant(body)},
+              .point = map_body.start,
+              .normal = space.env.ground.normal(map_body.start.xy),
+              .impulse = map_body.normal_impulse,
+              .sensor = space.bodies[body].sensor});
 }
 
-void MapView::move_kinematic(Stage& stage, BodyIndex body) {
-    const Vec2 center = stage.engine.state(body).center;
-    const double ground = stage.ground.height(center);
-    Level& level = stage.levels[body];
-    if (footings_[body].follows_ground) {
-        level.climb = (ground - level.elevation) / stage.step_seconds;
-        level.elevation = ground;
+void MapView::move_kinematic(Space& space, BodyIndex body) {
+    const Vec2 center = space.engine.state(body).center;
+    const double ground = space.env.ground.height(center);
+    VerticalState& vertical = space.vertical[body];
+    if (map_bodies_[body].follows_ground) {
+        vertical.climb = (ground - vertical.elevation) / space.env.dt;
+        vertical.elevation = ground;
     } else {
-        level.elevation += level.climb * stage.step_seconds;
+        vertical.elevation += vertical.climb * space.env.dt;
     }
-    level.standing = level.elevation <= ground;
-    if (level.standing)
-        log_.add({.parties = {Party::of(terrain_id), stage.party(body)},
+    vertical.standing = vertical.elevation <= ground;
+    if (vertical.standing)
+        log_.add({.pair = {Participant::of(terrain_id), space.bodies.participant(body)},
                   .point = {center, ground},
-                  .normal = stage.ground.normal(center),
-                  .depth = ground - level.elevation,
-                  .sensor = stage.traits(body).sensor});
+                  .normal = space.env.ground.normal(center),
+                  .depth = ground - vertical.elevation,
+                  .sensor = space.bodies[body].sensor});
 }
 
 /// Hands each ceiling, at the height that it ends the step with, down through the stack under it.
-void MapView::find_headroom(const Stage& stage) {
+void MapView::find_headroom(const Space& space) {
     std::vector<std::pair<BodyIndex, double>> tops;
-    for (const Stacking& stacking : stackings_) {
-        const Level& other = stage.levels[stacking.other];
-        if (!stacking.other_is_below)
-            tops.emplace_back(stacking.body, other.elevation + other.climb * stage.step_seconds);
+    for (const StackedPair& stacked : stacked_pairs_) {
+        const VerticalState& other = space.vertical[stacked.other];
+        if (!stacked.other_is_below)
+            tops.emplace_back(stacked.body, other.elevation + other.climb * space.env.dt);
     }
     while (!tops.empty()) {
         const auto [body, top] = tops.back();
         tops.pop_back();
-        const double underside = top - stage.levels[body].height;
-        for (const Stacking& own :
-             std::ranges::equal_range(stackings_, body, {}, &Stacking::body)) {
-            double& highest = footings_[own.other].highest_top;
+        const double underside = top - space.vertical[body].height;
+        for (const StackedPair& own :
+             std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body)) {
+            double& highest = map_bodies_[own.other].max_top;
             if (!own.other_is_below || highest <= underside) continue;
             highest = underside;
             tops.emplace_back(own.other, underside);
@@ -168,57 +179,57 @@ void MapView::find_headroom(const Stage& stage) {
     }
 }
 
-/// Logs a touch of footprints if it is a touch of the bodies. `fall` logs those of stacked solids.
-void MapView::log_touch(const Stage& stage, const ContactEvent& touch) {
-    const Level& a = stage.levels[touch.a];
-    const Level& b = stage.levels[touch.b];
-    if (!touch.solid) {
+/// Logs a contact of footprints if the heights meet too. `step_vertically` logs stacked solids.
+void MapView::log_contact(const Space& space, const ContactEvent& contact) {
+    const VerticalState& a = space.vertical[contact.a];
+    const VerticalState& b = space.vertical[contact.b];
+    if (!contact.solid) {
         const auto was_at = [&](BodyIndex body) {
-            const bool fixed = stage.engine.type(body) == BodyType::fixed;
-            return fixed ? stage.levels[body].elevation : footings_[body].start.up;
+            const bool fixed = space.engine.type(body) == BodyType::fixed;
+            return fixed ? space.vertical[body].elevation : map_bodies_[body].start.z;
         };
-        const bool passed = (was_at(touch.a) < was_at(touch.b)) != (a.elevation < b.elevation);
-        const bool meet = stage.height_overlap(touch.a, touch.b) >= 0 || passed;
-        if (!meet || are_solid(stage, touch.a, touch.b)) return;
+        const bool passed = (was_at(contact.a) < was_at(contact.b)) != (a.elevation < b.elevation);
+        const bool meet = height_overlap(space, contact.a, contact.b) >= 0 || passed;
+        if (!meet || are_solid(space, contact.a, contact.b)) return;
     }
     const double middle = (std::max(a.elevation, b.elevation) + std::min(a.top(), b.top())) / 2;
-    log_.add({{stage.party(touch.a), stage.party(touch.b)},
-              {touch.point, middle},
-              {touch.normal},
-              touch.depth,
-              touch.speed,
-              touch.impulse,
-              stage.traits(touch.a).sensor || stage.traits(touch.b).sensor});
+    log_.add({{space.bodies.participant(contact.a), space.bodies.participant(contact.b)},
+              {contact.point, middle},
+              {contact.normal},
+              contact.depth,
+              contact.speed,
+              contact.impulse,
+              space.bodies[contact.a].sensor || space.bodies[contact.b].sensor});
 }
 
-std::optional<BodyIndex> MapView::end_step(Stage& stage, std::vector<Event>& events) {
-    const std::vector<ContactEvent> touches = stage.engine.touching();
-    note_shoves(stage, touches);
-    find_stackings(stage, touches);
-    find_headroom(stage);
-    for (const BodyIndex body : stage.movers()) {
-        if (stage.engine.type(body) == BodyType::kinematic && !stage.engine.state(body).removed)
-            move_kinematic(stage, body);
+std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& events) {
+    const std::vector<ContactEvent> contacts = space.engine.touching();
+    record_contact_response(space, contacts);
+    find_stacked_pairs(space, contacts);
+    find_headroom(space);
+    for (const BodyIndex body : space.bodies.movers()) {
+        if (space.engine.type(body) == BodyType::kinematic && !space.engine.state(body).removed)
+            move_kinematic(space, body);
     }
     order_stacks();
-    for (const BodyIndex body : dynamic_) move_dynamic(stage, body);
-    for (const ContactEvent& touch : touches) log_touch(stage, touch);
+    for (const BodyIndex body : dynamic_) move_dynamic(space, body);
+    for (const ContactEvent& contact : contacts) log_contact(space, contact);
     log_.close(events);
 
-    levels_changed_ = false;
-    for (const BodyIndex body : stage.movers()) {
-        Footing& footing = footings_[body];
-        footing.highest_top = open_sky;
-        footing.force = {};
-        footing.torque = 0;
-        footing.walking = false;
-        if (stage.levels[body].elevation == footing.start.up) continue;
-        const RigidState state = stage.engine.state(body);
+    elevations_changed_ = false;
+    for (const BodyIndex body : space.bodies.movers()) {
+        MapBody& map_body = map_bodies_[body];
+        map_body.max_top = no_ceiling;
+        map_body.force = {};
+        map_body.torque = 0;
+        map_body.walking = false;
+        if (space.vertical[body].elevation == map_body.start.z) continue;
+        const RigidState state = space.engine.state(body);
         if (state.removed) continue;
-        if (!std::isfinite(stage.levels[body].elevation)) return body;
-        levels_changed_ = true;
+        if (!std::isfinite(space.vertical[body].elevation)) return body;
+        elevations_changed_ = true;
         // The engine reviews only the pairs of bodies that are awake.
-        if (state.asleep) stage.engine.wake(body);
+        if (state.asleep) space.engine.wake(body);
     }
     return std::nullopt;
 }

@@ -1,7 +1,18 @@
 #include "world/map/traction.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
+
+// A standing body has two constraints with its support, whose normal is n. W is its weight with
+// all that it carries, and u its velocity relative to the support once gravity has acted for dt.
+//
+//   normal:    u . n = 0            P = -m (u . n) on the ground, and W dt on another body
+//   friction:  u - (u . n) n = 0    J = [I, -I],  effective mass = 1 / (1/m + 1/m_support)
+//
+// The friction impulse is accumulated, clamped to Coulomb's disc |F| <= mu P, and warm started.
+// Stacks take several Gauss-Seidel passes. Spin meets an angular impulse of at most mu P r, where
+// r is the mean radius of the footprint.
 
 namespace shapekit {
 namespace {
@@ -15,124 +26,128 @@ constexpr double negligible = 1e-7;
 /// a disc and within 1% for a square.
 constexpr double mean_radius = 0.9428;
 
-bool has_grip(const Stage& stage, BodyIndex body, const Footing& footing) {
-    return stage.levels[body].standing && !footing.walking;
+bool has_grip(const Space& space, BodyIndex body, const MapBody& map_body) {
+    return space.vertical[body].standing && !map_body.walking;
 }
 
 /// The change that friction makes to a body's angular velocity, which would otherwise be `spin`.
-double spin_friction(const Stage& stage, BodyIndex body, const Footing& footing, double spin) {
-    if (!stage.levels[body].standing) return 0;
+double spin_friction(const Space& space, BodyIndex body, const MapBody& map_body, double spin) {
+    if (!space.vertical[body].standing) return 0;
     const double below =
-        footing.support ? stage.engine.state(*footing.support).angular_velocity : 0;
+        map_body.support ? space.engine.state(*map_body.support).angular_velocity : 0;
     const double most =
-        friction_between(stage, body, footing.support) * footing.pressure * mean_radius *
-        std::sqrt(stage.engine.inverse_inertia(body) * stage.engine.inverse_mass(body));
+        friction_between(space, body, map_body.support) * map_body.normal_impulse * mean_radius *
+        std::sqrt(space.engine.inverse_inertia(body) * space.engine.inverse_mass(body));
     return std::clamp(below - spin, -most, most);
 }
 
 }  // namespace
 
-void Traction::apply(Stage& stage, std::span<const BodyIndex> bodies, std::span<Footing> footings) {
-    motions_.resize(footings.size());
+void Traction::apply(Space& space, std::span<const BodyIndex> bodies,
+                     std::span<MapBody> map_bodies) {
+    motions_.resize(map_bodies.size());
     for (const BodyIndex body : bodies) {
-        const RigidState state = stage.engine.state(body);
-        const double inverse_mass = stage.engine.inverse_mass(body);
+        const RigidState state = space.engine.state(body);
+        assert(space.engine.type(body) == BodyType::dynamic);
+        const double inverse_mass = space.engine.inverse_mass(body);
         const Vec2 gain =
-            footings[body].shove + stage.step_seconds * inverse_mass * footings[body].force;
+            map_bodies[body].contact_dv + space.env.dt * inverse_mass * map_bodies[body].force;
         motions_[body] = {state,
-                          {state.velocity + gain, stage.levels[body].climb},
-                          upwards,
+                          {state.velocity + gain, space.vertical[body].climb},
+                          unit_z,
                           inverse_mass,
-                          -stage.gravity.up * stage.traits(body).gravity_scale / inverse_mass};
+                          -space.env.gravity.z * space.bodies[body].gravity_scale / inverse_mass};
     }
 
     bool stacked = false;
     for (std::size_t i = bodies.size(); i-- > 0;) {
-        Footing& footing = footings[bodies[i]];
-        press(stage, bodies[i], footing);
-        if (!has_grip(stage, bodies[i], footing)) footing.friction = {};
-        stacked = stacked || (footing.support && motions_[*footing.support].inverse_mass > 0);
+        MapBody& map_body = map_bodies[bodies[i]];
+        apply_weight(space, bodies[i], map_body);
+        if (!has_grip(space, bodies[i], map_body)) map_body.friction_impulse = {};
+        stacked = stacked || (map_body.support && motions_[*map_body.support].inverse_mass > 0);
     }
 
-    // Starting from the last step's friction lets a heavy body settle on a light one.
-    for (const BodyIndex body : bodies) exchange(body, footings[body], footings[body].friction);
+    // Warm start: the last step's friction lets a heavy body settle on a light one.
+    for (const BodyIndex body : bodies)
+        apply_impulse(body, map_bodies[body], map_bodies[body].friction_impulse);
     for (int pass = stacked ? passes_for_stacks : 1; pass > 0; --pass) {
         for (const BodyIndex body : bodies)
-            if (has_grip(stage, body, footings[body])) rub(stage, body, footings[body]);
+            if (has_grip(space, body, map_bodies[body]))
+                solve_friction(space, body, map_bodies[body]);
     }
-    for (const BodyIndex body : bodies) drive(stage, body, footings[body]);
+    for (const BodyIndex body : bodies) apply_to_engine(space, body, map_bodies[body]);
 }
 
-/// Lets the body's weight, and its riders', bear on its support.
-void Traction::press(Stage& stage, BodyIndex body, Footing& footing) {
-    Motion& motion = motions_[body];
-    Level& level = stage.levels[body];
-    if (!footing.support) motion.normal = stage.ground.normal(motion.state.center);
-    const bool lifts_off =
-        !footing.support && !footing.walking &&
-        dot({motion.state.velocity, level.climb}, motion.normal) > hop_speed * stage.meter;
-    if (lifts_off || motion.weight < 0) level.standing = false;
-    footing.pull = {};
-    footing.pressure = 0;
-    if (!level.standing) {
-        footing.support.reset();
-    } else if (footing.support) {
-        footing.pressure = motion.weight * stage.step_seconds;
-        motions_[*footing.support].weight += motion.weight;
+/// Finds the normal impulse, and passes the weight down. Bodies come from the top of a stack first.
+void Traction::apply_weight(Space& space, BodyIndex body, MapBody& map_body) {
+    PredictedMotion& motion = motions_[body];
+    VerticalState& vertical = space.vertical[body];
+    if (!map_body.support) motion.normal = space.env.ground.normal(motion.state.center);
+    const bool lifts_off = !map_body.support && !map_body.walking &&
+                           dot({motion.state.velocity, vertical.climb}, motion.normal) >
+                               liftoff_speed * space.env.meter;
+    if (lifts_off || motion.weight < 0) vertical.standing = false;
+    map_body.slope_force = {};
+    map_body.normal_impulse = 0;
+    if (!vertical.standing) {
+        map_body.support.reset();
+    } else if (map_body.support) {
+        map_body.normal_impulse = motion.weight * space.env.dt;
+        motions_[*map_body.support].weight += motion.weight;
     } else {
-        footing.pull = motion.weight * motion.normal.up * motion.normal.flat;
+        map_body.slope_force = motion.weight * motion.normal.z * motion.normal.xy;
         // Feet hold a walker on a slope, so only the part of its weight across the slope counts.
-        const Raised down = footing.walking ? motion.normal.up * motion.normal : upwards;
-        motion.velocity -= motion.weight * motion.inverse_mass * stage.step_seconds * down;
+        const MapVec3 down = map_body.walking ? motion.normal.z * motion.normal : unit_z;
+        motion.velocity -= motion.weight * motion.inverse_mass * space.env.dt * down;
         const double sinking = -dot(motion.velocity, motion.normal);
         motion.velocity += sinking * motion.normal;
-        footing.pressure = std::max(sinking, 0.0) / motion.inverse_mass;
+        map_body.normal_impulse = std::max(sinking, 0.0) / motion.inverse_mass;
     }
 }
 
-void Traction::exchange(BodyIndex body, const Footing& footing, const Raised& impulse) {
+void Traction::apply_impulse(BodyIndex body, const MapBody& map_body, const MapVec3& impulse) {
     motions_[body].velocity += motions_[body].inverse_mass * impulse;
-    if (!footing.support) return;
-    Motion& below = motions_[*footing.support];
+    if (!map_body.support) return;
+    PredictedMotion& below = motions_[*map_body.support];
     below.velocity -= below.inverse_mass * impulse;
 }
 
-/// Coulomb's law: friction stops the slip if it can, and otherwise opposes it with all it has.
-void Traction::rub(const Stage& stage, BodyIndex body, Footing& footing) {
-    const Motion& motion = motions_[body];
-    Raised slip = motion.velocity - velocity_under(stage, footing.support, motion.state.center);
+void Traction::solve_friction(const Space& space, BodyIndex body, MapBody& map_body) {
+    const PredictedMotion& motion = motions_[body];
+    MapVec3 slip = motion.velocity - velocity_under(space, map_body.support, motion.state.center);
     double inverse_mass = motion.inverse_mass;
-    if (footing.support && motions_[*footing.support].inverse_mass > 0) {
-        const Motion& below = motions_[*footing.support];
-        slip.flat -= below.velocity.flat - below.state.velocity;
+    if (map_body.support && motions_[*map_body.support].inverse_mass > 0) {
+        const PredictedMotion& below = motions_[*map_body.support];
+        slip.xy -= below.velocity.xy - below.state.velocity;
         inverse_mass += below.inverse_mass;
     }
-    Raised needed = footing.friction - 1 / inverse_mass * slip;
+    MapVec3 needed = map_body.friction_impulse - 1 / inverse_mass * slip;
     needed -= dot(needed, motion.normal) * motion.normal;
-    const Raised friction =
-        at_most(needed, friction_between(stage, body, footing.support) * footing.pressure);
-    exchange(body, footing, friction - footing.friction);
-    footing.friction = friction;
+    const MapVec3 friction = clamp_length(
+        needed, friction_between(space, body, map_body.support) * map_body.normal_impulse);
+    apply_impulse(body, map_body, friction - map_body.friction_impulse);
+    map_body.friction_impulse = friction;
 }
 
-void Traction::drive(Stage& stage, BodyIndex body, Footing& footing) const {
-    const Motion& motion = motions_[body];
-    const double seconds = stage.step_seconds;
-    const double inverse_inertia = stage.engine.inverse_inertia(body);
-    const Vec2 gain = motion.velocity.flat - footing.shove - motion.state.velocity;
-    double spin_gain = seconds * inverse_inertia * footing.torque;
-    spin_gain += spin_friction(stage, body, footing,
-                               motion.state.angular_velocity + footing.twist + spin_gain);
+/// Turns the change of velocity that was found into a force and a torque over the step.
+void Traction::apply_to_engine(Space& space, BodyIndex body, MapBody& map_body) const {
+    const PredictedMotion& motion = motions_[body];
+    const double dt = space.env.dt;
+    const double inverse_inertia = space.engine.inverse_inertia(body);
+    const Vec2 gain = motion.velocity.xy - map_body.contact_dv - motion.state.velocity;
+    double spin_gain = dt * inverse_inertia * map_body.torque;
+    spin_gain += spin_friction(space, body, map_body,
+                               motion.state.angular_velocity + map_body.contact_dw + spin_gain);
 
-    footing.free_velocity = motion.state.velocity + gain;
-    footing.free_spin = motion.state.angular_velocity + spin_gain;
-    Level& level = stage.levels[body];
-    if (level.standing && !footing.support)
-        level.climb =
-            std::abs(motion.velocity.up) > negligible * stage.meter ? motion.velocity.up : 0;
-    if (length(gain) <= negligible * stage.meter && std::abs(spin_gain) <= negligible) return;
-    stage.engine.apply_force(body, gain / (seconds * motion.inverse_mass),
-                             inverse_inertia > 0 ? spin_gain / (seconds * inverse_inertia) : 0);
+    map_body.free_velocity = motion.state.velocity + gain;
+    map_body.free_angular_velocity = motion.state.angular_velocity + spin_gain;
+    VerticalState& vertical = space.vertical[body];
+    if (vertical.standing && !map_body.support)
+        vertical.climb =
+            std::abs(motion.velocity.z) > negligible * space.env.meter ? motion.velocity.z : 0;
+    if (length(gain) <= negligible * space.env.meter && std::abs(spin_gain) <= negligible) return;
+    space.engine.apply_force(body, gain / (dt * motion.inverse_mass),
+                             inverse_inertia > 0 ? spin_gain / (dt * inverse_inertia) : 0);
 }
 
 }  // namespace shapekit

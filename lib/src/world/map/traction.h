@@ -3,33 +3,33 @@
 #include <span>
 #include <vector>
 
-#include "world/map/footing.h"
+#include "world/map/map_body.h"
 
 namespace shapekit {
 
-/// Works out what slopes and friction do to the map view's bodies in a step, and hands it to the
-/// engine as forces. A stack's weight presses on what is below it, and friction acts on both sides.
+/// Solves slopes and ground friction for a step of the map view, and hands the result to the engine
+/// as forces. A stack's weight bears on what is below it, and friction acts on both sides.
 class Traction {
 public:
-    /// `bodies` are dynamic, each after its support. `footings` has one for every body.
-    void apply(Stage& stage, std::span<const BodyIndex> bodies, std::span<Footing> footings);
+    /// `bodies` are dynamic, each after its support. `map_bodies` has one for every body.
+    void apply(Space& space, std::span<const BodyIndex> bodies, std::span<MapBody> map_bodies);
 
 private:
-    /// A body as it will be when the step ends.
-    struct Motion {
+    /// A body's state now, and the velocity that it is expected to end the step with.
+    struct PredictedMotion {
         RigidState state;
-        Raised velocity;
-        Raised normal;  ///< Of its support.
+        MapVec3 velocity;
+        MapVec3 normal;  ///< Of its support.
         double inverse_mass = 0;
         double weight = 0;  ///< With all that stands on it.
     };
 
-    void press(Stage& stage, BodyIndex body, Footing& footing);
-    void rub(const Stage& stage, BodyIndex body, Footing& footing);
-    void exchange(BodyIndex body, const Footing& footing, const Raised& impulse);
-    void drive(Stage& stage, BodyIndex body, Footing& footing) const;
+    void apply_weight(Space& space, BodyIndex body, MapBody& map_body);
+    void solve_friction(const Space& space, BodyIndex body, MapBody& map_body);
+    void apply_impulse(BodyIndex body, const MapBody& map_body, const MapVec3& impulse);
+    void apply_to_engine(Space& space, BodyIndex body, MapBody& map_body) const;
 
-    std::vector<Motion> motions_;  ///< By body; all 0 unless it is dynamic.
+    std::vector<PredictedMotion> motions_;  ///< By body; all 0 unless it is dynamic.
 };
 
 }  // namespace shapekit

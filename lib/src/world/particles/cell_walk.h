@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "world/particles/mote.h"
+#include "world/particles/free_particle.h"
 
 namespace shapekit {
 
@@ -17,7 +17,7 @@ std::int64_t cell_of(Real coordinate) {
 /// Calls `visit(row, first, last)` with the columns that `path` may touch in each row. The path is
 /// in cells, and only cells within `limits` are visited.
 template <class Visit>
-void walk_cells(const Path& path, const Bounds& limits, const Visit& visit) {
+void walk_cells(const SweptDisc& path, const Bounds& limits, const Visit& visit) {
     const Bounds all = path.bounds();
     if (!overlaps(all, limits)) return;
     const std::int64_t first_row = cell_of(std::max(all.min.y, limits.min.y));

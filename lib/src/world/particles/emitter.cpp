@@ -39,49 +39,50 @@ double whole_above(double count) { return std::ceil(count * (1 - 1e-12)); }
 
 }  // namespace
 
-struct Emitter::Aim {
+struct Emitter::EmitterAim {
     double angle = 0;
     double spread = 0;
     Rotation pitch;
 
     /// `part` runs from 0 to 1 across the spread.
-    Raised direction(double part) const {
+    MapVec3 direction(double part) const {
         return {Rotation::of(angle + spread * (part - 0.5))({pitch.cos, 0}), pitch.sin};
     }
 };
 
-Emitter::Emitter(EmitterSettings checked, std::size_t index, const Stage& stage, std::uint64_t seed)
+Emitter::Emitter(EmitterSettings checked, std::size_t index, const Space& space, std::uint64_t seed)
     : settings(std::move(checked)),
-      kick(settings.gravity_scale * stage.step_seconds * stage.gravity),
+      gravity_dv(settings.gravity_scale * space.env.dt * space.env.gravity),
       index_(index),
       random_(sequence_for(seed, index)) {}
 
-double Emitter::take_due(const Stage& stage) {
+double Emitter::take_due(const Space& space) {
     steps_ += 1;
-    const double streamed = whole_above(settings.per_second * steps_ * stage.step_seconds);
+    const double streamed = whole_above(settings.per_second * steps_ * space.env.dt);
     const double due = streamed - std::exchange(streamed_, streamed) +
                        static_cast<double>(std::exchange(shots_, 0) * settings.count);
-    if (settings.from && stage.engine.state(stage.index_of(*settings.from)).removed) return 0;
+    if (settings.from && space.engine.state(space.bodies.index_of(*settings.from)).removed)
+        return 0;
     return due;
 }
 
-Bounds Emitter::source(const Stage& stage) const {
+Bounds Emitter::source(const Space& space) const {
     if (!settings.from)
         return settings.region.value_or(Bounds{settings.position, settings.position});
-    const Vec2 centroid = stage.centroid(stage.index_of(*settings.from));
+    const Vec2 centroid = space.centroid(space.bodies.index_of(*settings.from));
     return {centroid, centroid};
 }
 
-Emitter::Aim Emitter::aim(const Stage& stage) const {
+Emitter::EmitterAim Emitter::aim(const Space& space) const {
     const bool every_way = !settings.from && settings.region && !settings.angle;
     double angle = settings.angle.value_or(0);
     double pitch = settings.pitch;
     if (settings.from) {
-        const Orientation facing = stage.orientation(stage.index_of(*settings.from));
+        const Orientation facing = space.orientation(space.bodies.index_of(*settings.from));
         angle += facing.yaw();
         pitch += facing.pitch();
     }
-    if (!stage.map_view) {
+    if (!space.env.map_view) {
         // There is nothing but the plane to be raised in: towards +y, whichever way it faces.
         const bool leftwards =
             std::abs(std::remainder(angle, 2 * std::numbers::pi)) > std::numbers::pi / 2;
@@ -92,51 +93,51 @@ Emitter::Aim Emitter::aim(const Stage& stage) const {
             Rotation::of(pitch)};
 }
 
-Bounds Emitter::range(const Stage& stage) const {
-    const Bounds start = source(stage);
-    const Raised gravity = settings.gravity_scale * stage.gravity;
+Bounds Emitter::range(const Space& space) const {
+    const Bounds start = source(space);
+    const MapVec3 gravity = settings.gravity_scale * space.env.gravity;
     if (dot(gravity, gravity) == 0 || settings.speed == 0) return start;
     const double longest =
         std::min({settings.lifetime.value_or(longest_arc_seconds), longest_arc_seconds,
-                  longest_arc_meters * stage.meter / std::abs(settings.speed)});
-    const Aim way = aim(stage);
+                  longest_arc_meters * space.env.meter / std::abs(settings.speed)});
+    const EmitterAim fan = aim(space);
     Bounds arcs{};
-    for (int edge = 0; edge <= (way.spread == 0 ? 0 : sectors); ++edge) {
-        const Raised velocity = settings.speed * way.direction(static_cast<double>(edge) / sectors);
+    for (int edge = 0; edge <= (fan.spread == 0 ? 0 : sectors); ++edge) {
+        const MapVec3 velocity =
+            settings.speed * fan.direction(static_cast<double>(edge) / sectors);
         const double to_top = -dot(velocity, gravity) / dot(gravity, gravity);
         for (const double seconds : {to_top, 2 * to_top}) {
             const double time = std::clamp(seconds, 0.0, longest);
-            arcs = merged(arcs, time * (velocity.flat + time / 2 * gravity.flat));
+            arcs = merged(arcs, time * (velocity.xy + time / 2 * gravity.xy));
         }
     }
     return {start.min + arcs.min, start.max + arcs.max};
 }
 
-void Emitter::emit(std::size_t count, std::uint32_t volley, const Stage& stage,
-                   std::vector<Mote>& motes) {
-    const Bounds area = source(stage);
+void Emitter::emit(std::size_t count, std::uint32_t burst, const Space& space,
+                   std::vector<FreeParticle>& particles) {
+    const Bounds area = source(space);
     const Vec2 size = area.max - area.min;
-    const Aim way = aim(stage);
-    std::optional<double> elevation = stage.map_view ? settings.elevation : 0;
+    const EmitterAim fan = aim(space);
+    std::optional<double> elevation = space.env.map_view ? settings.elevation : 0;
     if (settings.from) {
-        const Level level = stage.level(stage.index_of(*settings.from));
-        elevation = level.elevation + level.height / 2;
+        const VerticalState vertical = space.vertical_of(space.bodies.index_of(*settings.from));
+        elevation = vertical.elevation + vertical.height / 2;
     }
     for (std::size_t i = 0; i < count; ++i) {
         Vec2 start = area.min;
         start.x += size.x * next_fraction(random_);
         start.y += size.y * next_fraction(random_);
-        const Raised direction = way.direction(next_fraction(random_));
-        motes.push_back(
-            {.position = {start,
-                          elevation ? *elevation : stage.ground.height(start) + stage.meter / 2},
-             .velocity = settings.speed * direction + 0.5 * kick,
-             .party = Party::of_particle(index_, emitted_++),
-             .volley = size == Vec2{} && count > 1 ? volley : 0});
+        const MapVec3 direction = fan.direction(next_fraction(random_));
+        particles.push_back(
+            {.position = {start, elevation ? *elevation
+                                           : space.env.ground.height(start) + space.env.meter / 2},
+             .velocity = settings.speed * direction + 0.5 * gravity_dv,
+             .key = Participant::of_particle(index_, emitted_++),
+             .burst = size == Vec2{} && count > 1 ? burst : 0});
     }
     if (settings.lifetime)
-        batches_.push_back(
-            {steps_ - 1 + whole_above(*settings.lifetime / stage.step_seconds), emitted_});
+        batches_.push_back({steps_ - 1 + whole_above(*settings.lifetime / space.env.dt), emitted_});
 }
 
 void Emitter::age() {

@@ -6,8 +6,8 @@
 #include <list>
 #include <vector>
 
-#include "world/particles/mote.h"
-#include "world/stage.h"
+#include "world/particles/free_particle.h"
+#include "world/space.h"
 
 namespace shapekit {
 
@@ -16,44 +16,44 @@ namespace shapekit {
 class Emitter {
 public:
     /// `index` counts emitters from 0.
-    Emitter(EmitterSettings checked, std::size_t index, const Stage& stage, std::uint64_t seed);
+    Emitter(EmitterSettings checked, std::size_t index, const Space& space, std::uint64_t seed);
 
     const EmitterSettings settings;
-    const Raised kick;  ///< What gravity adds to a particle's velocity in a step.
+    const MapVec3 gravity_dv;  ///< What gravity adds to a particle's velocity in a step.
 
     void fire() { ++shots_; }
 
     /// Begins a step, and gives the number of particles that leave in it.
-    double take_due(const Stage& stage);
+    double take_due(const Space& space);
 
     /// Appends `count` particles.
-    void emit(std::size_t count, std::uint32_t volley, const Stage& stage,
-              std::vector<Mote>& motes);
+    void emit(std::size_t count, std::uint32_t burst, const Space& space,
+              std::vector<FreeParticle>& particles);
 
     /// Whether a particle's life is over when this step ends.
-    bool has_expired(Party particle) const { return particle.number() < expired_; }
+    bool has_expired(Participant particle) const { return particle.number() < expired_; }
 
-    /// Lets the particles go whose last step this is.
+    /// Marks as expired the particles whose last step this is.
     void age();
 
     std::uint64_t emitted() const { return emitted_; }
 
     /// Where particles would start now.
-    Bounds source(const Stage& stage) const;
+    Bounds source(const Space& space) const;
 
     /// The source, and the arcs that particles thrown against gravity now would fly until they
     /// are level with it again.
-    Bounds range(const Stage& stage) const;
+    Bounds range(const Space& space) const;
 
 private:
     /// The particles numbered below `end` live until the end of `last_step`.
-    struct Batch {
+    struct ExpiryBatch {
         double last_step;
         std::uint64_t end;
     };
 
-    struct Aim;
-    Aim aim(const Stage& stage) const;
+    struct EmitterAim;
+    EmitterAim aim(const Space& space) const;
 
     std::size_t index_;
     std::uint64_t random_;
@@ -62,7 +62,7 @@ private:
     std::uint64_t shots_ = 0;
     std::uint64_t emitted_ = 0;
     std::uint64_t expired_ = 0;
-    std::list<Batch> batches_;
+    std::list<ExpiryBatch> batches_;
 };
 
 }  // namespace shapekit

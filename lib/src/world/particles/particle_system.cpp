@@ -7,7 +7,7 @@
 
 #include "base/hash.h"
 #include "base/limits.h"
-#include "world/particles/hits.h"
+#include "world/particles/impacts.h"
 #include "world/particles/occupancy.h"
 
 namespace shapekit {
@@ -17,123 +17,125 @@ constexpr double least_margin_meters = 10;
 
 }  // namespace
 
-ParticleSystem::ParticleSystem(const WorldSettings& settings, const Bounds& land)
-    : grid_(settings.grid), land_(land), seed_(settings.seed), log_(settings.persist_events) {
-    swarm_.map = grid_.bounds.value_or(no_bounds);
+ParticleSystem::ParticleSystem(const WorldSettings& settings, const Bounds& terrain)
+    : grid_(settings.grid), terrain_(terrain), seed_(settings.seed), log_(settings.persist_events) {
+    pool_.bounds = grid_.bounds.value_or(no_bounds);
 }
 
-BodyId ParticleSystem::add(const EmitterSettings& emitter, const Stage& stage) {
+BodyId ParticleSystem::add(const EmitterSettings& emitter, const Space& space) {
     const std::size_t index = emitter_count();
-    swarm_.emitters.emplace_back(emitter, index, stage, seed_);
-    swarm_.radii.push_back(emitter.radius);
+    pool_.emitters.emplace_back(emitter, index, space, seed_);
+    pool_.radii.push_back(emitter.radius);
     return first_emitter_id + static_cast<BodyId>(index);
 }
 
 const EmitterSettings& ParticleSystem::settings(BodyId emitter) const {
-    return swarm_.emitters.at(emitter - first_emitter_id).settings;
+    return pool_.emitters.at(emitter - first_emitter_id).settings;
 }
 
-void ParticleSystem::fire(BodyId emitter) { swarm_.emitters.at(emitter - first_emitter_id).fire(); }
+void ParticleSystem::fire(BodyId emitter) { pool_.emitters.at(emitter - first_emitter_id).fire(); }
 
-Bounds ParticleSystem::fitted_map(const Stage& stage) const {
-    Bounds all = land_;
-    for (BodyId id = 0; id < stage.id_count(); ++id) {
-        const BodyIndex body = stage.index_of(id);
-        const RigidState state = stage.engine.state(body);
-        if (!state.removed) all = merged(all, stage.traits(body).shape.bounds(state.pose));
+Bounds ParticleSystem::fitted_bounds(const Space& space) const {
+    Bounds all = terrain_;
+    for (BodyId id = 0; id < space.bodies.id_count(); ++id) {
+        const BodyIndex body = space.bodies.index_of(id);
+        const RigidState state = space.engine.state(body);
+        if (!state.removed) all = merged(all, space.bodies[body].shape.bounds(state.pose));
     }
-    for (const Emitter& emitter : swarm_.emitters) all = merged(all, emitter.range(stage));
+    for (const Emitter& emitter : pool_.emitters) all = merged(all, emitter.range(space));
     if (all == no_bounds) all = {};
     const Vec2 size = all.max - all.min;
-    return grown(all, std::max({least_margin_meters * stage.meter, size.x / 10, size.y / 10}));
+    return grown(all, std::max({least_margin_meters * space.env.meter, size.x / 10, size.y / 10}));
 }
 
-// A fitted map only grows: for bodies that have been added, and for shots that near its edge.
-void ParticleSystem::make_room_for(const Emitter& emitter, const Stage& stage) {
+// Fitted bounds only grow: for bodies that have been added, and for shots that near the edge.
+void ParticleSystem::make_room_for(const Emitter& emitter, const Space& space) {
     if (grid_.bounds) return;
-    const Bounds needed = grown(emitter.range(stage), least_margin_meters * stage.meter / 2);
-    if (fitted_bodies_ == stage.size() && swarm_.holds(needed.min) && swarm_.holds(needed.max))
+    const Bounds needed = grown(emitter.range(space), least_margin_meters * space.env.meter / 2);
+    if (fitted_bodies_ == space.bodies.size() && pool_.contains(needed.min) &&
+        pool_.contains(needed.max))
         return;
-    swarm_.map = merged(swarm_.map, fitted_map(stage));
-    fitted_bodies_ = stage.size();
+    pool_.bounds = merged(pool_.bounds, fitted_bounds(space));
+    fitted_bodies_ = space.bodies.size();
 }
 
-Result<void> ParticleSystem::begin_step(const Stage& stage) {
-    for (Emitter& emitter : swarm_.emitters) {
-        const double due = emitter.take_due(stage);
+Result<void> ParticleSystem::begin_step(const Space& space) {
+    for (Emitter& emitter : pool_.emitters) {
+        const double due = emitter.take_due(space);
         if (due > static_cast<double>(limits::particles - count()))
             return Error{Errc::invalid_input,
                          fmt::format("emitter '{}' would pass the limit of {} particles at once; "
                                      "emit fewer, or give them a lifetime",
                                      emitter.settings.name, limits::particles)};
         if (due > 0) {
-            make_room_for(emitter, stage);
-            emitter.emit(static_cast<std::size_t>(due), ++volleys_, stage, swarm_.motes);
+            make_room_for(emitter, space);
+            emitter.emit(static_cast<std::size_t>(due), ++bursts_, space, pool_.particles);
         }
         emitter.age();
     }
-    if (!swarm_.motes.empty()) swarm_.obstacles.depart(stage);
+    if (!pool_.particles.empty()) pool_.bodies.record_start(space);
     return {};
 }
 
-void ParticleSystem::end_step(Stage& stage, std::vector<Event>& events) {
-    riders_.ride(swarm_, stage, log_);
-    if (!swarm_.motes.empty()) {
-        swarm_.obstacles.arrive(stage, grown(swarm_.map, 2 * std::ranges::max(swarm_.radii)),
-                                grid_.cell.value_or(0), swarm_.motes.size());
-        swarm_.grid.build(swarm_.motes, swarm_.radii, stage.step_seconds, swarm_.map);
-        fly(swarm_, forecast_, stage, riders_, log_);
+void ParticleSystem::end_step(Space& space, std::vector<Event>& events) {
+    stuck_.update(pool_, space, log_);
+    if (!pool_.particles.empty()) {
+        pool_.bodies.record_end(space, grown(pool_.bounds, 2 * std::ranges::max(pool_.radii)),
+                                grid_.cell.value_or(0), pool_.particles.size());
+        pool_.grid.build(pool_.particles, pool_.radii, space.env.dt, pool_.bounds);
+        move_particles(pool_, queue_, space, stuck_, log_);
     }
-    riders_.thin_out(swarm_, stage);
+    stuck_.remove_expired(pool_, space);
     log_.close(events);
 }
 
 std::uint64_t ParticleSystem::emitted() const {
     std::uint64_t total = 0;
-    for (const Emitter& emitter : swarm_.emitters) total += emitter.emitted();
+    for (const Emitter& emitter : pool_.emitters) total += emitter.emitted();
     return total;
 }
 
 template <class Visit>
-void ParticleSystem::for_each(const Stage& stage, const Visit& visit) const {
-    for (const Mote& mote : swarm_.motes) {
-        const Raised velocity = mote.velocity - 0.5 * swarm_.emitter(mote.party).kick;
-        visit(Particle{mote.party.id(), mote.party.number(), mote.position.flat, velocity.flat,
-                       mote.position.up, velocity.up});
+void ParticleSystem::for_each(const Space& space, const Visit& visit) const {
+    for (const FreeParticle& particle : pool_.particles) {
+        const MapVec3 velocity = particle.velocity - 0.5 * pool_.emitter(particle.key).gravity_dv;
+        visit(Particle{particle.key.id(), particle.key.number(), particle.position.xy, velocity.xy,
+                       particle.position.z, velocity.z});
     }
-    for (const Riders::Rider& rider : riders_.all()) visit(rider.particle(stage));
+    for (const StuckParticle& stuck : stuck_.all()) visit(stuck.particle(space));
 }
 
-std::vector<Particle> ParticleSystem::list(const Stage& stage) const {
+std::vector<Particle> ParticleSystem::list(const Space& space) const {
     std::vector<Particle> particles;
     particles.reserve(count());
-    for_each(stage, [&](const Particle& particle) { particles.push_back(particle); });
+    for_each(space, [&](const Particle& particle) { particles.push_back(particle); });
     std::ranges::sort(particles, {},
-                      [](const Particle& p) { return Party::of(p.emitter, p.number); });
+                      [](const Particle& p) { return Participant::of(p.emitter, p.number); });
     return particles;
 }
 
-std::uint64_t ParticleSystem::hash(const Stage& stage) const {
+std::uint64_t ParticleSystem::hash(const Space& space) const {
     std::uint64_t sum = 0;
-    for_each(stage, [&](const Particle& p) {
+    for_each(space, [&](const Particle& p) {
         const std::array numbers{p.position.x, p.position.y, p.elevation,
                                  p.velocity.x, p.velocity.y, p.climb};
-        sum += hash_bytes(std::as_bytes(std::span(numbers)), Party::of(p.emitter, p.number).bits());
+        sum += hash_bytes(std::as_bytes(std::span(numbers)),
+                          Participant::of(p.emitter, p.number).bits());
     });
     return sum;
 }
 
-Result<Occupancy> ParticleSystem::occupancy(const Stage& stage) const {
-    Result<Occupancy> occupancy =
-        empty_occupancy(swarm_.map == no_bounds ? fitted_map(stage) : swarm_.map, grid_.cell);
+Result<Occupancy> ParticleSystem::occupancy(const Space& space) const {
+    Result<Occupancy> occupancy = empty_occupancy(
+        pool_.bounds == no_bounds ? fitted_bounds(space) : pool_.bounds, grid_.cell);
     if (!occupancy) return occupancy;
-    for (BodyIndex body = 0; body < stage.size(); ++body) {
-        const RigidState state = stage.engine.state(body);
+    for (BodyIndex body = 0; body < space.bodies.size(); ++body) {
+        const RigidState state = space.engine.state(body);
         if (state.removed) continue;
-        for (const Piece& piece : stage.traits(body).shape.pieces())
-            mark_piece(*occupancy, piece, state.pose, stage.traits(body).kind);
+        for (const Piece& piece : space.bodies[body].shape.pieces())
+            mark_piece(*occupancy, piece, state.pose, space.bodies[body].kind);
     }
-    for_each(stage, [&](const Particle& p) { mark_particle(*occupancy, p.position); });
+    for_each(space, [&](const Particle& p) { mark_particle(*occupancy, p.position); });
     return occupancy;
 }
 

@@ -1,7 +1,9 @@
 #include "world/particles/piece_grid.h"
 
+#include <cassert>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "world/particles/cell_walk.h"
 
@@ -64,12 +66,14 @@ void PieceGrid::build(std::span<const Bounds> boxes, const Bounds& map, double c
     entries_.resize(starts_.back());
     for (std::uint32_t i = 0; i < boxes.size(); ++i)
         for_cells(boxes[i], [&](std::size_t at) { entries_[--starts_[at]] = i; });
+    assert(starts_.front() == 0 && starts_.back() == entries_.size());
 }
 
-void PieceGrid::find(const Path& path, std::vector<std::uint32_t>& found) const {
+void PieceGrid::find(const SweptDisc& path, std::vector<std::uint32_t>& found) const {
     if (entries_.empty()) return;
     walk_cells({in_cells(path.from), in_cells(path.to), scale_ * path.radius}, limits_,
                [&](std::int64_t row, std::int64_t first, std::int64_t last) {
+                   assert(row >= 0 && first >= 0 && std::cmp_less(last, columns_));
                    const std::uint32_t* cells = &starts_[static_cast<std::size_t>(row) * columns_];
                    for (std::uint32_t i = cells[first]; i < cells[last + 1]; ++i)
                        found.push_back(entries_[i]);

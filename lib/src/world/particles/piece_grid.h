@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "world/particles/mote.h"
+#include "world/particles/free_particle.h"
 
 namespace shapekit {
 
@@ -16,7 +16,7 @@ public:
     void build(std::span<const Bounds> boxes, const Bounds& map, double cell, std::size_t budget);
 
     /// Appends the boxes in the cells along `path`, some of them more than once.
-    void find(const Path& path, std::vector<std::uint32_t>& found) const;
+    void find(const SweptDisc& path, std::vector<std::uint32_t>& found) const;
 
 private:
     Vec2 in_cells(Vec2 point) const { return scale_ * (point - bounds_.min); }

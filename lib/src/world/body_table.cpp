@@ -1,0 +1,52 @@
+#include "world/body_table.h"
+
+namespace shapekit {
+namespace {
+
+constexpr double default_pitch_limit = 1.5;
+
+Orientation facing(Kind kind, double pitch_limit, double pitch, double yaw) {
+    Orientation orientation =
+        kind == Kind::player ? Orientation::upright(pitch_limit) : Orientation();
+    orientation.rotate(pitch, yaw);
+    return orientation;
+}
+
+}  // namespace
+
+void BodyTable::add(const BodySettings& body, double angle, Vec2 gravity) {
+    const BodyIndex index = size();
+    const bool fixed = body.type == BodyType::fixed;
+    const Kind kind = body.kind.value_or(fixed ? Kind::terrain : Kind::prop);
+    const bool faces_its_angle = kind != Kind::player || body.gravity_scale * gravity == Vec2{};
+    traits_.push_back({body.name, body.shape, body.friction, body.restitution, body.gravity_scale,
+                       0, kind, body.sensor, faces_its_angle});
+    if (!fixed) movers_.push_back(index);
+    if (!faces_its_angle || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
+        set_orientation(index, angle, facing(kind, body.pitch_limit, body.pitch, body.pose.angle));
+}
+
+void BodyTable::set_filter(BodyIndex body, const Filter& filter) {
+    std::uint32_t& index = traits_[body].filter;
+    if (index == 0) {
+        index = static_cast<std::uint32_t>(filters_.size());
+        filters_.emplace_back();
+    }
+    filters_[index] = filter;
+}
+
+Orientation BodyTable::orientation(BodyIndex body, double angle) const {
+    const auto found = orientations_.find(body);
+    if (found == orientations_.end())
+        return facing(traits_[body].kind, default_pitch_limit, 0, angle);
+    auto [orientation, stored_angle] = found->second;
+    if (angle != stored_angle && traits_[body].faces_its_angle)
+        orientation.swivel(angle - stored_angle);
+    return orientation;
+}
+
+void BodyTable::set_orientation(BodyIndex body, double angle, const Orientation& orientation) {
+    orientations_[body] = {orientation, angle};
+}
+
+}  // namespace shapekit

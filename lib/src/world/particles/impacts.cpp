@@ -1,0 +1,287 @@
+#include "world/particles/impacts.h"
+
+#include <cassert>
+#include <unordered_map>
+
+// A particle of mass m hits a target at the arm r from its centre of mass. n is the normal and u
+// the particle's velocity relative to that point. The target gains the impulse P that it loses.
+//
+//   bounce:  u' . n = -e (u . n)    J = [n, -n, -(r x n)]
+//            P = (1 + e) (u . n) n / (1/m + 1/M + (r x n)^2 / I)
+//   stick:   u' = 0                 P = K^-1 u,  K = (1/m + 1/M) 1 + perp(r) perp(r)^T / I
+//   vanish:                         P = m v, all its momentum
+//
+// Another particle is a target with r = 0; the ground or a fixed body is one with 1/M = 1/I = 0.
+
+namespace shapekit {
+namespace {
+
+constexpr std::uint64_t steps_between_sorts = 64;
+
+/// A body, or the ground, at the point where a particle hits it.
+struct ImpactTarget {
+    MapVec3 velocity;
+    Vec2 arm;                 ///< From the centre of mass.
+    double inverse_mass = 0;  ///< These three are of the body with the particles stuck to it.
+    double inverse_inertia = 0;
+    double inverse_mass_z = 0;  ///< Upwards: 0 unless it is in the air.
+    double share = 1;           ///< The body's own part of that mass.
+    double restitution = 0;
+
+    /// 1/M + (r x n)^2 / I.
+    double inverse_effective_mass(const MapVec3& normal) const {
+        const double lever = cross(arm, normal.xy);
+        return inverse_mass * dot(normal.xy, normal.xy) + inverse_inertia * lever * lever +
+               inverse_mass_z * normal.z * normal.z;
+    }
+
+    /// K^-1 u, by the Sherman-Morrison formula.
+    MapVec3 impulse_to_join(const MapVec3& relative, double particle_mass) const {
+        const double linear = 1 / particle_mass + inverse_mass;
+        const double spin =
+            inverse_inertia * cross(arm, relative.xy) / (linear + inverse_inertia * dot(arm, arm));
+        return {(relative.xy - spin * perpendicular(arm)) / linear,
+                relative.z / (1 / particle_mass + inverse_mass_z)};
+    }
+};
+
+/// 0 for an approach that is slower than two steps of gravity, each of which adds `gain`, so that a
+/// particle can come to rest.
+double restitution_at(double approach, double gain, double restitution) {
+    return approach < 2 * std::abs(gain) ? 0 : restitution;
+}
+
+class ImpactSolver {
+public:
+    ImpactSolver(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck,
+                 ContactLog& log)
+        : pool_(pool), queue_(queue), space_(space), stuck_(stuck), log_(log) {}
+
+    void solve_impacts();
+    void integrate();
+
+private:
+    /// A particle at the moment of a hit.
+    struct Impactor {
+        GridSlot slot;
+        FreeParticle& particle;
+        const Emitter& emitter;
+        MapVec3 position;
+        MapVec3 velocity;  ///< Its true one, even while it is diverted.
+
+        double mass() const { return emitter.settings.mass; }
+        Reaction reaction() const { return emitter.settings.reaction; }
+    };
+
+    Impactor impactor(GridSlot slot, double time);
+    ImpactTarget target_of(const PredictedImpact& impact, const MapVec3& position) const;
+    void apply_to_body(BodyIndex body, const ImpactTarget& target, const MapVec3& impulse);
+    void hit_body(const PredictedImpact& impact);
+    void hit_particle(const PredictedImpact& impact);
+    void count_hit(const Impactor& impactor, double closing, double restitution) const;
+    void set_path(const Impactor& impactor, MapVec3 path, double time);
+    void predict_again(const Impactor& impactor, double time);
+
+    ParticlePool& pool_;
+    ImpactQueue& queue_;
+    Space& space_;
+    StuckParticles& stuck_;
+    ContactLog& log_;
+    std::unordered_map<std::uint64_t, MapVec3> true_velocities_;  ///< Of the diverted, by key.
+};
+
+ImpactSolver::Impactor ImpactSolver::impactor(GridSlot slot, double time) {
+    FreeParticle& particle = pool_.particle(slot);
+    return {slot, particle, pool_.emitter(particle.key), particle.at(time * space_.env.dt),
+            particle.diverted ? true_velocities_[particle.key.bits()] : particle.velocity};
+}
+
+void ImpactSolver::count_hit(const Impactor& impactor, double closing, double restitution) const {
+    assert(!impactor.particle.removed && !impactor.particle.is_stalled());
+    ++impactor.particle.hits;
+    if (restitution < 1 && is_slow(closing * space_.env.dt, impactor.emitter.settings.radius))
+        ++impactor.particle.slow_hits;
+    impactor.particle.removed = impactor.reaction() == Reaction::vanish;
+    impactor.particle.burst = 0;
+}
+
+void ImpactSolver::set_path(const Impactor& impactor, MapVec3 path, double time) {
+    FreeParticle& particle = impactor.particle;
+    if (particle.removed) return;
+    if (particle.is_stalled()) path = {};
+    particle.position = impactor.position - time * space_.env.dt * path;
+    particle.velocity = path;
+    particle.diverted = path != impactor.velocity;
+    if (particle.diverted) true_velocities_[particle.key.bits()] = impactor.velocity;
+    pool_.grid.reroute(impactor.slot, {impactor.position.xy, particle.at(space_.env.dt).xy,
+                                       impactor.emitter.settings.radius});
+}
+
+void ImpactSolver::predict_again(const Impactor& impactor, double time) {
+    if (!impactor.particle.removed && !impactor.particle.is_stalled())
+        queue_.predict_again(pool_, space_, impactor.slot, time);
+}
+
+ImpactTarget ImpactSolver::target_of(const PredictedImpact& impact, const MapVec3& position) const {
+    if (impact.swept == nullptr) return {};
+    const BodyIndex body = impact.swept->body();
+    const VerticalState vertical = space_.vertical_of(body);
+    const Vec2 arm = position.xy - impact.swept->center(impact.hit.time);
+    const double own_inverse = space_.engine.inverse_mass(body);
+    const double share = 1 / (1 + own_inverse * stuck_.load_on(body));
+    return {.velocity = {velocity_at(space_.engine.state(body), arm), vertical.climb},
+            .arm = arm,
+            .inverse_mass = share * own_inverse,
+            .inverse_inertia = share * space_.engine.inverse_inertia(body),
+            .inverse_mass_z = space_.env.map_view && !vertical.standing ? share * own_inverse : 0,
+            .share = share,
+            .restitution = space_.bodies[body].restitution};
+}
+
+void ImpactSolver::apply_to_body(BodyIndex body, const ImpactTarget& target,
+                                 const MapVec3& impulse) {
+    if (target.inverse_mass == 0) return;
+    if (impulse.xy != Vec2{})
+        space_.engine.apply_impulse(body, target.share * impulse.xy,
+                                    space_.engine.state(body).center + target.arm);
+    if (space_.env.map_view) space_.vertical[body].climb += target.inverse_mass_z * impulse.z;
+}
+
+void ImpactSolver::hit_body(const PredictedImpact& impact) {
+    const auto& [time, normal, depth, closing] = impact.hit;
+    Impactor one = impactor(impact.a, time);
+    const EmitterSettings& settings = one.emitter.settings;
+    if (!pool_.contains(one.position.xy)) return;
+    std::optional<BodyIndex> body;
+    if (impact.swept != nullptr) {
+        body = impact.swept->body();
+    } else {
+        one.position.z = space_.env.ground.height(one.position.xy) + settings.radius;
+    }
+
+    const ImpactTarget target = target_of(impact, one.position);
+    const double approach = dot(target.velocity - one.velocity, normal);
+    WorldContact contact{{impact.pair.second, impact.pair.first},
+                         one.position - (settings.radius - depth) * normal,
+                         normal,
+                         depth,
+                         std::max(approach, 0.0)};
+    contact.sensor = body && space_.bodies[*body].sensor;
+    if (contact.sensor) {
+        log_.add(contact);
+        return;
+    }
+
+    double restitution = 0;
+    MapVec3 impulse = one.mass() * one.velocity;
+    if (settings.reaction == Reaction::stick) {
+        impulse = target.impulse_to_join(one.velocity - target.velocity, one.mass());
+    } else if (settings.reaction == Reaction::bounce) {
+        const double gain = -dot(one.emitter.gravity_dv, normal);
+        restitution =
+            restitution_at(approach, gain, std::max(settings.restitution, target.restitution));
+        // The approach is the step's mean, and a true bounce starts from the speed at the hit.
+        const double speed = restitution > 0 ? approach + (time - 0.5) * gain : contact.speed;
+        impulse = -(1 + restitution) * speed /
+                  (1 / one.mass() + target.inverse_effective_mass(normal)) * normal;
+    }
+    if (body) apply_to_body(*body, target, impulse);
+    contact.impulse = std::max(0.0, -dot(impulse, normal));
+    log_.add(contact);
+
+    count_hit(one, closing, restitution);
+    if (settings.reaction == Reaction::stick) {
+        one.particle.removed = true;
+        const auto own = [&](const MapVec3& point) {
+            return body ? impact.swept->to_local(point, time) : point;
+        };
+        stuck_.add({one.particle.key, body, own(one.position),
+                    own(one.position + normal) - own(one.position)},
+                   one.mass());
+    }
+    // The body has already made this step's move, so the particle must keep clear of that move.
+    one.velocity -= 1 / one.mass() * impulse;
+    const double still_closing = closing - dot(one.velocity - one.particle.velocity, normal);
+    const bool clear = still_closing * space_.env.dt < 1e-7 * settings.radius;
+    set_path(one, clear ? one.velocity : one.velocity + still_closing * normal, time);
+    predict_again(one, time);
+}
+
+void ImpactSolver::hit_particle(const PredictedImpact& impact) {
+    const double time = impact.hit.time;
+    Impactor a = impactor(impact.a, time);
+    Impactor b = impactor(impact.b, time);
+    if (!pool_.contains(a.position.xy) || !pool_.contains(b.position.xy)) return;
+    const MapVec3 normal = 1 / length(b.position - a.position) * (b.position - a.position);
+    const double approach = dot(a.velocity - b.velocity, normal);
+    const double closing = dot(a.particle.velocity - b.particle.velocity, normal);
+    const double shared_mass = a.mass() * b.mass() / (a.mass() + b.mass());
+
+    double restitution = 0;
+    MapVec3 impulse = shared_mass * (a.velocity - b.velocity);  // On b.
+    if (a.reaction() == Reaction::bounce && b.reaction() == Reaction::bounce) {
+        restitution = restitution_at(
+            approach, dot(a.emitter.gravity_dv + b.emitter.gravity_dv, normal) / 2,
+            std::max(a.emitter.settings.restitution, b.emitter.settings.restitution));
+        impulse = (1 + restitution) * shared_mass * std::max(approach, 0.0) * normal;
+    } else if ((a.reaction() == Reaction::vanish) != (b.reaction() == Reaction::vanish)) {
+        impulse = a.reaction() == Reaction::vanish ? a.mass() * a.velocity : -b.mass() * b.velocity;
+    }
+    a.velocity -= 1 / a.mass() * impulse;
+    b.velocity += 1 / b.mass() * impulse;
+    log_.add({impact.pair, a.position + a.emitter.settings.radius * normal, normal, 0,
+              std::max(approach, 0.0), std::max(0.0, dot(impulse, normal))});
+
+    for (const Impactor* each : {&a, &b}) {
+        count_hit(*each, closing, restitution);
+        set_path(*each, each->velocity, time);
+    }
+    predict_again(a, time);
+    predict_again(b, time);
+}
+
+void ImpactSolver::solve_impacts() {
+    queue_.start(pool_, space_);
+    while (const std::optional<PredictedImpact> impact = queue_.next(pool_)) {
+        if (impact->pair.second.is_particle()) {
+            hit_particle(*impact);
+        } else {
+            hit_body(*impact);
+        }
+    }
+}
+
+void ImpactSolver::integrate() {
+    const double seconds = space_.env.dt;
+    const Bounds bounds = pool_.bounds;
+    const Emitter* emitters = pool_.emitters.data();
+    FreeParticle* const first = pool_.particles.data();
+    FreeParticle* end = first + pool_.particles.size();
+    for (FreeParticle* particle = first; particle != end;) {
+        const Emitter& emitter = emitters[particle->key.emitter()];
+        const MapVec3 position = particle->at(seconds);
+        if (particle->removed || emitter.has_expired(particle->key) ||
+            !overlaps(bounds, {position.xy, position.xy})) {
+            *particle = *--end;
+            continue;
+        }
+        assert(!particle->diverted || true_velocities_.contains(particle->key.bits()));
+        if (particle->diverted) particle->velocity = true_velocities_[particle->key.bits()];
+        *particle = {position, particle->velocity + emitter.gravity_dv, particle->key,
+                     particle->burst};
+        ++particle;
+    }
+    pool_.particles.resize(static_cast<std::size_t>(end - first));
+}
+
+}  // namespace
+
+void move_particles(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck,
+                    ContactLog& log) {
+    ImpactSolver solver(pool, queue, space, stuck, log);
+    solver.solve_impacts();
+    if (pool.steps++ % steps_between_sorts == 0) pool.grid.sort(pool.particles);
+    solver.integrate();
+}
+
+}  // namespace shapekit

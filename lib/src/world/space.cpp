@@ -1,0 +1,119 @@
+#include "world/space.h"
+
+#include <algorithm>
+#include <cassert>
+
+#include "world/pair_filter.h"
+
+namespace shapekit {
+namespace {
+
+Isa isa_for(Simd simd) {
+    if (simd == Simd::scalar) return Isa::scalar;
+    return std::min(simd == Simd::sse4 ? Isa::sse4 : Isa::avx2, best_isa());
+}
+
+EngineSettings engine_settings(const WorldSettings& settings, Vec2 gravity) {
+    return {.gravity = gravity,
+            .rate = settings.rate,
+            .units_per_meter = settings.units_per_meter,
+            .sleep = settings.sleep,
+            .persist_events = settings.persist_events && settings.view == View::side,
+            .threads = settings.threads,
+            .isa = isa_for(settings.simd)};
+}
+
+RigidBody rigid_body(const BodySettings& body) {
+    return {.shape = body.shape,
+            .type = body.type,
+            .pose = body.pose,
+            .velocity = body.velocity,
+            .angular_velocity = body.angular_velocity,
+            .density = body.density,
+            .mass = body.mass,
+            .friction = body.friction,
+            .restitution = body.restitution,
+            .damping = body.damping,
+            .angular_damping = body.angular_damping,
+            .gravity_scale = body.gravity_scale,
+            .fixed_rotation = body.fixed_rotation,
+            .sensor = body.sensor};
+}
+
+}  // namespace
+
+Space::Space(const WorldSettings& settings, const Compound& terrain)
+    : env(settings),
+      engine(engine_settings(settings, env.gravity.xy)),
+      bodies(!terrain.pieces().empty()) {
+    if (env.map_view) enable_pair_filter();
+    if (terrain.pieces().empty()) return;
+    add({.shape = terrain,
+         .type = BodyType::fixed,
+         .friction = settings.terrain.friction,
+         .filter = {all_groups, all_groups}});
+}
+
+BodyIndex Space::add(const BodySettings& body) {
+    const BodyIndex index = engine.add(rigid_body(body));
+    assert(index == bodies.size());
+    bodies.add(body, engine.state(index).pose.angle, env.gravity.xy);
+    if (body.type == BodyType::fixed) ++fixed_changes_;
+    if (body.filter != bodies.filter(index)) set_filter(index, body.filter);
+    if (env.map_view) vertical.push_back(starting_vertical(index, body));
+    return index;
+}
+
+VerticalState Space::starting_vertical(BodyIndex index, const BodySettings& body) const {
+    if (body.type == BodyType::fixed) {
+        const auto [lowest, highest] = env.ground.range_under(body.shape, body.pose);
+        if (body.elevation) return {*body.elevation, body.height, 0, *body.elevation <= highest};
+        return {lowest, highest - lowest + body.height, 0, true};
+    }
+    const double floor = env.ground.height(engine.state(index).center);
+    double elevation = body.elevation.value_or(floor);
+    if (body.type == BodyType::dynamic) elevation = std::max(elevation, floor);
+    return {elevation, body.height, 0, elevation <= floor};
+}
+
+void Space::remove(BodyIndex body) {
+    if (engine.state(body).removed) return;
+    engine.remove(body);
+    if (engine.type(body) == BodyType::fixed) ++fixed_changes_;
+}
+
+void Space::set_filter(BodyIndex body, const Filter& filter) {
+    bodies.set_filter(body, filter);
+    enable_pair_filter();
+    engine.refilter(body);
+}
+
+// Left off until a world needs it, since the engine calls it for each new pair.
+void Space::enable_pair_filter() {
+    if (filters_pairs_) return;
+    filters_pairs_ = true;
+    engine.set_pair_rule([this](BodyIndex a, BodyIndex b) { return pair_mode(*this, a, b); });
+}
+
+BodyState Space::state(BodyIndex body) const {
+    const RigidState rigid = engine.state(body);
+    const VerticalState at = vertical_of(body);
+    const bool airborne = env.map_view && engine.type(body) == BodyType::dynamic && !at.standing;
+    return {.pose = rigid.pose,
+            .velocity = rigid.velocity,
+            .angular_velocity = rigid.angular_velocity,
+            .asleep = rigid.asleep && !airborne && at.climb == 0,
+            .removed = rigid.removed,
+            .standing = at.standing,
+            .elevation = at.elevation,
+            .climb = at.climb};
+}
+
+Vec2 Space::centroid(BodyIndex body) const {
+    const RigidState state = engine.state(body);
+    if (engine.type(body) != BodyType::fixed) return state.center;
+    return state.pose.position +
+           Rotation::of(state.pose.angle)(measure(bodies[body].shape).centroid);
+}
+
+}  // namespace shapekit

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/engine.h"
+#include "world/body_table.h"
+#include "world/environment.h"
+
+namespace shapekit {
+
+/// The third dimension of a body, which the engine lacks. All 0 in the side view.
+struct VerticalState {
+    double elevation = 0;  ///< Of its underside.
+    double height = 0;
+    double climb = 0;       ///< Upward velocity.
+    bool standing = false;  ///< Whether the ground or a body holds it up.
+
+    double top() const { return elevation + height; }
+};
+
+/// v + w x r, for the point that is `arm` from the body's centre of mass.
+inline Vec2 velocity_at(const RigidState& body, Vec2 arm) {
+    return body.velocity + body.angular_velocity * perpendicular(arm);
+}
+
+/// What game objects, the map view and particles act on: the environment, and three stores of the
+/// bodies that it keeps in step, so that one `BodyIndex` serves for all.
+class Space {
+public:
+    /// The settings have been checked, and `terrain` is their `terrain_solid`.
+    Space(const WorldSettings& settings, const Compound& terrain);
+    Space(const Space&) = delete;
+    Space& operator=(const Space&) = delete;
+
+    BodyIndex add(const BodySettings& body);
+    void remove(BodyIndex body);
+    void set_filter(BodyIndex body, const Filter& filter);
+
+    /// Grows whenever a fixed body is added or removed.
+    std::uint64_t fixed_changes() const { return fixed_changes_; }
+
+    BodyState state(BodyIndex body) const;
+    Vec2 centroid(BodyIndex body) const;
+    VerticalState vertical_of(BodyIndex body) const {
+        return env.map_view ? vertical[body] : VerticalState{};
+    }
+    Orientation orientation(BodyIndex body) const {
+        return bodies.orientation(body, engine.state(body).pose.angle);
+    }
+
+    const Environment env;
+    Engine engine;
+    BodyTable bodies;
+    std::vector<VerticalState> vertical;  ///< Empty in the side view.
+
+private:
+    void enable_pair_filter();
+    VerticalState starting_vertical(BodyIndex index, const BodySettings& body) const;
+
+    std::uint64_t fixed_changes_ = 0;
+    bool filters_pairs_ = false;
+};
+
+}  // namespace shapekit

@@ -1,0 +1,107 @@
+#include "world/walk_limiter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "world/pair_filter.h"
+
+namespace shapekit {
+namespace {
+
+/// How many times its own weight a walker pushes with.
+constexpr double strength = 2;
+
+/// In metres a second squared: the g of those weights wherever gravity is weaker.
+constexpr double least_gravity = 10;
+
+/// A contact is a floor or a ceiling if more of its normal than this is along gravity.
+constexpr double floor_cosine = 0.7;
+
+/// How long a contact still limits a walker after it has ended.
+constexpr double memory_seconds = 0.5;
+
+/// The most speed that a walker can gain in one direction in a step.
+struct SpeedLimit {
+    Vec2 direction;
+    double gain;
+};
+
+Vec2 clamp_to(Vec2 gain, std::span<const SpeedLimit> limits) {
+    for (const SpeedLimit& limit : limits)
+        gain = gain - std::max(0.0, dot(gain, limit.direction) - limit.gain) * limit.direction;
+    // In a corner, sliding along one side leads into the other.
+    for (const SpeedLimit& limit : limits) {
+        const double along = dot(gain, limit.direction);
+        if (along > limit.gain) gain = limit.gain / along * gain;
+    }
+    return gain;
+}
+
+}  // namespace
+
+std::span<const WalkLimiter::Blocker> WalkLimiter::contacts_of(const Space& space, BodyIndex body) {
+    if (!contacts_) {
+        std::vector<Blocker> blockers;
+        for (const ContactEvent& contact : space.engine.touching()) {
+            if (!contact.solid) continue;
+            blockers.push_back({contact.a, contact.b, contact.normal});
+            blockers.push_back({contact.b, contact.a, -contact.normal});
+        }
+        std::ranges::sort(blockers, {},
+                          [](const Blocker& s) { return std::pair(s.body, s.other); });
+        contacts_ = std::move(blockers);
+    }
+    return std::ranges::equal_range(*contacts_, body, {}, &Blocker::body);
+}
+
+void WalkLimiter::end_step(const Space& space) {
+    contacts_.reset();
+    last_held_ = std::exchange(held_, {});
+    for (auto& [body, blockers] : last_held_)
+        for (Blocker& blocker : blockers) blocker.age += space.env.dt;
+}
+
+std::vector<WalkLimiter::Blocker> WalkLimiter::blockers_of(const Space& space, BodyIndex body) {
+    const std::span<const Blocker> touched = contacts_of(space, body);
+    std::vector<Blocker> blockers(touched.begin(), touched.end());
+    for (const Blocker& blocker : last_held_[body]) {
+        if (std::ranges::find(touched, blocker.other, &Blocker::other) == touched.end())
+            blockers.push_back(blocker);
+    }
+    std::erase_if(blockers, [&](const Blocker& blocker) {
+        return blocker.age > memory_seconds || space.engine.state(blocker.other).removed ||
+               (space.env.map_view && are_stacked(space, body, blocker.other));
+    });
+    return blockers;
+}
+
+void WalkLimiter::limit_velocity(const Space& space, BodyIndex body, Vec2 wanted,
+                                 std::optional<Vec2> up, MassObject& mass) {
+    mass.velocity = wanted;
+    const Vec2 gain = wanted - space.engine.state(body).velocity;
+    const double gain_per_weight =
+        std::max(length(space.env.gravity), least_gravity * space.env.meter) * space.env.dt;
+    if (length(gain) <= strength * gain_per_weight) return;
+
+    std::vector<Blocker> blockers = blockers_of(space, body);
+    std::vector<SpeedLimit> limits;
+    for (const Blocker& blocker : blockers) {
+        const double upright = up ? dot(blocker.normal, *up) : 0;
+        if (std::abs(upright) > floor_cosine) continue;
+        const Vec2 level = blocker.normal - upright * up.value_or(Vec2{});
+        const double other = space.engine.inverse_mass(blocker.other);
+        const double load = other > 0 ? space.engine.inverse_mass(body) / other : 0;
+        limits.push_back({level / length(level), (strength + load) * gain_per_weight});
+    }
+    const Vec2 allowed = clamp_to(gain, limits);
+    const Vec2 denied = gain - allowed;
+    if (dot(denied, denied) == 0) return;
+    held_[body] = std::move(blockers);
+    // The push is a force over the step: as an impulse it would make the walker bounce off.
+    const Vec2 pressing = dot(allowed, denied) / dot(denied, denied) * denied;
+    mass.velocity = wanted - denied - pressing;
+    mass.acceleration += pressing / space.env.dt;
+}
+
+}  // namespace shapekit
