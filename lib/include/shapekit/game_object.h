@@ -29,7 +29,7 @@ struct MassObject {
     Vec2 gravity_force;   ///< In the plane: its weight or, in the map view, the pull downhill.
     Vec2 friction_force;  ///< Map view: from what it stands on.
 
-    /// Changes the velocity at once, as a blow at the centre of mass would.
+    /// Changes the velocity at once, as an impulse at the centre of mass would.
     void apply_impulse(Vec2 impulse) {
         if (mass > 0) velocity += impulse / mass;
     }

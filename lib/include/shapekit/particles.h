@@ -34,7 +34,7 @@ struct EmitterSettings {
     /// The direction, in radians; with `from`, added to the way that the body faces. Unset: 0, but
     /// every way for a region without a `spread`.
     std::optional<double> angle;
-    double pitch = 0;              ///< Map view: radians above level, added likewise.
+    double pitch = 0;              ///< Radians above level (side view: towards +y), added too.
     std::optional<double> spread;  ///< The whole width of the fan about `angle`, in radians.
     double speed = 0;
 

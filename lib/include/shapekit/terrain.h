@@ -28,8 +28,8 @@ struct HeightMap {
 /// The ground. It belongs to every group and collides with every group; in the map view it holds
 /// everything up, whatever the filter.
 struct Terrain {
-    /// Side view: the ground is solid below the line through these, which may run straight up or
-    /// down but never doubles back. Empty: no terrain.
+    /// Side view: the ground is solid from the line through these to 100 m below its lowest point.
+    /// The line may run straight up or down but never doubles back. Empty: no terrain.
     std::vector<Vec2> points;
     HeightMap height_map;                ///< Map view.
     double friction = 0.6;               ///< A pair uses the geometric mean.

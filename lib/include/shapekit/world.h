@@ -97,7 +97,7 @@ public:
     /// Advances by 1 / rate seconds. Fails with `Errc::diverged`, naming the body and the step,
     /// once a state is no longer finite; every later step fails in the same way. So it does, with
     /// `Errc::invalid_input`, once ten million particles would be passed or a game object asks for
-    /// the impossible.
+    /// a speed or force that is not finite, an unknown emitter or a filter that its table refuses.
     Result<void> step();
 
     /// The last step's events, ordered by `a`, then `b`. Valid until the next step.
