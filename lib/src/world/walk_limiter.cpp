@@ -40,36 +40,37 @@ Vec2 clamp_to(Vec2 gain, std::span<const SpeedLimit> limits) {
 
 }  // namespace
 
-std::span<const WalkLimiter::Blocker> WalkLimiter::contacts_of(const Space& space, BodyIndex body) {
+std::span<const WalkLimiter::WalkContact> WalkLimiter::contacts_of(const Space& space,
+                                                                   BodyIndex body) {
     if (!contacts_) {
-        std::vector<Blocker> blockers;
+        std::vector<WalkContact> blockers;
         for (const ContactEvent& contact : space.engine.touching()) {
             if (!contact.solid) continue;
             blockers.push_back({contact.a, contact.b, contact.normal});
             blockers.push_back({contact.b, contact.a, -contact.normal});
         }
         std::ranges::sort(blockers, {},
-                          [](const Blocker& s) { return std::pair(s.body, s.other); });
+                          [](const WalkContact& s) { return std::pair(s.body, s.other); });
         contacts_ = std::move(blockers);
     }
-    return std::ranges::equal_range(*contacts_, body, {}, &Blocker::body);
+    return std::ranges::equal_range(*contacts_, body, {}, &WalkContact::body);
 }
 
 void WalkLimiter::end_step(const Space& space) {
     contacts_.reset();
     last_held_ = std::exchange(held_, {});
     for (auto& [body, blockers] : last_held_)
-        for (Blocker& blocker : blockers) blocker.age += space.env.dt;
+        for (WalkContact& blocker : blockers) blocker.age += space.env.dt;
 }
 
-std::vector<WalkLimiter::Blocker> WalkLimiter::blockers_of(const Space& space, BodyIndex body) {
-    const std::span<const Blocker> touched = contacts_of(space, body);
-    std::vector<Blocker> blockers(touched.begin(), touched.end());
-    for (const Blocker& blocker : last_held_[body]) {
-        if (std::ranges::find(touched, blocker.other, &Blocker::other) == touched.end())
+std::vector<WalkLimiter::WalkContact> WalkLimiter::blockers_of(const Space& space, BodyIndex body) {
+    const std::span<const WalkContact> touched = contacts_of(space, body);
+    std::vector<WalkContact> blockers(touched.begin(), touched.end());
+    for (const WalkContact& blocker : last_held_[body]) {
+        if (std::ranges::find(touched, blocker.other, &WalkContact::other) == touched.end())
             blockers.push_back(blocker);
     }
-    std::erase_if(blockers, [&](const Blocker& blocker) {
+    std::erase_if(blockers, [&](const WalkContact& blocker) {
         return blocker.age > memory_seconds || space.engine.state(blocker.other).removed ||
                (space.env.map_view && are_stacked(space, body, blocker.other));
     });
@@ -84,9 +85,9 @@ void WalkLimiter::limit_velocity(const Space& space, BodyIndex body, Vec2 wanted
         std::max(length(space.env.gravity), least_gravity * space.env.meter) * space.env.dt;
     if (length(gain) <= strength * gain_per_weight) return;
 
-    std::vector<Blocker> blockers = blockers_of(space, body);
+    std::vector<WalkContact> blockers = blockers_of(space, body);
     std::vector<SpeedLimit> limits;
-    for (const Blocker& blocker : blockers) {
+    for (const WalkContact& blocker : blockers) {
         const double upright = up ? dot(blocker.normal, *up) : 0;
         if (std::abs(upright) > floor_cosine) continue;
         const Vec2 level = blocker.normal - upright * up.value_or(Vec2{});

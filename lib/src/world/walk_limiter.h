@@ -28,23 +28,23 @@ public:
 
 private:
     /// A solid contact, as seen from one of its bodies.
-    struct Blocker {
+    struct WalkContact {
         BodyIndex body;
         BodyIndex other;
         Vec2 normal;     ///< Towards the other.
         double age = 0;  ///< Seconds since they touched.
     };
 
-    std::span<const Blocker> contacts_of(const Space& space, BodyIndex body);
-    std::vector<Blocker> blockers_of(const Space& space, BodyIndex body);
+    std::span<const WalkContact> contacts_of(const Space& space, BodyIndex body);
+    std::vector<WalkContact> blockers_of(const Space& space, BodyIndex body);
 
-    std::optional<std::vector<Blocker>>
+    std::optional<std::vector<WalkContact>>
         contacts_;  ///< By body. Listed only in steps that need them.
 
     /// What held each walker back in this step and the last. It still counts for a moment after
     /// they part, or a walker that rebounds would ram it again at full speed.
-    std::unordered_map<BodyIndex, std::vector<Blocker>> held_;
-    std::unordered_map<BodyIndex, std::vector<Blocker>> last_held_;
+    std::unordered_map<BodyIndex, std::vector<WalkContact>> held_;
+    std::unordered_map<BodyIndex, std::vector<WalkContact>> last_held_;
 };
 
 }  // namespace shapekit
