@@ -321,7 +321,8 @@ TEST_CASE("no picture replaces its settings, or a file that its shapes name", "[
     for (const auto& [name, bytes] : inputs) here.write(name, bytes);
     CHECK(contains(here.draw("a.svg", {"a.tmx"}), ", shape 0</title>"));
     std::filesystem::create_hard_link(here.folder().path("a.tmx"), here.folder().path("link.svg"));
-    for (const auto& [input, output] : {std::pair{"a.tmx", "a.tmx"},
+    for (const auto& [input, output] : {std::pair{"a.tmx", "set.tsx"},
+                                        {"a.tmx", "a.tmx"},
                                         {"a.tmx", "link.svg"},
                                         {"a.tmx", "shapekit.yaml"},
                                         {"a.scene.yaml", "shapekit.yaml"}}) {

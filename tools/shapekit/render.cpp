@@ -176,7 +176,7 @@ private:
         const Result<Inspection> file = read_shapes(content, check);
         if (!file) return fail(file.error());
         for (const SitedFinding& flaw : file->flaws) report({flaw.finding});
-        const Result<DrawOptions> options = prepare({});
+        const Result<DrawOptions> options = prepare(file->files);
         if (!options) return fail(options.error());
         const Exit saved = save(draw_shapes(*file, *options));
         return saved == Exit::done && std::ranges::any_of(file->flaws, hides_a_shape)

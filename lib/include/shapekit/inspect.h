@@ -33,6 +33,7 @@ struct SitedFinding {
 struct Inspection {
     Asset asset;  ///< All that could be read, errors included. It may have no bodies.
     std::vector<SitedFinding> flaws;  ///< One for each finding that `validate_content` gives.
+    std::vector<std::string> files;   ///< The others that were read, such as a map's tilesets.
 };
 
 /// A file's shapes as written, and what is wrong with them. A flaw is not a failure: this fails

@@ -87,7 +87,7 @@ Result<Inspection> inspect(std::string_view content, const std::string& name,
     const Result<const Format*> format = read_into(reading, options.format);
     if (!format) return format.error();
 
-    Inspection result{.asset = std::move(reading.asset)};
+    Inspection result{.asset = std::move(reading.asset), .files = std::move(reading.files)};
     const YAxis axis = result.asset.y_axis;
     transform(result.asset, options.scale, options.check.y_axis.value_or(axis) != axis);
     const std::vector<AssetBody>& bodies = result.asset.bodies;
