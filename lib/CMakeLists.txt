@@ -37,6 +37,8 @@ set_target_properties(shapekit_base shapekit_png shapekit_core
                       PROPERTIES POSITION_INDEPENDENT_CODE ON)
 shapekit_compile_by_folder(shapekit_base)
 shapekit_compile_by_folder(shapekit_core)
+set_source_files_properties(src/batch/scene_batch.cpp PROPERTIES COMPILE_DEFINITIONS
+                            SHAPEKIT_VERSION="${PROJECT_VERSION}")
 include(cmake/page.cmake)
 
 # The engine's vector code takes minutes a file to instrument in full.

@@ -5,7 +5,7 @@
 // Each step's events, persist included, are given to both in turn. The result goes to stderr.
 
 #include <fmt/compile.h>
-#include <shapekit/scene.h>
+#include <shapekit/run.h>
 
 #include <array>
 #include <chrono>
@@ -40,24 +40,25 @@ std::size_t format_numbers(std::span<const Event> events, std::uint64_t step, do
 Exit measure_printing(const std::string& path) {
     const Result<Scene> scene = load_scene(path);
     if (!scene) return fail(scene.error());
-    Result<World> world = scene->start({.persist_events = true});
-    if (!world) return fail(world.error());
+    Result<SceneRun> run = SceneRun::start(*scene, {.persist_events = true});
+    if (!run) return fail(run.error());
     const double rate = scene->settings().rate;
-    const std::unique_ptr<Report> report = json_lines_report(*world, {.rate = rate});
+    const std::unique_ptr<Report> report = json_lines_report(run->world(), {.rate = rate});
 
     double printing = 0;
     double formatting = 0;
     std::size_t count = 0;
     std::size_t bytes = 0;
-    while (world->step_count() < scene->steps()) {
-        if (const Result<void> stepped = world->step(); !stepped) return fail(stepped.error());
-        const std::span<const Event> events = world->events();
-        const std::uint64_t step = world->step_count();
+    const Result<void> ran = run->advance_to(scene->steps(), [&](const SceneRun& now) {
+        const std::span<const Event> events = now.events();
+        const std::uint64_t step = now.world().step_count();
         count += events.size();
         printing += seconds_for([&] { report->events(events); });
         formatting += seconds_for(
             [&] { bytes += format_numbers(events, step, static_cast<double>(step) / rate); });
-    }
+        return true;
+    });
+    if (!ran) return fail(ran.error());
     const double per_event = 1e9 / static_cast<double>(count);
     note(fmt::format(
         "{} events with {} bytes of numbers: {:.0f} ns each to print, {:.0f} ns to format the "

@@ -84,6 +84,21 @@ TEST_CASE("what a scene loads counts even if it only loads with the sweep's valu
     CHECK(!contains(site.batch("a.scene.yaml --set version=1 --out out").err, "Kept"));
 }
 
+TEST_CASE("no file of the folder may be an input", "[batch]") {
+    const std::string output = GENERATE("batch.plan", "batch.lock", "shard-0-of-1.rows");
+    const std::string input =
+        GENERATE("a.scene.yaml", "ball.shape", "other.shape", "shapekit.yaml");
+    const BatchFolder site;
+    site.write("other.shape", "circle 0.4 0 0\n");
+    site.write("shapekit.yaml", "y_axis: up\n");
+    const std::string before = site.read(input);
+    CHECK(site.shell(fmt::format("mkdir out; ln {} out/{}", input, output)).code == 0);
+    const Outcome outcome = site.batch("a.scene.yaml --set shapes.ball=other.shape --out out");
+    CHECK(outcome.code == 2);
+    CHECK(contains(outcome.err, fmt::format("out/{} would replace the input", output)));
+    CHECK(site.read(input) == before);
+}
+
 TEST_CASE("a closed stdout is a failed write, and no file takes its place", "[batch]") {
     const BatchFolder site;
     CHECK(site.batch("a.scene.yaml --out out >&-").code == 2);

@@ -32,6 +32,8 @@ TEST_CASE("values are ranges, lists, or YAML with commas of its own", "[batch]")
         {{"gravity.x", "0.1:0.5:5", "[0.1, 0.2, 0.3, 0.4, 0.5]"},
          {"gravity.x", "0.2:-0.1:4", "[0.2, 0.1, 0, -0.1]"},
          {"gravity.x", "7:9:1, +1, .5, 2:3:2", "[7, 1, 0.5, 2, 3]"},
+         {"gravity.x", "1: 5 :3", "[1, 3, 5]"},
+         {"bodies.ball.name", "b?x[1,2],*a,ok", R"(["b?x[1,2]", "*a", "ok"])"},
          {"seed", "9007199254740993", "[9007199254740993]"},
          {"sleep", "true,False", "[true, false]"},
          {"expect", "[],[{inside: \"b*\", region: [-9, -9, 9, 9]}]",

@@ -169,6 +169,21 @@ TEST_CASE("the side-view samples do what they say", "[simulate]") {
     CHECK(body_of(clumsy, "hero").contains("removed"));
 }
 
+TEST_CASE("a grid texture replaces no input", "[simulate]") {
+    const std::string input = GENERATE("a.scene.yaml", "ball.shape", "shapekit.yaml");
+    const TempFolder folder;
+    folder.write("a.scene.yaml", "shapes: {ball: ball.shape}\nbodies: [{shape: ball}]\n");
+    folder.write("ball.shape", "circle 0.5 0 0\n");
+    folder.write("shapekit.yaml", "y_axis: up\n");
+    std::filesystem::create_hard_link(folder.path(input), folder.path("grid.png"));
+    const std::string before = folder.read(input);
+    const Outcome outcome = run_tool({"simulate", "a.scene.yaml", "--grid-texture", "grid.png"},
+                                     {.folder = folder.path()});
+    CHECK(outcome.code == 2);
+    CHECK(contains(outcome.err, "grid.png would replace the input"));
+    CHECK(folder.read(input) == before);
+}
+
 TEST_CASE("the top-down sample does what it says", "[simulate]") {
     const TempFolder folder;
     const Json level =

@@ -1,22 +1,18 @@
 #include <fmt/core.h>
+#include <shapekit/batch.h>
+#include <shapekit/text.h>
 
-#include "base/platform_process.h"
-#include "base/words.h"
-#include "base/workers.h"
-#include "batch/kept_rows.h"
-#include "batch/one_run.h"
 #include "batch/printer.h"
 #include "batch/progress.h"
-#include "batch/results_folder.h"
-#include "batch/runner.h"
-#include "batch/scenes.h"
 #include "commands.h"
+#include "inputs.h"
 #include "output.h"
+#include "platform.h"
 
 namespace shapekit::tool {
 namespace {
 
-class Batch final : public Command {
+class BatchCommand final : public Command {
 public:
     About about() const override {
         return {"batch",
@@ -32,9 +28,10 @@ public:
         options.add({.names = "--set",
                      .placeholder = "KEY=VALUES",
                      .help = "Try each of A,B,C or of FROM:TO:COUNT; several multiply",
-                     .take = [this](const std::string& text) { return sweep_.add(text); },
+                     .take = [this](const std::string& text) { return add_set(text); },
                      .repeats = true});
-        options.integer("--jobs", jobs_, 0, 4096, "Do N runs at a time (default: one a core)");
+        options.integer("--jobs", options_.jobs, 0, 4096,
+                        "Do N runs at a time (default: one a core)");
         options.text("--out", "DIR", out_, "Keep finished runs here, and carry on from them");
         options.add({.names = "--shard",
                      .placeholder = "I/N|auto",
@@ -46,111 +43,112 @@ public:
 
     Exit run() override {
         if (out_ == "-") return usage_error("--out needs a folder");
-        const Result<BatchInputs> inputs =
-            read_batch(paths_, std::move(sweep_), shape_flags_, jobs_);
-        if (!inputs) return fail(inputs.error());
-        plan_ = plan_of(*inputs);
-        plan_.shards = shard_.count;
-        KeptRows kept(plan_, shard_);
-        if (const Result<void> opened = open_folder(*inputs, kept); !opened)
-            return fail(opened.error());
+        Result<SceneBatch> batch = read_scenes();
+        if (!batch) return fail(batch.error());
+        report(batch->findings());
+        if (const Result<void> opened = open_folder(*batch); !opened) return fail(opened.error());
 
-        platform::catch_interrupts();
-        Progress progress(share(), kept.count());
-        const Exit exit = run_and_conclude(*inputs, kept, progress);
-        if (platform::is_interrupted()) {
-            note(fmt::format("Interrupted after {} of {}{}.", progress.done(),
-                             counted(share(), "run"),
-                             folder_ ? "; the same command carries on" : ""));
-            platform::end_as_interrupted();
+        catch_interrupts();
+        if (const Result<void> ran = run_and_print(*batch); !ran) return fail(ran.error());
+        const BatchProgress progress = batch->progress();
+        if (is_interrupted()) {
+            note(fmt::format("Interrupted after {} of {}{}.", progress.finished,
+                             counted(progress.total, "run"),
+                             out_.empty() ? "" : "; the same command carries on"));
+            end_as_interrupted();
             return Exit::cannot_run;
         }
-        if (exit == Exit::at_fault && folder_ && shard_.under_mpirun)
-            folder_->wait_for_other_shards();
-        return exit;
+        if (counts_.not_passed() == 0) {
+            // Tests that a closed pipe has cut short have not passed.
+            return counts_.total < progress.total && has_expectations_ ? Exit::cannot_run
+                                                                       : Exit::done;
+        }
+        if (options_.shard.under_mpirun)
+            batch->wait_for_other_shards([] { return !is_interrupted(); });
+        return Exit::at_fault;
     }
 
 private:
-    std::uint64_t share() const { return shard_.share_of(plan_.runs()); }
+    /// These give what is wrong with the text, or nothing.
+    std::string add_set(const std::string& text) {
+        const Result<void> added = add_axis(options_.sweep, text);
+        return added ? "" : added.error().message;
+    }
 
     std::string set_shard(const std::string& text) {
         const Result<Shard> shard = parse_shard(text);
         if (!shard) return shard.error().message;
-        shard_ = *shard;
+        options_.shard = *shard;
         return {};
     }
 
-    Result<void> open_folder(const BatchInputs& inputs, KeptRows& kept) {
-        if (out_.empty()) return {};
-        add_digests(plan_, inputs, jobs_);
-        folder_ = std::make_unique<ResultsFolder>(out_, plan_, shard_);
-        if (Result<void> claimed = folder_->claim(); !claimed) return claimed;
-        kept.read_folder(out_);
-        if (kept.count() > 0) {
-            note(
-                fmt::format("Kept {} of {} from {}.", kept.count(), counted(share(), "run"), out_));
-        }
-        return {};
-    }
-
-    Exit run_and_conclude(const BatchInputs& inputs, KeptRows& kept, Progress& progress) {
-        try {
-            const std::unique_ptr<RowPrinter> printer = make_printer_(plan_);
-            run_all(inputs, kept, *printer, progress);
-            if (counts_.total() == share()) printer->finish(counts_);
-            flush_output();
-        } catch (const OutputFailed& error) {
-            progress.hide();
-            if (!error.pipe_closed() && !platform::is_interrupted()) throw;
-        }
-        if (folder_) folder_->sync(true);
-        if (!counts_.all_passed()) return Exit::at_fault;
-        // Tests that a closed pipe has cut short have not passed.
-        return counts_.total() < share() && has_expectations_ ? Exit::cannot_run : Exit::done;
-    }
-
-    void run_all(const BatchInputs& inputs, KeptRows& kept, RowPrinter& printer,
-                 Progress& progress) {
-        const auto make = [&](std::uint64_t nth, const std::atomic<bool>& stop) {
-            std::optional<Row> row = kept.find(shard_.run(nth));
-            if (row) return row;
-            row = do_run(inputs, shard_.run(nth), stop);
-            if (row && folder_) folder_->add(*row);
-            if (row) progress.count_run();
-            return row;
+    Result<SceneBatch> read_scenes() {
+        const Result<Simd> simd = simd_from_environment();
+        if (!simd) return simd.error();
+        options_.simd = *simd;
+        options_.project = shape_flags_.project_options();
+        options_.reader = [](const auto& path) {
+            return view_of(read_input(path, max_scene_bytes));
         };
-        const auto take = [&](std::span<const Row> rows) {
-            for (const Row& row : rows) {
+        return SceneBatch::read(paths_, options_);
+    }
+
+    Result<void> open_folder(SceneBatch& batch) const {
+        if (out_.empty()) return {};
+        const Result<std::vector<std::string>> warnings = batch.keep_in(out_);
+        if (!warnings) return warnings.error();
+        for (const std::string& warning : *warnings) warn(warning);
+        const auto [total, kept, finished] = batch.progress();
+        if (kept > 0)
+            note(fmt::format("Kept {} of {} from {}.", kept, counted(total, "run"), out_));
+        return {};
+    }
+
+    Result<void> run_and_print(SceneBatch& batch) {
+        const std::unique_ptr<RowPrinter> printer = make_printer_(batch.plan());
+        ProgressBar bar;
+        Result<void> ran = batch.run([&](std::span<const BatchRow> rows) {
+            for (const BatchRow& row : rows) {
                 counts_.add(row);
                 has_expectations_ = has_expectations_ || !row.expectations.empty();
             }
-            if (!rows.empty()) progress.hide();
-            for (const Row& row : rows) printer.row(row);
+            if (!rows.empty()) bar.hide();
+            tell([&] {
+                for (const BatchRow& row : rows) printer->row(row);
+            });
+            bar.show(batch.progress(), counts_.not_passed());
+            return is_heard_ && !is_interrupted();
+        });
+        bar.hide();
+        if (ran && counts_.total == batch.progress().total) tell([&] { printer->finish(counts_); });
+        return ran;
+    }
+
+    /// A closed pipe, or a write that an interrupt has cut short, ends the printing quietly.
+    void tell(const auto& print_part) {
+        if (!is_heard_) return;
+        try {
+            print_part();
             flush_output();
-            progress.show(counts_);
-            if (folder_) folder_->sync(false);
-        };
-        const std::size_t jobs = jobs_ == 0 ? Workers(0).size() : static_cast<std::size_t>(jobs_);
-        run_in_order(share(), jobs, make, take);
-        progress.hide();
+        } catch (const OutputFailed& error) {
+            if (!error.pipe_closed() && !is_interrupted()) throw;
+            is_heard_ = false;
+        }
     }
 
     std::vector<std::string> paths_;
-    Sweep sweep_;
-    int jobs_ = 0;
+    BatchOptions options_;
     std::string out_;
-    Shard shard_;
     MakePrinter make_printer_ = text_printer;
     ShapeFlags shape_flags_;
 
-    Plan plan_;
-    std::unique_ptr<ResultsFolder> folder_;  ///< Null without `--out`.
     RowCounts counts_;
     bool has_expectations_ = false;
+    bool is_heard_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> batch_command() { return std::make_unique<Batch>(); }
+std::unique_ptr<Command> batch_command() { return std::make_unique<BatchCommand>(); }
 
 }  // namespace shapekit::tool

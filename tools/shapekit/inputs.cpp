@@ -55,16 +55,6 @@ void ShapeFlags::describe(Options& options) {
                  "Use these settings, not the nearest shapekit.yaml");
 }
 
-std::vector<std::string> ShapeFlags::words() const {
-    std::vector<std::string> words;
-    if (given_.y_axis)
-        words.insert(words.end(), {"--y-axis", *given_.y_axis == YAxis::up ? "up" : "down"});
-    if (given_.max_vertices)
-        words.insert(words.end(), {"--max-vertices", std::to_string(*given_.max_vertices)});
-    if (!given_.config.empty()) words.insert(words.end(), {"--config", given_.config});
-    return words;
-}
-
 void ShapeFlags::describe_target(Options& options) {
     options.choice("--target", given_.target, {{"box2d", Target::box2d}, {"none", Target::none}},
                    "Also hold polygons to this engine's limits");

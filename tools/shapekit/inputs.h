@@ -57,8 +57,7 @@ public:
     /// `options.importing` are replaced by these flags'.
     Result<Loaded> load(const std::string& path, LoadOptions options = {});
 
-    /// The flags that were given, for another command line.
-    std::vector<std::string> words() const;
+    const ProjectOptions& project_options() const { return given_; }
 
     /// Only once the command line has been parsed.
     Projects& projects();

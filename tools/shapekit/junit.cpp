@@ -1,10 +1,9 @@
 #include "junit.h"
 
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <array>
-
-#include "base/escape.h"
 
 namespace shapekit::tool {
 

@@ -185,7 +185,7 @@ private:
     }
 
     Exit render_scene(std::string_view content, const CheckOptions& check) {
-        const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check, output_);
+        const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check);
         if (!scene) return fail(scene.error());
         const Result<Simd> simd = simd_from_environment();
         if (!simd) return fail(simd.error());

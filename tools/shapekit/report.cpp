@@ -1,11 +1,9 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <set>
 
-#include "base/words.h"
-#include "batch/kept_rows.h"
 #include "batch/printer.h"
-#include "batch/results_folder.h"
 #include "commands.h"
 #include "output.h"
 
@@ -54,28 +52,29 @@ public:
     }
 
     Exit run() override {
-        const Result<Plan> plan = read_plan(folder_);
-        if (!plan) return fail(plan.error());
-        KeptRows kept(*plan, {});
-        kept.read_folder(folder_);
+        const Result<BatchResults> results = BatchResults::read(folder_);
+        if (!results) return fail(results.error());
+        const BatchPlan& plan = results->plan();
 
-        const std::unique_ptr<RowPrinter> printer = make_printer_(*plan);
+        const std::unique_ptr<RowPrinter> printer = make_printer_(plan);
         RowCounts counts;
-        for (std::uint64_t run = 0; run < plan->runs(); ++run) {
-            if (const std::optional<Row> row = kept.find(run)) {
+        for (std::uint64_t run = 0; run < plan.runs(); ++run) {
+            const Result<std::optional<BatchRow>> found = results->find(run);
+            if (!found) return fail(found.error());
+            if (const std::optional<BatchRow>& row = *found) {
                 counts.add(*row);
                 tell([&] { printer->row(*row); });
             } else {
                 missing_runs_.add(run);
-                missing_shards_.insert(run % plan->shards);
+                missing_shards_.insert(run % plan.shards);
             }
         }
         tell([&] {
             printer->finish(counts);
             flush_output();
         });
-        if (counts.total() < plan->runs()) return fail(missing(*plan, counts));
-        return counts.all_passed() ? Exit::done : Exit::at_fault;
+        if (counts.total < plan.runs()) return fail(missing(plan, counts));
+        return counts.not_passed() == 0 ? Exit::done : Exit::at_fault;
     }
 
 private:
@@ -89,8 +88,8 @@ private:
         }
     }
 
-    Error missing(const Plan& plan, const RowCounts& counts) const {
-        const std::uint64_t count = plan.runs() - counts.total();
+    Error missing(const BatchPlan& plan, const RowCounts& counts) const {
+        const std::uint64_t count = plan.runs() - counts.total;
         std::string message =
             fmt::format("{} of {} {} missing: {}", count, counted(plan.runs(), "run"),
                         count == 1 ? "is" : "are", missing_runs_.text());

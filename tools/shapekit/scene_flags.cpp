@@ -1,9 +1,9 @@
 #include "scene_flags.h"
 
 #include <fmt/core.h>
+#include <shapekit/files.h>
+#include <shapekit/text.h>
 
-#include "base/words.h"
-#include "inputs.h"
 #include "output.h"
 
 namespace shapekit::tool {
@@ -24,24 +24,11 @@ void SceneFlags::describe(Options& options) {
 }
 
 Result<Scene> SceneFlags::build(std::string content, const std::string& path,
-                                const CheckOptions& check, const std::string& output) const {
+                                const CheckOptions& check) const {
     const Result<SceneFile> file = SceneFile::parse(std::move(content), input_name(path), check);
     Result<Scene> scene = file ? file->build(overrides_) : file.error();
-    if (!scene) return scene;
-    std::vector<std::string> inputs = scene->files();
-    inputs.push_back(path);
-    for (const std::string& input : inputs) {
-        if (const Result<void> safe = refuse_to_replace(input, output); !safe) return safe.error();
-    }
-    report(scene->findings());
+    if (scene) report(scene->findings());
     return scene;
-}
-
-Result<void> refuse_to_replace(const std::string& input, const std::string& output) {
-    if (input.empty() || output.empty() || output == "-" || real_path(input) != real_path(output))
-        return {};
-    return Error{Errc::invalid_argument,
-                 fmt::format("the picture would replace {}; name it otherwise", quote(input))};
 }
 
 }  // namespace shapekit::tool

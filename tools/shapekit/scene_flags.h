@@ -16,16 +16,12 @@ public:
     void describe(Options& options);
     bool sets_values() const { return !overrides_.empty(); }
 
-    /// Builds the scene at `path` from its `content`, and reports its warnings. Fails if `output`,
-    /// which the command is going to write, is a file that the scene is made from.
-    Result<Scene> build(std::string content, const std::string& path, const CheckOptions& check,
-                        const std::string& output) const;
+    /// Builds the scene at `path` from its `content`, and reports its warnings.
+    Result<Scene> build(std::string content, const std::string& path,
+                        const CheckOptions& check) const;
 
 private:
     std::vector<Override> overrides_;
 };
-
-/// Fails with `Errc::invalid_argument` if both name one file.
-Result<void> refuse_to_replace(const std::string& input, const std::string& output);
 
 }  // namespace shapekit::tool

@@ -1,19 +1,18 @@
 #include <fmt/core.h>
-#include <shapekit/expectations.h>
-#include <shapekit/scene.h>
+#include <shapekit/files.h>
+#include <shapekit/run.h>
+#include <shapekit/text.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <limits>
 
-#include "base/files.h"
-#include "base/words.h"
 #include "commands.h"
 #include "inputs.h"
 #include "output.h"
 #include "scene_flags.h"
 #include "simulation/report.h"
-#include "simulation/selection.h"
-#include "simulation/verdict.h"
 
 namespace shapekit::tool {
 namespace {
@@ -28,16 +27,31 @@ Exit report_unmet(std::span<const ExpectationResult> results) {
     Exit exit = Exit::done;
     for (const ExpectationResult& result : results) {
         if (result.met) continue;
-        note(unmet_line(result));
+        note(complaint_line(result));
         exit = Exit::at_fault;
     }
     return exit;
 }
 
-struct Run {
-    World world;
-    Expectations expectations;
-};
+/// Takes the list of `--events`, such as "begin,end". Gives what is wrong with it, or nothing.
+std::string select_types(EventSelection& selection, std::string_view list) {
+    constexpr auto words =
+        std::to_array<std::string_view>({"begin", "persist", "end", "all", "none"});
+    const std::array types{&selection.begin, &selection.persist, &selection.end};
+    const std::string text = lower_case(list);
+    // A contact's every step, which is what `persist` alone asks for, includes its first and last.
+    const bool is_all = text == "persist" || text == "all";
+    for (bool* type : types) *type = is_all;
+    if (is_all || text == "none") return {};
+    for (const std::string_view word : split_at(text, ',')) {
+        const auto index = static_cast<std::size_t>(std::ranges::find(words, word) - words.begin());
+        if (index == words.size())
+            return fmt::format("{} is no event; {}", quote(word), suggestion(word, words));
+        if (index >= types.size()) return fmt::format("{} must stand alone", quote(word));
+        *types.at(index) = true;
+    }
+    return {};
+}
 
 class Simulate final : public Command {
 public:
@@ -59,8 +73,8 @@ public:
             {.names = "--events",
              .placeholder = "LIST",
              .help = "begin,end (the default), one of those, persist for every step, or none",
-             .take = [this](const std::string& list) { return selection_.set_types(list); }});
-        options.texts("--only", "GLOB", only_,
+             .take = [this](const std::string& list) { return select_types(selection_, list); }});
+        options.texts("--only", "GLOB", selection_.names,
                       "Print only the events of these names; may be repeated");
         options.choice("--format", make_report_,
                        {{"text", text_report},
@@ -79,21 +93,19 @@ public:
         if (texture_ == "-")
             return usage_error("--grid-texture needs a file: stdout has the report");
         const Clock::time_point start = Clock::now();
-        Result<Run> run = load();
+        Result<SceneRun> run = load();
         if (!run) return fail(run.error());
-        const World& world = run->world;
         Timing timing{.load_seconds = seconds_since(start)};
 
-        selection_.set_patterns(only_, world, facts_);
-        const std::unique_ptr<Report> report = make_report_(world, facts_);
-        RunEnding ending;
-        if (const Result<void> ran = step_to_the_end(*run, *report, ending.tally, timing); !ran) {
+        for (const std::string& warning : run->select(selection_)) warn("--only " + warning);
+        const std::unique_ptr<Report> report = make_report_(run->world(), facts_);
+        if (const Result<void> ran = step_to_the_end(*run, *report, timing); !ran) {
             tell(*run, [&] { report->abandon(ran.error().message); });
             return fail(ran.error());
         }
         // The picture comes first, so that a pipe closed on the summary does not cost it.
-        const Result<void> saved = save_texture(world);
-        ending.expectations = run->expectations.results(world);
+        const Result<void> saved = save_texture(run->world());
+        RunEnding ending{run->tally(), run->expectations()};
         if (timing_) ending.timing = timing;
         tell(*run, [&] { report->finish(ending); });
         const Exit verdict = report_unmet(ending.expectations);
@@ -102,25 +114,28 @@ public:
 
 private:
     /// A closed pipe ends the run, unless there are expectations to give a verdict on.
-    void tell(const Run& run, const auto& print_part) {
+    void tell(const SceneRun& run, const auto& print_part) {
         try {
             if (!pipe_closed_) print_part();
         } catch (const OutputFailed& error) {
-            if (!error.pipe_closed() || run.expectations.results(run.world).empty()) throw;
+            if (!error.pipe_closed() || run.expectations().empty()) throw;
             pipe_closed_ = true;
         }
     }
 
     Result<Scene> build_scene() {
-        Result<std::string> content = read_input(path_, limits::scene_bytes);
+        Result<std::string> content = read_input(path_, max_scene_bytes);
         if (!content) return content.error();
         const Result<CheckOptions> check = shape_flags_.check_options(path_);
         if (!check) return check.error();
-        return scene_flags_.build(*std::move(content), path_, *check, texture_);
+        Result<Scene> scene = scene_flags_.build(*std::move(content), path_, *check);
+        if (!scene) return scene;
+        const Result<void> safe = shape_flags_.check_outputs(path_, scene->files(), {texture_});
+        return safe ? scene : safe.error();
     }
 
     /// The text is let go before the world is made, and the scene before it runs.
-    Result<Run> load() {
+    Result<SceneRun> load() {
         const Result<Scene> scene = build_scene();
         if (!scene) return scene.error();
         const WorldSettings& settings = scene->settings();
@@ -130,34 +145,21 @@ private:
                   .steps = steps_.value_or(scene->steps()),
                   .emitter_count = scene->emitter_count(),
                   .has_terrain = settings.view == View::map || !settings.terrain.points.empty(),
-                  .has_persist = selection_.has(EventType::persist)};
+                  .has_persist = selection_.persist};
         const Result<Simd> simd = simd_from_environment();
         if (!simd) return simd.error();
-        Result<World> world = scene->start({threads_, *simd, facts_.has_persist});
-        if (!world) return world.error();
-        return Run{*std::move(world), Expectations(*scene)};
+        return SceneRun::start(*scene, {threads_, *simd, selection_.persist});
     }
 
-    Result<void> step_to_the_end(Run& run, Report& report, RunTally& tally, Timing& timing) {
-        World& world = run.world;
-        while (world.step_count() < facts_.steps) {
-            const Clock::time_point start = Clock::now();
-            if (Result<void> stepped = world.step(); !stepped) return stepped;
-            tally.add(world);
-            run.expectations.watch(world);
+    /// The time spent on printing does not count.
+    Result<void> step_to_the_end(SceneRun& run, Report& report, Timing& timing) {
+        Clock::time_point start = Clock::now();
+        return run.advance_to(facts_.steps, [&](const SceneRun& now) {
             timing.step_seconds += seconds_since(start);
-
-            const std::span<const Event> events = selection_.of(world.events());
-            for (const Event& event : events) {
-                if (Result<void> finite = check_finite(world, event); !finite) return finite;
-            }
-            if (!tally.hardest.empty()) {
-                if (Result<void> finite = check_finite(world, tally.hardest.front().event); !finite)
-                    return finite;
-            }
-            if (!events.empty()) tell(run, [&] { report.events(events); });
-        }
-        return {};
+            if (!now.events().empty()) tell(now, [&] { report.events(now.events()); });
+            start = Clock::now();
+            return true;
+        });
     }
 
     Result<void> save_texture(const World& world) const {
@@ -171,8 +173,7 @@ private:
     std::string path_;
     std::optional<std::uint64_t> steps_;
     SceneFlags scene_flags_;
-    Selection selection_;
-    std::vector<std::string> only_;
+    EventSelection selection_{.persist = false};
     MakeReport make_report_ = text_report;
     std::string texture_;
     bool timing_ = false;

@@ -25,7 +25,17 @@ struct ExpectationResult {
     double amount = 0;  ///< The message's figure: a time, a distance or a speed.
 };
 
+/// As a compiler words an error: "level.scene.yaml:9:5: error: MESSAGE [touch]".
+[[nodiscard]] SHAPEKIT_API std::string complaint_line(const ExpectationResult& unmet);
+
+/// An item of "expectations" in shapekit-simulate(1). `rate` is the scene's, in steps a second.
+[[nodiscard]] SHAPEKIT_API std::string to_json(const ExpectationResult& result, double rate);
+
+/// As `at_rest` means it: asleep, or slower than 0.05 metres and 0.05 radians a second.
+[[nodiscard]] SHAPEKIT_API bool is_at_rest(const BodyState& state, double units_per_meter);
+
 /// Holds one run of a scene to the scene's `expect`. It does not need the scene to live on.
+/// A `SceneRun` does this for you.
 class SHAPEKIT_API Expectations {
 public:
     explicit Expectations(const Scene& scene);

@@ -18,12 +18,12 @@ namespace shapekit {
 
 /// The summary of a run so far. It covers every event, selected or not, and does not grow.
 struct RunTally {
-    struct Impact {
+    struct TimedEvent {
         std::uint64_t step = 0;
         Event event;
     };
 
-    struct Penetration {
+    struct TimedOverlap {
         std::uint64_t step = 0;
         Overlap overlap;
     };
@@ -31,8 +31,8 @@ struct RunTally {
     std::uint64_t begins = 0;
     std::uint64_t persists = 0;  ///< 0 without `RunOptions::persist_events`.
     std::uint64_t ends = 0;
-    std::vector<Impact> hardest;  ///< Up to three begins, the greatest impulse first.
-    std::optional<Penetration> deepest;
+    std::vector<TimedEvent> hardest;  ///< Up to three begins, the greatest impulse first.
+    std::optional<TimedOverlap> deepest;
 };
 
 /// Which events `SceneRun::events` gives.

@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 #include <shapekit/expectations.h>
 #include <shapekit/query.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "base/findings.h"
 #include "base/name_pattern.h"
-#include "base/rest.h"
 #include "base/words.h"
 #include "geometry/vector.h"
 #include "scene/keys.h"
@@ -24,7 +26,7 @@ struct Sighting {
 };
 
 /// A begin event with its names, which are spelt once for all the watches.
-struct Meeting {
+struct NamedBegin {
     std::string a;
     std::string b;
     double speed = 0;
@@ -35,6 +37,10 @@ struct LastMove {
     std::uint64_t step = 0;
     double speed = 0;
 };
+
+double speed_of(const BodyState& state) {
+    return std::hypot(state.velocity.x, state.velocity.y, state.climb);
+}
 
 /// The distance between two bodies. In the side view every elevation is 0.
 double gap(const BodySettings& a, const BodyState& at_a, const BodySettings& b,
@@ -63,7 +69,7 @@ public:
                (expectation_.test == Test::touch || expectation_.test == Test::never_touch);
     }
 
-    void see(const Meeting& meeting, std::uint64_t step) {
+    void see(const NamedBegin& meeting, std::uint64_t step) {
         const auto in_order = [&](const std::string& a, const std::string& b) {
             if (!matches_name(expectation_.first, a) || !matches_name(expectation_.second, b))
                 return;
@@ -256,6 +262,29 @@ private:
 
 }  // namespace
 
+std::string complaint_line(const ExpectationResult& unmet) {
+    return fmt::format("{}: error: {} [{}]", to_string(unmet.location), unmet.message,
+                       unmet.expect);
+}
+
+std::string to_json(const ExpectationResult& result, double rate) {
+    std::string json = fmt::format(R"({{"expect": "{}", "line": {}, "met": {})", result.expect,
+                                   result.location.line, result.met);
+    if (result.met) return json + "}";
+    json += R"(, "bodies": [)";
+    for (const std::string& name : result.bodies)
+        json += (&name == result.bodies.data() ? "" : ", ") + json_string(name);
+    return json + fmt::format(R"(], "step": {}, "time": {}, "amount": {}, "message": {}}})",
+                              result.step, static_cast<double>(result.step) / rate,
+                              result.amount + 0.0, json_string(result.message));
+}
+
+bool is_at_rest(const BodyState& state, double units_per_meter) {
+    constexpr double slow = 0.05;  // Metres, or radians, a second.
+    return state.asleep ||
+           (speed_of(state) < slow * units_per_meter && std::abs(state.angular_velocity) < slow);
+}
+
 struct Expectations::Impl {
     std::shared_ptr<const SceneData> scene;
     std::vector<Watch> watches;
@@ -277,8 +306,8 @@ void Expectations::watch(const World& world) {
     if (std::ranges::any_of(watches, &Watch::awaits_meeting)) {
         for (const Event& event : world.events()) {
             if (event.type != EventType::begin) continue;
-            const Meeting meeting{world.name(event.a, event.particle_a),
-                                  world.name(event.b, event.particle_b), event.speed};
+            const NamedBegin meeting{world.name(event.a, event.particle_a),
+                                     world.name(event.b, event.particle_b), event.speed};
             for (Watch& each : watches) each.see(meeting, world.step_count());
         }
     }

@@ -24,7 +24,8 @@ Error diverged_at(const World& world, const Event& event) {
                         quote(world.name(event.b, event.particle_b)), world.step_count())};
 }
 
-void rank_impact(std::vector<RunTally::Impact>& hardest, std::uint64_t step, const Event& event) {
+void rank_impact(std::vector<RunTally::TimedEvent>& hardest, std::uint64_t step,
+                 const Event& event) {
     constexpr std::size_t kept = 3;
     if (event.impulse <= (hardest.size() < kept ? 0 : hardest.back().event.impulse)) return;
     const auto is_softer = [&](const auto& other) { return other.event.impulse < event.impulse; };

@@ -1,52 +1,52 @@
-#include <algorithm>
+#include <stdexcept>
 
 #include "batch/printer.h"
-#include "batch/scratch.h"
 #include "junit.h"
 #include "output.h"
 
 namespace shapekit::tool {
 namespace {
 
-/// The counts come first in the file, so the cases wait on disk for them.
+std::string case_of(const BatchPlan& plan, const BatchRow& row) {
+    JunitCase test{.command = "batch",
+                   .name = title_of(plan, row),
+                   .file = plan.scene_of(row.run).name,
+                   .lines = details_of(row)};
+    if (row.status != RunStatus::passed) {
+        test.outcome =
+            row.status == RunStatus::failed ? JunitOutcome::failure : JunitOutcome::error;
+        test.message = test.lines.front();
+    }
+    return junit_case(test);
+}
+
+/// The counts come first in the file, so the rows wait on disk for them.
 class JunitPrinter final : public RowPrinter {
 public:
-    explicit JunitPrinter(const Plan& plan) : plan_(plan) {}
+    explicit JunitPrinter(const BatchPlan& plan) : rows_(plan) {}
 
-    void row(const Row& row) override {
-        JunitCase test{.command = "batch",
-                       .name = title_of(plan_, row),
-                       .file = plan_.scene_of(row.run).name,
-                       .lines = details_of(row)};
-        if (row.status != RunStatus::passed) {
-            test.outcome =
-                row.status == RunStatus::failed ? JunitOutcome::failure : JunitOutcome::error;
-            test.message = test.lines.front();
-        }
-        cases_.append(junit_case(test));
+    void row(const BatchRow& row) override {
+        if (const Result<void> added = rows_.add(row); !added)
+            throw std::runtime_error(added.error().message);
     }
 
     void finish(const RowCounts& counts) override {
-        constexpr std::uint64_t part_size = std::uint64_t{1} << 16;
-        print(junit_opening("batch", counts.total(), counts.of(RunStatus::failed),
-                            counts.of(RunStatus::error)));
-        std::string part;
-        for (std::uint64_t offset = 0; offset < cases_.size(); offset += part_size) {
-            part.resize(std::min(part_size, cases_.size() - offset));
-            cases_.read(offset, std::as_writable_bytes(std::span{part}));
-            print(part);
+        print(junit_opening("batch", counts.total, counts.failed, counts.errors));
+        for (std::uint64_t run = 0; run < rows_.plan().runs(); ++run) {
+            const Result<std::optional<BatchRow>> found = rows_.find(run);
+            if (!found) throw std::runtime_error(found.error().message);
+            if (const std::optional<BatchRow>& row = *found) print(case_of(rows_.plan(), *row));
         }
         print(junit_closing);
     }
 
 private:
-    const Plan& plan_;
-    Scratch cases_;
+    BatchResults rows_;
 };
 
 }  // namespace
 
-std::unique_ptr<RowPrinter> junit_printer(const Plan& plan) {
+std::unique_ptr<RowPrinter> junit_printer(const BatchPlan& plan) {
     return std::make_unique<JunitPrinter>(plan);
 }
 

@@ -1,10 +1,7 @@
 #include "batch/printer.h"
 
 #include <fmt/core.h>
-
-#include <algorithm>
-
-#include "base/words.h"
+#include <shapekit/text.h>
 
 namespace shapekit::tool {
 
@@ -17,14 +14,14 @@ void describe_format(Options& options, MakePrinter& make) {
                    "How to print the runs");
 }
 
-std::string title_of(const Plan& plan, const Row& row) {
+std::string title_of(const BatchPlan& plan, const BatchRow& row) {
     std::string title = plan.scene_of(row.run).name;
     for (std::size_t i = 0; i < row.values.size(); ++i)
-        title += fmt::format(" {}={}", plan.sets[i].key, row.values[i]);
+        title += fmt::format(" {}={}", plan.sweep[i].key, row.values[i]);
     return title;
 }
 
-std::vector<std::string> details_of(const Row& row) {
+std::vector<std::string> details_of(const BatchRow& row) {
     if (row.status == RunStatus::passed) return {};
     std::vector<std::string> lines;
     for (const std::string_view line : split_at(row.message, '\n')) lines.emplace_back(line);
@@ -32,14 +29,8 @@ std::vector<std::string> details_of(const Row& row) {
     return lines;
 }
 
-std::string summary_of(const RowCounts& counts) {
-    std::string text =
-        fmt::format("{}: {} passed", counted(counts.total(), "run"), counts.of(RunStatus::passed));
-    if (const std::uint64_t failed = counts.of(RunStatus::failed); failed > 0)
-        text += fmt::format(", {} failed", failed);
-    if (const std::uint64_t errors = counts.of(RunStatus::error); errors > 0)
-        text += ", " + counted(errors, "error");
-    return text + ".";
+std::string hash_of(const BatchRow& row) {
+    return row.status == RunStatus::error ? "" : fmt::format("{:016x}", row.state_hash);
 }
 
 }  // namespace shapekit::tool

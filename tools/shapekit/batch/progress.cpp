@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/platform_process.h"
 #include "output.h"
+#include "platform.h"
 
 namespace shapekit::tool {
 namespace {
@@ -22,31 +22,29 @@ std::string time_left(double seconds) {
 
 }  // namespace
 
-Progress::Progress(std::uint64_t total, std::uint64_t kept)
-    : total_(total), kept_(kept), is_wanted_(can_redraw(Stream::err)) {}
+ProgressBar::ProgressBar() : is_wanted_(can_redraw(Stream::err)) {}
 
-void Progress::show(const RowCounts& counts) {
-    if (!is_wanted_ || total_ == 0) return;
+void ProgressBar::show(const BatchProgress& progress, std::uint64_t not_passed) {
+    const auto [total, kept, finished] = progress;
+    if (!is_wanted_ || total == 0) return;
     constexpr std::size_t cells = 24;
-    const std::uint64_t fresh = fresh_;
-    const std::uint64_t finished = std::min(kept_ + fresh, total_);
-    std::string line = fmt::format("[{:<{}}] {}/{}", std::string(finished * cells / total_, '#'),
-                                   cells, finished, total_);
-    if (!counts.all_passed())
-        line += fmt::format(", {} not passed", counts.total() - counts.of(RunStatus::passed));
-    if (fresh > 0) {
+    std::string line = fmt::format("[{:<{}}] {}/{}", std::string(finished * cells / total, '#'),
+                                   cells, finished, total);
+    if (not_passed > 0) line += fmt::format(", {} not passed", not_passed);
+    // Runs that were kept say nothing of the pace.
+    if (const std::uint64_t fresh = finished - kept; fresh > 0) {
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
         const double each = taken.count() / static_cast<double>(fresh);
-        line += fmt::format(", {} left", time_left(each * static_cast<double>(total_ - finished)));
+        line += fmt::format(", {} left", time_left(each * static_cast<double>(total - finished)));
     }
     // A line that wraps could not be erased.
-    line.resize(std::min(line.size(), platform::terminal_width(stderr) - 1));
+    line.resize(std::min(line.size(), terminal_width(stderr) - 1));
     line.insert(0, erase_line);
     std::fputs(line.c_str(), stderr);
     is_shown_ = true;
 }
 
-void Progress::hide() {
+void ProgressBar::hide() {
     if (is_shown_) std::fwrite(erase_line.data(), 1, erase_line.size(), stderr);
     is_shown_ = false;
 }

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 
-#include "base/escape.h"
 #include "batch/printer.h"
 #include "output.h"
 
@@ -11,7 +11,7 @@ namespace {
 
 class TextPrinter final : public RowPrinter {
 public:
-    explicit TextPrinter(const Plan& plan)
+    explicit TextPrinter(const BatchPlan& plan)
         : plan_(plan),
           run_width_(std::max<std::size_t>(3, fmt::formatted_size("{}", plan.runs() - 1))) {
         const std::string header =
@@ -19,28 +19,32 @@ public:
         print(styled(header, Style::bold) + "\n");
     }
 
-    void row(const Row& row) override {
+    void row(const BatchRow& row) override {
         const Style colour = row.status == RunStatus::passed ? Style::green : Style::red;
         print(fmt::format("{:>{}}  {}  {:<16}  {}\n", row.run, run_width_,
-                          styled(fmt::format("{:<6}", row.status_name()), colour),
-                          terminal_text(row.state_hash), terminal_text(title_of(plan_, row))));
+                          styled(fmt::format("{:<6}", name(row.status)), colour), hash_of(row),
+                          terminal_text(title_of(plan_, row))));
         for (const std::string& line : details_of(row))
             print(fmt::format("{:{}}  {}\n", "", run_width_, terminal_text(line)));
     }
 
     void finish(const RowCounts& counts) override {
         flush_output();
-        note(summary_of(counts));
+        std::string text = fmt::format("{}: {} passed", counted(counts.total, "run"),
+                                       counts.total - counts.not_passed());
+        if (counts.failed > 0) text += fmt::format(", {} failed", counts.failed);
+        if (counts.errors > 0) text += ", " + counted(counts.errors, "error");
+        note(text + ".");
     }
 
 private:
-    const Plan& plan_;
+    const BatchPlan& plan_;
     std::size_t run_width_;
 };
 
 }  // namespace
 
-std::unique_ptr<RowPrinter> text_printer(const Plan& plan) {
+std::unique_ptr<RowPrinter> text_printer(const BatchPlan& plan) {
     return std::make_unique<TextPrinter>(plan);
 }
 

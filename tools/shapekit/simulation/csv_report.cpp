@@ -1,9 +1,9 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
-#include "base/escape.h"
 #include "simulation/labels.h"
+#include "simulation/print_buffer.h"
 #include "simulation/report.h"
-#include "simulation/writer.h"
 
 namespace shapekit::tool {
 namespace {
@@ -50,7 +50,7 @@ private:
     const World& world_;
     RunFacts facts_;
     Labels labels_;
-    Writer out_;
+    PrintBuffer out_;
 };
 
 }  // namespace

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
-#include "base/escape.h"
 #include "simulation/labels.h"
+#include "simulation/print_buffer.h"
 #include "simulation/report.h"
-#include "simulation/writer.h"
 
 namespace shapekit::tool {
 namespace {
 
 /// JSON and JSON Lines differ only in what stands between the same objects.
-struct Layout {
+struct Punctuation {
     std::string_view opening;
     std::string_view before_first_event;
     std::string_view between_events;
@@ -21,60 +21,60 @@ struct Layout {
     std::string_view between_items;
 };
 
-constexpr Layout document{.opening = R"({"events": [)",
-                          .before_first_event = "\n  ",
-                          .between_events = ",\n  ",
-                          .before_summary = "],\n ",
-                          .before_error = "],\n ",
-                          .between_keys = ",\n ",
-                          .before_first_item = "\n  ",
-                          .between_items = ",\n  "};
+constexpr Punctuation document{.opening = R"({"events": [)",
+                               .before_first_event = "\n  ",
+                               .between_events = ",\n  ",
+                               .before_summary = "],\n ",
+                               .before_error = "],\n ",
+                               .between_keys = ",\n ",
+                               .before_first_item = "\n  ",
+                               .between_items = ",\n  "};
 
-constexpr Layout lines{.after_event = "\n",
-                       .before_summary = R"({"event": "summary", )",
-                       .before_error = R"({"event": "error", )",
-                       .between_keys = ", ",
-                       .between_items = ", "};
+constexpr Punctuation lines{.after_event = "\n",
+                            .before_summary = R"({"event": "summary", )",
+                            .before_error = R"({"event": "error", )",
+                            .between_keys = ", ",
+                            .between_items = ", "};
 
 class JsonReport final : public Report {
 public:
-    JsonReport(const World& world, const RunFacts& facts, const Layout& layout)
-        : world_(world), facts_(facts), layout_(layout), labels_(world, json_string) {
-        write_some(layout_.opening);
+    JsonReport(const World& world, const RunFacts& facts, const Punctuation& marks)
+        : world_(world), facts_(facts), marks_(marks), labels_(world, json_string) {
+        write_some(marks_.opening);
     }
 
     void events(std::span<const Event> events) override {
         const std::string start = start_of_event(world_.step_count());
         for (const Event& event : events) {
-            write_some(has_events_ ? layout_.between_events : layout_.before_first_event);
+            write_some(has_events_ ? marks_.between_events : marks_.before_first_event);
             has_events_ = true;
             write_event(start, event);
-            write_some(layout_.after_event);
+            write_some(marks_.after_event);
         }
         out_.flush();
     }
 
     void finish(const RunEnding& ending) override {
         const auto& [tally, expectations, timing] = ending;
-        out_.write(layout_.before_summary, R"("steps": )", world_.step_count());
-        out_.write(R"(, "summary": {"begin": )", tally.count(EventType::begin));
-        if (facts_.has_persist) out_.write(R"(, "persist": )", tally.count(EventType::persist));
-        out_.write(R"(, "end": )", tally.count(EventType::end));
+        out_.write(marks_.before_summary, R"("steps": )", world_.step_count());
+        out_.write(R"(, "summary": {"begin": )", tally.begins);
+        if (facts_.has_persist) out_.write(R"(, "persist": )", tally.persists);
+        out_.write(R"(, "end": )", tally.ends);
         out_.write(fmt::format(R"(}}, "state_hash": "{:016x}")", world_.state_hash()));
         if (facts_.emitter_count > 0) {
-            out_.write(layout_.between_keys, R"("particles": {"emitted": )", world_.emitted_count(),
+            out_.write(marks_.between_keys, R"("particles": {"emitted": )", world_.emitted_count(),
                        R"(, "alive": )", std::uint64_t{world_.particle_count()}, "}");
         }
         write_extremes(tally);
         if (!expectations.empty()) write_expectations(expectations);
-        out_.write(layout_.between_keys, R"("bodies": [)");
+        out_.write(marks_.between_keys, R"("bodies": [)");
         for (BodyId body = 0; body < world_.body_count(); ++body) {
-            write_some(body == 0 ? layout_.before_first_item : layout_.between_items);
+            write_some(body == 0 ? marks_.before_first_item : marks_.between_items);
             write_body(body);
         }
         out_.write("]");
         if (timing) {
-            out_.write(layout_.between_keys, R"("timing": {"load_seconds": )", timing->load_seconds,
+            out_.write(marks_.between_keys, R"("timing": {"load_seconds": )", timing->load_seconds,
                        R"(, "step_seconds": )", timing->step_seconds, "}");
         }
         out_.write("}\n");
@@ -82,7 +82,7 @@ public:
     }
 
     void abandon(std::string_view cause) override {
-        out_.write(layout_.before_error, R"("error": )", json_string(cause), "}\n");
+        out_.write(marks_.before_error, R"("error": )", json_string(cause), "}\n");
         out_.flush();
     }
 
@@ -113,15 +113,15 @@ private:
     }
 
     void write_extremes(const RunTally& tally) {
-        out_.write(layout_.between_keys, R"("hardest_hits": [)");
-        for (const RunTally::Hit& hit : tally.hardest) {
+        out_.write(marks_.between_keys, R"("hardest_hits": [)");
+        for (const RunTally::TimedEvent& hit : tally.hardest) {
             if (&hit != tally.hardest.data()) out_.write(", ");
             write_pair(hit.step, world_.name(hit.event.a, hit.event.particle_a),
                        world_.name(hit.event.b, hit.event.particle_b));
             out_.write(R"(, "speed": )", hit.event.speed, R"(, "impulse": )", hit.event.impulse,
                        "}");
         }
-        out_.write("]", layout_.between_keys, R"("deepest_overlap": )");
+        out_.write("]", marks_.between_keys, R"("deepest_overlap": )");
         if (!tally.deepest) {
             out_.write("null");
             return;
@@ -132,11 +132,10 @@ private:
     }
 
     void write_expectations(std::span<const ExpectationResult> results) {
-        out_.write(layout_.between_keys, R"("expectations": [)");
+        out_.write(marks_.between_keys, R"("expectations": [)");
         for (const ExpectationResult& result : results) {
-            write_some(&result == results.data() ? layout_.before_first_item
-                                                 : layout_.between_items);
-            out_.write(expectation_json(result, facts_.rate));
+            write_some(&result == results.data() ? marks_.before_first_item : marks_.between_items);
+            out_.write(to_json(result, facts_.rate));
         }
         out_.write("]");
     }
@@ -166,25 +165,13 @@ private:
 
     const World& world_;
     RunFacts facts_;
-    Layout layout_;
+    Punctuation marks_;
     Labels labels_;
-    Writer out_;
+    PrintBuffer out_;
     bool has_events_ = false;
 };
 
 }  // namespace
-
-std::string expectation_json(const ExpectationResult& result, double rate) {
-    std::string json = fmt::format(R"({{"expect": "{}", "line": {}, "met": {})", result.expect,
-                                   result.location.line, result.met);
-    if (result.met) return json + "}";
-    json += R"(, "bodies": [)";
-    for (const std::string& name : result.bodies)
-        json += (&name == result.bodies.data() ? "" : ", ") + json_string(name);
-    return json + fmt::format(R"(], "step": {}, "time": {}, "amount": {}, "message": {}}})",
-                              result.step, static_cast<double>(result.step) / rate,
-                              result.amount + 0.0, json_string(result.message));
-}
 
 std::unique_ptr<Report> json_report(const World& world, const RunFacts& facts) {
     return std::make_unique<JsonReport>(world, facts, document);

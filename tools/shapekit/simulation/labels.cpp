@@ -19,14 +19,14 @@ std::string_view name_of(Kind a, Kind b) {
     return names.at(later * (later + 1) / 2 + static_cast<std::size_t>(std::min(a, b)));
 }
 
-Labels::Entry Labels::make(BodyId id) {
+Labels::Label Labels::make(BodyId id) {
     std::string text = escape_(is_emitter(id) ? world_.name(id) + '#' : world_.name(id));
     const bool is_open = is_emitter(id) && text.ends_with('"');
     if (is_open) text.pop_back();
-    const Entry entry{text_.size(), static_cast<std::uint32_t>(text.size()), world_.kind(id),
+    const Label label{text_.size(), static_cast<std::uint32_t>(text.size()), world_.kind(id),
                       is_open, true};
     text_ += text;
-    return entry;
+    return label;
 }
 
 }  // namespace shapekit::tool

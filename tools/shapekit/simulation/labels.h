@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "simulation/writer.h"
+#include "simulation/print_buffer.h"
 
 namespace shapekit::tool {
 
@@ -24,20 +24,20 @@ public:
     Labels(const World& world, Escape escape) : world_(world), escape_(escape) {}
 
     /// Writes the name of a body, of the terrain or of an emitter's particle, and gives its kind.
-    Kind write(Writer& out, BodyId id, std::uint64_t particle) {
-        std::vector<Entry>& entries = id < first_emitter_id ? bodies_ : others_;
+    Kind write(PrintBuffer& out, BodyId id, std::uint64_t particle) {
+        std::vector<Label>& labels = id < first_emitter_id ? bodies_ : others_;
         // The terrain's id is the greatest, so it wraps round to come before the emitters.
         const std::size_t index = id < first_emitter_id ? id : (id + 1) % first_emitter_id;
-        if (index >= entries.size()) entries.resize(index + 1);
-        Entry& entry = entries[index];
-        if (!entry.is_made) entry = make(id);
-        out.write(std::string_view{text_.data() + entry.start, entry.size});
-        if (is_emitter(id)) out.write(particle, entry.is_open ? "\"" : "");
-        return entry.kind;
+        if (index >= labels.size()) labels.resize(index + 1);
+        Label& label = labels[index];
+        if (!label.is_made) label = make(id);
+        out.write(std::string_view{text_.data() + label.start, label.size});
+        if (is_emitter(id)) out.write(particle, label.is_open ? "\"" : "");
+        return label.kind;
     }
 
 private:
-    struct Entry {
+    struct Label {
         std::size_t start = 0;
         std::uint32_t size = 0;
         Kind kind = Kind::prop;
@@ -45,13 +45,13 @@ private:
         bool is_made = false;
     };
 
-    Entry make(BodyId id);
+    Label make(BodyId id);
 
     const World& world_;
     Escape escape_;
     std::string text_;
-    std::vector<Entry> bodies_;
-    std::vector<Entry> others_;
+    std::vector<Label> bodies_;
+    std::vector<Label> others_;
 };
 
 }  // namespace shapekit::tool

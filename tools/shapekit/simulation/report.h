@@ -1,7 +1,6 @@
 #pragma once
 
-#include <shapekit/expectations.h>
-#include <shapekit/world.h>
+#include <shapekit/run.h>
 
 #include <cstdint>
 #include <memory>
@@ -10,8 +9,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "simulation/tally.h"
 
 namespace shapekit::tool {
 
@@ -51,9 +48,6 @@ public:
     /// Ends the output in good form, without a result.
     virtual void abandon(std::string_view cause) = 0;
 };
-
-/// One item of "expectations". `rate` is in steps a second.
-std::string expectation_json(const ExpectationResult& result, double rate);
 
 /// `world` must outlive the report.
 using MakeReport = std::unique_ptr<Report> (*)(const World& world, const RunFacts& facts);

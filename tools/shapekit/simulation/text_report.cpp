@@ -1,11 +1,9 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/escape.h"
-#include "base/rest.h"
-#include "base/words.h"
 #include "output.h"
 #include "simulation/labels.h"
 #include "simulation/report.h"
@@ -132,10 +130,9 @@ private:
         std::string text = fmt::format(
             "Ran              {} for {} ({:.6g} s)\nEvents           {} begin, ",
             counted(world_.body_count(), "body", "bodies"), counted(world_.step_count(), "step"),
-            seconds(world_.step_count()), tally.count(EventType::begin));
-        if (facts_.has_persist)
-            text += fmt::format("{} persist, ", tally.count(EventType::persist));
-        text += fmt::format("{} end\n", tally.count(EventType::end));
+            seconds(world_.step_count()), tally.begins);
+        if (facts_.has_persist) text += fmt::format("{} persist, ", tally.persists);
+        text += fmt::format("{} end\n", tally.ends);
         if (facts_.emitter_count == 0) return text;
         return text + fmt::format("Particles        {} emitted, {} alive\n", world_.emitted_count(),
                                   world_.particle_count());

@@ -1,15 +1,14 @@
-#include "batch/shard.h"
-
 #include <fmt/core.h>
+#include <shapekit/batch.h>
+#include <shapekit/text.h>
 
 #include <cstdlib>
 #include <optional>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "batch/sweep.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 Error bad_shard(std::string message) { return {Errc::invalid_argument, std::move(message)}; }
@@ -124,4 +123,4 @@ Result<Shard> parse_shard(std::string_view text) {
     return Shard{static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

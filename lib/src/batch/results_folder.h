@@ -1,41 +1,37 @@
 #pragma once
 
-#include <shapekit/result.h>
+#include <shapekit/batch.h>
 
 #include <chrono>
 #include <mutex>
 #include <string>
 
-#include "base/platform_process.h"
-#include "batch/plan.h"
-#include "batch/row.h"
-#include "batch/shard.h"
+#include "base/platform_files.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 
 /// The plan in a results folder. Fails with `Errc::io` if there is none.
-Result<Plan> read_plan(const std::string& folder);
+Result<BatchPlan> read_plan(const std::string& folder);
 
-/// One shard's hold on the folder of `--out`. Each shard writes a file of its own, so shards that
+/// One shard's hold on a results folder. Each shard writes a file of its own, so shards that
 /// share a network file system need it to order no writes.
 class ResultsFolder {
 public:
-    ResultsFolder(std::string folder, const Plan& plan, const Shard& shard)
+    ResultsFolder(std::string folder, const BatchPlan& plan, const Shard& shard)
         : folder_(std::move(folder)), plan_(plan), shard_(shard) {}
 
-    /// Makes the folder and records the plan. Fails if the folder holds another sweep, or if any
-    /// process but this batch's other shards is using it.
-    Result<void> claim();
+    /// Makes the folder and records the plan, as `SceneBatch::keep_in` says. Gives warnings.
+    Result<std::vector<std::string>> claim(const std::vector<std::string>& inputs);
 
-    /// Any thread may add a row, which then survives a kill. Throws `std::system_error`.
-    void add(const Row& row);
+    /// Any thread may add a row, which then survives a kill. Throws `DiskFailure`.
+    void add(const BatchRow& row);
 
     /// Makes the rows so far survive a power cut; without `now`, at most once a second. Throws
-    /// `std::system_error`.
+    /// `DiskFailure`.
     void sync(bool now);
 
-    /// Lets the shard go, and returns once no other is at work.
-    void wait_for_other_shards();
+    /// Lets the shard go, and returns once no other is at work or `go_on` gives false.
+    void wait_for_other_shards(const std::function<bool()>& go_on);
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -45,7 +41,7 @@ private:
     Error in_use_by(std::string_view whom) const;
 
     std::string folder_;
-    const Plan& plan_;
+    const BatchPlan& plan_;
     Shard shard_;
     platform::OpenFile lock_;
     Clock::time_point claimed_;
@@ -57,4 +53,4 @@ private:
     std::error_code write_error_;  ///< Once a line is torn, the next would be lost with it.
 };
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

@@ -1,16 +1,14 @@
 #include "batch/one_run.h"
 
 #include <fmt/core.h>
-#include <shapekit/expectations.h>
+#include <shapekit/run.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 
-#include "base/escape.h"
 #include "base/findings.h"
-#include "simulation/report.h"
-#include "simulation/verdict.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 std::string shell_word(std::string_view word) {
@@ -47,35 +45,28 @@ void add_line(std::string& lines, std::string_view line) {
     lines += terminal_text(line);
 }
 
-void judge(Row& row, std::span<const ExpectationResult> results, double rate) {
+void judge(BatchRow& row, std::span<const ExpectationResult> results, double rate) {
     for (const ExpectationResult& result : results) {
         row.expectations += row.expectations.empty() ? "[" : ", ";
-        row.expectations += expectation_json(result, rate);
-        if (!result.met) add_line(row.message, unmet_line(result));
+        row.expectations += to_json(result, rate);
+        if (!result.met) add_line(row.message, complaint_line(result));
     }
     if (!results.empty()) row.expectations += ']';
     row.status = row.message.empty() ? RunStatus::passed : RunStatus::failed;
 }
 
-Result<Row> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
-                         Simd simd, const std::atomic<bool>& stop) {
+Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
+                              Simd simd, const std::atomic<bool>& stop) {
     const Result<Scene> scene = file ? file->build(changes) : file.error();
     if (!scene) return scene.error();
-    Result<World> world = scene->start({.simd = simd});
-    if (!world) return world.error();
-    Expectations expectations(*scene);
-    Row row;
-    while (world->step_count() < scene->steps() && !stop.load(std::memory_order_relaxed)) {
-        if (const Result<void> stepped = world->step(); !stepped) return stepped.error();
-        expectations.watch(*world);
-        for (const Event& event : world->events()) {
-            ++(event.type == EventType::begin ? row.begins : row.ends);
-            if (const Result<void> finite = check_finite(*world, event); !finite)
-                return finite.error();
-        }
-    }
-    row.state_hash = fmt::format("{:016x}", world->state_hash());
-    judge(row, expectations.results(*world), scene->settings().rate);
+    Result<SceneRun> run = SceneRun::start(*scene, {.simd = simd});
+    if (!run) return run.error();
+    const auto goes_on = [&](const SceneRun&) { return !stop.load(std::memory_order_relaxed); };
+    if (const Result<void> ran = run->advance_to(scene->steps(), goes_on); !ran) return ran.error();
+    BatchRow row{.state_hash = run->world().state_hash(),
+                 .begins = run->tally().begins,
+                 .ends = run->tally().ends};
+    judge(row, run->expectations(), scene->settings().rate);
     return row;
 }
 
@@ -96,18 +87,18 @@ std::string error_lines(const Error& error) {
     return lines;
 }
 
-std::optional<Row> do_run(const BatchInputs& inputs, std::uint64_t run,
-                          const std::atomic<bool>& stop) {
-    const Sweep& sweep = inputs.sweep;
+std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
+                               const std::atomic<bool>& stop) {
+    const Variations& sweep = inputs.sweep;
     const BatchScene& scene = inputs.scenes[run / sweep.size()];
     std::vector<Override> changes = sweep.overrides(sweep.choice(run % sweep.size()));
-    Result<Row> result = simulate_row(scene.file, changes, inputs.simd, stop);
+    Result<BatchRow> result = simulate_row(scene.file, changes, inputs.options.simd, stop);
     if (stop) return std::nullopt;
-    Row row = result ? *std::move(result) : Row{.message = error_lines(result.error())};
+    BatchRow row = result ? *std::move(result) : BatchRow{.message = error_lines(result.error())};
     row.run = run;
     if (row.status != RunStatus::passed) row.repeat = repeat_command(inputs, scene.path, changes);
     for (Override& change : changes) row.values.push_back(std::move(change.value));
     return row;
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

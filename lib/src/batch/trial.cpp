@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 /// The override that an `Errc::invalid_argument` is about.
@@ -26,11 +26,11 @@ std::size_t blamed_override(const SceneFile& file, std::span<const Override> cha
 }
 
 /// Whether another value of one other axis makes the blamed one right, as `view` may `gravity`.
-bool another_axis_helps(const SceneFile& file, const Sweep& sweep, const Sweep::Choice& choice,
-                        std::size_t blamed) {
+bool another_axis_helps(const SceneFile& file, const Variations& sweep,
+                        const Variations::Choice& choice, std::size_t blamed) {
     for (std::size_t axis = 0; axis < choice.size(); ++axis) {
         if (axis == blamed) continue;
-        Sweep::Choice other = choice;
+        Variations::Choice other = choice;
         for (const std::uint64_t sample : sweep.axes[axis].samples()) {
             other[axis] = sample;
             if (file.build(sweep.overrides(other))) return true;
@@ -49,8 +49,9 @@ Error naming_scene(Error error, const std::string& name) {
 
 }  // namespace
 
-Result<Findings> try_sweep(const SceneFile& file, const std::string& name, const Sweep& sweep) {
-    Sweep::Choice choice(sweep.axes.size());
+Result<Findings> try_sweep(const SceneFile& file, const std::string& name,
+                           const Variations& sweep) {
+    Variations::Choice choice(sweep.axes.size());
     while (true) {
         const std::vector<Override> changes = sweep.overrides(choice);
         const Result<Scene> scene = file.build(changes);
@@ -70,4 +71,4 @@ Result<Findings> try_sweep(const SceneFile& file, const std::string& name, const
     }
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

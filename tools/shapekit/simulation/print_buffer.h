@@ -12,7 +12,7 @@
 namespace shapekit::tool {
 
 /// Gathers many small pieces of text for stdout, at little more than the cost of copying them.
-class Writer {
+class PrintBuffer {
 public:
     /// Text as it is; numbers in the shortest form that reads back exactly.
     template <class... Piece>

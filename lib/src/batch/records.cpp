@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <span>
 
@@ -11,7 +12,7 @@
 #include "base/words.h"
 #include "batch/sweep.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 using Fields = std::vector<std::string>;
@@ -19,6 +20,8 @@ using Fields = std::vector<std::string>;
 constexpr std::string_view plan_magic = "shapekit-results ";
 constexpr std::uint64_t plan_version = 1;
 constexpr std::size_t checksum_size = 16;
+
+constexpr std::array<std::string_view, 3> status_names{"passed", "failed", "error"};
 
 constexpr std::string_view escaped_bytes = "\\\t\n\r";
 constexpr std::string_view escape_letters = "\\tnr";
@@ -76,9 +79,9 @@ std::string_view take_line(std::string_view& text) {
 }
 
 /// Adds a record to the plan. False if it is none of a plan's.
-bool read_plan_record(Plan& plan, const Fields& fields) {
+bool read_plan_record(BatchPlan& plan, const Fields& fields) {
     if (fields.size() == 3 && fields[0] == "set") {
-        plan.sets.push_back({fields[1], fields[2]});
+        plan.sweep.push_back({fields[1], fields[2]});
         return true;
     }
     if (fields.size() != 3 || fields[0] != "scene") return false;
@@ -88,7 +91,7 @@ bool read_plan_record(Plan& plan, const Fields& fields) {
 }
 
 /// Reads the record that closes a plan. False if it is none, or the plan is out of bounds.
-bool read_plan_ending(Plan& plan, const Fields& fields) {
+bool read_plan_ending(BatchPlan& plan, const Fields& fields) {
     if (fields.size() != 5 || fields[0] != "batch") return false;
     plan.release = fields[1];
     plan.shards = field_number(fields[2]).value_or(0);
@@ -100,17 +103,21 @@ bool read_plan_ending(Plan& plan, const Fields& fields) {
 
 }  // namespace
 
-std::string plan_text(const Plan& plan) {
+std::string_view name(RunStatus status) {
+    return status_names.at(static_cast<std::size_t>(status));
+}
+
+std::string plan_text(const BatchPlan& plan) {
     std::string text = fmt::format("{}{}\n", plan_magic, plan_version);
-    for (const Plan::Set& set : plan.sets) text += record_line({"set", set.key, set.values});
-    for (const Plan::Entry& scene : plan.scenes)
+    for (const SweepAxis& set : plan.sweep) text += record_line({"set", set.key, set.values});
+    for (const PlannedScene& scene : plan.scenes)
         text += record_line({"scene", hex_digits(scene.digest), scene.name});
     return text +
            record_line({"batch", plan.release, std::to_string(plan.shards),
                         std::to_string(plan.variations), std::to_string(plan.scenes.size())});
 }
 
-Result<Plan> parse_plan(std::string_view text, const std::string& path) {
+Result<BatchPlan> parse_plan(std::string_view text, const std::string& path) {
     const auto damaged = [&](std::uint32_t line) {
         return failure(error_at(Rule::corrupt, {path, line}, "the plan of the batch is damaged",
                                 "delete this file and repeat the batch; finished runs are kept"));
@@ -126,7 +133,7 @@ Result<Plan> parse_plan(std::string_view text, const std::string& path) {
                         version, plan_version),
             "use a later shapekit"));
     }
-    Plan plan;
+    BatchPlan plan;
     for (std::uint32_t line = 2;; ++line) {
         const Fields fields = record_fields(take_line(text));
         if (read_plan_record(plan, fields)) continue;
@@ -135,11 +142,11 @@ Result<Plan> parse_plan(std::string_view text, const std::string& path) {
     }
 }
 
-std::string row_line(const Plan& plan, const Row& row) {
+std::string row_line(const BatchPlan& plan, const BatchRow& row) {
     Fields fields{hex_digits(plan.scene_of(row.run).digest),
                   std::to_string(row.run % plan.variations),
-                  std::string(row.status_name()),
-                  row.state_hash,
+                  std::string(name(row.status)),
+                  row.status == RunStatus::error ? "" : hex_digits(row.state_hash),
                   std::to_string(row.begins),
                   std::to_string(row.ends),
                   row.expectations,
@@ -156,19 +163,20 @@ std::optional<StoredRow> parse_row(std::string_view line) {
     const auto digest = field_number(fields[0], 16);
     const auto variation = field_number(fields[1]);
     const auto status = std::ranges::find(status_names, fields[2]) - status_names.begin();
+    const auto hash = fields[3].empty() ? 0 : field_number(fields[3], 16);
     const auto begins = field_number(fields[4]);
     const auto ends = field_number(fields[5]);
-    if (!digest || !variation || status == std::ssize(status_names) || !begins || !ends)
+    if (!digest || !variation || status == std::ssize(status_names) || !hash || !begins || !ends)
         return std::nullopt;
     return StoredRow{*digest, *variation,
-                     Row{.values = {fields.begin() + fixed_fields, fields.end()},
-                         .status = static_cast<RunStatus>(status),
-                         .state_hash = std::move(fields[3]),
-                         .begins = *begins,
-                         .ends = *ends,
-                         .expectations = std::move(fields[6]),
-                         .message = std::move(fields[7]),
-                         .repeat = std::move(fields[8])}};
+                     BatchRow{.values = {fields.begin() + fixed_fields, fields.end()},
+                              .status = static_cast<RunStatus>(status),
+                              .state_hash = *hash,
+                              .begins = *begins,
+                              .ends = *ends,
+                              .expectations = std::move(fields[6]),
+                              .message = std::move(fields[7]),
+                              .repeat = std::move(fields[8])}};
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

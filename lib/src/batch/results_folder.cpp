@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <array>
 #include <filesystem>
 #include <set>
 #include <thread>
 
 #include "base/files.h"
+#include "base/platform_locks.h"
 #include "batch/kept_rows.h"
 #include "batch/records.h"
-#include "output.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 using namespace std::chrono_literals;
@@ -33,28 +33,28 @@ bool has_plan(const std::string& folder) {
     return std::filesystem::exists(plan_path(folder), error) || error;
 }
 
-Error cannot_write(const std::string& path,
-                   std::error_code why = {errno, std::generic_category()}) {
-    return {Errc::io, fmt::format("cannot write {}: {}", path, why.message())};
+Error cannot_write(const std::string& path) {
+    return cannot("write", path, platform::last_error());
 }
 
 /// How a folder's plan shows that it is not this batch at an earlier time; empty if it may be.
-std::string difference(const Plan& old, const Plan& plan) {
-    if (old.sets != plan.sets) {
+std::string difference(const BatchPlan& old, const BatchPlan& plan) {
+    if (old.sweep != plan.sweep) {
         std::string sets;
-        for (const auto& [key, values] : old.sets) sets += fmt::format(" --set {}={}", key, values);
+        for (const auto& [key, values] : old.sweep)
+            sets += fmt::format(" --set {}={}", key, values);
         return "another sweep, with" + (sets.empty() ? " no --set" : sets);
     }
     std::set<std::string_view> names;
-    for (const Plan::Entry& scene : old.scenes) names.insert(scene.name);
-    const auto is_old = [&](const Plan::Entry& scene) { return names.contains(scene.name); };
+    for (const PlannedScene& scene : old.scenes) names.insert(scene.name);
+    const auto is_old = [&](const PlannedScene& scene) { return names.contains(scene.name); };
     if (std::ranges::any_of(plan.scenes, is_old)) return {};
     return "other scenes, such as " + old.scenes.front().name;
 }
 
 }  // namespace
 
-Result<Plan> read_plan(const std::string& folder) {
+Result<BatchPlan> read_plan(const std::string& folder) {
     if (!has_plan(folder)) {
         return Error{Errc::io, fmt::format("there are no results in {}; 'shapekit batch --out' "
                                            "writes them",
@@ -64,19 +64,25 @@ Result<Plan> read_plan(const std::string& folder) {
     return text ? parse_plan(*text, plan_path(folder)) : text.error();
 }
 
-Result<void> ResultsFolder::claim() {
+Result<std::vector<std::string>> ResultsFolder::claim(const std::vector<std::string>& inputs) {
+    const std::string lock_path = path_in(folder_, "batch.lock");
+    rows_path_ = path_in(folder_, rows_file_name(shard_));
+    const Result<void> safe =
+        check_outputs(inputs, std::array{plan_path(folder_), lock_path, rows_path_});
+    if (!safe) return safe.error();
     std::error_code error;
     std::filesystem::create_directories(folder_, error);
-    if (error) return cannot_write(folder_, error);
-    const std::string lock_path = path_in(folder_, "batch.lock");
+    if (error) return cannot("write", folder_, error);
     lock_.reset(std::fopen(lock_path.c_str(), "ab"));
     if (!lock_) return cannot_write(lock_path);
 
     using platform::LockResult;
+    std::vector<std::string> warnings;
     if (platform::lock_byte(lock_.get(), gate_byte, true) != LockResult::taken)
-        warn(folder_ + " has no file locks, so a second batch there would go unnoticed");
+        warnings.push_back(folder_ +
+                           " has no file locks, so a second batch there would go unnoticed");
     const bool is_in_use = platform::is_locked_from(lock_.get(), first_shard_byte);
-    if (Result<void> settled = settle_plan(is_in_use); !settled) return settled;
+    if (Result<void> settled = settle_plan(is_in_use); !settled) return settled.error();
     if (platform::lock_byte(lock_.get(), first_shard_byte + shard_.index, false) ==
         LockResult::busy) {
         return in_use_by(shard_.count == 1 ? "another batch"
@@ -85,7 +91,8 @@ Result<void> ResultsFolder::claim() {
     }
     platform::unlock_byte(lock_.get(), gate_byte);
     claimed_ = synced_ = Clock::now();
-    return open_rows();
+    if (const Result<void> opened = open_rows(); !opened) return opened.error();
+    return warnings;
 }
 
 Error ResultsFolder::in_use_by(std::string_view whom) const {
@@ -96,7 +103,7 @@ Error ResultsFolder::in_use_by(std::string_view whom) const {
 Result<void> ResultsFolder::settle_plan(bool is_in_use) const {
     const std::string text = plan_text(plan_);
     if (has_plan(folder_)) {
-        const Result<Plan> old = read_plan(folder_);
+        const Result<BatchPlan> old = read_plan(folder_);
         if (!old) return old.error();
         if (plan_text(*old) == text) return {};
         if (is_in_use)
@@ -113,7 +120,6 @@ Result<void> ResultsFolder::settle_plan(bool is_in_use) const {
 }
 
 Result<void> ResultsFolder::open_rows() {
-    rows_path_ = path_in(folder_, rows_file_name(shard_));
     rows_.reset(std::fopen(rows_path_.c_str(), "a+b"));
     if (!rows_) return cannot_write(rows_path_);
     std::setvbuf(rows_.get(), nullptr, _IONBF, 0);
@@ -125,28 +131,28 @@ Result<void> ResultsFolder::open_rows() {
     return {};
 }
 
-void ResultsFolder::add(const Row& row) {
+void ResultsFolder::add(const BatchRow& row) {
     const std::string line = row_line(plan_, row);
     const std::scoped_lock lock(mutex_);
     if (!write_error_ && std::fwrite(line.data(), 1, line.size(), rows_.get()) != line.size())
-        write_error_ = {errno, std::generic_category()};
-    if (write_error_) throw std::system_error(write_error_, "cannot write " + rows_path_);
+        write_error_ = platform::last_error();
+    if (write_error_) throw DiskFailure(write_error_, "cannot write " + rows_path_);
 }
 
 void ResultsFolder::sync(bool now) {
     if (!now && Clock::now() < synced_ + 1s) return;
     // A network file system may tell of a full disk only here.
     if (const std::error_code error = platform::sync(rows_.get()))
-        throw std::system_error(error, "cannot write " + rows_path_);
+        throw DiskFailure(error, "cannot write " + rows_path_);
     synced_ = Clock::now();
 }
 
-void ResultsFolder::wait_for_other_shards() {
+void ResultsFolder::wait_for_other_shards(const std::function<bool()>& go_on) {
     constexpr auto for_latecomers = 2s;
     platform::unlock_byte(lock_.get(), first_shard_byte + shard_.index);
-    while (!platform::is_interrupted() && (Clock::now() < claimed_ + for_latecomers ||
-                                           platform::is_locked_from(lock_.get(), gate_byte)))
+    while (go_on() && (Clock::now() < claimed_ + for_latecomers ||
+                       platform::is_locked_from(lock_.get(), gate_byte)))
         std::this_thread::sleep_for(250ms);
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

@@ -1,20 +1,19 @@
-#include "batch/scratch.h"
+#include "batch/scratch_file.h"
 
 #include <algorithm>
-#include <cerrno>
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 void check_scratch(bool has_worked) {
     if (has_worked) return;
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot use a temporary file (TMPDIR says where they go)");
+    throw DiskFailure(platform::last_error(),
+                      "cannot use a temporary file (TMPDIR says where they go)");
 }
 
 }  // namespace
 
-void Scratch::write(std::uint64_t offset, std::span<const std::byte> bytes) {
+void ScratchFile::write(std::uint64_t offset, std::span<const std::byte> bytes) {
     if (!file_) file_ = platform::scratch_file();
     check_scratch(file_ != nullptr);
     move_to(offset, true);
@@ -23,7 +22,7 @@ void Scratch::write(std::uint64_t offset, std::span<const std::byte> bytes) {
     size_ = std::max(size_, position_);
 }
 
-void Scratch::read(std::uint64_t offset, std::span<std::byte> bytes) {
+void ScratchFile::read(std::uint64_t offset, std::span<std::byte> bytes) {
     std::ranges::fill(bytes, std::byte{});
     if (offset >= size_) return;
     move_to(offset, false);
@@ -33,11 +32,11 @@ void Scratch::read(std::uint64_t offset, std::span<std::byte> bytes) {
 }
 
 /// Seeking empties the buffer, so it is only done where it must be.
-void Scratch::move_to(std::uint64_t offset, bool to_write) {
+void ScratchFile::move_to(std::uint64_t offset, bool to_write) {
     if (offset == position_ && to_write == is_writing_) return;
     check_scratch(std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) == 0);
     position_ = offset;
     is_writing_ = to_write;
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <filesystem>
 #include <fstream>
 #include <unordered_map>
 
 #include "batch/records.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 constexpr std::string_view rows_ending = ".rows";
@@ -23,7 +22,7 @@ std::vector<std::string> rows_files_in(const std::string& folder) {
         if (entry->path().extension() == rows_ending && entry->is_regular_file(ignored))
             paths.push_back(entry->path().string());
     }
-    if (error) throw std::system_error(error, "cannot read " + folder);
+    if (error) throw DiskFailure(error, "cannot read " + folder);
     return paths;
 }
 
@@ -50,22 +49,27 @@ void KeptRows::read_folder(const std::string& folder) {
         for (std::string line; std::getline(file, line);) {
             const std::optional<StoredRow> stored = parse_row(line);
             if (!stored || stored->variation >= plan_.variations ||
-                stored->row.values.size() != plan_.sets.size())
+                stored->row.values.size() != plan_.sweep.size())
                 continue;
             const auto scene = first_runs.find(stored->scene_digest);
             if (scene != first_runs.end()) keep(scene->second + stored->variation, line);
         }
-        if (!file.eof())
-            throw std::system_error(errno, std::generic_category(), "cannot read " + path);
+        if (!file.eof()) throw DiskFailure(platform::last_error(), "cannot read " + path);
     }
 }
 
-std::optional<Row> KeptRows::find(std::uint64_t run) {
+void KeptRows::add(const BatchRow& row) {
+    std::string line = row_line(plan_, row);
+    line.pop_back();
+    keep(row.run, line);
+}
+
+std::optional<BatchRow> KeptRows::find(std::uint64_t run) {
     if (count_ == 0) return std::nullopt;
     std::string line;
     {
         const std::scoped_lock lock(mutex_);
-        const Place place = place_of(run);
+        const LineSpan place = place_of(run);
         if (place.size == 0) return std::nullopt;
         line.resize(place.size);
         lines_.read(place.offset, std::as_writable_bytes(std::span{line}));
@@ -76,18 +80,18 @@ std::optional<Row> KeptRows::find(std::uint64_t run) {
     return std::move(stored->row);
 }
 
-KeptRows::Place KeptRows::place_of(std::uint64_t run) {
-    Place place;
+KeptRows::LineSpan KeptRows::place_of(std::uint64_t run) {
+    LineSpan place;
     places_.read(run / shard_.count * sizeof place, std::as_writable_bytes(std::span{&place, 1}));
     return place;
 }
 
 void KeptRows::keep(std::uint64_t run, std::string_view line) {
-    if (!shard_.has(run) || place_of(run).size != 0) return;
-    const Place place{lines_.size(), line.size()};
+    if (run % shard_.count != shard_.index || place_of(run).size != 0) return;
+    const LineSpan place{lines_.size(), line.size()};
     lines_.append(line);
     places_.write(run / shard_.count * sizeof place, std::as_bytes(std::span{&place, 1}));
     ++count_;
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/batch.h>
 #include <shapekit/scene.h>
 
 #include <cstdint>
@@ -8,52 +9,51 @@
 #include <string_view>
 #include <vector>
 
-namespace shapekit::tool {
+namespace shapekit {
 
 inline constexpr std::uint64_t most_runs = 1'000'000;
 
-/// One `--set`: a key and its values. A range takes no more memory than one value.
-class Axis {
+/// The values of a `SweepAxis`, by number. A range takes no more memory than one value.
+class AxisValues {
 public:
-    /// Takes "KEY=VALUES". Fails with `Errc::invalid_argument`.
-    static Result<Axis> parse(std::string_view text);
+    /// Fails with `Errc::invalid_argument`.
+    static Result<AxisValues> parse(const SweepAxis& axis);
 
     const std::string& key() const { return key_; }
-    const std::string& written() const { return written_; }  ///< The values, as they were typed.
-    bool is_one_range() const { return items_.size() == 1 && items_.front().text.empty(); }
+    bool is_one_range() const { return terms_.size() == 1 && terms_.front().text.empty(); }
 
     /// Exact up to the limit on runs.
-    std::uint64_t size() const { return items_.back().end; }
+    std::uint64_t size() const { return terms_.back().end; }
     std::string value(std::uint64_t index) const;
 
     /// Each listed value, and the ends and the middle of each range.
     std::vector<std::uint64_t> samples() const;
 
 private:
-    struct Item {
+    /// What stands between two commas: a value or a range.
+    struct Term {
         std::string text;  ///< Empty for a range.
         double from = 0;
         double to = 0;
         std::uint64_t count = 1;
-        std::uint64_t end = 0;  ///< How many values this and the earlier items have.
+        std::uint64_t end = 0;  ///< How many values this and the earlier terms have.
     };
 
-    static Result<Item> parse_item(std::string_view text);
+    static Result<Term> parse_term(std::string_view text);
 
     std::string key_;
-    std::string written_;
-    std::vector<Item> items_;
+    std::vector<Term> terms_;
 };
 
 /// Every combination of some axes' values. The last axis changes fastest.
-struct Sweep {
+struct Variations {
     /// The index of a value on each axis.
     using Choice = std::vector<std::uint64_t>;
 
-    std::vector<Axis> axes;
+    std::vector<AxisValues> axes;
 
-    /// Takes "KEY=VALUES". Gives what is wrong with it, or nothing.
-    std::string add(std::string_view text);
+    /// Fails with `Errc::invalid_argument`.
+    static Result<Variations> parse(std::span<const SweepAxis> sweep);
 
     /// Exact up to the limit on runs.
     std::uint64_t size() const;
@@ -62,4 +62,4 @@ struct Sweep {
     std::vector<Override> overrides(std::span<const std::uint64_t> choice) const;
 };
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

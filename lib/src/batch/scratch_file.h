@@ -1,16 +1,26 @@
 #pragma once
 
+#include <shapekit/result.h>
+
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <system_error>
 
-#include "base/platform_process.h"
+#include "base/platform_files.h"
 
-namespace shapekit::tool {
+namespace shapekit {
+
+/// A failed read or write, on its way out of a batch's threads to become an `Error`.
+struct DiskFailure : std::system_error {
+    using std::system_error::system_error;
+
+    Error error() const { return {Errc::io, what()}; }
+};
 
 /// Bytes in a temporary file, for what would otherwise make memory grow with the runs. The file is
-/// made at the first write. Failures throw `std::system_error`.
-class Scratch {
+/// made at the first write. Failures throw `DiskFailure`.
+class ScratchFile {
 public:
     std::uint64_t size() const { return size_; }
 
@@ -29,4 +39,4 @@ private:
     bool is_writing_ = true;
 };
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

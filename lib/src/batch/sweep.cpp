@@ -1,0 +1,178 @@
+#include "batch/sweep.h"
+
+#include <fmt/core.h>
+#include <shapekit/text.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/words.h"
+
+namespace shapekit {
+namespace {
+
+Error bad_values(std::string_view text, std::string_view why) {
+    return {Errc::invalid_argument, fmt::format("{} {}", quote(text), why)};
+}
+
+std::string_view without_blanks(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t") + 1);
+}
+
+/// Where the quote at `start` is closed, or the end of `text`.
+std::size_t closing_quote(std::string_view text, std::size_t start) {
+    const char mark = text[start];
+    for (std::size_t i = start + 1; i < text.size(); ++i) {
+        if (mark == '"' ? text[i] == '\\' : text.substr(i, 2) == "''") {
+            ++i;
+        } else if (text[i] == mark) {
+            return i;
+        }
+    }
+    return text.size();
+}
+
+/// Cuts at each comma outside brackets and quotes; nothing if one of those is left open. The whole
+/// is no YAML list, which could hold neither the glob `b?x[12]` nor the range `1: 5: 3`.
+std::optional<std::vector<std::string_view>> split_terms(std::string_view text) {
+    std::vector<std::string_view> terms;
+    std::size_t start = 0;
+    std::size_t depth = 0;
+    bool starts_value = true;  // Elsewhere a quote is an ordinary character.
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (starts_value && (c == '"' || c == '\'')) i = closing_quote(text, i);
+        if (c == '[' || c == '{') ++depth;
+        if (i == text.size() || ((c == ']' || c == '}') && depth-- == 0)) return std::nullopt;
+        if (c == ',' && depth == 0) {
+            terms.push_back(without_blanks(text.substr(start, i - start)));
+            start = i + 1;
+        }
+        if (c != ' ') starts_value = c == ',' || c == ':' || c == '[' || c == '{';
+    }
+    if (depth != 0) return std::nullopt;
+    terms.push_back(without_blanks(text.substr(start)));
+    return terms;
+}
+
+/// The numbers between colons; none if anything else is there.
+std::vector<double> range_numbers(std::string_view text) {
+    std::vector<double> numbers;
+    for (const std::string_view part : split_at(text, ':')) {
+        const std::optional<double> number = parse_number(without_blanks(part));
+        if (!number) return {};
+        numbers.push_back(*number);
+    }
+    return numbers;
+}
+
+/// To 14 digits of the larger end, so that 0.1:0.5:5 has 0.3 and not 0.30000000000000004.
+double value_between(double from, double to, double fraction) {
+    const double value = std::lerp(from, to, fraction);
+    if (value == from || value == to) return value;
+    const double largest = std::max(std::abs(from), std::abs(to));
+    const int decimals = 13 - static_cast<int>(std::floor(std::log10(largest)));
+    return parse_number(fmt::format("{:.{}f}", value, std::max(decimals, 0))).value_or(value);
+}
+
+}  // namespace
+
+Result<AxisValues::Term> AxisValues::parse_term(std::string_view text) {
+    const std::vector<double> numbers = range_numbers(text);
+    if (numbers.size() < 2) return Term{std::string(text)};
+    if (numbers.size() != 3) return bad_values(text, "is not FROM:TO:COUNT, such as 10:30:5");
+    if (!std::isfinite(numbers[0]) || !std::isfinite(numbers[1]))
+        return bad_values(text, "has an end that is not finite");
+    const double count = numbers[2];
+    if (count < 1 || count != std::floor(count))
+        return bad_values(text, "must end in how many values there are, a whole number above 0");
+    return Term{.from = numbers[0],
+                .to = numbers[1],
+                .count = static_cast<std::uint64_t>(std::min(count, double{most_runs + 1}))};
+}
+
+Result<AxisValues> AxisValues::parse(const SweepAxis& axis) {
+    const std::string text = axis.key + '=' + axis.values;
+    AxisValues values;
+    values.key_ = axis.key;
+    const auto parts = split_terms(axis.values);
+    if (!parts) return bad_values(text, "has a bracket or a quote without its partner");
+    std::uint64_t end = 0;
+    for (const std::string_view part : *parts) {
+        if (part.empty()) return bad_values(text, "has an empty value");
+        Result<Term> term = parse_term(part);
+        if (!term) return term.error();
+        end += term->count;
+        term->end = end;
+        values.terms_.push_back(*std::move(term));
+    }
+    return values;
+}
+
+std::string AxisValues::value(std::uint64_t index) const {
+    const Term& term = *std::ranges::upper_bound(terms_, index, {}, &Term::end);
+    if (!term.text.empty()) return term.text;
+    const auto place = static_cast<double>(index - (term.end - term.count));
+    const double fraction = place / std::max(static_cast<double>(term.count - 1), 1.0);
+    return number_text(value_between(term.from, term.to, fraction) + 0.0);  // Turns -0 into 0.
+}
+
+std::vector<std::uint64_t> AxisValues::samples() const {
+    std::vector<std::uint64_t> indices;
+    for (const Term& term : terms_) {
+        const std::uint64_t first = term.end - term.count;
+        indices.push_back(first);
+        if (term.count > 2) indices.push_back(first + term.count / 2);
+        if (term.count > 1) indices.push_back(term.end - 1);
+    }
+    return indices;
+}
+
+Result<Variations> Variations::parse(std::span<const SweepAxis> sweep) {
+    std::vector<AxisValues> axes;
+    for (const SweepAxis& axis : sweep) {
+        Result<AxisValues> values = AxisValues::parse(axis);
+        if (!values) return values.error();
+        if (std::ranges::find(axes, axis.key, &AxisValues::key) != axes.end())
+            return bad_values(axis.key, "is set twice; join its values with commas");
+        axes.push_back(*std::move(values));
+    }
+    return Variations{std::move(axes)};
+}
+
+std::uint64_t Variations::size() const {
+    std::uint64_t size = 1;
+    for (const AxisValues& axis : axes) size = std::min(size * axis.size(), most_runs + 1);
+    return size;
+}
+
+Variations::Choice Variations::choice(std::uint64_t variation) const {
+    Choice indices(axes.size());
+    for (std::size_t i = axes.size(); i-- > 0;) {
+        indices[i] = variation % axes[i].size();
+        variation /= axes[i].size();
+    }
+    return indices;
+}
+
+std::vector<Override> Variations::overrides(std::span<const std::uint64_t> choice) const {
+    std::vector<Override> changes;
+    changes.reserve(axes.size());
+    for (std::size_t i = 0; i < axes.size(); ++i)
+        changes.push_back({axes[i].key(), axes[i].value(choice[i])});
+    return changes;
+}
+
+Result<void> add_axis(std::vector<SweepAxis>& sweep, std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos)
+        return bad_values(text, "is not KEY=VALUES, such as seed=1,2,3");
+    sweep.push_back({std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))});
+    const Result<Variations> parsed = Variations::parse(sweep);
+    if (parsed) return {};
+    sweep.pop_back();
+    return parsed.error();
+}
+
+}  // namespace shapekit
