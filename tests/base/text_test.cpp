@@ -54,7 +54,10 @@ TEST_CASE("text comes back from each encoding", "[base]") {
     }
     std::string storage;
     CHECK(encode_text("a😀", Encoding::utf16be) == "\xFE\xFF\0a\xD8\x3D\xDE\0"s);
-    CHECK(*decode_text("a\0b\0"s, "f", storage) == "ab");
+    CHECK(contains(decode_text("a\0b\0"s, "f", storage).error().message, "UTF-16 without a byte"));
+    // Halves of surrogate pairs, and half a unit.
+    CHECK(*decode_text("\xFE\xFF\xD8\x3D\0x\xDE\0\xD8\x3D\0"s, "f", storage) ==
+          "\uFFFDx\uFFFD\uFFFD\uFFFD");
     CHECK(contains(decode_text("\xFF\xFE\0\0a\0\0\0"s, "f", storage).error().message, "UTF-32"));
     CHECK(contains(decode_text("\x89PNG\r\n\x1A\n\0\0"s, "f", storage).error().message, "binary"));
     for (const char* bad : {"\xC0\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE2\x88", "\x80"})

@@ -65,8 +65,7 @@ TEST_CASE("text is read as people type and save it", "[formats]") {
         "circle\u00A00.5\u202F-1\2400.001 # caf\xE9\n\uFEFFpoly 3 0 0 1 1 0 0,0,1,0,0,1",
         encode_text(plain, Encoding::utf8_bom),
         encode_text(plain, Encoding::utf16le),
-        encode_text(plain, Encoding::utf16be),
-        encode_text(plain, Encoding::utf16le).substr(2)};
+        encode_text(plain, Encoding::utf16be)};
     const CheckOptions strict{.severities = {{Rule::extension, Severity::warning}}};
     CHECK(findings_in(plain, strict).empty());
     for (const std::string& form : forms) {

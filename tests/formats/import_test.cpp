@@ -10,6 +10,7 @@
 #include "base/findings.h"
 #include "base/unicode.h"
 #include "formats/import/importer.h"
+#include "formats/import/unpack.h"
 #include "formats/materials.h"
 #include "geometry/piece.h"
 #include "polygon/shuffle.h"
@@ -155,6 +156,38 @@ TEST_CASE("a map of thousands of tiles merges into few pieces", "[import]") {
     for (const Piece& piece : loaded.bodies.at(0).compound.pieces())
         pieces += signed_area(piece.vertices);
     CHECK_THAT(pieces, WithinRel(extents_of(merged).area, 1e-12));
+}
+
+TEST_CASE("UTF-16 without a byte order mark is named as the cause", "[import]") {
+    const std::string file = GENERATE("editors/gdx.xml", "editors/rube.json", "godot/four.tscn",
+                                      "svg/paths.svg", "tiled/map.tmj", "wkt/all.wkt");
+    const std::string content =
+        encode_text(seed_file(file), GENERATE(Encoding::utf16le, Encoding::utf16be)).substr(2);
+    const Findings findings = *validate_content(content, file);
+    REQUIRE(findings.size() == 1);
+    CHECK(contains(findings[0].message, "UTF-16 without a byte order mark"));
+}
+
+TEST_CASE("JSON with bad syntax is still known by its keys", "[import]") {
+    CHECK(format_of(R"({"height": 1 "tilewidth": 8})").name == "tiled");
+    CHECK(format_of(R"(/* A */ {"gravity": 0, "body": [)").name == "rube");
+    CHECK(format_of(R"({"rigidBodies": [],})").name == "bodyeditor");
+    CHECK(format_of(R"({"gravity": 0, "shapes": {"a": {"body": "b"}}, "bodies": [)").name ==
+          "json");
+    CHECK(format_of(R"({"bodies": [{"circle": {}}], "tilewidth": 8})").name == "json");
+}
+
+TEST_CASE("base64 is decoded whole, or refused", "[import]") {
+    CHECK(decode_base64(" c2hh\r\ncGVr\taXQ=\n") == "shapekit");
+    CHECK(decode_base64("+/8") == "\xFB\xFF");
+    CHECK(decode_base64("") == "");
+    CHECK_FALSE(decode_base64("QQ==QQ=="));
+    std::string accepted;
+    for (int code = 0; code < 256; ++code) {
+        const auto c = static_cast<char>(code);
+        if (decode_base64(std::string{'Q', c, 'Q'})) accepted += c;
+    }
+    CHECK(accepted == "\t\n\r +/0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
 }
 
 TEST_CASE("each physics editor's dialect gives the same cart", "[import]") {

@@ -7,7 +7,7 @@
 
 #include "fuzz/checks.h"
 #include "support/folder.h"
-#include "text/document_builder.h"
+#include "text/document.h"
 
 namespace shapekit::fuzz {
 namespace {
@@ -32,20 +32,6 @@ bool could_name_another_folder(Node node) {
     return false;
 }
 
-bool is_same_tree(Node a, Node b) {
-    if (a.text() != b.text() || a.offset() != b.offset() || a.size() != b.size()) return false;
-    for (std::size_t i = 0; i < a.size(); ++i)
-        if (!is_same_tree(a.key(i), b.key(i)) || !is_same_tree(a.item(i), b.item(i))) return false;
-    return true;
-}
-
-void try_short_cut(std::string_view input, Document document) {
-    DocumentBuilder builder(document, 0);
-    if (!parse_plain_yaml(builder)) return;
-    const Result<Document> full = Document::parse(std::string(input), "input", {Syntax::yaml});
-    require(full && is_same_tree(document.root(), full->root()), "plain YAML reads as in yaml-cpp");
-}
-
 void try_scene(std::string_view input, const std::string& name) {
     const CheckOptions options = options_for(input);
     require(bool(validate_scene(input, name, options)), "a flaw is a finding, not a failure");
@@ -67,7 +53,6 @@ void try_input(std::string_view input) {
         Document::parse(std::string(input), "input", {.max_bytes = 1 << 16});
     if (!document) return;
 
-    try_short_cut(input, *document);
     const Node root = document->root();
     if (scene) {
         if (!could_name_another_folder(root))

@@ -125,6 +125,10 @@ TEST_CASE("scenes are told from shapes by their keys", "[scene]") {
     CHECK(is_scene("# Note\n---\nversion: 1\nsteps: 3\nbodies: [[["));
     CHECK(is_scene("  bodies:\n  - shape: a\n"));
     CHECK(is_scene("emitters: []"));
+    CHECK(is_scene("version: 1\n\tbodies:\n- shape: a\n"));
+    CHECK(is_scene(R"({"version": 1 "shapes": {}, "bodies": []})"));
+    CHECK(is_scene(R"({"bodies": [], "shapes": {}})"));
+    CHECK(!is_scene("version: 1\n\tbodies:\n- shapes: [{type: circle}]\n"));
     CHECK(is_scene("", "dir/A.Scene.yaml"));
     CHECK(!is_scene(""));
     CHECK(!is_scene("circle 1 0 0 # shapes: 1"));
@@ -138,6 +142,7 @@ TEST_CASE("each mistake gets one finding, at its place", "[scene]") {
         {"gravty: [0, 1]", "unknown-key gravty"},
         {"seed: 1\nseed: 2", "duplicate-key seed"},
         {"version: 2\nnews: 1", "unsupported 2"},
+        {"version: 0x2\nnews: 1", "unsupported 0x2"},
         {"version: 0", "bad-value 0"},
         {"rate: 0\nsteps: -1", "bad-value 0, bad-value -1"},
         {"steps: 1\nduration: 2", "bad-value 2"},

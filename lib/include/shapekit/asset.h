@@ -70,7 +70,7 @@ struct FormatInfo {
 /// How to read the files of other tools. Lengths are in the file's own units, before any scale.
 struct ImportOptions {
     /// How far a curve or a traced outline may move; 0 traces pixel edges exactly. Unset: enough to
-    /// keep a body's area within 0.5%, or 3% for an image.
+    /// keep a body's area within 0.5%, or 1% for an image.
     std::optional<double> tolerance;
     /// Above 0, lines, chains and unfilled strokes become pieces this wide, and are not left out.
     double thickness = 0;

@@ -111,7 +111,8 @@ private:
                                                            const CheckOptions& check = {});
 
 /// Whether a file is meant as a scene, faults and all, and not as shapes: by its keys, or by a
-/// `name` like "*.scene.yaml". It takes one quick pass at most.
+/// `name` like "*.scene.yaml". JSON or YAML is parsed to tell, unless it is named as a scene or as
+/// "*.shape.yaml" or "*.shape.json"; of `.shape` and `.shapeb` content only the start is read.
 [[nodiscard]] SHAPEKIT_API bool is_scene(std::string_view content, std::string_view name = {});
 
 }  // namespace shapekit

@@ -32,12 +32,12 @@ constexpr bool continues_character(char byte) {
 
 enum class Encoding : std::uint8_t { utf8, utf8_bom, utf16le, utf16be };
 
-/// Goes by the byte order mark, or by the zeros of UTF-16 that has none.
+/// Goes by the byte order mark; without one, UTF-8.
 Encoding encoding_of(std::string_view bytes);
 
 /// A text file as UTF-8 without a byte order mark: a part of `bytes`, or all of `storage` if it
-/// had to be converted. Line ends and bytes that are not UTF-8 stay as they are. A file that is
-/// not text fails with one `syntax` finding in `name`.
+/// had to be converted. Line ends and bytes that are not UTF-8 stay as they are. A file with a
+/// zero byte in its first 4 KiB is not text, and fails with one `syntax` finding in `name`.
 Result<std::string_view> decode_text(std::string_view bytes, std::string_view name,
                                      std::string& storage);
 

@@ -23,7 +23,7 @@
 namespace shapekit {
 namespace {
 
-bool is_anything(std::string_view /*content*/, std::string_view /*name*/) { return true; }
+bool is_anything(const FileContent& /*file*/) { return true; }
 
 // A file is of the first format that recognises it.
 constexpr auto table = std::to_array<Format>({
@@ -79,12 +79,6 @@ constexpr auto table = std::to_array<Format>({
      edit_text},
 });
 
-const Format& recognised(std::string_view content, std::string_view name) {
-    return *std::ranges::find_if(table, [&](const Format& row) {
-        return row.recognises != nullptr && row.recognises(content, name);
-    });
-}
-
 FormatInfo info_of(const Format& format) {
     FormatInfo info = format.info;
     info.readable = format.read != nullptr;
@@ -124,8 +118,14 @@ std::vector<FormatInfo> formats() {
     return all;
 }
 
+const Format& recognised(const FileContent& file) {
+    return *std::ranges::find_if(table, [&](const Format& row) {
+        return row.recognises != nullptr && row.recognises(file);
+    });
+}
+
 FormatInfo format_of(std::string_view content, std::string_view name) {
-    return info_of(recognised(content, name));
+    return info_of(recognised({content, name}));
 }
 
 Result<const Format*> format_named(std::string_view name) {
@@ -145,7 +145,7 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     if (!(request.options.target_scale > 0) || !std::isfinite(request.options.target_scale))
         return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
     Result<const Format*> chosen =
-        format.empty() ? &recognised(request.content, request.name) : format_named(format);
+        format.empty() ? &recognised(reading.file()) : format_named(format);
     if (!chosen) return chosen;
     if ((*chosen)->read == nullptr)
         return Error{Errc::invalid_argument,
@@ -155,7 +155,7 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
     } else if (request.content.starts_with("version https://git-lfs.")) {
         reading.report(Rule::unsupported, "this is a Git LFS pointer, not the file itself",
                        "run 'git lfs pull'");
-    } else if (const std::string root = xml_root_name(request.content);
+    } else if (const std::string_view root = xml_root_name(reading.file());
                !root.empty() && (*chosen)->info.native) {
         reading.report(
             Rule::unsupported,

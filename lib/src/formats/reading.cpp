@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/findings.h"
-#include "base/unicode.h"
 #include "base/words.h"
 
 namespace shapekit {
@@ -17,14 +16,15 @@ bool stops_loading(Rule rule) {
 
 }  // namespace
 
-Reading::Reading(const ReadRequest& request) : request_(request), source_(request.name, {}) {
+Reading::Reading(const ReadRequest& request)
+    : request_(request), file_(request.content, request.name), source_(request.name, {}) {
     if (!is_loading()) standard_.target = request.options.target;
     standard_.target_scale = request.options.target_scale;
     record(std::nullopt, std::nullopt);
 }
 
 std::optional<std::string_view> Reading::decode() {
-    const Result<std::string_view> text = decode_text(request_.content, request_.name, text_);
+    const Result<std::string_view>& text = file_.text();
     if (!text) {
         append(findings, text.error().findings);
         return std::nullopt;
@@ -36,11 +36,6 @@ std::optional<std::string_view> Reading::decode() {
 void Reading::use_text(std::string_view text) {
     source_ = Source(request_.name, text);
     allowances_ = Allowances(source_, findings);
-}
-
-void Reading::use_own_text(std::string text) {
-    text_ = std::move(text);
-    use_text(text_);
 }
 
 void Reading::record(std::optional<YAxis> y_axis, std::optional<int> max_vertices) {

@@ -12,6 +12,7 @@
 #include "base/source.h"
 #include "check/allowances.h"
 #include "check/survey.h"
+#include "formats/content.h"
 
 namespace shapekit {
 
@@ -48,15 +49,15 @@ public:
     ~Reading() = default;
 
     const ReadRequest& request() const { return request_; }
+    const FileContent& file() const { return file_; }
     bool is_loading() const { return request_.keep == Keep::pieces; }
     const Standard& standard() const { return standard_; }
 
     /// Decodes the content. If it is not text, reports that and gives nothing.
     std::optional<std::string_view> decode();
 
-    /// Names the text that extents refer to, which must outlive this unless it is moved in.
+    /// Names the text that extents refer to, which must outlive this.
     void use_text(std::string_view text);
-    void use_own_text(std::string text);
 
     /// The text, or for a binary file just the name.
     const Source& source() const { return source_; }
@@ -109,8 +110,8 @@ private:
     void judge(std::string_view body, Flagged flagged);
 
     ReadRequest request_;
+    FileContent file_;
     Standard standard_;
-    std::string text_;
     Source source_;
     Allowances allowances_;
     RuleSet ignored_;

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/reading.h"
@@ -79,7 +78,7 @@ void read_game_side(SceneReading& reading, Node node, BodySettings& body) {
 
 /// One side of a grid of copies; above the limit on bodies if it is too large to hold.
 std::uint64_t read_side(DocumentReader& reader, Node side) {
-    const double number = parse_number(side.text()).value_or(0);
+    const double number = number_in(side).value_or(0);
     if (std::isfinite(number) && number > limits::bodies) return limits::bodies + 1;
     return static_cast<std::uint64_t>(reader.integer(side, 1).value_or(1));
 }

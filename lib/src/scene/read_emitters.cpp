@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/reading.h"
@@ -82,7 +81,7 @@ void read_start(SceneReading& reading, Node node, EmitterSettings& emitter) {
 void read_numbers(SceneReading& reading, Node node, SceneEmitter& emitter) {
     DocumentReader& reader = reading.reader;
     const Node count = node["count"];
-    const double asked = parse_number(count.text()).value_or(0);
+    const double asked = number_in(count).value_or(0);
     if (std::isfinite(asked) && asked > most_particles) {
         report_too_many_particles(reader, count);
     } else {

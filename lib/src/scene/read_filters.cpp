@@ -2,7 +2,6 @@
 
 #include "base/findings.h"
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/reading.h"
@@ -36,7 +35,7 @@ std::optional<GroupFilterTable> restore_table(SceneReading& reading, Node path, 
 
 std::optional<GroupFilterTable> create_table(DocumentReader& reader, Node size, double& budget) {
     constexpr auto most = GroupFilterTable::max_sub_groups;
-    if (parse_number(size.text()).value_or(0) > most) {
+    if (number_in(size).value_or(0) > most) {
         reader.report(Rule::limit, size, fmt::format("a table has a limit of {} sub-groups", most));
         return std::nullopt;
     }

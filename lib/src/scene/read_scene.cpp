@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/reading.h"
@@ -10,8 +9,8 @@ namespace {
 
 /// False for a later version, whose other keys cannot be judged.
 bool read_version(DocumentReader& reader, Node version) {
-    if (parse_number(version.text()).value_or(0) <= 1) {
-        if (parse_integer(version.text()) != 1) reader.expected(version, "1");
+    if (number_in(version).value_or(0) <= 1) {
+        if (number_in(version) != 1) reader.expected(version, "1");
         return true;
     }
     reader.report(Rule::unsupported, version,

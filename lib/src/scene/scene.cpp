@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/limits.h"
+#include "formats/format.h"
 #include "scene/inputs.h"
 #include "scene/overrides.h"
 #include "scene/reading.h"
@@ -15,15 +17,16 @@
 namespace shapekit {
 namespace {
 
-Result<Document> parse_scene(std::string content, const std::string& name) {
+Result<Document> parse_scene(std::string_view content, const std::string& name) {
+    FileContent file(content, name, limits::scene_bytes);
     const bool is_named_as_shapes = name.ends_with(".shape") || name.ends_with(".shapeb");
-    if (!is_scene(content, name) && (is_named_as_shapes || !format_of(content, name).native)) {
+    if ((is_named_as_shapes || !recognised(file).info.native) && !is_scene(content, name)) {
         return failure(error_at(Rule::unsupported, Location{name},
                                 "this is a file of shapes, not a scene",
                                 "name it under a scene's `shapes`, or make a scene of its bodies "
                                 "with 'shapekit convert FILE -o NAME.scene.yaml'"));
     }
-    return Document::parse(std::move(content), name, {.max_bytes = limits::scene_bytes});
+    return std::move(file).take_document();
 }
 
 Result<void> check_options(const CheckOptions& check) {
@@ -125,7 +128,7 @@ Result<SceneFile> SceneFile::parse(std::string content, const std::string& name,
 }
 
 Result<SceneFile> SceneFile::parse_another(std::string content, const std::string& name) const {
-    Result<Document> document = parse_scene(std::move(content), name);
+    Result<Document> document = parse_scene(std::exchange(content, {}), name);
     if (!document) return document.error();
     return SceneFile(std::make_shared<Impl>(Impl{*std::move(document), impl_->store}));
 }
@@ -166,9 +169,7 @@ Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {
 Result<Findings> validate_scene(std::string_view content, const std::string& name,
                                 const CheckOptions& check) {
     if (const Result<void> valid = check_options(check); !valid) return valid.error();
-    // One byte over is enough to be refused.
-    const Result<Document> document =
-        parse_scene(std::string{content.substr(0, limits::scene_bytes + 1)}, name);
+    const Result<Document> document = parse_scene(content, name);
     if (!document) return document.error().findings;
     References references(name, References::make_store(check));
     SceneReading reading(*document, references, ScenePurpose::validate);

@@ -46,13 +46,6 @@ void build(Document& document, void (&parser)(DocumentBuilder&), std::size_t max
     builder.finish();
 }
 
-bool build_plain(Document& document) {
-    DocumentBuilder builder(document, 0);
-    if (!parse_plain_yaml(builder)) return false;
-    builder.finish();
-    return true;
-}
-
 /// What starts as JSON may yet be YAML: a last comma, a bare word, a `#` comment. If it is
 /// neither, the complaint about the JSON is the useful one.
 void build_json_or_yaml(Document& document, std::size_t max_bytes) {
@@ -148,9 +141,9 @@ Result<Document> Document::parse(std::string bytes, std::string file,
         refuse_control_characters(document.source());
         if (options.syntax == Syntax::json) {
             build(document, parse_json, options.max_bytes);
-        } else if (options.syntax == Syntax::by_content && starts_as_json(document.source())) {
+        } else if (starts_as_json(document.source())) {
             build_json_or_yaml(document, options.max_bytes);
-        } else if (options.syntax == Syntax::yaml || !build_plain(document)) {
+        } else {
             build(document, parse_yaml, options.max_bytes);
         }
     } catch (const FatalFlaw& fatal) {

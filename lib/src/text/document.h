@@ -81,7 +81,6 @@ private:
 enum class Syntax : std::uint8_t {
     by_content,  ///< JSON or YAML.
     json,
-    yaml,  ///< With no short cuts.
 };
 
 struct DocumentOptions {
@@ -101,7 +100,7 @@ struct Flaw {
 
 class Document {
 public:
-    /// Reads a file's bytes: UTF-8 or UTF-16, with or without a BOM, with any line endings. `file`
+    /// Reads a file's bytes: as `decode_text` takes them, with any line endings. `file`
     /// is the name for findings. Fails, with one finding, if no tree can be made. An empty file is
     /// a null root. A repeated key is no failure: the first stays, and `flaws` has the others.
     static Result<Document> parse(std::string bytes, std::string file,

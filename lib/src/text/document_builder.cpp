@@ -22,6 +22,12 @@ FatalFlaw too_deep(std::size_t offset) {
             fmt::format("nesting is deeper than the limit of {} levels", limits::nesting)};
 }
 
+std::size_t closing_quote(std::string_view source, std::size_t open) {
+    std::size_t at = open + 1;
+    while (at < source.size() && source[at] != '"') at += source[at] == '\\' ? 2 : 1;
+    return std::min(at, source.size());
+}
+
 void DocumentBuilder::null(std::size_t offset, std::size_t anchor) {
     if (expects_key()) {
         const std::string_view rest = source().substr(std::min(offset, source().size()));

@@ -20,6 +20,9 @@ struct FatalFlaw : std::exception {
 
 FatalFlaw too_deep(std::size_t offset);
 
+/// Where the double quote at `open` is closed, or the end of `source`.
+std::size_t closing_quote(std::string_view source, std::size_t open);
+
 /// Turns a parser's events into a document's tree, within the limits. Anchors are numbered from 1;
 /// 0 is none.
 class DocumentBuilder {
@@ -74,8 +77,5 @@ private:
 /// Each reads all of `builder.source()`, or throws `FatalFlaw`.
 void parse_json(DocumentBuilder& builder);
 void parse_yaml(DocumentBuilder& builder);
-
-/// As `parse_yaml`, for the plainest YAML only. If it gives false, `builder` is of no more use.
-bool parse_plain_yaml(DocumentBuilder& builder);
 
 }  // namespace shapekit

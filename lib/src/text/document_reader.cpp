@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <tuple>
 
@@ -14,6 +15,7 @@ namespace shapekit {
 namespace {
 
 constexpr std::string_view decimal_comma_help = "write decimals with a point, as in 0.5";
+constexpr std::string_view colon_help = "follow a key with a colon and a space";
 
 bool is_digits(std::string_view text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
@@ -45,14 +47,15 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t\n") + 1);
 }
 
-/// Also YAML's own `.nan` and `.inf`.
-std::optional<double> parse_yaml_number(std::string_view text) {
-    if (const auto value = parse_number(text)) return value;
-    const std::string word = lower_case(trimmed(text));
-    if (word == ".nan") return std::numeric_limits<double>::quiet_NaN();
-    if (word == ".inf" || word == "+.inf") return std::numeric_limits<double>::infinity();
-    if (word == "-.inf") return -std::numeric_limits<double>::infinity();
-    return parse_number(word);
+/// YAML's `0x1F` and `0o17`.
+std::optional<std::int64_t> parse_hex_or_octal(std::string_view text) {
+    if (!text.starts_with("0x") && !text.starts_with("0o")) return std::nullopt;
+    const char* last = text.data() + text.size();
+    std::int64_t value = 0;
+    const auto [end, error] =
+        std::from_chars(text.data() + 2, last, value, text[1] == 'x' ? 16 : 8);
+    if (error != std::errc{} || end != last || text[2] == '-') return std::nullopt;
+    return value;
 }
 
 std::string number_help(std::string_view text) {
@@ -62,6 +65,16 @@ std::string number_help(std::string_view text) {
 }
 
 }  // namespace
+
+std::optional<double> number_in(Node node) {
+    if (const auto value = parse_number(node.text())) return value;
+    const std::string word = lower_case(trimmed(node.text()));
+    if (const auto whole = parse_hex_or_octal(word)) return static_cast<double>(*whole);
+    if (word == ".nan") return std::numeric_limits<double>::quiet_NaN();
+    if (word == ".inf" || word == "+.inf") return std::numeric_limits<double>::infinity();
+    if (word == "-.inf") return -std::numeric_limits<double>::infinity();
+    return parse_number(word);
+}
 
 DocumentReader::DocumentReader(const Document& document)
     : document_(&document), flaws_(document.flaws().begin(), document.flaws().end()) {
@@ -80,7 +93,8 @@ bool DocumentReader::list(Node node) {
 
 bool DocumentReader::map(Node node) {
     if (node.is_map() || node.is_null()) return true;
-    expected(node, "a map of keys and values");
+    const bool has_colon = !node.is_quoted() && node.text().find(':') != std::string_view::npos;
+    expected(node, "a map of keys and values", std::string{has_colon ? colon_help : ""});
     return false;
 }
 
@@ -107,7 +121,7 @@ void DocumentReader::unknown_key(Node parent, std::size_t index, Words keys) {
     const std::string_view word = key.substr(0, key.find_first_of(":="));
     misspelt_.emplace(parent.offset(), nearest(word, keys));
     std::string help = shapekit::suggestion(word, keys);
-    if (word.size() < key.size()) help = "follow a key with a colon and a space";
+    if (word.size() < key.size()) help = colon_help;
     // In `{mass: 1,5}` the comma starts a key of its own.
     if (is_digits(key) && parent.item(index).is_null()) help = decimal_comma_help;
     report(Rule::unknown_key, parent.key(index), "unknown key " + quote(key), std::move(help));
@@ -130,7 +144,7 @@ std::optional<std::string_view> DocumentReader::text(Node node) {
 
 std::optional<double> DocumentReader::unchecked_number(Node node) {
     if (!node) return std::nullopt;
-    const auto value = parse_yaml_number(node.text());
+    const auto value = number_in(node);
     if (!value) expected(node, "a number", number_help(node.text()));
     return value;
 }
@@ -160,7 +174,8 @@ std::optional<double> DocumentReader::coordinate(Node node, const NumberRange& r
 
 std::optional<std::int64_t> DocumentReader::integer(Node node, std::int64_t min, std::int64_t max) {
     if (!node) return std::nullopt;
-    const auto value = parse_integer(trimmed(node.text()));
+    std::optional<std::int64_t> value = parse_integer(trimmed(node.text()));
+    if (!value) value = parse_hex_or_octal(lower_case(trimmed(node.text())));
     if (value && *value >= min && *value <= max) return value;
     const bool is_open = max == std::numeric_limits<std::int64_t>::max();
     expected(node, is_open ? fmt::format("a whole number, {} or more", min)

@@ -30,6 +30,9 @@ inline constexpr NumberRange zero_to_one{.min = 0, .max = 1};
 
 using Words = std::span<const std::string_view>;
 
+/// The number that a scalar spells, also in YAML's own forms, such as `0x1F` and `.inf`.
+std::optional<double> number_in(Node node);
+
 /// Takes typed values out of a document and collects a finding for each that is wrong.
 ///
 /// An absent node gives no value and no finding, and a wrong one gives no value and one finding.
@@ -68,7 +71,7 @@ public:
     /// Any number, NaN and infinity too, for callers that judge those themselves.
     std::optional<double> unchecked_number(Node node);
 
-    /// A whole number, also when written as `3.0` or `1e3`.
+    /// A whole number, also when written as `3.0`, `1e3` or `0x1F`.
     std::optional<std::int64_t> integer(
         Node node, std::int64_t min, std::int64_t max = std::numeric_limits<std::int64_t>::max());
 

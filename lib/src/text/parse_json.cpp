@@ -33,9 +33,7 @@ public:
 
     bool string(const std::string& text) {
         builder_.scalar(NodeKind::quoted, next_token(), text);
-        ++cursor_;
-        while (source_[cursor_] != '"') cursor_ += source_[cursor_] == '\\' ? 2 : 1;
-        ++cursor_;
+        cursor_ = closing_quote(source_, cursor_) + 1;
         return true;
     }
 

@@ -10,6 +10,7 @@
 #include <istream>
 #include <streambuf>
 
+#include "base/unicode.h"
 #include "base/words.h"
 #include "text/document_builder.h"
 #include "text/yaml_faults.h"
@@ -53,6 +54,25 @@ private:
     bool was_cut_ = false;
 };
 
+/// Whether the scalar at `offset`, after any anchor and tag, is UTF-8 in double quotes.
+bool is_utf8_in_quotes(std::string_view source, std::size_t offset) {
+    while (offset < source.size() && (source[offset] == '&' || source[offset] == '!'))
+        offset = source.find_first_not_of(" \t\n", source.find_first_of(" \t\n", offset));
+    return offset < source.size() && source[offset] == '"' &&
+           is_utf8(source.substr(offset, closing_quote(source, offset) - offset));
+}
+
+/// yaml-cpp gives the escapes `\_` and `\N` as bytes of Latin-1, amid the UTF-8 of the rest.
+std::string latin1_to_utf8(std::string_view value) {
+    std::string text;
+    while (!value.empty()) {
+        const Character character = first_character(value);
+        append_utf8(text, character.valid ? character.code : static_cast<unsigned char>(value[0]));
+        value.remove_prefix(character.size);
+    }
+    return text;
+}
+
 class YamlEvents : public YAML::EventHandler {
 public:
     YamlEvents(DocumentBuilder& builder, Feed& feed) : builder_(builder), feed_(feed) {}
@@ -76,8 +96,10 @@ public:
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& value) override {
         const bool is_text = tag == "!" || tag.ends_with(":str");
-        builder_.scalar(is_text ? NodeKind::quoted : NodeKind::plain, start(mark, tag), value,
-                        anchor);
+        const NodeKind kind = is_text ? NodeKind::quoted : NodeKind::plain;
+        const std::size_t offset = start(mark, tag);
+        const bool has_latin1 = !is_utf8(value) && is_utf8_in_quotes(builder_.source(), offset);
+        builder_.scalar(kind, offset, has_latin1 ? latin1_to_utf8(value) : value, anchor);
     }
     void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                          YAML::EmitterStyle::value /*style*/) override {

@@ -63,6 +63,15 @@ std::size_t line_without_colon(std::string_view source, std::size_t next) {
     return line.find(": ") == npos ? start + content : npos;
 }
 
+/// The colon of a key such as `size:[1, 2]`, if the line that holds `offset` starts with one.
+std::size_t colon_without_space(std::string_view source, std::size_t offset) {
+    const std::size_t key = source.find_first_not_of(" -", line_start(source, offset));
+    const std::size_t colon =
+        source.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789", key);
+    if (colon == key || colon == npos || source[colon] != ':') return npos;
+    return source.substr(colon + 1, 1).find_first_not_of(" \t\n") == npos ? npos : colon;
+}
+
 struct Rewording {
     std::string_view original;  ///< How yaml-cpp's message starts.
     std::string_view message;
@@ -116,9 +125,15 @@ FatalFlaw explain_yaml_error(const std::string& message, std::size_t offset,
         return {Rule::syntax, tab, "YAML cannot be indented with tabs", "indent with spaces"};
     }
     if (std::optional<FatalFlaw> found = leftover(source)) return *std::move(found);
-    if (const std::size_t key = line_without_colon(source, offset);
-        key != npos && message == "illegal map value") {
-        return {Rule::syntax, key, "this line has no key", "follow a key with a colon and a space"};
+    const std::size_t keyless =
+        message == "illegal map value" ? line_without_colon(source, offset) : npos;
+    if (const std::size_t colon = colon_without_space(source, std::min(keyless, offset));
+        colon != npos) {
+        return {Rule::syntax, colon, "a space is missing after this colon", "write `key: value`"};
+    }
+    if (keyless != npos) {
+        return {Rule::syntax, keyless, "this line has no key",
+                "follow a key with a colon and a space"};
     }
     for (const Rewording& rewording : rewordings) {
         if (!message.starts_with(rewording.original)) continue;

@@ -1,8 +1,7 @@
-#include <algorithm>
 
 #include "formats/foreign.h"
 #include "formats/import/fixtures.h"
-#include "formats/import/sniff.h"
+#include "formats/native/tree.h"
 
 // Physics Body Editor. Its `shapes` only repeat the polygons and circles as they were drawn.
 
@@ -27,8 +26,8 @@ void read_rigid_body(Importer& importer, JsonFile& json, Node body) {
 
 }  // namespace
 
-bool is_body_editor(std::string_view content, std::string_view /*name*/) {
-    return std::ranges::count(json_root_keys(content), "rigidBodies") > 0;
+bool is_body_editor(const FileContent& file) {
+    return is_foreign_json(file) && file.has_key("rigidBodies");
 }
 
 void read_body_editor(Reading& reading) {

@@ -2,7 +2,6 @@
 
 #include "formats/godot/scene.h"
 #include "formats/godot/shapes.h"
-#include "formats/import/sniff.h"
 
 // Godot's text scenes and shape resources. Defaults, which its files leave out, are those of its
 // class reference.
@@ -21,11 +20,9 @@ void add_resource(Importer& importer, const Resource& resource, Place place) {
 }  // namespace
 }  // namespace godot
 
-bool is_godot(std::string_view content, std::string_view /*name*/) {
-    if (godot::is_binary_resource(content)) return true;
-    std::string storage;
-    std::string_view text = text_starting_with('[', content, storage);
-    if (text.empty()) text = text_starting_with(';', content, storage);
+bool is_godot(const FileContent& file) {
+    if (godot::is_binary_resource(file.bytes())) return true;
+    std::string_view text = file.start();
     while (text.starts_with(';')) {
         text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
         text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,18 +15,21 @@ namespace shapekit {
 /// The file that is being imported, and those that it names.
 class ImportFiles {
 public:
-    /// `content` must outlive this.
-    ImportFiles(const std::string& name, std::string_view content);
+    /// `main` must outlive this.
+    explicit ImportFiles(const FileContent& main) : entries_{{&main}} {}
 
     /// Fails, with a finding, if it is not text.
-    Result<ImportedFile> main();
+    Result<ImportedFile> main() { return decoded(0); }
 
     /// Call it before `main`.
-    void replace_main(std::string bytes) { content_ = entries_.front().bytes = std::move(bytes); }
+    void replace_main(std::string bytes);
 
     /// The file at `path`, relative to the file `from`. Only a regular file is read, so that no
     /// input can make a reader wait on a pipe or a device. Fails with `Errc::io` or with a finding.
     Result<ImportedFile> open(std::string_view path, std::uint32_t from);
+
+    /// The tree of an open file. Places in that file are from then on offsets in the tree's source.
+    const Result<Document>& json(std::uint32_t id);
 
     /// An error there; it has no line if the file is not text.
     Finding finding(Rule rule, Place place, std::string message, std::string help) const;
@@ -35,16 +39,17 @@ public:
 
 private:
     struct Entry {
-        std::string bytes;
-        std::string converted;
-        Source source;
-        bool is_text = false;
+        const FileContent* content = nullptr;
+        std::optional<Source> source;  ///< Once it is known to be text.
     };
 
-    Result<ImportedFile> decoded(std::uint32_t id, std::string_view bytes);
+    Result<ImportedFile> decoded(std::uint32_t id);
+    const FileContent* keep(std::string bytes, std::string_view name);
+    const std::string& name_of(std::size_t id) const { return entries_[id].content->name(); }
 
-    std::string_view content_;
-    std::deque<Entry> entries_;
+    std::vector<Entry> entries_;
+    std::deque<std::string> kept_bytes_;
+    std::deque<FileContent> kept_;
     std::map<std::string, std::uint32_t> ids_;  ///< By path, as it was given and as it really is.
 };
 

@@ -119,9 +119,7 @@ struct Importer::Impl {
 };
 
 Importer::Importer(Reading& reading, std::optional<YAxis> axis)
-    : impl_(new Impl{reading,
-                     ImportFiles(reading.request().name, reading.request().content),
-                     {*this, reading.standard()}}) {
+    : impl_(new Impl{reading, ImportFiles(reading.file()), {*this, reading.standard()}}) {
     if (axis) set_axis(*axis);
     std::size_t& limit = impl_->cutting.standard.max_vertices;
     if (reading.request().options.target == Target::box2d)
@@ -166,6 +164,12 @@ std::optional<ImportedFile> Importer::open(std::string_view path, Place named_at
     }
     report(file.error().findings);
     return std::nullopt;
+}
+
+const Document* Importer::json(const ImportedFile& file) {
+    const Result<Document>& document = impl_->files.json(file.id);
+    if (!document) report(document.error().findings);
+    return document ? &*document : nullptr;
 }
 
 bool Importer::may_unpack(std::size_t bytes, Place place) {

@@ -64,6 +64,9 @@ public:
     /// reported, once. `what` is such as "tileset". Each file is read once.
     std::optional<ImportedFile> open(std::string_view path, Place named_at, std::string_view what);
 
+    /// The file's tree, which lives as long as the importer. Null if it is reported to be no JSON.
+    const Document* json(const ImportedFile& file);
+
     /// Counts `bytes` towards the limit on unpacked data. If that is passed, reports it and says
     /// no.
     bool may_unpack(std::size_t bytes, Place place);

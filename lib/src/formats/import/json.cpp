@@ -1,28 +1,12 @@
 #include "formats/import/json.h"
 
 namespace shapekit {
-namespace {
-
-/// A document would drop the CR of each CRLF, and its offsets would then not be the file's.
-std::string without_returns(std::string_view text) {
-    std::string same_size(text);
-    for (std::size_t at = text.find("\r\n"); at != std::string_view::npos;
-         at = text.find("\r\n", at + 2))
-        same_size[at] = ' ';
-    return same_size;
-}
-
-}  // namespace
 
 JsonFile::JsonFile(Importer& importer, const ImportedFile& file)
-    : importer_(importer),
-      id_(file.id),
-      document_(Document::parse(without_returns(file.text), std::string(file.path),
-                                {.syntax = Syntax::json})) {
-    if (document_) {
-        reader_ = std::make_unique<DocumentReader>(*document_);
-    } else {
-        importer.report(document_.error().findings);
+    : importer_(importer), id_(file.id) {
+    if (const Document* document = importer.json(file)) {
+        root_ = document->root();
+        reader_ = std::make_unique<DocumentReader>(*document);
     }
 }
 

@@ -12,11 +12,8 @@ class JsonFile {
 public:
     /// Reports bad syntax, and nesting past the limit; `root()` is then absent.
     JsonFile(Importer& importer, const ImportedFile& file);
-    JsonFile(const JsonFile&) = delete;
-    JsonFile& operator=(const JsonFile&) = delete;
-    ~JsonFile() = default;
 
-    Node root() const { return document_ ? document_->root() : Node{}; }
+    Node root() const { return root_; }
     Place place(Node node) const { return {id_, node.offset()}; }
 
     /// Only if there is a root.
@@ -34,7 +31,7 @@ public:
 private:
     Importer& importer_;
     std::uint32_t id_;
-    Result<Document> document_;
+    Node root_;
     std::unique_ptr<DocumentReader> reader_;
 };
 

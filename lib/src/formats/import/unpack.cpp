@@ -4,44 +4,33 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include <cstdint>
+#include <algorithm>
 #include <memory>
+
+extern "C" {
+#include <b64/cdecode.h>
+}
 
 namespace shapekit {
 namespace {
 
 constexpr std::size_t block_bytes = 1 << 14;
 
-int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') return c - 'A';
-    if (c >= 'a' && c <= 'z') return c - 'a' + 26;
-    if (c >= '0' && c <= '9') return c - '0' + 52;
-    if (c == '+') return 62;
-    return c == '/' ? 63 : -1;
-}
-
 }  // namespace
 
 std::optional<std::string> decode_base64(std::string_view text) {
-    std::string bytes;
-    bytes.reserve(text.size() / 4 * 3);
-    std::uint32_t held = 0;
-    int bits = 0;
-    bool padded = false;
-    for (const char c : text) {
-        if (c == ' ' || c == '\n' || c == '\r' || c == '\t') continue;
-        if (c == '=') {
-            padded = true;
-            continue;
-        }
-        const int digit = base64_digit(c);
-        if (digit < 0 || padded) return {};
-        held = held << 6 | static_cast<std::uint32_t>(digit);
-        bits += 6;
-        if (bits < 8) continue;
-        bits -= 8;
-        bytes += static_cast<char>(held >> bits & 0xFF);
-    }
+    // libb64 passes over what it does not know, and that would shift all that follows.
+    const auto is_known = [](char c) {
+        return c == ' ' || c == '\t' || c == '\r' || c == '\n' ||
+               (c >= '+' && c <= 'z' && base64_decode_value(c) >= 0);
+    };
+    const std::string_view digits = text.substr(0, text.find_last_not_of("= \t\r\n") + 1);
+    if (!std::ranges::all_of(digits, is_known)) return std::nullopt;
+    std::string bytes(digits.size() / 4 * 3 + 3, '\0');
+    base64_decodestate state{};
+    base64_init_decodestate(&state);
+    bytes.resize(static_cast<std::size_t>(
+        base64_decode_block(digits.data(), static_cast<int>(digits.size()), bytes.data(), &state)));
     return bytes;
 }
 

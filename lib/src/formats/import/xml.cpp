@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "base/words.h"
-#include "formats/import/sniff.h"
 
 namespace shapekit {
 namespace {
@@ -27,9 +26,9 @@ pugi::xml_node too_deep(pugi::xml_node root) {
 
 }  // namespace
 
-std::string xml_root_name(std::string_view content) {
-    std::string storage;
-    std::string_view text = text_starting_with('<', content, storage);
+std::string_view xml_root_name(const FileContent& file) {
+    std::string_view text = file.start();
+    if (!text.starts_with('<')) return {};
     // The declarations within a DOCTYPE are passed one by one, as if they stood outside it.
     for (skip_past(text, "<"); text.starts_with('?') || text.starts_with('!');
          skip_past(text, "<")) {
@@ -43,7 +42,7 @@ std::string xml_root_name(std::string_view content) {
     }
     const std::string_view name = text.substr(0, text.find_first_of(" \t\r\n/>"));
     if (name.starts_with('<')) return {};  // The mark of a merge conflict.
-    return std::string(name.substr(name.find(':') + 1));
+    return name.substr(name.find(':') + 1);
 }
 
 XmlFile::XmlFile(Importer& importer, const ImportedFile& file) : id_(file.id) {

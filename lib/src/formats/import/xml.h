@@ -10,9 +10,9 @@
 
 namespace shapekit {
 
-/// The name of the root element, without a prefix, if the bytes start as XML does. It looks no
-/// further than that, and reads any encoding that the readers do.
-std::string xml_root_name(std::string_view content);
+/// The name of the root element, without a prefix, if the file starts as XML does. It looks no
+/// further than that.
+std::string_view xml_root_name(const FileContent& file);
 
 /// A parsed XML file whose faults go to an importer.
 class XmlFile {

@@ -9,7 +9,7 @@
 namespace shapekit {
 
 /// Also true of a file that is cut short or damaged in its first bytes.
-bool is_binary_asset(std::string_view content, std::string_view name);
+bool is_binary_asset(const FileContent& file);
 void read_binary(Reading& reading);
 Result<Written> write_binary(const Asset& asset);
 

@@ -242,14 +242,14 @@ private:
 
 }  // namespace
 
-bool is_binary_asset(std::string_view content, std::string_view name) {
+bool is_binary_asset(const FileContent& file) {
+    const std::string_view content = file.bytes();
     const std::string_view start = content.substr(0, shapeb::magic.size());
     std::size_t same = 0;
     for (std::size_t i = 0; i < start.size(); ++i) same += start[i] == shapeb::magic[i] ? 1 : 0;
     if (same >= 5 || (same > 0 && same == start.size())) return true;
-    if (!lower_case(name).ends_with(".shapeb")) return false;
-    std::string storage;
-    return content.empty() || !decode_text(content, name, storage) ||
+    if (!file.is_named(".shapeb")) return false;
+    return content.empty() || !file.text() ||
            content.substr(0, shapeb::header_bytes).find("SHPB") != std::string_view::npos;
 }
 

@@ -9,8 +9,15 @@
 
 namespace shapekit {
 
-bool is_json_asset(std::string_view content, std::string_view name);
-bool is_yaml_asset(std::string_view content, std::string_view name);
+/// What a text starts with, after any comments. It takes a few bytes to see.
+enum class Opening : std::uint8_t { shape, brace, asset_key, other_key, other };
+Opening opening_of(const FileContent& file);
+
+/// Whether it is a JSON object, faults and all, that does not start as an asset does.
+bool is_foreign_json(const FileContent& file);
+
+bool is_json_asset(const FileContent& file);
+bool is_yaml_asset(const FileContent& file);
 void read_tree(Reading& reading);
 Result<Written> write_json(const Asset& asset);
 Result<Written> write_yaml(const Asset& asset);

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "base/unicode.h"
 #include "formats/native/edits.h"
 #include "formats/native/text_tokens.h"
 #include "formats/native/tree.h"
@@ -169,8 +168,8 @@ void count_returns(std::string_view text, std::vector<Edit>& edits) {
 }  // namespace
 
 std::string edit_tree(const Reading& reading, std::span<const Replacement> replacements) {
-    const std::string_view original = reading.request().content;
-    const Document document = *Document::parse(std::string(original), reading.request().name);
+    const FileContent& file = reading.file();
+    const Document& document = *file.document();
     std::unordered_map<std::uint32_t, const Replacement*> pending;
     for (const Replacement& replacement : replacements)
         pending.emplace(replacement.verdict.extent.begin, &replacement);
@@ -190,10 +189,8 @@ std::string edit_tree(const Reading& reading, std::span<const Replacement> repla
             pending.erase(found);  // Bodies may share a list through an alias.
         }
     }
-    std::string storage;
-    const std::string_view text = *decode_text(original, {}, storage);
-    count_returns(text, editor.edits);
-    return apply_edits(original, text, std::move(editor.edits));
+    count_returns(*file.text(), editor.edits);
+    return apply_edits(file.bytes(), *file.text(), std::move(editor.edits));
 }
 
 }  // namespace shapekit

@@ -272,12 +272,19 @@ private:
     bool complete_ = true;
 };
 
-enum class Opening : std::uint8_t { shape, brace, asset_key, other_key, other };
+std::string_view past_json_comments(std::string_view text) {
+    while (text.starts_with("/*") || text.starts_with("//")) {
+        const std::size_t end =
+            text[1] == '*' ? std::min(text.find("*/", 2), text.size()) + 2 : line_end(text, 0);
+        text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n", end), text.size()));
+    }
+    return text;
+}
 
-/// What a text starts with, after any comments.
-Opening opening_of(std::string_view content) {
-    std::string storage;
-    const Result<std::string_view> text = decode_text(content, {}, storage);
+}  // namespace
+
+Opening opening_of(const FileContent& file) {
+    const Result<std::string_view>& text = file.text();
     if (!text) return Opening::other;
     const Token first = next_token(*text, 0);
     if (keyword_kind(first.text)) return Opening::shape;
@@ -286,36 +293,44 @@ Opening opening_of(std::string_view content) {
         if (text->substr(at).starts_with('{')) return Opening::brace;
     }
     const std::string_view word = first.text;
+    if (word.starts_with("/*"))
+        return past_json_comments(text->substr(first.begin)).starts_with('{') ? Opening::brace
+                                                                              : Opening::other;
     if (word == "---" || word == "%YAML") return Opening::asset_key;
-    if (!word.ends_with(':') && !next_token(*text, first.end()).text.starts_with(':'))
+    if (word.find_first_of(":\"'") == std::string_view::npos &&
+        !next_token(*text, first.end()).text.starts_with(':'))
         return Opening::other;
     const std::string_view key = word.substr(0, word.find(':'));
     return nearest(key, root_keys).empty() ? Opening::other_key : Opening::asset_key;
 }
 
-}  // namespace
-
-bool is_json_asset(std::string_view content, std::string_view name) {
-    const Opening opening = opening_of(content);
+bool is_json_asset(const FileContent& file) {
+    const Opening opening = opening_of(file);
     return opening == Opening::brace ||
-           (opening == Opening::other && lower_case(name).ends_with(".json"));
+           ((opening == Opening::other || opening == Opening::other_key) && file.is_named(".json"));
 }
 
-bool is_yaml_asset(std::string_view content, std::string_view name) {
-    const Opening opening = opening_of(content);
-    const std::string lower = lower_case(name);
+bool is_yaml_asset(const FileContent& file) {
+    const Opening opening = opening_of(file);
     return opening == Opening::asset_key ||
-           (opening != Opening::shape && (lower.ends_with(".yaml") || lower.ends_with(".yml")));
+           (opening != Opening::shape && (file.is_named(".yaml") || file.is_named(".yml")));
+}
+
+bool is_foreign_json(const FileContent& file) {
+    if (opening_of(file) != Opening::brace) return false;
+    if (!file.document()) return !file.has_key("bodies");
+    const Node first = file.document()->root().key(0);
+    const bool starts_as_asset = std::ranges::find(root_keys, first.text()) != root_keys.end();
+    return first.is_quoted() && !(starts_as_asset && file.has_key("bodies"));
 }
 
 void read_tree(Reading& reading) {
-    const Result<Document> document =
-        Document::parse(std::string(reading.request().content), reading.request().name);
+    const Result<Document>& document = reading.file().document();
     if (!document) {
         append(reading.findings, document.error().findings);
         return;
     }
-    reading.use_own_text(std::string(document->source()));
+    reading.use_text(document->source());
     TreeReader(reading, *document).run();
 }
 

@@ -5,13 +5,13 @@
 
 namespace shapekit {
 
-bool is_physics_editor(std::string_view content, std::string_view /*name*/) {
-    const std::string root = xml_root_name(content);
-    return root == "bodydef" || root == "plist" || is_physics_editor_json(content);
+bool is_physics_editor(const FileContent& file) {
+    const std::string_view root = xml_root_name(file);
+    return root == "bodydef" || root == "plist" || is_physics_editor_json(file);
 }
 
 void read_physics_editor(Reading& reading) {
-    if (xml_root_name(reading.request().content).empty()) {
+    if (xml_root_name(reading.file()).empty()) {
         read_physics_editor_json(reading);
     } else {
         read_physics_editor_xml(reading);

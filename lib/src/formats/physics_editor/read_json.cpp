@@ -1,5 +1,5 @@
 #include "formats/import/fixtures.h"
-#include "formats/import/sniff.h"
+#include "formats/native/tree.h"
 #include "formats/physics_editor/exporters.h"
 
 // A map from names to bodies. A body is a map in Matter's export, and in those for P2, Lime and
@@ -65,13 +65,12 @@ void read_json_body(Importer& importer, JsonFile& json, Node name, Node body) {
 
 }  // namespace
 
-bool is_physics_editor_json(std::string_view content) {
-    if (json_root_keys(content).empty()) return false;
-    const Result<Document> document =
-        Document::parse(std::string(content), {}, {.syntax = Syntax::json});
+bool is_physics_editor_json(const FileContent& file) {
+    if (!is_foreign_json(file)) return false;
+    const Result<Document>& document = file.document();
     if (!document) {  // Reading it will show where the syntax is at fault.
-        return content.find("fromPhysicsEditor") != std::string_view::npos ||
-               content.find(R"("categoryBits")") != std::string_view::npos;
+        return file.start().find("fromPhysicsEditor") != std::string_view::npos ||
+               file.has_key("categoryBits");
     }
     const Node root = document->root();
     for (std::size_t i = 0; i < root.size(); ++i) {

@@ -7,7 +7,7 @@
 
 #include "formats/foreign.h"
 #include "formats/import/fixtures.h"
-#include "formats/import/sniff.h"
+#include "formats/native/tree.h"
 
 // The JSON that the R.U.B.E. editor exports for Box2D.
 
@@ -118,9 +118,9 @@ private:
 
 }  // namespace
 
-bool is_rube(std::string_view content, std::string_view /*name*/) {
-    const std::vector<std::string> keys = json_root_keys(content);
-    const auto has = [&](std::string_view key) { return std::ranges::count(keys, key) > 0; };
+bool is_rube(const FileContent& file) {
+    if (!is_foreign_json(file)) return false;
+    const auto has = [&](std::string_view key) { return file.has_key(key); };
     return has("metaworld") || has("positionIterations") || has("stepsPerSecond") ||
            (has("body") && (has("gravity") || has("allowSleep")));
 }

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "base/unicode.h"
-#include "base/words.h"
 #include "formats/foreign.h"
 #include "formats/import/importer.h"
 #include "formats/png.h"
@@ -48,13 +47,12 @@ void trace_sprite(Importer& importer, const AlphaMask& mask) {
 
 }  // namespace
 
-bool is_sprite(std::string_view content, std::string_view name) {
+bool is_sprite(const FileContent& file) {
+    const std::string_view content = file.bytes();
     if (content.substr(0, 8).find("PNG") != std::string_view::npos &&
         !is_utf8(content.substr(0, 4)))
         return true;
-    std::string storage;
-    return lower_case(name).ends_with(".png") &&
-           (content.empty() || !decode_text(content, name, storage));
+    return file.is_named(".png") && (content.empty() || !file.text());
 }
 
 void read_sprite(Reading& reading) {

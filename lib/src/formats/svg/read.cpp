@@ -25,13 +25,13 @@ std::optional<ImportedFile> unpacked_drawing(Importer& importer, std::string_vie
 
 }  // namespace
 
-bool is_svg(std::string_view content, std::string_view /*name*/) {
-    if (!is_gzip(content)) return xml_root_name(content) == "svg";
+bool is_svg(const FileContent& file) {
+    if (!is_gzip(file.bytes())) return xml_root_name(file) == "svg";
     constexpr std::size_t enough = std::size_t{1} << 16;
     std::string start;
-    unpack_deflate(content,
+    unpack_deflate(file.bytes(),
                    [&](std::string_view block) { return start.append(block).size() < enough; });
-    return xml_root_name(start) == "svg";
+    return xml_root_name({start, {}}) == "svg";
 }
 
 void read_svg(Reading& reading) {

@@ -1,9 +1,7 @@
 #include "formats/foreign.h"
-
-#include <algorithm>
+#include "formats/native/tree.h"
 
 #include "base/findings.h"
-#include "formats/import/sniff.h"
 #include "formats/tiled/bodies.h"
 #include "formats/tiled/project.h"
 
@@ -40,11 +38,11 @@ void read_root(Importer& importer, const ImportedFile& file, const Findings& fin
 }  // namespace
 }  // namespace tiled
 
-bool is_tiled(std::string_view content, std::string_view /*name*/) {
-    const std::string root = xml_root_name(content);
+bool is_tiled(const FileContent& file) {
+    const std::string_view root = xml_root_name(file);
     if (!root.empty()) return root == "map" || root == "tileset" || root == "template";
-    const std::vector<std::string> keys = json_root_keys(content);
-    const auto has = [&](std::string_view key) { return std::ranges::count(keys, key) > 0; };
+    if (!is_foreign_json(file)) return false;
+    const auto has = [&](std::string_view key) { return file.has_key(key); };
     return has("tilewidth") || has("tiledversion") || (has("object") && has("type")) ||
            (has("layers") && (has("tilesets") || has("infinite")));
 }

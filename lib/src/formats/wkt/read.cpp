@@ -10,7 +10,6 @@
 #include "check/outline.h"
 #include "formats/foreign.h"
 #include "formats/import/importer.h"
-#include "formats/import/sniff.h"
 #include "geometry/piece.h"
 #include "polygon/region.h"
 
@@ -223,13 +222,13 @@ private:
 
 }  // namespace
 
-bool is_wkt(std::string_view content, std::string_view name) {
-    const std::string word = first_word(content);
+bool is_wkt(const FileContent& file) {
+    const std::string start = lower_case(file.start().substr(0, 256));
+    const std::string word = start.substr(0, start.find_first_not_of("abcdefghijklmnopqrstuvwxyz"));
     // "polygon 3 ..." is more likely a slip in a `.shape` file.
-    const std::string start = lower_case(content.substr(0, 256));
     const bool has_bracket = start.find('(') < start.find_first_of("0123456789");
     if (tag_of(word) != nullptr) return has_bracket || start.find("empty") != std::string::npos;
-    return word == "srid" || (has_bracket && lower_case(name).ends_with(".wkt"));
+    return word == "srid" || (has_bracket && file.is_named(".wkt"));
 }
 
 void read_wkt(Reading& reading) {

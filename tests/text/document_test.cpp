@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <random>
 
 #include "base/unicode.h"
 #include "support/catch.h"
 #include "support/findings.h"
-#include "text/document_builder.h"
 #include "text/document_reader.h"
 
 namespace shapekit {
@@ -87,56 +85,24 @@ TEST_CASE("text that is no document gets one finding at its cause", "[document]"
     CHECK(parsed("[1e999]", {.syntax = Syntax::json}) == "1:2 non-finite");
 }
 
-/// With each node's kind and place.
-std::string detailed(Node node) {
-    std::string out =
-        fmt::format("{}@{}{}<{}>(", node.is_map(), node.offset(), node.is_quoted(), node.text());
-    for (std::size_t i = 0; i < node.size(); ++i)
-        out += detailed(node.key(i)) + detailed(node.item(i));
-    return out + ")";
+TEST_CASE("every escape of YAML gives UTF-8", "[document]") {
+    CHECK(parsed(R"(a: "big\_rock\N\xE9 é")") == "{a=big\u00A0rock\u0085é é}");
+    CHECK(parsed("a: &n !!str \"\\_\" # caf\xE9") == "{a=\u00A0}");
+    // A stray byte is no escape, and stays for the reader to refuse.
+    CHECK(parsed("a: \"caf\xE9\"") == "{a=caf\xE9}");
 }
 
-TEST_CASE("the short cut for plain YAML agrees with yaml-cpp", "[document]") {
-    const std::string plain = R"(# Note
----
-a: one two # Three
-"b c": {d: -1.5, e: [x#1, 'y \', [], {}], f: "1\n\"2"}
-
-g:
-- h: 1
-  i:
-    - - 2
-      - [3, 4]
-    - j
--   {k: l/m}
-n:
-    o: .5)";
-    constexpr auto pieces = std::to_array<std::string_view>(
-        {"",   " ",   "  ", "\n", "\n  ", "- ",  "-",   ": ", ":",  ",",    "#",
-         " #", "[",   "]",  "{",  "}",    "'",   "\"",  "\\", "x",  "null", "~",
-         "*",  "&a ", "? ", "|",  "\t",   "...", "---", "é",  "<<", "%"});
-    Document whole = *Document::parse(plain, "a.yaml");
-    DocumentBuilder builder(whole, 0);
-    REQUIRE(parse_plain_yaml(builder));
-
-    std::mt19937 random(1);
-    int accepted = 0;
-    for (int round = 0; round < 8'000; ++round) {
-        std::string text = plain;
-        for (int edit = 0; edit < round % 4; ++edit) {
-            const std::size_t at = random() % text.size();
-            const std::size_t dropped = random() % 3;
-            text.replace(at, dropped, pieces.at(random() % pieces.size()));
-        }
-        if (round % 4 == 0)
-            text.resize(text.size() - static_cast<std::size_t>(round) / 4 % text.size());
-        const auto quick = Document::parse(text, "a.yaml");
-        if (!quick) continue;
-        const auto full = Document::parse(text, "a.yaml", {.syntax = Syntax::yaml});
-        if (!full || detailed(quick->root()) != detailed(full->root())) FAIL(text);
-        ++accepted;
-    }
-    CHECK(accepted > 2'000);
+TEST_CASE("a missing space after a colon is named as the cause", "[document]") {
+    const auto [text, place] = GENERATE(table<std::string, std::string>({
+        {"a:\n  - b: c\n    position:[1,2]\n", "3:13 syntax"},
+        {"a:\n  - shape:c\n    d: 1\n", "2:10 syntax"},
+        {"a: 1\nsteps:3\nb: 2\n", "2:6 syntax"},
+        {"steps:3\nb: 2\n", "1:6 syntax"},
+    }));
+    CAPTURE(text);
+    REQUIRE(parsed(text) == place);
+    CHECK(Document::parse(text, "a.yaml").error().findings[0].message ==
+          "a space is missing after this colon");
 }
 
 TEST_CASE("indenting with tabs is named as the cause", "[document]") {
@@ -190,6 +156,17 @@ TEST_CASE("typed values are read as people write them", "[document]") {
     CHECK(reader.vector(root["f"], {7, 8}) == Vec2{7, 3});
     CHECK(!reader.number(root["absent"]));
     CHECK(reader.take_findings().empty());
+}
+
+TEST_CASE("whole numbers may be hexadecimal or octal", "[document]") {
+    const auto document =
+        Document::parse("[0x10, 0xfF, 0o17, 010, 0x, 0x-1, 0x1.8, 0o8]", "a.yaml");
+    DocumentReader reader(*document);
+    constexpr std::array<std::optional<int>, 8> expected{16, 255, 15, 10};
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+        CHECK(reader.number(document->root().item(i)) == expected.at(i));
+        CHECK(reader.integer(document->root().item(i), -9) == expected.at(i));
+    }
 }
 
 TEST_CASE("every wrong value is reported once, where it is", "[document]") {
