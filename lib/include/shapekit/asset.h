@@ -110,7 +110,8 @@ struct Loaded {
 };
 
 /// Reads a shape file of any format and repairs in memory what can be repaired. Any other error
-/// fails with `Errc::invalid_input` and the findings; a file that cannot be read with `Errc::io`.
+/// fails with `Errc::invalid_input` and the findings; a file that cannot be read with `Errc::io`;
+/// an option that is out of range with `Errc::invalid_argument`.
 [[nodiscard]] SHAPEKIT_API Result<Loaded> load_file(const std::string& path,
                                                     const LoadOptions& options = {});
 
@@ -144,8 +145,9 @@ struct Written {
     LeftOut left_out;
 };
 
-/// A file of the named format, in which every number reads back exactly. Shapes are written faults
-/// and all. Fails with `Errc::invalid_argument` for an asset that the format cannot hold.
+/// A file of the named format. In a native one every number reads back exactly, and shapes are
+/// written faults and all. Fails with `Errc::invalid_argument` for a format that is not written or
+/// an asset that it cannot hold, and with `Errc::invalid_input` if the file would pass a limit.
 [[nodiscard]] SHAPEKIT_API Result<Written> write_asset(const Asset& asset, std::string_view format);
 
 struct Merged {
@@ -155,7 +157,8 @@ struct Merged {
 
 /// One body called `name` that covers what the bodies cover at their poses. Boxes and polygons are
 /// united and cut afresh, so their seams go; circles stay circles. Fails with
-/// `Errc::invalid_input` if a shape has an error that cannot be repaired.
+/// `Errc::invalid_input` if a shape has an error that cannot be repaired, and with
+/// `Errc::invalid_argument` for a pose out of range or the wrong number of shape materials.
 [[nodiscard]] SHAPEKIT_API Result<Merged> merge_bodies(const Asset& asset, std::string name);
 
 }  // namespace shapekit

@@ -69,7 +69,8 @@ struct Fixed {
 
 /// Repairs what is fixable and not silenced. The region covered, the comments, the other lines and
 /// the encoding stay, and fixing the result changes nothing. Fails with `Errc::invalid_input` if
-/// the edit would change something else, as through a YAML alias.
+/// the edit would change something else, as through a YAML alias. Another tool's file is only
+/// checked.
 [[nodiscard]] SHAPEKIT_API Result<Fixed> fix_content(std::string_view content,
                                                      const std::string& name,
                                                      const CheckOptions& options = {},
