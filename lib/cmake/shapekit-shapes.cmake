@@ -40,6 +40,13 @@ function(shapekit_add_shapes target)
         list(APPEND outputs "${output}")
 
         get_filename_component(output_folder "${output}" DIRECTORY)
+        # The depfile names the output as it is given, and the build folder's name may not fit there.
+        set(given "${output}")
+        cmake_path(IS_PREFIX CMAKE_CURRENT_BINARY_DIR "${output}" is_below)
+        if(is_below)
+            file(RELATIVE_PATH given "${CMAKE_CURRENT_BINARY_DIR}" "${output}")
+            string(PREPEND given "./")
+        endif()
         string(MD5 note "${output}")
         set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS} ${arg_VALIDATE_OPTIONS})
         set(fix "")
@@ -53,7 +60,7 @@ function(shapekit_add_shapes target)
             OUTPUT "${output}"
             COMMAND "${CMAKE_COMMAND}" -E make_directory "${output_folder}" "${notes}"
             ${validate}
-            COMMAND ${tool} convert "${source}" -o "${output}" --depfile "${notes}/${note}.d"
+            COMMAND ${tool} convert "${source}" -o "${given}" --depfile "${notes}/${note}.d"
                     ${fix} ${arg_OPTIONS} ${arg_CONVERT_OPTIONS}
             DEPENDS "${source}" ${tool}
             DEPFILE "${notes}/${note}.d"

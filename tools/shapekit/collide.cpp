@@ -1,17 +1,15 @@
+#include <shapekit/query_input.h>
+#include <shapekit/text.h>
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
-#include "base/escape.h"
-#include "base/findings.h"
-#include "base/numbers.h"
-#include "base/unicode.h"
-#include "base/words.h"
-#include "collide_input.h"
 #include "collide_report.h"
 #include "commands.h"
+#include "inputs.h"
 #include "output.h"
 
 namespace shapekit::tool {
@@ -29,7 +27,7 @@ Option numbers_option(std::string name, const std::string& form, std::size_t lea
             word.erase(0, word.find_first_not_of(' '));
             const std::optional<double> number = parse_number(word);
             if (!number) return fmt::format("{} is not {}", quote(value), form);
-            if (!(std::abs(*number) <= limits::coordinate))
+            if (!(std::abs(*number) <= 1e9))
                 return fmt::format("{} is not a finite number within 1e9", quote(word));
             numbers.push_back(*number);
         }
@@ -98,6 +96,7 @@ public:
         for (std::size_t i = 0; i < paths_.size(); ++i) {
             Result<FileColliders> file = timed(load_seconds_, [&] { return load(i); });
             if (!file) return fail(file.error());
+            report(file->findings);
             if (file->is_scene && paths_.size() > 1)
                 return usage_error(
                     fmt::format("{} is a scene, which is collided alone", paths_[i]));
@@ -139,10 +138,16 @@ private:
     }
 
     Result<FileColliders> load(std::size_t i) {
-        CollideFile file{.path = paths_[i], .wants_axis = paths_.size() > 1};
-        if (i < poses_.size()) file.at = {{poses_[i][0], poses_[i][1]}, poses_[i][2]};
-        if (i < bodies_.size()) file.body = bodies_[i];
-        return load_colliders(file, flags_, all_ ? PairChoice::all : PairChoice::interacting);
+        Result<std::string> content = read_input(paths_[i]);
+        if (!content) return content.error();
+        const Result<CheckOptions> check = flags_.check_options(paths_[i]);
+        if (!check) return check.error();
+        ColliderOptions options{.load = {.check = *check, .importing = flags_.importing()},
+                                .as_one = paths_.size() > 1,
+                                .pairs = all_ ? PairChoice::all : PairChoice::interacting};
+        if (i < poses_.size()) options.at = {{poses_[i][0], poses_[i][1]}, poses_[i][2]};
+        if (i < bodies_.size()) options.load.body = bodies_[i];
+        return read_colliders(*std::move(content), input_name(paths_[i]), options);
     }
 
     Exit run_files(std::span<const FileColliders> files) {
@@ -152,9 +157,8 @@ private:
                 return usage_error(
                     fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
                                 input_name(paths_[0]), input_name(paths_[sides.size()])));
-            const Result<Collider> whole = as_one(file.bodies);
-            if (!whole) return fail(whole.error());
-            sides.push_back({input_name(paths_[sides.size()]), whole->shape, whole->pose});
+            const Collider& whole = file.bodies.colliders[0];
+            sides.push_back({file.bodies.names[0], whole.shape, whole.pose});
         }
         for (std::size_t a = 0; a < sides.size(); ++a) {
             std::optional<Vec2> move;
@@ -179,17 +183,11 @@ private:
 
     Exit run_ray(const SceneColliders& bodies) {
         const Numbers& ray = ray_[0];
-        std::optional<RayHit> first;
-        std::string_view name;
-        for (std::size_t i = 0; i < bodies.colliders.size(); ++i) {
-            const Collider& body = bodies.colliders[i];
-            const std::optional<RayHit> hit = timed(seconds_, [&] {
-                return cast_ray(body.shape, body.pose, {ray[0], ray[1]}, {ray[2], ray[3]});
-            });
-            if (!hit || (first && first->fraction <= hit->fraction)) continue;
-            first = hit;
-            name = bodies.names[i];
-        }
+        const std::optional<ColliderHit> found = timed(seconds_, [&] {
+            return first_hit(bodies.colliders, {ray[0], ray[1]}, {ray[2], ray[3]});
+        });
+        const std::optional<RayHit> first = found ? std::optional(found->hit) : std::nullopt;
+        const std::string name = found ? bodies.names[found->collider] : "";
         if (first) first_meeting_ = "the ray hits " + quote(name);
         say(json_ ? "{\"hit\": " + ray_json(name, first) : ray_text(name, first));
         return finish();
@@ -200,30 +198,23 @@ private:
         if (!content) return fail(content.error());
         const Result<CheckOptions> check = flags_.check_options(queries_);
         if (!check) return fail(check.error());
-        Location place{input_name(queries_)};
-        std::string storage;
-        const Result<std::string_view> text = decode_text(*content, place.file, storage);
-        if (!text) return fail(text.error());
-
         bool sound = true;
-        for (std::string_view rest = *text; !rest.empty();) {
-            const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
-            rest.remove_prefix(line.size());
-            rest.remove_prefix(
-                std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
-            ++place.line;
-            if (pipe_closed_ && !expect_collision_) break;
-            if (line.find_first_not_of(" \t") != std::string_view::npos)
-                sound = answer_query(line, place, *check) && sound;
-        }
+        double answering = 0;
+        const auto take = [&](const Result<Query>& query, const Location& place) {
+            sound = timed(answering, [&] { return answer_query(query, place); }) && sound;
+            return !pipe_closed_ || expect_collision_;
+        };
+        const Result<void> read = timed(load_seconds_, [&] {
+            return read_queries(*content, input_name(queries_), *check, take);
+        });
+        if (!read) return fail(read.error());
+        load_seconds_ -= answering;
         if (timing_) note(timing_text());
         return sound ? verdict() : Exit::at_fault;
     }
 
     /// A line that is at fault gets an answer too, so that answers stay in step with queries.
-    bool answer_query(std::string_view line, const Location& place, const CheckOptions& check) {
-        const Result<Query> query =
-            timed(load_seconds_, [&] { return read_query(line, place, check); });
+    bool answer_query(const Result<Query>& query, const Location& place) {
         if (!query) {
             fail(query.error());
             say(fmt::format("{{\"error\": {}}}\n", json_string(query.error().message)));

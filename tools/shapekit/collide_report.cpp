@@ -1,11 +1,10 @@
 #include "collide_report.h"
 
+#include <shapekit/text.h>
+
 #include <fmt/core.h>
 
 #include <cmath>
-
-#include "base/escape.h"
-#include "base/numbers.h"
 
 #include "output.h"
 

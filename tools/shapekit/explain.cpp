@@ -1,12 +1,11 @@
 #include <shapekit/check.h>
+#include <shapekit/text.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "base/escape.h"
-#include "base/words.h"
 #include "commands.h"
 #include "output.h"
 

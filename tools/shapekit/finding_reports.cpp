@@ -1,14 +1,12 @@
 #include "finding_reports.h"
 
 #include <shapekit/check.h>
+#include <shapekit/text.h>
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "base/escape.h"
-#include "base/findings.h"
-#include "base/words.h"
 #include "junit.h"
 #include "output.h"
 
@@ -47,7 +45,7 @@ std::string json_finding(const Finding& finding) {
 }
 
 void print_json(std::span<const CheckedFile> files) {
-    const Tally counts = tally(files);
+    const FindingCounts counts = count_findings(files);
     print(fmt::format(R"({{"files": {}, "errors": {}, "warnings": {}, "findings": [)", files.size(),
                       counts.errors, counts.warnings));
     print_each(files, ",", json_finding);
@@ -60,7 +58,7 @@ std::string with_help(const Finding& finding) {
 
 std::string uri_of(std::string_view path) {
     const auto plain = [](char c) {
-        return (lower_case(c) >= 'a' && lower_case(c) <= 'z') || (c >= '-' && c <= '9') ||
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') ||
                c == '_' || c == '~';
     };
     return (path.starts_with('/') ? "file://" : "") + percent_encoded(path, plain);
@@ -119,17 +117,18 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
         return strict || finding.severity == Severity::error;
     };
     const auto failures = std::ranges::count_if(files, [&](const CheckedFile& file) {
-        return file.failure.empty() && std::ranges::any_of(file.findings, fails);
+        return !file.failure && std::ranges::any_of(file.findings, fails);
     });
-    const auto errors =
-        std::ranges::count_if(files, [](const CheckedFile& file) { return !file.failure.empty(); });
+    const auto errors = std::ranges::count_if(
+        files, [](const CheckedFile& file) { return file.failure.has_value(); });
     print(junit_opening("validate", files.size(), static_cast<std::uint64_t>(failures),
                         static_cast<std::uint64_t>(errors)));
     for (const CheckedFile& file : files) {
-        JunitCase test{.command = "validate", .name = file.name, .file = file.name};
-        if (!file.failure.empty()) {
+        const std::string called = input_name(file.path);
+        JunitCase test{.command = "validate", .name = called, .file = called};
+        if (file.failure) {
             test.outcome = JunitOutcome::error;
-            test.message = file.failure;
+            test.message = file.failure->message;
         } else if (const auto first = std::ranges::find_if(file.findings, fails);
                    first != file.findings.end()) {
             test.outcome = JunitOutcome::failure;
@@ -148,9 +147,10 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
 
 }  // namespace
 
-Tally tally(std::span<const CheckedFile> files) {
-    Tally counts;
+FindingCounts count_findings(std::span<const CheckedFile> files) {
+    FindingCounts counts;
     for (const CheckedFile& file : files) {
+        counts.repaired += file.repaired;
         for (const Finding& finding : file.findings) {
             ++(finding.severity == Severity::error ? counts.errors : counts.warnings);
             counts.fixable += finding.fixable ? 1 : 0;

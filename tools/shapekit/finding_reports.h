@@ -1,10 +1,9 @@
 #pragma once
 
-#include <shapekit/finding.h>
+#include <shapekit/validate.h>
 
 #include <cstdint>
 #include <span>
-#include <string>
 
 // What `validate` prints, in each of its formats.
 
@@ -12,19 +11,14 @@ namespace shapekit::tool {
 
 enum class ReportFormat : std::uint8_t { text, json, sarif, github, junit };
 
-struct CheckedFile {
-    std::string name;
-    Findings findings;    ///< A scene's may lie in the files that it names.
-    std::string failure;  ///< Why it could not be read or written, if so.
-};
-
-struct Tally {
+struct FindingCounts {
     std::size_t errors = 0;
     std::size_t warnings = 0;
     std::size_t fixable = 0;
+    std::size_t repaired = 0;
 };
 
-Tally tally(std::span<const CheckedFile> files);
+FindingCounts count_findings(std::span<const CheckedFile> files);
 
 /// With `strict`, warnings fail a JUnit case too.
 void print_report(std::span<const CheckedFile> files, ReportFormat format, bool strict);

@@ -1,13 +1,10 @@
-#include <shapekit/asset.h>
+#include <shapekit/info.h>
+#include <shapekit/text.h>
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 
-#include "base/escape.h"
-#include "base/workers.h"
 #include "commands.h"
 #include "inputs.h"
 #include "output.h"
@@ -15,23 +12,8 @@
 namespace shapekit::tool {
 namespace {
 
-struct Figures {
-    MassProperties mass;  ///< With the centroid at the body's pose.
-    Bounds bounds;
-};
-
-Figures figures_of(const LoadedBody& body) {
-    Figures figures{measure(body.compound), body.compound.bounds(body.pose)};
-    const Vec2 local = figures.mass.centroid;
-    const double cos = std::cos(body.pose.angle);
-    const double sin = std::sin(body.pose.angle);
-    figures.mass.centroid =
-        body.pose.position + Vec2{cos * local.x - sin * local.y, sin * local.x + cos * local.y};
-    return figures;
-}
-
-std::string json_entry(const LoadedBody& body, const Figures& figures) {
-    const auto& [mass, bounds] = figures;
+std::string json_entry(const MeasuredBody& measured) {
+    const auto& [body, mass, bounds] = measured;
     // Adding 0 turns -0 into 0.
     return fmt::format(
         R"({{"name": {}, "shapes": {}, "pieces": {}, "area": {}, "centroid": [{}, {}], )"
@@ -41,8 +23,8 @@ std::string json_entry(const LoadedBody& body, const Figures& figures) {
         bounds.min.y + 0.0, bounds.max.x + 0.0, bounds.max.y + 0.0);
 }
 
-std::string text_entry(const LoadedBody& body, const Figures& figures) {
-    const auto& [mass, bounds] = figures;
+std::string text_entry(const MeasuredBody& measured) {
+    const auto& [body, mass, bounds] = measured;
     const double noise = 1e-12 * (bounds.max.x - bounds.min.x + bounds.max.y - bounds.min.y);
     const auto point = [&](Vec2 v) {
         return fmt::format("({:.7g}, {:.7g})", std::abs(v.x) < noise ? 0 : v.x,
@@ -78,18 +60,16 @@ public:
 
     Exit run() override {
         load_.scale = scale_.value_or(1);
-        const Result<Loaded> loaded = shapes_.load(path_, load_);
-        if (!loaded) return fail(loaded.error());
-        const std::vector<LoadedBody>& bodies = loaded->bodies;
-        std::vector<Figures> figures(bodies.size());
-        Workers(bodies.size() > 1 ? load_.threads : 1).run(bodies.size(), [&](std::size_t i) {
-            figures[i] = figures_of(bodies[i]);
-        });
-
+        load_.importing = shapes_.importing();
+        const Result<MeasuredFile> file =
+            measure_file(path_, shapes_.projects(), load_, view_input);
+        if (!file) return fail(file.error());
+        report(file->findings);
+        const std::vector<MeasuredBody>& bodies = file->bodies;
         if (json_) print("{\"bodies\": [\n  ");
         for (std::size_t i = 0; i < bodies.size(); ++i) {
             if (i > 0) print(json_ ? ",\n  " : "\n");
-            print(json_ ? json_entry(bodies[i], figures[i]) : text_entry(bodies[i], figures[i]));
+            print(json_ ? json_entry(bodies[i]) : text_entry(bodies[i]));
         }
         if (json_) print("]}\n");
         return Exit::done;

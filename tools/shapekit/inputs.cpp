@@ -1,17 +1,12 @@
 #include "inputs.h"
 
-#include <shapekit/scene.h>
+#include <shapekit/text.h>
 
 #include <fmt/core.h>
 
 #include <array>
 #include <cstdlib>
 
-#include "base/files.h"
-#include "base/findings.h"
-#include "base/numbers.h"
-#include "base/words.h"
-#include "output.h"
 #include "platform.h"
 
 namespace shapekit::tool {
@@ -25,21 +20,13 @@ Result<FileView> view_input(const std::string& path) {
     return mapped ? *mapped : view_of(read_input(path));
 }
 
-Result<FileView> view_shapes_input(const std::string& path) {
-    Result<FileView> content = view_input(path);
-    if (!content || !is_scene(content->bytes(), path)) return content;
-    return failure(error_at(Rule::unsupported, Location{input_name(path)},
-                            "this is a scene, not a file of shapes",
-                            "validate, collide, simulate, batch and render take scenes"));
-}
-
 Result<Simd> simd_from_environment() {
     constexpr std::array<std::string_view, 3> names{"scalar", "sse4", "avx2"};
     constexpr std::array values{Simd::scalar, Simd::sse4, Simd::avx2};
     const char* given = std::getenv("SHAPEKIT_SIMD");
     if (given == nullptr || *given == '\0') return Simd::best;
     for (std::size_t i = 0; i < names.size(); ++i) {
-        if (equal_ignoring_case(given, names.at(i))) return values.at(i);
+        if (lower_case(given) == names.at(i)) return values.at(i);
     }
     return Error{Errc::invalid_argument,
                  fmt::format("SHAPEKIT_SIMD is {}; expected {}", quote(given), listed(names))};
@@ -89,18 +76,6 @@ Result<void> ShapeFlags::check_outputs(const std::string& path, std::vector<std:
                                        const std::vector<std::string>& outputs) {
     others.insert(others.end(), {path == "-" ? stdin_path : path, projects().of(path).file});
     return shapekit::check_outputs(others, outputs);
-}
-
-Result<Loaded> ShapeFlags::load(const std::string& path, LoadOptions options) {
-    const Result<CheckOptions> check = check_options(path);
-    if (!check) return check.error();
-    const Result<FileView> content = view_shapes_input(path);
-    if (!content) return content.error();
-    options.check = *check;
-    options.importing = importing();
-    Result<Loaded> loaded = load_content(content->bytes(), input_name(path), options);
-    if (loaded) report(loaded->findings);
-    return loaded;
 }
 
 }  // namespace shapekit::tool

@@ -11,7 +11,6 @@
 #include <string>
 #include <vector>
 
-#include "base/files.h"
 #include "options.h"
 
 // What commands take from files, shapekit.yaml and the environment.
@@ -23,9 +22,6 @@ Result<std::string> read_input(const std::string& path, std::size_t limit = max_
 
 /// The same for bytes that are only looked at, which is quicker for a large file.
 Result<FileView> view_input(const std::string& path);
-
-/// The same again, but a scene is refused.
-Result<FileView> view_shapes_input(const std::string& path);
 
 /// The instruction set that SHAPEKIT_SIMD asks for.
 Result<Simd> simd_from_environment();
@@ -52,10 +48,6 @@ public:
     /// or one of the `others` that were read for it.
     Result<void> check_outputs(const std::string& path, std::vector<std::string> others,
                                const std::vector<std::string>& outputs);
-
-    /// Loads a file on the command line, and warns of what was repaired. `options.check` and
-    /// `options.importing` are replaced by these flags'.
-    Result<Loaded> load(const std::string& path, LoadOptions options = {});
 
     const ProjectOptions& project_options() const { return given_; }
 

@@ -1,11 +1,12 @@
 // The one file that knows CLI11: commands describe their options as data.
 
+#include <shapekit/text.h>
+
 #include <fmt/core.h>
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "base/words.h"
 #include "command.h"
 #include "completion.h"
 #include "inputs.h"

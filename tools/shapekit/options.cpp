@@ -1,11 +1,10 @@
 #include "options.h"
 
+#include <shapekit/text.h>
+
 #include <fmt/core.h>
 
 #include <cmath>
-
-#include "base/numbers.h"
-#include "base/words.h"
 
 namespace shapekit::tool {
 
@@ -86,7 +85,7 @@ Option& Options::add_choice(std::string names, std::vector<std::string_view> cho
         placeholder += fmt::format("{}{}", placeholder.empty() ? "" : "|", choice);
     const auto take = [choices, keep = std::move(keep)](const std::string& given) {
         for (std::size_t i = 0; i < choices.size(); ++i) {
-            if (!equal_ignoring_case(given, choices[i])) continue;
+            if (lower_case(given) != lower_case(choices[i])) continue;
             keep(i);
             return std::string();
         }

@@ -1,15 +1,15 @@
 #include "output.h"
 
+#include <shapekit/text.h>
+
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
-#include "base/escape.h"
-#include "base/files.h"
-#include "base/findings.h"
 #include "platform.h"
 
 namespace shapekit::tool {
@@ -113,7 +113,8 @@ void note(std::string_view message) { print_error(terminal_text(message) + "\n")
 
 Exit fail(const Error& error) {
     report(error.findings);
-    if (!has_errors(error.findings)) print_message(Severity::error, error.message);
+    if (std::ranges::count(error.findings, Severity::error, &Finding::severity) == 0)
+        print_message(Severity::error, error.message);
     const bool at_fault = error.code == Errc::invalid_input || error.code == Errc::diverged;
     return at_fault ? Exit::at_fault : Exit::cannot_run;
 }

@@ -1,11 +1,15 @@
 #pragma once
 
+#include <shapekit/asset.h>
 #include <shapekit/check.h>
 #include <shapekit/export.h>
 #include <shapekit/query.h>
 #include <shapekit/result.h>
 
+#include <cstddef>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +36,36 @@ enum class PairChoice : std::uint8_t {
 [[nodiscard]] SHAPEKIT_API Result<SceneColliders> colliders_of(
     const Scene& scene, PairChoice choice = PairChoice::interacting);
 
+struct ColliderOptions {
+    LoadOptions load;  ///< A scene takes only its `check`.
+    Pose at;           ///< Moves all the bodies of a shape file together.
+    /// Whether a shape file gives one collider, named after it, whose shapes are numbered on from
+    /// body to body.
+    bool as_one = false;
+    PairChoice pairs = PairChoice::interacting;  ///< For a scene.
+};
+
+struct FileColliders {
+    SceneColliders bodies;
+    Findings findings;  ///< What was repaired or left out, as warnings.
+    bool is_scene = false;
+    YAxis y_axis = YAxis::up;  ///< Of a shape file that was read `as_one`.
+};
+
+/// The bodies in the `content` of a scene or a shape file. Fails as `load_content` or `load_scene`
+/// does, and with `Errc::invalid_argument` if a scene is given a pose or a body to take.
+[[nodiscard]] SHAPEKIT_API Result<FileColliders> read_colliders(
+    std::string content, const std::string& name, const ColliderOptions& options = {});
+
+struct ColliderHit {
+    std::size_t collider = 0;  ///< Its place in the list.
+    RayHit hit;
+};
+
+/// The nearest of the hits that `cast_ray` gives; of equally near ones, the first.
+[[nodiscard]] SHAPEKIT_API std::optional<ColliderHit> first_hit(std::span<const Collider> colliders,
+                                                                Vec2 origin, Vec2 reach);
+
 /// One line of a query file.
 struct Query {
     struct Side {
@@ -50,5 +84,14 @@ struct Query {
 /// Fails with `Errc::invalid_input` and the findings.
 [[nodiscard]] SHAPEKIT_API Result<Query> read_query(std::string_view line, const Location& place,
                                                     const CheckOptions& check = {});
+
+/// Is given what `read_query` makes of a line, and says whether to go on.
+using QueryTaker = std::function<bool(const Result<Query>& query, const Location& place)>;
+
+/// Reads each line of a query file that is not blank. Fails only if `content` is not text.
+[[nodiscard]] SHAPEKIT_API Result<void> read_queries(std::string_view content,
+                                                     const std::string& name,
+                                                     const CheckOptions& check,
+                                                     const QueryTaker& take);
 
 }  // namespace shapekit

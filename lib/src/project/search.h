@@ -12,12 +12,12 @@ inline constexpr std::string_view settings_name = "shapekit.yaml";
 using Endings = std::vector<std::string_view>;
 
 /// Those of shapekit's own shape formats, and of scenes.
-SHAPEKIT_API Endings shape_endings();
+Endings shape_endings();
 Endings scene_endings();
 
 bool has_ending(const std::string& path, const Endings& endings);
 
 /// Whether the project's `exclude` matches `path` or any folder above it.
-SHAPEKIT_API bool excludes(const Project& project, const std::string& path);
+bool excludes(const Project& project, const std::string& path);
 
 }  // namespace shapekit

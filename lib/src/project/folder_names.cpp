@@ -1,14 +1,13 @@
-#include "file_names.h"
+#include "project/folder_names.h"
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
 
-#include "base/escape.h"
 #include "base/unicode.h"
 #include "base/words.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 std::string safe_name(std::string_view name) {
@@ -22,16 +21,6 @@ std::string safe_name(std::string_view name) {
     std::size_t size = std::min(safe.size(), longest);
     while (size < safe.size() && continues_character(safe[size])) --size;
     return safe.substr(0, size);
-}
-
-std::string make_word(std::string_view path) {
-    std::string word;
-    for (const char c : path) {
-        if (c == ' ' || c == '#' || c == ':') word += '\\';
-        if (c == '$') word += '$';
-        word += c == '\n' ? '?' : c;  // Nothing spells a line break; Make's wildcard matches one.
-    }
-    return word;
 }
 
 }  // namespace
@@ -49,16 +38,4 @@ std::string FolderNames::path_for(std::string_view name) {
     return fmt::format("{}{}{}", folder_, stem, extension_);
 }
 
-std::string make_rule(std::span<const std::string> targets, std::span<const std::string> sources) {
-    std::string rule;
-    for (const std::string& target : targets)
-        rule.append(rule.empty() ? "" : " ").append(make_word(target));
-    rule += ':';
-    std::set<std::string_view> listed;
-    for (const std::string& source : sources) {
-        if (listed.insert(source).second) rule += " \\\n  " + make_word(source);
-    }
-    return rule + '\n';
-}
-
-}  // namespace shapekit::tool
+}  // namespace shapekit

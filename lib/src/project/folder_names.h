@@ -1,13 +1,10 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 
-// Names that go into the file system and into build files.
-
-namespace shapekit::tool {
+namespace shapekit {
 
 /// Gives each name a file of its own inside one folder, whatever the name holds.
 class FolderNames {
@@ -23,7 +20,4 @@ private:
     std::unordered_map<std::string, std::size_t> taken_;
 };
 
-/// "targets: sources", as Make and Ninja read it. Each source is listed once.
-std::string make_rule(std::span<const std::string> targets, std::span<const std::string> sources);
-
-}  // namespace shapekit::tool
+}  // namespace shapekit

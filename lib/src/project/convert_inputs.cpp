@@ -1,36 +1,29 @@
-#include "convert_inputs.h"
-
-#include <shapekit/asset.h>
+#include "project/convert_inputs.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
-#include <utility>
 
-#include "base/words.h"
+#include "base/files.h"
+#include "base/findings.h"
 #include "base/workers.h"
-#include "output.h"
+#include "formats/format.h"
+#include "project/inputs.h"
 #include "project/search.h"
 
-namespace shapekit::tool {
+namespace shapekit {
 namespace {
 
 bool is_within(const std::string& inner, const std::string& outer) {
     return (inner + "/").starts_with(outer + "/");
 }
 
-bool ends_in_any(const std::string& path, std::span<const std::string_view> endings) {
-    const std::string lower = lower_case(path);
-    return std::ranges::any_of(endings, [&](std::string_view end) { return lower.ends_with(end); });
-}
-
 /// Of the one format, or of all that are read.
-std::vector<std::string_view> input_endings(const std::optional<FormatInfo>& only) {
-    std::vector<std::string_view> endings;
-    for (const FormatInfo& format : only ? std::vector{*only} : formats()) {
-        if (!format.readable) continue;
+Endings input_endings(std::string_view only) {
+    Endings endings;
+    for (const FormatInfo& format : formats()) {
+        if (!format.readable || (!only.empty() && format.name != only)) continue;
         endings.push_back(format.extension);
         if (!format.other_extensions.empty())
             std::ranges::copy(split_at(format.other_extensions, ' '), std::back_inserter(endings));
@@ -43,14 +36,13 @@ std::size_t drop_artwork(std::vector<std::string>& files) {
     const auto place_of = [](const std::string& file) {
         return file.substr(0, file.rfind('/') + 1) + file_stem(file);
     };
-    const std::vector<std::string_view> native = shape_endings();
+    const Endings native = shape_endings();
     std::set<std::string> shaped;
     for (const std::string& file : files) {
-        if (ends_in_any(file, native)) shaped.insert(place_of(file));
+        if (has_ending(file, native)) shaped.insert(place_of(file));
     }
-    constexpr std::array<std::string_view, 2> pictures{".png", ".svg"};
     return std::erase_if(files, [&](const std::string& file) {
-        return ends_in_any(file, pictures) && shaped.contains(place_of(file));
+        return has_ending(file, {".png", ".svg"}) && shaped.contains(place_of(file));
     });
 }
 
@@ -64,57 +56,66 @@ struct ConvertJob {
 
 class InputReader {
 public:
-    InputReader(const ConvertRequest& request, ShapeFlags& flags)
-        : request_(request), flags_(flags) {}
+    InputReader(Projects& projects, const ConvertOptions& options, const FormatInfo& to,
+                Conversion& conversion)
+        : projects_(projects), options_(options), to_(to), said_(conversion) {}
 
-    ConvertInputs run() && {
-        for (const std::string& path : request_.paths) {
-            if (!is_folder(path)) {
-                add({path});
-            } else if (const Result<void> searched = search(path); !searched) {
-                return {fail(searched.error())};
-            }
-        }
-        Workers(request_.load.threads).run(jobs_.size(), [&](std::size_t i) { read(jobs_[i]); });
-        for (ConvertJob& job : jobs_) take(job);
-        if (others_ > 0)
-            note(fmt::format("passed over {} of some other kind", counted(others_, "file")));
-        if (result_.exit != Exit::done) return std::move(result_);
-        if (result_.inputs.empty()) {
-            return {fail({others_ == jobs_.size() ? Errc::invalid_argument : Errc::invalid_input,
-                          "no file that was found has any shapes"})};
-        }
-        if (const Result<void> chosen = keep_named_body(); !chosen) return {fail(chosen.error())};
+    ConvertInputs run(std::span<const std::string> paths) && {
+        if (const Result<void> read = read_all(paths); !read) said_.errors.push_back(read.error());
         return std::move(result_);
     }
 
 private:
+    /// The inputs' own errors go to `said_`.
+    Result<void> read_all(std::span<const std::string> paths) {
+        if (!options_.load.format.empty()) {
+            const Result<const Format*> format = format_named(options_.load.format);
+            if (!format) return format.error();
+            from_ = (*format)->info;
+        }
+        for (const std::string& path : paths) {
+            if (!is_folder(path)) {
+                add({path});
+            } else if (Result<void> searched = search(path); !searched) {
+                return searched;
+            }
+        }
+        Workers(options_.load.threads).run(jobs_.size(), [&](std::size_t i) { read(jobs_[i]); });
+        for (ConvertJob& job : jobs_) take(job);
+        if (others_ > 0)
+            said_.notes.push_back(
+                fmt::format("passed over {} of some other kind", counted(others_, "file")));
+        if (!said_.errors.empty()) return {};
+        if (!result_.inputs.empty()) return keep_named_body();
+        return Error{others_ == jobs_.size() ? Errc::invalid_argument : Errc::invalid_input,
+                     "no file that was found has any shapes"};
+    }
+
     void add(ConvertInput input) {
         if (input.path != "-") result_.read.push_back(input.path);
-        if (const std::string& settings = flags_.projects().of(input.path).file; !settings.empty())
+        if (const std::string& settings = projects_.of(input.path).file; !settings.empty())
             result_.read.push_back(settings);
-        Result<CheckOptions> check = flags_.check_options(input.path);
+        Result<CheckOptions> check = projects_.check_options(input.path);
         jobs_.push_back({std::move(input), std::move(check)});
     }
 
     /// Drops what an earlier run may have written.
     void drop_outputs(std::vector<std::string>& found, const std::string& folder) {
-        const std::string output = real_path(request_.output);
+        const std::string output = real_path(options_.output);
         const std::string root = real_path(folder);
         std::erase_if(found, [&](const std::string& file) {
             if (root != output)
                 return !is_within(root, output) && is_within(real_path(file), output);
-            if (!lower_case(file).ends_with(request_.to.extension)) return false;
+            if (!lower_case(file).ends_with(to_.extension)) return false;
             // It may as well be a drawing or a Godot scene of the user's own.
-            if (request_.to.readable && !request_.to.native)
-                result_.originals.insert(real_path(file));
+            if (to_.readable && !to_.native) result_.originals.insert(real_path(file));
             return true;
         });
     }
 
     Result<void> search(const std::string& folder) {
         Result<std::vector<std::string>> found =
-            flags_.projects().search(folder, input_endings(request_.from));
+            projects_.search(folder, input_endings(options_.load.format));
         if (!found) return found.error();
         if (found->empty())
             return Error{Errc::invalid_argument, "no shape file was found in " + folder};
@@ -126,8 +127,8 @@ private:
                     "every shape file in {} is where the output goes; choose another -o or --to",
                     folder)};
         if (const std::size_t pictures = drop_artwork(*found); pictures > 0)
-            note(fmt::format("passed over {} beside shapes of the same name",
-                             counted(pictures, "picture")));
+            said_.notes.push_back(fmt::format("passed over {} beside shapes of the same name",
+                                              counted(pictures, "picture")));
         result_.read.push_back(folder);
         const std::size_t skipped = folder == "." || folder == "./" ? 0 : folder.size();
         for (const std::string& file : *found) {
@@ -140,29 +141,29 @@ private:
     /// Any thread may do this.
     void read(ConvertJob& job) const {
         const std::string& path = job.input.path;
-        const bool is_doubtful = job.input.was_found && !ends_in_any(path, native_endings_);
-        const Result<FileView> content = is_doubtful ? view_input(path) : view_shapes_input(path);
+        const bool is_doubtful = job.input.was_found && !has_ending(path, native_endings_);
+        const Result<FileView> content =
+            is_doubtful ? view_file(path, options_.reader) : view_shapes(path, options_.reader);
         if (!job.check || !content) {
             job.read = job.check ? content.error() : job.check.error();
             return;
         }
         const FormatInfo seen = format_of(content->bytes(), path);
-        const FormatInfo format = request_.from.value_or(seen);
+        const FormatInfo format = from_.value_or(seen);
         job.input.is_import = !format.native;
         // Other tools use some of these endings; the rest say what a file is meant to be.
         job.is_other = is_doubtful && (seen.native || seen.name != format.name) &&
-                       ends_in_any(path, shared_endings);
+                       has_ending(path, {".json", ".xml", ".plist", ".tsx"});
         if (job.is_other) return;
-        LoadOptions options = request_.load;
+        LoadOptions options = options_.load;
         options.check = *job.check;
         options.check.target_scale *= options.scale;  // The target gets what is written.
         options.format = format.name;
-        options.importing = flags_.importing();
         if (jobs_.size() > 1) {
             options.body.clear();
             options.threads = 1;
         }
-        job.read = read_asset(content->bytes(), input_name(path), options, request_.repair);
+        job.read = read_asset(content->bytes(), input_name(path), options, options_.repair);
     }
 
     /// A project's folder has pictures, tilesets and scenes that were never meant to collide.
@@ -178,21 +179,20 @@ private:
         if (job.is_other) {
             ++others_;
         } else if (job.read) {
-            report(job.read->findings);
+            append(said_.findings, std::move(job.read->findings));
             if (job.input.is_import) result_.originals.insert(real_path(job.input.path));
             std::ranges::move(job.read->files, std::back_inserter(result_.read));
             job.input.asset = std::move(job.read->asset);
             if (!job.input.asset.bodies.empty()) result_.inputs.push_back(std::move(job.input));
         } else if (const Error& error = job.read.error(); is_harmlessly_empty(job)) {
-            warn("passed over " + error.message);
-        } else if (std::exchange(last_failure_, error.message) != error.message) {
-            // Faulty settings fail every file alike.
-            result_.exit = std::max(result_.exit, fail(error));
+            said_.warnings.push_back("passed over " + error.message);
+        } else if (said_.errors.empty() || said_.errors.back().message != error.message) {
+            said_.errors.push_back(error);  // Once, though faulty settings fail every file alike.
         }
     }
 
     Result<void> keep_named_body() {
-        const std::string& wanted = request_.load.body;
+        const std::string& wanted = options_.load.body;
         if (wanted.empty()) return {};
         std::vector<std::string_view> names;
         for (const ConvertInput& input : result_.inputs) {
@@ -212,22 +212,23 @@ private:
         return {};
     }
 
-    static constexpr std::array<std::string_view, 4> shared_endings{".json", ".xml", ".plist",
-                                                                    ".tsx"};
-
-    const ConvertRequest& request_;
-    ShapeFlags& flags_;
-    std::vector<std::string_view> native_endings_ = shape_endings();
+    Projects& projects_;
+    const ConvertOptions& options_;
+    const FormatInfo& to_;
+    Conversion& said_;
+    std::optional<FormatInfo> from_;
+    Endings native_endings_ = shape_endings();
     std::vector<ConvertJob> jobs_;
     std::size_t others_ = 0;
-    std::string last_failure_;
     ConvertInputs result_;
 };
 
 }  // namespace
 
-ConvertInputs read_convert_inputs(const ConvertRequest& request, ShapeFlags& flags) {
-    return InputReader(request, flags).run();
+ConvertInputs read_convert_inputs(std::span<const std::string> paths, Projects& projects,
+                                  const ConvertOptions& options, const FormatInfo& to,
+                                  Conversion& conversion) {
+    return InputReader(projects, options, to, conversion).run(paths);
 }
 
-}  // namespace shapekit::tool
+}  // namespace shapekit

@@ -1,0 +1,304 @@
+#include <shapekit/convert.h>
+#include <shapekit/scene.h>
+#include <shapekit/text.h>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "base/files.h"
+#include "base/workers.h"
+#include "formats/format.h"
+#include "project/convert_inputs.h"
+#include "project/depfile.h"
+#include "project/folder_names.h"
+
+namespace shapekit {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file to write, and what goes in it.
+struct OutputAsset {
+    std::string path;
+    Asset asset;
+    std::vector<std::string> origins;  ///< The inputs that it is made from.
+    Result<Written> written = Written{};
+};
+
+Error refusal(std::string message) { return {Errc::invalid_argument, std::move(message)}; }
+
+/// The format with the longest extension that fits. Plain .json and .yaml are shapekit's own.
+Result<FormatInfo> format_for(const std::string& path) {
+    std::string lower = lower_case(path);
+    if (lower.ends_with(".yml")) lower.insert(lower.size() - 2, "a");
+    std::optional<FormatInfo> best;
+    std::size_t longest = 0;
+    std::vector<std::string_view> endings;
+    for (const FormatInfo& format : formats()) {
+        const std::string_view end =
+            format.extension.substr(format.native ? format.extension.rfind('.') : 0);
+        if (format.writable) endings.push_back(format.extension);
+        if (!format.writable || !lower.ends_with(end)) continue;
+        if (end.size() > longest || (end.size() == longest && format.native)) best = format;
+        longest = std::max(longest, end.size());
+    }
+    if (best) return *best;
+    return refusal(
+        fmt::format("cannot tell a format from the name {}; end it with {}, or with / for a "
+                    "folder, or give --to",
+                    quote(path), listed(endings)));
+}
+
+/// Puts the file's name before those of an import's bodies, if another input has one of them.
+void qualify_shared_names(std::span<ConvertInput> inputs) {
+    if (inputs.size() == 1) return;
+    std::map<std::string, std::size_t> uses;
+    for (const ConvertInput& input : inputs) {
+        for (const AssetBody& body : input.asset.bodies) ++uses[body.name];
+    }
+    for (ConvertInput& input : inputs) {
+        std::vector<AssetBody>& bodies = input.asset.bodies;
+        const auto is_shared = [&](const AssetBody& body) { return uses[body.name] > 1; };
+        if (!input.is_import || std::ranges::none_of(bodies, is_shared)) continue;
+        const std::string stem = file_stem(input_name(input.path));
+        const std::string file = terminal_text(input.sub_folder) + stem;
+        for (AssetBody& body : bodies)
+            body.name = body.name == stem ? file : fmt::format("{}/{}", file, body.name);
+    }
+}
+
+bool replaces_an_original(const OutputAsset& output, const ConvertInputs& read) {
+    if (read.originals.empty() || output.path == "-" ||
+        !read.originals.contains(real_path(output.path)))
+        return false;
+    const Result<std::string> there = read_file(output.path);
+    return !there || *there != output.written->content;
+}
+
+/// Whether the paths are one name in one folder, and not just links to one file.
+bool is_same_entry(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return a.filename() == b.filename() &&
+           fs::equivalent(a.parent_path() / ".", b.parent_path() / ".", ignored);
+}
+
+class Converter {
+public:
+    Converter(Projects& projects, const ConvertOptions& options)
+        : projects_(projects),
+          options_(options),
+          to_folder_(options.output.ends_with('/') || is_folder(options.output)) {}
+
+    Conversion run(std::span<const std::string> paths) && {
+        if (const Result<void> planned = plan(paths); !planned) {
+            result_.errors.push_back(planned.error());
+            result_.files.clear();
+        }
+        return std::move(result_);
+    }
+
+private:
+    Result<void> plan(std::span<const std::string> paths) {
+        if (Result<void> chosen = choose_format(); !chosen) return chosen;
+        if (options_.output == "-" && !options_.depfile.empty())
+            return refusal("--depfile needs an output file");
+        ConvertInputs read = read_convert_inputs(paths, projects_, options_, to_, result_);
+        if (!result_.errors.empty()) return {};
+        Result<std::vector<OutputAsset>> outputs = arrange(read.inputs);
+        if (!outputs) return outputs.error();
+        if (Result<void> encoded = encode(*outputs, read); !encoded) return encoded;
+        if (Result<void> safe = check_paths(*outputs, read.read); !safe) return safe;
+        warn_of_losses(outputs->front());
+        for (const auto& [folder, names] : folders_) result_.folders.push_back(folder);
+        for (OutputAsset& output : *outputs)
+            result_.files.push_back({output.path, std::move(output.written->content)});
+        return options_.depfile.empty() ? Result<void>{} : add_depfile(read.read);
+    }
+
+    Result<void> choose_format() {
+        const std::string& output = options_.output;
+        if (output.empty()) return refusal("no output was given");
+        if (options_.format.empty()) {
+            const Result<FormatInfo> format =
+                format_for(to_folder_ || output == "-" ? ".shape" : output);
+            if (!format) return format.error();
+            to_ = *format;
+        } else {
+            const Result<const Format*> format = format_named(options_.format);
+            if (!format) return format.error();
+            const std::vector<FormatInfo> all = formats();
+            to_ = *std::ranges::find(all, (*format)->info.name, &FormatInfo::name);
+        }
+        if (to_folder_ || !is_scene({}, output) || is_scene({}, to_.extension)) return {};
+        return refusal(fmt::format(
+            "{} is the name of a scene, and the format is {}; end it with {}, or with .scene.yaml",
+            quote(output), to_.name, to_.extension));
+    }
+
+    /// All the inputs' bodies as one asset.
+    Result<Asset> joined(std::span<ConvertInput> inputs) {
+        const ConvertInput& first = inputs.front();
+        Asset all{.y_axis = first.asset.y_axis, .max_vertices = first.asset.max_vertices};
+        qualify_shared_names(inputs);
+        std::map<std::string, const ConvertInput*> sources;
+        for (ConvertInput& input : inputs) {
+            if (input.asset.y_axis != all.y_axis)
+                return refusal(
+                    fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
+                                first.path, input.path));
+            all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
+            for (AssetBody& body : input.asset.bodies) {
+                const auto [source, is_new] = sources.try_emplace(body.name, &input);
+                if (!is_new && !options_.merge) {
+                    return Error{Errc::invalid_input,
+                                 fmt::format("{} and {} both have a body called {}; rename one",
+                                             source->second->path, input.path, quote(body.name))};
+                }
+                all.bodies.push_back(std::move(body));
+            }
+        }
+        if (!options_.merge) return all;
+        const bool is_named = !to_folder_ && options_.output != "-";
+        Result<Merged> merged =
+            merge_bodies(all, file_stem(is_named ? options_.output : input_name(first.path)));
+        if (!merged) return merged.error();
+        left_out_ = merged->left_out;
+        return std::move(merged->asset);
+    }
+
+    Result<std::vector<OutputAsset>> arrange(std::span<ConvertInput> inputs) {
+        if (to_folder_ && !options_.merge) return spread_out(inputs);
+        Result<Asset> all = joined(inputs);
+        if (!all) return all.error();
+        if (to_folder_) {
+            ConvertInput one{.path = inputs.front().path, .asset = *std::move(all)};
+            return spread_out({&one, 1});
+        }
+        if (!to_.many_bodies && all->bodies.size() > 1) {
+            return refusal(
+                fmt::format("a {} file holds one body, and there are {}; write to a folder (-o "
+                            "DIR/), or use --body or --merge",
+                            to_.extension, all->bodies.size()));
+        }
+        std::vector<OutputAsset> outputs;
+        outputs.push_back({options_.output, *std::move(all)});
+        for (const ConvertInput& input : inputs) outputs.back().origins.push_back(input.path);
+        return outputs;
+    }
+
+    /// A file for each input, or for each body, in the sub-folders that they were found in.
+    std::vector<OutputAsset> spread_out(std::span<ConvertInput> inputs) {
+        const std::string top = options_.output + (options_.output.ends_with('/') ? "" : "/");
+        const auto names_in = [&](const std::string& folder) -> FolderNames& {
+            return folders_.try_emplace(folder, folder, to_.extension).first->second;
+        };
+        std::vector<OutputAsset> outputs;
+        for (ConvertInput& input : inputs) {
+            std::string folder = top + input.sub_folder;
+            const std::string stem = file_stem(input_name(input.path));
+            if (to_.many_bodies) {
+                outputs.push_back(
+                    {names_in(folder).path_for(stem), std::move(input.asset), {input.path}});
+                continue;
+            }
+            // One map's bodies are named much as another's are.
+            if (input.is_import && input.asset.bodies.size() > 1 && inputs.size() > 1)
+                folder = FolderNames(folder, "/").path_for(stem);
+            for (AssetBody& body : input.asset.bodies) {
+                outputs.push_back({names_in(folder).path_for(body.name),
+                                   {{}, input.asset.y_axis, input.asset.max_vertices},
+                                   {input.path}});
+                outputs.back().asset.bodies.push_back(std::move(body));
+            }
+        }
+        return outputs;
+    }
+
+    Result<void> encode(std::span<OutputAsset> outputs, const ConvertInputs& read) {
+        Workers(options_.load.threads).run(outputs.size(), [&](std::size_t i) {
+            outputs[i].written = write_asset(outputs[i].asset, to_.name);
+        });
+        for (const OutputAsset& output : outputs) {
+            if (!output.written) return output.written.error();
+            if (replaces_an_original(output, read)) {
+                return refusal(fmt::format(
+                    "the output would replace {}, and keep only shapes; write it elsewhere",
+                    quote(output.path)));
+            }
+            for (const auto& [what, count] : output.written->left_out) left_out_[what] += count;
+        }
+        return {};
+    }
+
+    /// An input may be replaced by an output that is made from it and has its very name. In a
+    /// folder, where the user does not choose the name, that must be all of that one input.
+    Result<void> check_paths(std::span<const OutputAsset> outputs,
+                             std::vector<std::string> read) const {
+        const bool may_rewrite = !to_folder_ || (!options_.merge && options_.load.body.empty());
+        std::vector<std::string> written;
+        std::set<std::string> rewritten;
+        for (const OutputAsset& output : outputs) {
+            written.push_back(output.path);
+            for (const std::string& origin : output.origins) {
+                if (may_rewrite && is_same_entry(origin, output.path)) rewritten.insert(origin);
+            }
+        }
+        written.push_back(options_.depfile);
+        std::erase_if(read, [&](const std::string& path) { return rewritten.contains(path); });
+        return check_outputs(read, written);
+    }
+
+    void warn_of_losses(const OutputAsset& first) {
+        for (const auto& [what, count] : left_out_)
+            result_.warnings.push_back("not carried over: " + counted(count, what));
+        if (to_.many_bodies || first.asset.y_axis == YAxis::up) return;
+        const Result<CheckOptions> there = projects_.check_options(first.path);
+        if (there && !there->y_axis)
+            result_.warnings.push_back(fmt::format(
+                "a {} file does not record that y points down; read it with --y-axis down",
+                to_.extension));
+    }
+
+    Result<void> add_depfile(std::span<const std::string> sources) {
+        std::vector<std::string> targets;
+        for (const OutputFile& file : result_.files) targets.push_back(file.path);
+        const Result<Depfile> depfile = make_depfile(targets, sources);
+        if (!depfile) return depfile.error();
+        if (!depfile->warning.empty()) result_.warnings.push_back(depfile->warning);
+        result_.files.push_back({options_.depfile, depfile->rule});
+        return {};
+    }
+
+    Projects& projects_;
+    const ConvertOptions& options_;
+    bool to_folder_;
+    FormatInfo to_;
+    std::map<std::string, FolderNames> folders_;  ///< That are written to.
+    LeftOut left_out_;
+    Conversion result_;
+};
+
+}  // namespace
+
+Conversion plan_conversion(std::span<const std::string> inputs, Projects& projects,
+                           const ConvertOptions& options) {
+    return Converter(projects, options).run(inputs);
+}
+
+Result<void> write_conversion(const Conversion& conversion) {
+    if (!conversion.errors.empty()) return conversion.errors.front();
+    for (const std::string& folder : conversion.folders) {
+        if (std::error_code error; !fs::create_directories(folder, error) && error)
+            return cannot("make", folder, error);
+    }
+    for (const auto& [path, content] : conversion.files) {
+        if (path == "-") continue;
+        if (Result<void> written = write_file(path, content); !written) return written;
+    }
+    return {};
+}
+
+}  // namespace shapekit
