@@ -32,8 +32,8 @@ TEST_CASE("patterns of files mean what they do to fnmatch", "[glob]") {
     const auto names = joined_parts({"a", "b", "1", "]", "[", "-", "*", "\\", "^", "é"}, 3);
     for (std::uint64_t seed = 0; seed < 200; ++seed) {
         rc::Random random(seed);
-        std::vector<std::string> texts;
-        for (int i = 0; i < 10; ++i) texts.push_back(names(random.split(), 100).value());
+        std::vector<std::string> texts(10);
+        for (std::string& text : texts) text = names(random.split(), 100).value();
         for (const char* end : {"", "", "", "", "*", "*", "[", "[a", "\\"}) {
             const std::string pattern = patterns(random.split(), 100).value() + end;
             for (const std::string& name : texts) {

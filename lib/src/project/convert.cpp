@@ -264,6 +264,7 @@ private:
 
     Result<void> add_depfile(std::span<const std::string> sources) {
         std::vector<std::string> targets;
+        targets.reserve(result_.files.size());
         for (const OutputFile& file : result_.files) targets.push_back(file.path);
         const Result<Depfile> depfile = make_depfile(targets, sources);
         if (!depfile) return depfile.error();

@@ -3,7 +3,17 @@
 #include <shapekit/text.h>
 
 #include <fmt/core.h>
+
+// dtl 1.20 assigns to a member in `void enableTrivial() const`, which Clang 22 refuses
+// though it is never called. This turns that `const` into part of a return type.
+#ifdef __clang__
+// NOLINTNEXTLINE(readability-identifier-naming)
+#define enableTrivial() \
+    enableTrivial();    \
+    auto enable_trivial() -> void
+#endif
 #include <dtl/dtl.hpp>
+#undef enableTrivial
 
 #include <algorithm>
 #include <span>
