@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <shapekit/asset.h>
 #include <shapekit/scene.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -10,7 +11,6 @@
 #include <set>
 #include <tuple>
 
-#include "base/escape.h"
 #include "base/files.h"
 #include "base/words.h"
 

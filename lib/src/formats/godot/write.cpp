@@ -1,11 +1,11 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <unordered_map>
 
-#include "base/escape.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/materials.h"

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 
-#include "base/escape.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/materials.h"

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/escape.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "formats/native/text_tokens.h"

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <algorithm>
 #include <array>
 
-#include "base/escape.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "geometry/piece.h"
