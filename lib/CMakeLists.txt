@@ -13,29 +13,17 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 
-# Helpers that the library and the tool each link privately.
-file(GLOB base_sources CONFIGURE_DEPENDS src/base/*.cpp)
-add_library(shapekit_base STATIC ${base_sources})
-target_include_directories(shapekit_base PUBLIC include src)
-target_include_directories(shapekit_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(shapekit_base PUBLIC fmt::fmt PRIVATE TBB::tbb utf8cpp)
-
-# Likewise, since the tool draws pictures.
-add_library(shapekit_png STATIC src/formats/png.cpp)
-target_link_libraries(shapekit_png PUBLIC shapekit_base PRIVATE PNG::PNG)
-
 # The library's code. Tests link these objects to reach what the shared library hides.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
-list(REMOVE_ITEM core_sources ${base_sources} ${CMAKE_CURRENT_SOURCE_DIR}/src/formats/png.cpp)
 add_library(shapekit_core OBJECT ${core_sources})
-target_include_directories(shapekit_core SYSTEM PRIVATE ${HWY_INCLUDE_DIR} ${DTL_INCLUDE_DIR})
-target_link_libraries(shapekit_core PUBLIC shapekit_base shapekit_png
+target_include_directories(shapekit_core PUBLIC include src)
+target_include_directories(shapekit_core SYSTEM
+                           PRIVATE ${HWY_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${DTL_INCLUDE_DIR})
+target_link_libraries(shapekit_core PUBLIC fmt::fmt
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
                               pugixml::pugixml yaml-cpp zstd::libzstd_shared TBB::tbb utf8cpp
                               ${B64_LIBRARY})
-set_target_properties(shapekit_base shapekit_png shapekit_core
-                      PROPERTIES POSITION_INDEPENDENT_CODE ON)
-shapekit_compile_by_folder(shapekit_base)
+set_target_properties(shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 shapekit_compile_by_folder(shapekit_core)
 set_source_files_properties(src/batch/scene_batch.cpp PROPERTIES COMPILE_DEFINITIONS
                             SHAPEKIT_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE tool_sources CONFIGURE_DEPENDS shapekit/*.cpp)
 add_executable(shapekit_tool ${tool_sources})
@@ -7,8 +6,7 @@ add_executable(shapekit::tool ALIAS shapekit_tool)
 set_target_properties(shapekit_tool PROPERTIES OUTPUT_NAME shapekit EXPORT_NAME tool)
 target_include_directories(shapekit_tool PRIVATE shapekit)
 target_compile_definitions(shapekit_tool PRIVATE SHAPEKIT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit shapekit_base CLI11::CLI11
-                                            Threads::Threads)
+target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit fmt::fmt CLI11::CLI11)
 shapekit_compile_by_folder(shapekit_tool)
 # CLI11 is in this file alone. It is large, and only parses the command line.
 set_source_files_properties(shapekit/main.cpp PROPERTIES COMPILE_OPTIONS

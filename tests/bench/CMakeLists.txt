@@ -7,4 +7,4 @@ add_executable(print_events EXCLUDE_FROM_ALL print_events.cpp ${tool_dir}/output
                ${tool_dir}/platform.cpp
                ${tool_dir}/simulation/json_report.cpp ${tool_dir}/simulation/labels.cpp)
 target_include_directories(print_events PRIVATE ${tool_dir})
-target_link_libraries(print_events PRIVATE shapekit::shapekit shapekit_base)
+target_link_libraries(print_events PRIVATE shapekit::shapekit fmt::fmt)
