@@ -1,3 +1,5 @@
+#include <cctype>
+#include <map>
 #include <set>
 #include <sstream>
 
@@ -9,6 +11,19 @@
 namespace shapekit::test {
 namespace {
 
+/// Calls `visit(file, line)` for each line of C++ below a folder of the checkout.
+template <class Visit>
+void for_each_source_line(std::string_view folder, const Visit& visit) {
+    std::size_t count = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path(folder))) {
+        const std::filesystem::path& file = entry.path();
+        if (file.extension() != ".h" && file.extension() != ".cpp") continue;
+        ++count;
+        for (const std::string& line : lines_in(file_bytes(file))) visit(file, line);
+    }
+    REQUIRE(count > 0);
+}
+
 /// By the last column of the table in `map`, followed from row to row.
 bool may_include(const std::string& map, const std::string& from, const std::string& to) {
     if (from == to) return true;
@@ -19,44 +34,100 @@ bool may_include(const std::string& map, const std::string& from, const std::str
     return false;
 }
 
+/// Whether a line of the tool includes a file of the checkout that is neither its own nor
+/// installed.
+bool includes_private_header(const std::string& line) {
+    if (!line.starts_with("#include")) return false;
+    const std::size_t open = line.find_first_of("\"<");
+    const std::string name = line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
+    if (name.starts_with('/') || name.find("..") != std::string::npos) return true;
+    if (line.at(open) == '"') return !exists(source_path("tools/shapekit") / name);
+    return exists(source_path("lib/src") / name);
+}
+
+/// Whether a line calls a function that ends the process or handles signals, or includes one.
+bool ends_or_signals(const std::string& line) {
+    const std::string code = " " + line.substr(0, line.find("//"));
+    for (const std::string call :
+         {"exit(", "_exit(", "_Exit(", "quick_exit(", "atexit(", "abort(", "terminate(", "signal(",
+          "sigaction(", "sigprocmask(", "pthread_sigmask(", "raise(", "kill(", "csignal>",
+          "signal.h>"}) {
+        for (auto at = code.find(call); at != std::string::npos; at = code.find(call, at + 1)) {
+            const auto before = static_cast<unsigned char>(code[at - 1]);
+            if (std::isalnum(before) == 0 && before != '_' && before != '.') return true;
+        }
+    }
+    return false;
+}
+
+/// The type whose definition starts on this line, if any. Nested and local types, being indented,
+/// do not count, and neither do specialisations.
+std::string type_defined_in(const std::string& line) {
+    if (!line.starts_with("struct ") && !line.starts_with("class ") && !line.starts_with("enum ") &&
+        !line.starts_with("union "))
+        return "";
+    std::string name;
+    std::istringstream words(line);
+    for (std::string word; words >> word && word != ":" && word != "final" && word[0] != '{';)
+        name = word;
+    return name == "enum" || name.find_first_of(";<>") != std::string::npos ? "" : name;
+}
+
 }  // namespace
 
 TEST_CASE("includes run the way that lib/README.md says", "[layout]") {
     const std::string map = file_bytes(source_path("lib/README.md"));
     const std::filesystem::path sources = source_path("lib/src");
-    for (const auto& file : std::filesystem::recursive_directory_iterator(sources)) {
-        if (!file.is_regular_file()) continue;
-        const std::string folder = *file.path().lexically_relative(sources).begin();
-        for (const std::string& line : lines_in(file_bytes(file.path()))) {
-            if (!line.starts_with("#include \"")) continue;
-            const std::string other = words_between(line, "\"", "/").at(0);
-            if (!std::filesystem::is_directory(sources / other)) continue;
-            CAPTURE(file.path(), line);
-            CHECK(may_include(map, folder, other));
-        }
-    }
+    for_each_source_line("lib/src", [&](const auto& file, const std::string& line) {
+        if (!line.starts_with("#include \"")) return;
+        const std::string other = words_between(line, "\"", "/").at(0);
+        if (!std::filesystem::is_directory(sources / other)) return;
+        CAPTURE(file, line);
+        CHECK(may_include(map, *file.lexically_relative(sources).begin(), other));
+    });
 }
 
-// The linker would silently mix up their inline functions and their vectors.
-TEST_CASE("no two headers define a type of the same name", "[layout]") {
-    std::set<std::string> names;
-    for (const auto& file : std::filesystem::recursive_directory_iterator(source_path("lib"))) {
-        if (file.path().extension() != ".h") continue;
-        std::string scope;
-        for (const std::string& line : lines_in(file_bytes(file.path()))) {
-            if (line.starts_with("namespace ")) scope = line;
-            if (!line.starts_with("struct ") && !line.starts_with("class ") &&
-                !line.starts_with("enum "))
-                continue;
-            const Lines head =
-                words_between(line, " ", line.find(':') < line.find('{') ? ":" : "{");
-            if (line.find('{') == std::string::npos || head.back().ends_with('>')) continue;
-            const std::string& name = head.back() == "final" ? head[head.size() - 2] : head.back();
-            CAPTURE(file.path(), name);
-            CHECK(names.insert(scope + name).second);
-        }
+TEST_CASE("the tool includes only installed headers and its own", "[layout]") {
+    CHECK(includes_private_header("#include \"base/files.h\""));
+    CHECK(includes_private_header("#include <base/files.h>"));
+    CHECK(includes_private_header("#include \"../../lib/src/base/files.h\""));
+    CHECK(includes_private_header("#include <shapekit/../../src/base/files.h>"));
+    for_each_source_line("tools", [](const auto& file, const std::string& line) {
+        if (includes_private_header(line)) FAIL_CHECK(file << ": " << line);
+    });
+}
+
+TEST_CASE("the library neither ends the process nor touches signals", "[layout]") {
+    CHECK(ends_or_signals("if (bad) std::exit(1);"));
+    CHECK(ends_or_signals("::sigaction(SIGINT, &action, nullptr);"));
+    CHECK(ends_or_signals("#include <csignal>"));
+    CHECK_FALSE(ends_or_signals("ray_exit(box);  // Not exit(1)."));
+    for_each_source_line("lib", [](const auto& file, const std::string& line) {
+        if (ends_or_signals(line)) FAIL_CHECK(file << ": " << line);
+    });
+}
+
+// A reader would mix them up, and within one namespace so would the linker, silently.
+TEST_CASE("no two types share a name", "[layout]") {
+    CHECK(type_defined_in("enum class Side : std::uint8_t { a, b };") == "Side");
+    CHECK(type_defined_in("class SHAPEKIT_API Door final : public Base {") == "Door");
+    CHECK(type_defined_in("struct World::Impl {") == "World::Impl");
+    CHECK(type_defined_in("class Door;").empty());
+
+    std::map<std::string, Lines> files_of;
+    for (const char* folder : {"lib", "tools"}) {
+        for_each_source_line(folder, [&](const auto& file, const std::string& line) {
+            const std::string name = type_defined_in(line);
+            if (!name.empty()) files_of[name].push_back(file);
+        });
     }
-    CHECK(names.size() > 50);
+    // Each of these is still defined twice, in different namespaces. Add none.
+    const std::set<std::string> twice{"Context", "Cutter",  "Element", "Orientation",
+                                      "Project", "Scanner", "Style"};
+    for (const auto& [name, files] : files_of) {
+        CAPTURE(name, files);
+        CHECK(files.size() <= (twice.contains(name) ? 2U : 1U));
+    }
 }
 
 }  // namespace shapekit::test
