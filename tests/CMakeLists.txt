@@ -21,13 +21,23 @@ list(FILTER test_sources INCLUDE REGEX "_test\\.cpp$")
 list(TRANSFORM test_sources REPLACE "^.*/(.*)\\.cpp$" "\\1" OUTPUT_VARIABLE test_names)
 list(REMOVE_DUPLICATES test_names)
 foreach(name IN LISTS test_names)
-    add_test(NAME ${name} COMMAND shapekit_tests --filenames-as-tags "[#${name}]")
+    add_test(NAME ${name} COMMAND shapekit_tests --filenames-as-tags "[#${name}]~[may-skip]")
     set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
 endforeach()
 
-find_package(Python3 REQUIRED)
-add_test(NAME pinned_hashes COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
-         $<TARGET_FILE:shapekit_tool> $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small> COMMAND_EXPAND_LISTS)
+# A case that may skip is an entry of its own, so that skipping says nothing of any other.
+include(${Catch2_DIR}/Catch.cmake)
+catch_discover_tests(shapekit_tests TEST_SPEC "[may-skip]" PROPERTIES SKIP_RETURN_CODE 77)
+
+find_package(Python3)
+if(Python3_FOUND)
+    add_test(NAME pinned_hashes COMMAND_EXPAND_LISTS
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
+                     $<TARGET_FILE:shapekit_tool> $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small>)
+else()
+    add_test(NAME pinned_hashes COMMAND ${CMAKE_COMMAND} -E echo "skipped: a test needs Python 3")
+    set_tests_properties(pinned_hashes PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
+endif()
 
 add_executable(sample_guard ${PROJECT_SOURCE_DIR}/samples/guard.cpp)
 target_link_libraries(sample_guard PRIVATE shapekit::shapekit)

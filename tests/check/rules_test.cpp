@@ -17,6 +17,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -126,13 +127,42 @@ std::vector<std::size_t> kept_by_box2d(int version, const std::vector<Points>& p
     }
     const auto program = tool_path().parent_path() / fmt::format("box2d{}_hull", version);
     if (!std::filesystem::exists(program)) {
-        std::puts(fmt::format("skipped: a test needs Box2D {}", version).c_str());
+        skip_without(fmt::format("Box2D {}", version));
         return {};
     }
     std::istringstream lines(run_program({program}, {.input = input}).out);
     std::vector<std::size_t> kept(polygons.size());
     for (std::size_t& count : kept) lines >> count;
     return kept;
+}
+
+void check_kept_by_box2d(int version, const std::vector<Points>& polygons) {
+    const std::vector<std::size_t> kept = kept_by_box2d(version, polygons);
+    for (std::size_t i = 0; i < kept.size(); ++i)
+        if (kept[i] != polygons[i].size()) FAIL(text_of(Polygon{polygons[i]}));
+}
+
+struct JudgedPolygons {
+    std::vector<Points> passed;
+    std::vector<Points> refused;
+};
+
+/// Random polygons near Box2D's limits, in metres, sorted by the rules' verdict.
+JudgedPolygons judged_for_box2d() {
+    std::mt19937 random(5);
+    JudgedPolygons judged;
+    for (int i = 0; i < 30'000; ++i) {
+        const double scale = power_of_ten(random, -1.7, 1.5);
+        const Polygon polygon{convex(random, 3 + random() % 7),
+                              {{power_of_ten(random, -1, 3), 0}, {1, i % 2 == 0 ? 1.0 : -1.0}}};
+        const Findings findings = findings_in(
+            text_of(polygon), {.max_vertices = 9, .target = Target::box2d, .target_scale = scale});
+        (has_errors(findings) ? judged.refused : judged.passed)
+            .push_back(
+                placed(placed(polygon.vertices, polygon.placement), {.scale = {scale, scale}}));
+    }
+    REQUIRE(judged.passed.size() > 3000);
+    return judged;
 }
 
 }  // namespace
@@ -432,27 +462,14 @@ TEST_CASE("a finely drawn curve keeps its area when it is fixed", "[fix]") {
     CHECK_THAT(area_of(result), WithinRel(signed_area(circle.vertices), 1e-7));
 }
 
-TEST_CASE("Box2D keeps every vertex of what passes for it", "[box2d]") {
-    std::mt19937 random(5);
-    std::vector<Points> passed;
-    std::vector<Points> refused;
-    for (int i = 0; i < 30'000; ++i) {
-        const double scale = power_of_ten(random, -1.7, 1.5);
-        const Polygon polygon{convex(random, 3 + random() % 7),
-                              {{power_of_ten(random, -1, 3), 0}, {1, i % 2 == 0 ? 1.0 : -1.0}}};
-        const Findings findings = findings_in(
-            text_of(polygon), {.max_vertices = 9, .target = Target::box2d, .target_scale = scale});
-        (has_errors(findings) ? refused : passed)
-            .push_back(
-                placed(placed(polygon.vertices, polygon.placement), {.scale = {scale, scale}}));
-    }
-    REQUIRE(passed.size() > 3000);
-    for (const int version : {2, 3}) {
-        const std::vector<std::size_t> kept = kept_by_box2d(version, passed);
-        for (std::size_t i = 0; i < kept.size(); ++i) {
-            if (kept[i] != passed[i].size()) FAIL(version << ": " << text_of(Polygon{passed[i]}));
-        }
-    }
+TEST_CASE("Box2D 2 keeps every vertex of what passes for it", "[box2d][may-skip]") {
+    check_kept_by_box2d(2, judged_for_box2d().passed);
+}
+
+TEST_CASE("Box2D 3 keeps every vertex of what passes for it, and of little else",
+          "[box2d][may-skip]") {
+    const auto [passed, refused] = judged_for_box2d();
+    check_kept_by_box2d(3, passed);
     const std::vector<std::size_t> kept = kept_by_box2d(3, refused);
     std::size_t needless = 0;
     for (std::size_t i = 0; i < kept.size(); ++i) needless += kept[i] == refused[i].size() ? 1 : 0;

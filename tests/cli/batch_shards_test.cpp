@@ -1,4 +1,5 @@
 #include "cli/batching.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 
@@ -60,7 +61,7 @@ TEST_CASE("--shard auto reads each launcher's variables", "[batch]") {
     }
 }
 
-TEST_CASE("mpirun gives the same rows, though a shard fails early", "[batch]") {
+TEST_CASE("mpirun gives the same rows, though a shard fails early", "[batch][may-skip]") {
     // mpirun listens on every interface, so it gets a network that has only loopback.
     const std::string mpirun =
         "unshare --map-root-user --net sh -c 'PATH=$PATH:/usr/sbin; ip link set lo up && exec "
@@ -68,7 +69,7 @@ TEST_CASE("mpirun gives the same rows, though a shard fails early", "[batch]") {
         "- mpirun --allow-run-as-root --oversubscribe --mca oob_tcp_if_include lo ";
     const BatchFolder site;
     if (site.shell(mpirun + "--version").code != 0) {
-        std::puts("skipped: a test needs Open MPI, iproute2 and a network namespace");
+        skip_without("Open MPI, iproute2 and a network namespace");
         return;
     }
     const std::string sweep = speeds + "--set steps=60,20000,61 ";

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/batching.h"
+#include "support/paths.h"
 
 namespace shapekit::test {
 
@@ -113,7 +114,7 @@ TEST_CASE("a failed run's command repeats it", "[batch]") {
     CHECK(contains(again.err, row["expectations"][0]["message"].get<std::string>()));
 }
 
-TEST_CASE("names stay text in CSV and JUnit", "[batch]") {
+TEST_CASE("names stay text in CSV", "[batch]") {
     const BatchFolder site;
     site.write("=cmd()<&.scene.yaml", launch);
     site.write("b.scene.yaml", "bodies: [\n");
@@ -123,11 +124,14 @@ TEST_CASE("names stay text in CSV and JUnit", "[batch]") {
           "run,scene,bodies.ball.velocity.x,status,state_hash,begin,end,message,repeat");
     CHECK(csv.at(1).starts_with("0,'=cmd()<&.scene.yaml,-1,failed,"));
     CHECK(contains(csv.at(1), ",\"'=cmd()<&.scene.yaml:10:5: error: "));
+}
 
-    if (run_program({"/usr/bin/python3", "-c", "import junitparser"}).code != 0) {
-        std::puts("skipped: a test needs python3-junitparser");
-        return;
-    }
+TEST_CASE("names stay text in JUnit", "[batch][may-skip]") {
+    if (!has_python("junitparser")) return;
+    const BatchFolder site;
+    site.write("=cmd()<&.scene.yaml", launch);
+    site.write("b.scene.yaml", "bodies: [\n");
+    const std::string batch = "shapekit batch . --set bodies.ball.velocity.x=-1,9 --format ";
     site.write("read.py", R"(from junitparser import JUnitXml
 (suite,) = JUnitXml.fromfile("a.xml")
 print(suite.tests, suite.failures, suite.errors)

@@ -55,7 +55,8 @@ void check_landing(const std::string& path) {
 
 }  // namespace
 
-TEST_CASE("other people's polygons are judged, converted, fixed and dropped", "[convert]") {
+TEST_CASE("other people's polygons are judged, converted, fixed and dropped",
+          "[convert][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     const TempFolder folder;
@@ -177,7 +178,8 @@ TEST_CASE("Make knows from the depfile when to convert again", "[convert]") {
     }
 }
 
-TEST_CASE("the schemas take what shapekit does, as other readers see it", "[convert]") {
+TEST_CASE("the schemas take what shapekit does, as other readers see it", "[convert][may-skip]") {
+    if (!has_python("jsonschema, yaml")) return;
     const std::string script =
         "import json, sys, jsonschema, yaml\n"
         "schema = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))\n"

@@ -2,7 +2,6 @@
 #include <shapekit/inspect.h>
 
 #include <array>
-#include <cstdio>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -13,6 +12,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -357,7 +357,7 @@ bodies:
     CHECK(contains(thinned.at("notes").dump(), "thinned to one step in 2"));
 }
 
-TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
+TEST_CASE("the page plays in a browser, and names stay text", "[render][may-skip]") {
     const auto modules = node_modules("playwright-core");
     if (!modules) return;
     const RenderFolder here;
@@ -367,7 +367,7 @@ TEST_CASE("the page plays in a browser, and names stay text", "[render]") {
         run_program({"node", source_path("tests/cli/playback.js"), here.folder().path("run.html")},
                     {.environment = {"NODE_PATH=" + modules->string()}});
     if (outcome.code == 77 || outcome.code == 127) {
-        std::puts("skipped: the playback page's test needs Node.js and Chromium");
+        skip_without("Node.js and Chromium");
         return;
     }
     CAPTURE(outcome.out, outcome.err);

@@ -253,7 +253,7 @@ TEST_CASE("what tools leave in a folder is skipped or named", "[validate]") {
                    "<error message=\"cannot read none.shape"));
 }
 
-TEST_CASE("reports for CI keep a file's name as text", "[validate]") {
+TEST_CASE("reports for CI keep a file's name as text", "[validate][may-skip]") {
     const TempFolder folder;
     const std::string name = "a,b <&>%\n::x.shape";
     folder.write(name, "\ncircle 1 0 0 " + std::string(clockwise));
@@ -276,13 +276,14 @@ TEST_CASE("reports for CI keep a file's name as text", "[validate]") {
     CHECK(contains(github, "\n::warning file=thin.shape,line=1,col=1,"));
     CHECK(contains(github, " 0.5%25 "));
 
+    if (!has_python("xml")) return;
     const std::string read_junit =
         "import sys, xml.etree.ElementTree as xml\n"
         "suite = xml.parse(sys.stdin).getroot()[0]\n"
         "print(suite.get('tests'), suite.get('failures'), suite[0].get('name'), "
         "suite[0][0].get('type'))";
     const auto parsed = [&](const Outcome& junit) {
-        return run_program({"python3", "-c", read_junit}, {.input = junit.out}).out;
+        return run_program({"/usr/bin/python3", "-c", read_junit}, {.input = junit.out}).out;
     };
     CHECK(parsed(validate(folder, {".", "--format", "junit"})) == "2 1 " + name + " winding\n");
     CHECK(parsed(validate(folder, {".", "--format", "junit", "--strict"})).starts_with("2 2 "));

@@ -12,6 +12,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -194,9 +195,9 @@ TEST_CASE("headers compile together as C and as C++, without a warning", "[expor
     CHECK(run.out == names);
 }
 
-TEST_CASE("a header goes into Box2D", "[export]") {
+TEST_CASE("a header goes into Box2D", "[export][may-skip]") {
     if (!std::filesystem::exists(tool_path().parent_path() / "box2d2_hull")) {
-        std::puts("skipped: a test needs Box2D 2");
+        skip_without("Box2D 2");
         return;
     }
     const TempFolder folder;
@@ -215,7 +216,7 @@ TEST_CASE("a header goes into Box2D", "[export]") {
     CHECK(run_program({folder.path("user")}).out == expected);
 }
 
-TEST_CASE("Matter.js builds bodies of the right area", "[export]") {
+TEST_CASE("Matter.js builds bodies of the right area", "[export][may-skip]") {
     const auto modules = node_modules("matter-js");
     if (!modules) return;
     const TempFolder folder;
@@ -225,7 +226,7 @@ TEST_CASE("Matter.js builds bodies of the right area", "[export]") {
                      folder.write("level.json", write_asset(asset, "matter")->content)},
                     {.environment = {"NODE_PATH=" + modules->string()}});
     if (run.code == 127) {
-        std::puts("skipped: a test needs Node.js");
+        skip_without("Node.js");
         return;
     }
     const auto bodies = nlohmann::json::parse(run.out);

@@ -112,7 +112,7 @@ std::string png_of(const TestImage& image, std::span<const std::uint8_t> cells, 
 
 }  // namespace
 
-TEST_CASE("other people's files have the bodies, area and bounds expected", "[import]") {
+TEST_CASE("other people's files have the bodies, area and bounds expected", "[import][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     std::istringstream rows(file_bytes(*real / "expected.tsv"));
@@ -145,7 +145,7 @@ TEST_CASE("other people's files have the bodies, area and bounds expected", "[im
     }
 }
 
-TEST_CASE("a map of thousands of tiles merges into few pieces", "[import]") {
+TEST_CASE("a map of thousands of tiles merges into few pieces", "[import][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     const std::string path = *real / "tiled/rs-tiled/templates/example.tmx";

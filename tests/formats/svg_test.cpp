@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <numbers>
 
 #include "formats/png.h"
@@ -14,6 +13,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -250,14 +250,14 @@ TEST_CASE("drawings that multiply themselves are refused", "[svg]") {
                    "in terms of itself"));
 }
 
-TEST_CASE("a drawing's body is where librsvg paints", "[svg]") {
+TEST_CASE("a drawing's body is where librsvg paints", "[svg][may-skip]") {
     constexpr std::size_t pixels = 200;  // Two to a unit.
     const std::string path =
         source_path("tests/fuzz/seeds/svg") / GENERATE("paths.svg", "links.svg", "styles.svg");
     const Outcome painted =
         run_program({"rsvg-convert", "-w", "200", "-h", "200", "-b", "white", path});
     if (painted.code == 127) {
-        std::puts("skipped: a test needs rsvg-convert");
+        skip_without("rsvg-convert");
         return;
     }
     const GreyImage image = *decode_grey_png(painted.out, "painted.png");

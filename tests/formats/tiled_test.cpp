@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <numbers>
 
 #include "formats/png.h"
@@ -14,6 +13,7 @@
 #include "support/folder.h"
 #include "support/imports.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -118,7 +118,7 @@ void compare_with_tiled(const std::string& map, std::size_t pen = 0) {
         {"tmxrasterizer", "--no-smoothing", folder.write("map.tmx", map), folder.path("map.png")},
         {.environment = {"QT_QPA_PLATFORM=offscreen", "XDG_RUNTIME_DIR=" + folder.path()}});
     if (drawn.code == 127) {
-        std::puts("skipped: a test needs tmxrasterizer, from Tiled");
+        skip_without("tmxrasterizer, from Tiled");
         return;
     }
     REQUIRE(drawn.code == 0);
@@ -243,7 +243,7 @@ TEST_CASE("an isometric Tiled map cannot be placed without its height") {
     CHECK(contains(faults_of(fmt::format("<map {}/>", diamond_grid)), "`height` must be given"));
 }
 
-TEST_CASE("shapes lie where Tiled draws them") {
+TEST_CASE("shapes lie where Tiled draws them", "[may-skip]") {
     const std::string grid = GENERATE(
         std::string(square_grid), std::string(diamond_grid),
         R"(orientation="staggered" staggeraxis="x" staggerindex="even" tilewidth="64" tileheight="32")",

@@ -303,7 +303,7 @@ TEST_CASE("scribbles that cross and retrace themselves are filled even-odd", "[p
     }
 }
 
-TEST_CASE("real outlines with holes keep their area", "[polygon]") {
+TEST_CASE("real outlines with holes keep their area", "[polygon][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     std::istringstream rows(file_bytes(*real / "expected.tsv"));
@@ -322,7 +322,8 @@ TEST_CASE("real outlines with holes keep their area", "[polygon]") {
     CHECK(tried > 0);
 }
 
-TEST_CASE("real games' polygons take no more pieces than poly-decomp makes", "[polygon]") {
+TEST_CASE("real games' polygons take no more pieces than poly-decomp makes",
+          "[polygon][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     const auto expected = nlohmann::json::parse(file_bytes(*real / "shape/expected.json"));

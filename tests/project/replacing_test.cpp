@@ -16,6 +16,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/paths.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 namespace {
@@ -62,7 +63,8 @@ TEST_CASE("a replaced file keeps its owner, group and mode", "[replacing]") {
           std::tie(before.st_uid, before.st_gid, before.st_mode));
 }
 
-TEST_CASE("a replaced file keeps its extended attributes, and gains none", "[replacing]") {
+TEST_CASE("a replaced file keeps its extended attributes, and gains none",
+          "[replacing][may-skip]") {
     // As Linux stores it: user::rw-, user:1234:r--, group::r--, mask::r--, other::---.
     const std::string access_list =
         "\2\0\0\0\1\0\6\0\xff\xff\xff\xff\2\0\4\0\xd2\4\0\0\4\0\4\0\xff\xff\xff\xff"
@@ -72,7 +74,7 @@ TEST_CASE("a replaced file keeps its extended attributes, and gains none", "[rep
     const std::string plain = folder.write("plain", "old");
     if (!set_attribute(path, "user.artist", "a\0b"s) ||
         !set_attribute(path, "system.posix_acl_access", access_list)) {
-        WARN("skipped: this file system has no extended attributes or no access control lists");
+        skip_without("a file system with extended attributes and access control lists");
         return;
     }
     REQUIRE(write_file(path, "new"));

@@ -1,6 +1,7 @@
 #include "support/paths.h"
 
-#include <cstdio>
+#include "support/command.h"
+#include "support/skip.h"
 
 namespace shapekit::test {
 
@@ -13,16 +14,21 @@ std::filesystem::path tool_path() { return SHAPEKIT_TOOL; }
 std::optional<std::filesystem::path> real_files() {
     std::filesystem::path folder = source_path("../shared/real");
     if (std::filesystem::is_directory(folder)) return folder;
-    std::puts("skipped: a test needs the real files in ../shared/real");
+    skip_without("the real files in ../shared/real");
     return std::nullopt;
 }
 
 std::optional<std::filesystem::path> node_modules(std::string_view package) {
     std::filesystem::path folder = source_path("build/npm/node_modules");
     if (std::filesystem::is_directory(folder / package)) return folder;
-    std::printf("skipped: a test needs %s from npm, which tools/test installs\n",
-                std::string(package).c_str());
+    skip_without(std::string(package) + " from npm, which tools/test installs");
     return std::nullopt;
+}
+
+bool has_python(const std::string& modules) {
+    if (run_program({"/usr/bin/python3", "-c", "import " + modules}).code == 0) return true;
+    skip_without("Python 3 with " + modules);
+    return false;
 }
 
 }  // namespace shapekit::test

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace shapekit::test {
@@ -12,12 +13,14 @@ std::filesystem::path source_path(std::string_view relative);
 /// The built command.
 std::filesystem::path tool_path();
 
-/// Other people's files, kept beside the checkout. Says that the test is skipped if they are
-/// absent.
+/// Other people's files, kept beside the checkout. Skips the test if they are absent.
 std::optional<std::filesystem::path> real_files();
 
-/// The value of NODE_PATH with which Node.js finds `package`, one of tests/package.json. Says that
-/// the test is skipped if it is not installed.
+/// The value of NODE_PATH with which Node.js finds `package`, one of tests/package.json. Skips the
+/// test if it is not installed.
 std::optional<std::filesystem::path> node_modules(std::string_view package);
+
+/// Whether /usr/bin/python3 can import `modules`, such as "json, yaml". Skips the test if not.
+bool has_python(const std::string& modules);
 
 }  // namespace shapekit::test
