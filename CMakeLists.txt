@@ -38,7 +38,8 @@ if(SHAPEKIT_FUZZ)
 endif()
 if(SHAPEKIT_SANITIZE OR SHAPEKIT_FUZZ)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-    add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+    # Assertions stay on, whatever the build type.
+    add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
     add_link_options(${sanitizers})
 endif()
 

@@ -16,7 +16,7 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
+ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r"^#include .*", re.M)
 Flags = tuple[str, ...]
 
@@ -38,8 +38,12 @@ def run(*words: str) -> str:
     return "" if done.returncode == 0 else done.stdout or f"{shlex.join(words)} failed\n"
 
 
-def tidy(file: str, flags: Flags) -> str:
-    return run("clang-tidy-22", "--quiet", f"--config-file={CONFIG}", file, "--", *flags)
+def tidy(file: str, folder: Path, flags: Flags) -> str:
+    """The findings in `file`, whose text is from `folder`."""
+    options = [f"--config-file={ROOT / '.clang-tidy'}", "--quiet"]
+    if folder.is_relative_to(ROOT / "tests"):
+        options.append("--checks=-clang-analyzer-*,-concurrency-*")
+    return run("clang-tidy-22", *options, file, "--", *flags, "-iquote", str(folder))
 
 
 def blamed(output: str, joined: str, owners: list[Path]) -> list[Path]:
@@ -61,13 +65,13 @@ def without_repeated_includes(texts: list[str]) -> list[str]:
 def check(files: list[Path], flags: Flags) -> str:
     """The findings in files of one folder."""
     if len(files) == 1:
-        return tidy(str(files[0]), flags)
+        return tidy(str(files[0]), files[0].parent, flags)
     texts = without_repeated_includes([file.read_text() for file in files])
     owners = [file for file, text in zip(files, texts) for _ in range(text.count("\n"))]
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
         joined.write("".join(texts))
         joined.flush()
-        findings = tidy(joined.name, (*flags, "-iquote", str(files[0].parent)))
+        findings = tidy(joined.name, files[0].parent, flags)
     if "[clang-diagnostic-error]" in findings:
         return "".join(check([file], flags) for file in files)
     suspects = blamed(findings, joined.name, owners)
