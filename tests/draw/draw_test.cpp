@@ -27,7 +27,7 @@ TEST_CASE("the library draws shapes in each format, with their findings", "[draw
     const std::string path = source_path("samples/picture/anvil.shape");
     const Inspection file = *inspect(file_bytes(path), "anvil.shape");
     const auto drawn = [&](PictureFormat format) {
-        return draw_shapes(file, {.title = "anvil.shape", .format = format})->bytes;
+        return draw_shapes(file, {.title = "anvil.shape", .format = format})->content;
     };
     const std::string svg = drawn(PictureFormat::svg);
     CHECK(svg == file_bytes(source_path("samples/picture/anvil.svg")));
@@ -37,18 +37,18 @@ TEST_CASE("the library draws shapes in each format, with their findings", "[draw
     REQUIRE(!file.flaws.empty());
     const std::string rule = "[" + std::string(name(file.flaws[0].finding.rule)) + "]";
     CHECK(contains(svg, rule));
-    CHECK(!contains(draw_shapes({file.asset})->bytes, rule));
+    CHECK(!contains(draw_shapes({file.asset})->content, rule));
 }
 
 TEST_CASE("the library draws a scene and its playback as the command does", "[draw]") {
     const std::string path = source_path("samples/scenes/hills.scene.yaml");
     const Scene scene = *load_scene(path);
-    const std::string svg = draw_scene(scene, {.title = path, .step = 96})->bytes;
+    const std::string svg = draw_scene(scene, {.title = path, .step = 96})->content;
     CHECK(contains(svg, "step 96,"));
     CHECK((svg == rendered({path, "--step", "96"})));
 
     const Drawing page = *draw_playback(scene, {.title = path, .steps = 20, .only = {"nobody"}});
-    CHECK((page.bytes == rendered({path, "--to", "html", "--steps", "20", "--only", "nobody"})));
+    CHECK((page.content == rendered({path, "--to", "html", "--steps", "20", "--only", "nobody"})));
     REQUIRE(page.warnings.size() == 1);
     CHECK(contains(page.warnings[0], "'nobody' matches no name"));
     CHECK(!page.stopped);
@@ -65,7 +65,7 @@ bodies: [{name: rocket, shape: ball, actions: [{at: 1, until: 9, torque: 1e308}]
     CHECK(picture.error().code == Errc::diverged);
     const Drawing page = *draw_playback(scene);
     CHECK(page.stopped.value_or(Error{}).message == picture.error().message);
-    CHECK(contains(page.bytes, picture.error().message));
+    CHECK(contains(page.content, picture.error().message));
 }
 
 TEST_CASE("art that is far from its shapes gets a warning", "[draw]") {

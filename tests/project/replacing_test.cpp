@@ -121,7 +121,7 @@ TEST_CASE("a save that is made while a file is fixed is kept, and reported", "[r
     const CheckedFile file =
         validate_paths({&path, 1}, projects, {.fix = FixMode::in_place, .reader = read_then_save})
             ->files.at(0);
-    CHECK(file.failure.value_or(Error{}).message ==
+    CHECK(file.error.value_or(Error{}).message ==
           path + " changed while it was being fixed, and is left alone");
     CHECK(file.repaired == 0);
     CHECK((folder.has("a.shape") ? folder.read("a.shape") : "deleted") == saved);

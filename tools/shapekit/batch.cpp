@@ -2,15 +2,69 @@
 #include <shapekit/batch.h>
 #include <shapekit/text.h>
 
-#include "batch/printer.h"
-#include "batch/progress.h"
-#include "commands.h"
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdint>
+
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
 #include "platform.h"
+#include "row_printers.h"
 
 namespace shapekit::tool {
 namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+std::string time_left(double seconds) {
+    const auto whole = static_cast<std::uint64_t>(std::ceil(seconds));
+    if (whole < 60) return fmt::format("{} s", whole);
+    if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+    return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+/// A bar on stderr, with the time left, if that is a terminal. It goes with this object.
+class ProgressBar {
+public:
+    ProgressBar() = default;
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { hide(); }
+
+    void show(const BatchProgress& progress, std::uint64_t not_passed) {
+        const auto [total, kept, finished] = progress;
+        if (!is_wanted_ || total == 0) return;
+        constexpr std::size_t cells = 24;
+        std::string line = fmt::format("[{:<{}}] {}/{}", std::string(finished * cells / total, '#'),
+                                       cells, finished, total);
+        if (not_passed > 0) line += fmt::format(", {} not passed", not_passed);
+        // Runs that were kept say nothing of the pace.
+        if (const std::uint64_t fresh = finished - kept; fresh > 0) {
+            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
+            const double each = taken.count() / static_cast<double>(fresh);
+            line +=
+                fmt::format(", {} left", time_left(each * static_cast<double>(total - finished)));
+        }
+        // A line that wraps could not be erased.
+        line.resize(std::min(line.size(), terminal_width(stderr) - 1));
+        line.insert(0, erase_line);
+        std::fputs(line.c_str(), stderr);
+        is_shown_ = true;
+    }
+
+    /// Call before printing anything else.
+    void hide() {
+        if (is_shown_) std::fwrite(erase_line.data(), 1, erase_line.size(), stderr);
+        is_shown_ = false;
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    bool is_wanted_ = can_redraw(Stream::err);
+    bool is_shown_ = false;
+};
 
 class BatchCommand final : public Command {
 public:
@@ -83,9 +137,7 @@ private:
     }
 
     Result<SceneBatch> read_scenes() {
-        const Result<Simd> simd = simd_from_environment();
-        if (!simd) return simd.error();
-        options_.simd = *simd;
+        options_.simd = *simd_from_environment();
         options_.project = shape_flags_.project_options();
         options_.reader = [](const auto& path) {
             return view_of(read_input(path, max_scene_bytes));
@@ -117,34 +169,29 @@ private:
                 for (const BatchRow& row : rows) printer->row(row);
             });
             bar.show(batch.progress(), counts_.not_passed());
-            return is_heard_ && !is_interrupted();
+            return !listener_.is_gone() && !is_interrupted();
         });
         bar.hide();
         if (ran && counts_.total == batch.progress().total) tell([&] { printer->finish(counts_); });
         return ran;
     }
 
-    /// A closed pipe, or a write that an interrupt has cut short, ends the printing quietly.
     void tell(const auto& print_part) {
-        if (!is_heard_) return;
-        try {
+        listener_.tell([&] {
             print_part();
             flush_output();
-        } catch (const OutputFailed& error) {
-            if (!error.pipe_closed() && !is_interrupted()) throw;
-            is_heard_ = false;
-        }
+        });
     }
 
     std::vector<std::string> paths_;
     BatchOptions options_;
     std::string out_;
-    MakePrinter make_printer_ = text_printer;
+    MakePrinter make_printer_ = nullptr;
     ShapeFlags shape_flags_;
 
     RowCounts counts_;
     bool has_expectations_ = false;
-    bool is_heard_ = true;
+    Listener listener_;
 };
 
 }  // namespace

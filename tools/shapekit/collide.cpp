@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include "collide_report.h"
-#include "commands.h"
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
 
@@ -83,7 +83,7 @@ public:
         options.choice("--format", json_, {{"text", false}, {"json", true}}, "How to print it");
         options.flag("--timing", timing_, "Add the seconds spent loading and colliding");
         options.threads(threads_);
-        flags_.describe_imports(options);
+        describe_imports(options, importing_);
         flags_.describe(options);
     }
 
@@ -110,14 +110,8 @@ public:
     }
 
 private:
-    /// Prints while anyone listens. The verdict does not depend on that.
     void say(std::string_view text) {
-        try {
-            if (!pipe_closed_) print(text);
-        } catch (const OutputFailed& error) {
-            if (!error.pipe_closed()) throw;
-            pipe_closed_ = true;
-        }
+        listener_.tell([&] { print(text); });
     }
 
     std::string usage_fault() const {
@@ -140,9 +134,9 @@ private:
     Result<FileColliders> load(std::size_t i) {
         Result<std::string> content = read_input(paths_[i]);
         if (!content) return content.error();
-        const Result<CheckOptions> check = flags_.check_options(paths_[i]);
+        const Result<CheckOptions> check = flags_.projects().check_options(paths_[i]);
         if (!check) return check.error();
-        ColliderOptions options{.load = {.check = *check, .importing = flags_.importing()},
+        ColliderOptions options{.load = {.check = *check, .importing = importing_},
                                 .as_one = paths_.size() > 1,
                                 .pairs = all_ ? PairChoice::all : PairChoice::interacting};
         if (i < poses_.size()) options.at = {{poses_[i][0], poses_[i][1]}, poses_[i][2]};
@@ -196,13 +190,13 @@ private:
     Exit run_queries() {
         const Result<std::string> content = read_input(queries_);
         if (!content) return fail(content.error());
-        const Result<CheckOptions> check = flags_.check_options(queries_);
+        const Result<CheckOptions> check = flags_.projects().check_options(queries_);
         if (!check) return fail(check.error());
         bool sound = true;
         double answering = 0;
         const auto take = [&](const Result<Query>& query, const Location& place) {
             sound = timed(answering, [&] { return answer_query(query, place); }) && sound;
-            return !pipe_closed_ || expect_collision_;
+            return !listener_.is_gone() || expect_collision_;
         };
         const Result<void> read = timed(load_seconds_, [&] {
             return read_queries(*content, input_name(queries_), *check, take);
@@ -273,11 +267,12 @@ private:
     bool json_ = false;
     bool timing_ = false;
     int threads_ = 0;
+    ImportOptions importing_;
     ShapeFlags flags_;
 
     std::size_t pairs_ = 0;      ///< Printed so far.
     std::string first_meeting_;  ///< In words; empty while nothing collides.
-    bool pipe_closed_ = false;
+    Listener listener_;
     double load_seconds_ = 0;
     double seconds_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -32,7 +33,21 @@ public:
     virtual Exit run() = 0;
 };
 
-/// Every subcommand, in the order of `--help`.
-std::vector<std::unique_ptr<Command>> all_commands();
+// Each is defined in the file of its name.
+std::unique_ptr<Command> validate_command();
+std::unique_ptr<Command> collide_command();
+std::unique_ptr<Command> convert_command();
+std::unique_ptr<Command> info_command();
+std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> simulate_command();
+std::unique_ptr<Command> render_command();
+std::unique_ptr<Command> batch_command();
+std::unique_ptr<Command> report_command();
+
+using Commands = std::vector<std::unique_ptr<Command>>;
+
+/// For the shells' completion scripts: the commands, flags or choices that begin with the last of
+/// `words`, which are a command line so far. One a line, with any description after a tab.
+std::string completions(const Commands& commands, std::span<const std::string> words);
 
 }  // namespace shapekit::tool

@@ -1,5 +1,3 @@
-#include "completion.h"
-
 #include "command.h"
 
 namespace shapekit::tool {
@@ -10,17 +8,13 @@ struct Offer {
     std::string_view description;
 };
 
-std::string_view long_name(const Option& option) {
-    return std::string_view(option.names).substr(option.names.find(',') + 1);
-}
-
 /// The option whose value comes after the word `before`, if any.
 const Option* option_to_fill(const Options& options, std::string_view before) {
     const Option* positional = nullptr;
     for (const Option& option : options.all()) {
         if (option.is_positional()) positional = &option;
         const bool named =
-            long_name(option) == before || option.names.starts_with(std::string(before) + ',');
+            option.long_name() == before || option.names.starts_with(std::string(before) + ',');
         if (named && !option.placeholder.empty()) return &option;
     }
     return positional;
@@ -31,7 +25,7 @@ std::vector<Offer> offers_after(std::string_view before, bool flag, const Option
     const Option* open = option_to_fill(options, before);
     if (flag && (open == nullptr || open->is_positional())) {
         for (const Option& option : options.all())
-            if (!option.is_positional()) offers.push_back({long_name(option), option.help});
+            if (!option.is_positional()) offers.push_back({option.long_name(), option.help});
         offers.push_back({"--help", "Show the help"});
     } else if (open != nullptr) {
         for (const std::string_view choice : open->choices) offers.push_back({choice});
@@ -41,10 +35,9 @@ std::vector<Offer> offers_after(std::string_view before, bool flag, const Option
 
 }  // namespace
 
-std::string completions(std::span<const std::string> words) {
+std::string completions(const Commands& commands, std::span<const std::string> words) {
     if (words.empty()) return {};
     const std::string& typed = words.back();
-    const std::vector<std::unique_ptr<Command>> commands = all_commands();
     Options options;
     std::vector<Offer> offers;
     for (const auto& command : commands) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "commands.h"
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
 #include "platform.h"
@@ -67,8 +67,9 @@ public:
         options.flag("--fix", fix_, "Repair what can be repaired; the inputs do not change");
         options.text("--body", "NAME", options_.load.body, "Take this body only");
         options.flag("--merge", options_.merge, "Unite all the bodies, at their poses, into one");
-        options.positive("--scale", "S", scale_, "Multiply every length and position by S");
-        shapes_.describe_imports(options);
+        options.positive("--scale", "S", options_.load.scale,
+                         "Multiply every length and position by S");
+        describe_imports(options, options_.load.importing);
         shapes_.describe(options);
         options.text("--depfile", "FILE", options_.depfile,
                      "List the files that were read, for Make or Ninja");
@@ -76,8 +77,6 @@ public:
     }
 
     Exit run() override {
-        options_.load.scale = scale_.value_or(1);
-        options_.load.importing = shapes_.importing();
         options_.repair = fix_ ? Repair::fixable : Repair::none;
         options_.reader = view_input;
         if (std::ranges::count(paths_, "-") > 0) {
@@ -99,7 +98,6 @@ private:
     std::vector<std::string> paths_;
     ConvertOptions options_;
     bool fix_ = false;
-    std::optional<double> scale_;
     ShapeFlags shapes_;
 };
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "commands.h"
+#include "command.h"
 #include "output.h"
 
 namespace shapekit::tool {

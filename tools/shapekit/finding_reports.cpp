@@ -117,18 +117,18 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
         return strict || finding.severity == Severity::error;
     };
     const auto failures = std::ranges::count_if(files, [&](const CheckedFile& file) {
-        return !file.failure && std::ranges::any_of(file.findings, fails);
+        return !file.error && std::ranges::any_of(file.findings, fails);
     });
     const auto errors = std::ranges::count_if(
-        files, [](const CheckedFile& file) { return file.failure.has_value(); });
+        files, [](const CheckedFile& file) { return file.error.has_value(); });
     print(junit_opening("validate", files.size(), static_cast<std::uint64_t>(failures),
                         static_cast<std::uint64_t>(errors)));
     for (const CheckedFile& file : files) {
         const std::string called = input_name(file.path);
         JunitCase test{.command = "validate", .name = called, .file = called};
-        if (file.failure) {
+        if (file.error) {
             test.outcome = JunitOutcome::error;
-            test.message = file.failure->message;
+            test.message = file.error->message;
         } else if (const auto first = std::ranges::find_if(file.findings, fails);
                    first != file.findings.end()) {
             test.outcome = JunitOutcome::failure;

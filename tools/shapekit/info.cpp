@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "commands.h"
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
 
@@ -51,16 +51,14 @@ public:
     void describe(Options& options) override {
         options.argument("FILE", path_, "A shape file of any format, or - for stdin");
         options.text("--body", "NAME", load_.body, "Show this body only");
-        options.positive("--scale", "S", scale_, "Multiply every length and position by S");
-        shapes_.describe_imports(options);
+        options.positive("--scale", "S", load_.scale, "Multiply every length and position by S");
+        describe_imports(options, load_.importing);
         shapes_.describe(options);
         options.choice("--format", json_, {{"text", false}, {"json", true}}, "How to print it");
         options.threads(load_.threads);
     }
 
     Exit run() override {
-        load_.scale = scale_.value_or(1);
-        load_.importing = shapes_.importing();
         const Result<MeasuredFile> file =
             measure_file(path_, shapes_.projects(), load_, view_input);
         if (!file) return fail(file.error());
@@ -78,7 +76,6 @@ public:
 private:
     std::string path_;
     LoadOptions load_;
-    std::optional<double> scale_;
     ShapeFlags shapes_;
     bool json_ = false;
 };

@@ -1,12 +1,12 @@
 #include "inputs.h"
 
-#include <shapekit/text.h>
-
 #include <fmt/core.h>
+#include <shapekit/text.h>
 
 #include <array>
 #include <cstdlib>
 
+#include "output.h"
 #include "platform.h"
 
 namespace shapekit::tool {
@@ -32,6 +32,22 @@ Result<Simd> simd_from_environment() {
                  fmt::format("SHAPEKIT_SIMD is {}; expected {}", quote(given), listed(names))};
 }
 
+void describe_imports(Options& options, ImportOptions& importing) {
+    const auto take_tolerance = [&importing](const std::string& given) {
+        importing.tolerance = parse_number(given);
+        if (importing.tolerance.value_or(-1) >= 0) return std::string();
+        return fmt::format("{} is not a number of 0 or more", quote(given));
+    };
+    options.add({"--tolerance", "T", "How far curves and traced outlines may move; 0 is exact",
+                 take_tolerance});
+    options.positive("--thickness", "T", importing.thickness,
+                     "Make pieces this wide of lines and strokes");
+    options.texts("--layer", "NAME", importing.layers, "In a Tiled map, take this layer");
+    options.texts("--class", "NAME", importing.classes, "In a Tiled map, take this class");
+    options.texts("--property", "NAME[=VALUE]", importing.properties,
+                  "In a Tiled map, take what has this property");
+}
+
 void ShapeFlags::describe(Options& options) {
     options.choice("--y-axis", given_.y_axis, {{"up", YAxis::up}, {"down", YAxis::down}},
                    "Which way y points on your screen (default: up)");
@@ -49,33 +65,35 @@ void ShapeFlags::describe_target(Options& options) {
                      "The target's metres in one unit (default: 1)");
 }
 
-void ShapeFlags::describe_imports(Options& options) {
-    const auto take_tolerance = [this](const std::string& given) {
-        importing_.tolerance = parse_number(given);
-        if (importing_.tolerance.value_or(-1) >= 0) return std::string();
-        return fmt::format("{} is not a number of 0 or more", quote(given));
-    };
-    options.add({"--tolerance", "T", "How far curves and traced outlines may move; 0 is exact",
-                 take_tolerance});
-    options.positive("--thickness", "T", thickness_, "Make pieces this wide of lines and strokes");
-    options.texts("--layer", "NAME", importing_.layers, "In a Tiled map, take this layer");
-    options.texts("--class", "NAME", importing_.classes, "In a Tiled map, take this class");
-    options.texts("--property", "NAME[=VALUE]", importing_.properties,
-                  "In a Tiled map, take what has this property");
-}
-
-ImportOptions ShapeFlags::importing() const {
-    ImportOptions importing = importing_;
-    importing.thickness = thickness_.value_or(0);
-    return importing;
-}
-
 Projects& ShapeFlags::projects() { return projects_ ? *projects_ : projects_.emplace(given_); }
 
 Result<void> ShapeFlags::check_outputs(const std::string& path, std::vector<std::string> others,
                                        const std::vector<std::string>& outputs) {
     others.insert(others.end(), {path == "-" ? stdin_path : path, projects().of(path).file});
     return shapekit::check_outputs(others, outputs);
+}
+
+void SceneFlags::describe(Options& options) {
+    const auto take = [this](const std::string& text) -> std::string {
+        const std::size_t equals = text.find('=');
+        if (equals == std::string::npos)
+            return fmt::format("{} is not KEY=VALUE, such as bodies.ball.mass=2", quote(text));
+        overrides_.push_back({text.substr(0, equals), text.substr(equals + 1)});
+        return {};
+    };
+    options.add({.names = "--set",
+                 .placeholder = "KEY=VALUE",
+                 .help = "Change a value of the scene; may be repeated",
+                 .take = take,
+                 .repeats = true});
+}
+
+Result<Scene> SceneFlags::build(std::string content, const std::string& path,
+                                const CheckOptions& check) const {
+    const Result<SceneFile> file = SceneFile::parse(std::move(content), input_name(path), check);
+    Result<Scene> scene = file ? file->build(overrides_) : file.error();
+    if (scene) report(scene->findings());
+    return scene;
 }
 
 }  // namespace shapekit::tool

@@ -5,6 +5,7 @@
 #include <shapekit/files.h>
 #include <shapekit/project.h>
 #include <shapekit/result.h>
+#include <shapekit/scene.h>
 #include <shapekit/world.h>
 
 #include <optional>
@@ -23,8 +24,11 @@ Result<std::string> read_input(const std::string& path, std::size_t limit = max_
 /// The same for bytes that are only looked at, which is quicker for a large file.
 Result<FileView> view_input(const std::string& path);
 
-/// The instruction set that SHAPEKIT_SIMD asks for.
+/// The instruction set that SHAPEKIT_SIMD asks for. No command is run if this fails.
 Result<Simd> simd_from_environment();
+
+/// Adds `--tolerance`, `--thickness`, `--layer`, `--class` and `--property`.
+void describe_imports(Options& options, ImportOptions& importing);
 
 /// The flags of every command that reads shapes.
 class ShapeFlags {
@@ -34,15 +38,6 @@ public:
 
     /// Adds `--target` and `--scale`.
     void describe_target(Options& options);
-
-    /// Adds `--tolerance`, `--thickness`, `--layer`, `--class` and `--property`.
-    void describe_imports(Options& options);
-    ImportOptions importing() const;
-
-    /// The flags, over the shapekit.yaml that is found upwards from `path`.
-    Result<CheckOptions> check_options(const std::string& path) {
-        return projects().check_options(path);
-    }
 
     /// Fails if an output would replace another, the file at `path` (or behind "-"), its settings
     /// or one of the `others` that were read for it.
@@ -56,9 +51,22 @@ public:
 
 private:
     ProjectOptions given_;
-    ImportOptions importing_;
-    std::optional<double> thickness_;
     std::optional<Projects> projects_;
+};
+
+/// What the commands that run one scene share.
+class SceneFlags {
+public:
+    /// Adds `--set`.
+    void describe(Options& options);
+    bool sets_values() const { return !overrides_.empty(); }
+
+    /// Builds the scene at `path` from its `content`, and reports its warnings.
+    Result<Scene> build(std::string content, const std::string& path,
+                        const CheckOptions& check) const;
+
+private:
+    std::vector<Override> overrides_;
 };
 
 }  // namespace shapekit::tool

@@ -8,7 +8,6 @@
 #include <CLI/Formatter.hpp>
 
 #include "command.h"
-#include "completion.h"
 #include "inputs.h"
 #include "output.h"
 #include "platform.h"
@@ -16,7 +15,15 @@
 namespace shapekit::tool {
 namespace {
 
-using Commands = std::vector<std::unique_ptr<Command>>;
+/// In the order of `--help`.
+Commands all_commands() {
+    Commands commands;
+    for (const auto make :
+         {validate_command, convert_command, collide_command, info_command, simulate_command,
+          batch_command, report_command, render_command, explain_command})
+        commands.push_back(make());
+    return commands;
+}
 
 constexpr std::string_view summary = "Validate, convert, collide and simulate 2D collision shapes";
 
@@ -76,7 +83,7 @@ void add_option(CLI::App& app, const Option& option) {
     const auto take = [&option](const CLI::results_t& values) {
         for (const std::string& value : values) {
             if (const std::string fault = option.take(value); !fault.empty())
-                throw CLI::ValidationError(option.names.substr(option.names.find(',') + 1), fault);
+                throw CLI::ValidationError(std::string(option.long_name()), fault);
         }
         return true;
     };
@@ -100,8 +107,7 @@ std::optional<Exit> refuse_extras(const CLI::App& app, const Options& options,
             return usage_error(fmt::format("unexpected argument {}", quote(extra)), see_help);
         std::vector<std::string_view> names{"--help"};
         for (const Option& option : options.all()) {
-            if (option.is_positional()) continue;
-            names.push_back(std::string_view(option.names).substr(option.names.find(',') + 1));
+            if (!option.is_positional()) names.push_back(option.long_name());
         }
         for (std::string_view& name : names) name.remove_prefix(name.find_first_not_of('-'));
         const std::string flag = extra.substr(0, extra.find('='));
@@ -145,7 +151,7 @@ Exit run(std::vector<std::string> words) {
         return Exit::done;
     }
     if (first == "__complete") {
-        print(completions(std::span(words).subspan(1)));
+        print(completions(commands, std::span(words).subspan(1)));
         return Exit::done;
     }
     if (first == "--version") {

@@ -51,19 +51,21 @@ Option& Options::arguments(std::string name, std::vector<std::string>& values, s
     return option;
 }
 
-Option& Options::positive(std::string names, std::string placeholder, std::optional<double>& value,
-                          std::string help) {
-    return add({std::move(names), std::move(placeholder), std::move(help),
-                [&value](const std::string& given) {
-                    value = parse_number(given);
-                    if (value && std::isfinite(*value) && *value > 0) return std::string();
-                    return fmt::format("{} is not a number above 0", quote(given));
-                }});
-}
-
 Option& Options::threads(int& value) {
     value = 0;
     return integer("--threads", value, 0, 4096, "Use at most N threads (default: one a core)");
+}
+
+Option& Options::add_positive(std::string names, std::string placeholder, std::string help,
+                              std::function<void(double)> keep) {
+    const auto take = [keep = std::move(keep)](const std::string& given) {
+        const double value = parse_number(given).value_or(0);
+        if (!std::isfinite(value) || value <= 0)
+            return fmt::format("{} is not a number above 0", quote(given));
+        keep(value);
+        return std::string();
+    };
+    return add({std::move(names), std::move(placeholder), std::move(help), take});
 }
 
 Option& Options::add_integer(std::string names, std::int64_t least, std::int64_t most,

@@ -24,6 +24,9 @@ struct Option {
     bool repeats = false;
 
     bool is_positional() const { return !names.starts_with('-'); }
+    std::string_view long_name() const {
+        return std::string_view(names).substr(names.find(',') + 1);
+    }
 };
 
 /// A command's options, as data: main.cpp parses by them. Each call binds an option to a variable,
@@ -46,9 +49,11 @@ public:
     Option& argument(std::string name, std::string& value, std::string help);
     Option& arguments(std::string name, std::vector<std::string>& values, std::string help);
 
-    /// A finite number above 0.
-    Option& positive(std::string names, std::string placeholder, std::optional<double>& value,
-                     std::string help);
+    /// A finite number above 0, into a double or an optional one.
+    Option& positive(std::string names, std::string placeholder, auto& value, std::string help) {
+        return add_positive(std::move(names), std::move(placeholder), std::move(help),
+                            [&value](double given) { value = given; });
+    }
 
     /// A whole number from `least` to `most`, into an integer or an optional one.
     template <class T>
@@ -84,6 +89,8 @@ private:
         value = static_cast<T>(given);
     }
 
+    Option& add_positive(std::string names, std::string placeholder, std::string help,
+                         std::function<void(double)> keep);
     Option& add_integer(std::string names, std::int64_t least, std::int64_t most, std::string help,
                         std::function<void(std::int64_t)> keep);
     Option& add_choice(std::string names, std::vector<std::string_view> choices, std::string help,

@@ -10,8 +10,6 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "platform.h"
-
 namespace shapekit::tool {
 namespace {
 
@@ -58,12 +56,6 @@ void print(std::string_view text) {
 void flush_output() {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
         throw OutputFailed(stdout_error(true), std::generic_category());
-}
-
-Result<void> write_output(const std::string& path, std::string_view bytes) {
-    if (path != "-") return write_file(path, bytes);
-    print(bytes);
-    return {};
 }
 
 std::string wrapped(std::string_view text, std::size_t indent) {

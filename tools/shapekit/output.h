@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "command.h"
+#include "platform.h"
 
 // All that the tool prints goes through here: results to stdout, the rest to stderr.
 
@@ -24,8 +25,24 @@ public:
 void print(std::string_view text);
 void flush_output();
 
-/// Writes a whole file or nothing; "-" is stdout.
-Result<void> write_output(const std::string& path, std::string_view bytes);
+/// Whoever reads stdout. A closed pipe, or a write that an interrupt has cut short, ends the
+/// printing quietly, so that a command still reaches its verdict.
+class Listener {
+public:
+    void tell(const auto& print_part) {
+        try {
+            if (!is_gone_) print_part();
+        } catch (const OutputFailed& error) {
+            if (!error.pipe_closed() && !is_interrupted()) throw;
+            is_gone_ = true;
+        }
+    }
+
+    bool is_gone() const { return is_gone_; }
+
+private:
+    bool is_gone_ = false;
+};
 
 enum class Stream : std::uint8_t { out, err };
 enum class Style : std::uint8_t { bold, red, yellow, green, cyan };

@@ -11,10 +11,9 @@
 #include <cmath>
 #include <limits>
 
-#include "commands.h"
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
-#include "scene_flags.h"
 
 namespace shapekit::tool {
 namespace {
@@ -71,23 +70,24 @@ public:
         options.positive("--scale", "S", scale_,
                          "Units to a pixel of the image, or to a unit of another tool's file");
         describe_for_scenes(options);
-        options.text("--body", "NAME", body_, "Draw only this body of a file of shapes");
+        options.text("--body", "NAME", load_.body, "Draw only this body of a file of shapes");
         options.choice("--layout", drawing_.layout,
                        {{"sheet", BodyLayout::sheet}, {"placed", BodyLayout::placed}},
                        "Draw bodies side by side, or where they are (default: by their positions)");
-        options.text("--from", "FORMAT", format_, "The shapes' format, if the content misleads");
-        shape_flags_.describe_imports(options);
-        options.threads(threads_);
+        options.text("--from", "FORMAT", load_.format,
+                     "The shapes' format, if the content misleads");
+        describe_imports(options, load_.importing);
+        options.threads(load_.threads);
         shape_flags_.describe(options);
     }
 
     Exit run() override {
         if (const std::string misuse = choose_format(); !misuse.empty()) return usage_error(misuse);
-        const Result<CheckOptions> check = shape_flags_.check_options(path_);
+        const Result<CheckOptions> check = shape_flags_.projects().check_options(path_);
         if (!check) return fail(check.error());
         const Result<FileView> content = view_input(path_);
         if (!content) return fail(content.error());
-        const bool is_a_scene = format_.empty() && is_scene(content->bytes(), path_);
+        const bool is_a_scene = load_.format.empty() && is_scene(content->bytes(), path_);
         if (const std::string misuse = misplaced_flag(is_a_scene); !misuse.empty())
             return usage_error(misuse);
         return is_a_scene ? render_scene(content->bytes(), *check)
@@ -121,7 +121,7 @@ private:
         const bool is_played = is_a_scene && to_ == PictureFormat::html;
         if (!is_a_scene && (step_ || scene_flags_.sets_values()))
             return "--step and --set are for scenes, and this is a file of shapes";
-        if (is_a_scene && (!body_.empty() || drawing_.layout != BodyLayout::automatic))
+        if (is_a_scene && (!load_.body.empty() || drawing_.layout != BodyLayout::automatic))
             return "--body and --layout are for files of shapes, and this is a scene";
         if (!is_played && (drawing_.steps || !drawing_.only.empty()))
             return "--steps and --only are for a scene's .html page; a picture takes --step";
@@ -154,22 +154,26 @@ private:
         if (!drawing) return fail(drawing.error());
         for (const std::string& warning : drawing->warnings) warn(warning);
         for (const std::string& omission : drawing->notes) note(omission);
-        if (const Result<void> written = write_output(output_, drawing->bytes); !written)
+        if (output_ == "-") {
+            print(drawing->content);
+        } else if (const Result<void> written = write_file(output_, drawing->content); !written) {
             return fail(written.error());
+        }
         const std::optional<Error>& stopped = drawing->stopped;
         return stopped ? fail(*stopped) : Exit::done;
     }
 
     /// A native file is in the user's units already, so only another tool's is scaled.
-    Result<Inspection> read_shapes(std::string_view content, const CheckOptions& check) const {
-        const std::string_view format = format_.empty() ? format_of(content, path_).name : format_;
+    Result<Inspection> read_shapes(std::string_view content, const CheckOptions& check) {
+        const std::string_view format =
+            load_.format.empty() ? format_of(content, path_).name : load_.format;
         const bool is_native = std::ranges::any_of(
             formats(), [&](const FormatInfo& info) { return info.native && info.name == format; });
         if (is_native && scale_ && art_path_.empty())
             warn("shapes in shapekit's own formats are drawn without --scale");
-        return inspect(content, input_name(path_),
-                       {check, body_, is_native ? 1 : scale_.value_or(1), format_, threads_,
-                        shape_flags_.importing()});
+        load_.check = check;
+        load_.scale = is_native ? 1 : scale_.value_or(1);
+        return inspect(content, input_name(path_), load_);
     }
 
     Exit render_shapes(std::string_view content, const CheckOptions& check) {
@@ -187,12 +191,10 @@ private:
     Exit render_scene(std::string_view content, const CheckOptions& check) {
         const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check);
         if (!scene) return fail(scene.error());
-        const Result<Simd> simd = simd_from_environment();
-        if (!simd) return fail(simd.error());
         Result<DrawOptions> options = prepare(scene->files());
         if (!options) return fail(options.error());
         options->y_axis = check.y_axis.value_or(YAxis::up);
-        options->run = {threads_, *simd};
+        options->run = {load_.threads, *simd_from_environment()};
         return save(to_ == PictureFormat::html ? draw_playback(*scene, *options)
                                                : draw_scene(*scene, *options));
     }
@@ -205,9 +207,7 @@ private:
     std::optional<double> scale_;
     std::optional<std::uint64_t> step_;
     SceneFlags scene_flags_;
-    std::string body_;
-    std::string format_;
-    int threads_ = 0;
+    LoadOptions load_;  ///< Its `threads` are for a scene too.
     ShapeFlags shape_flags_;
 };
 

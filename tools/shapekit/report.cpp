@@ -3,9 +3,9 @@
 
 #include <set>
 
-#include "batch/printer.h"
-#include "commands.h"
+#include "command.h"
 #include "output.h"
+#include "row_printers.h"
 
 namespace shapekit::tool {
 namespace {
@@ -58,18 +58,19 @@ public:
 
         const std::unique_ptr<RowPrinter> printer = make_printer_(plan);
         RowCounts counts;
+        Listener listener;
         for (std::uint64_t run = 0; run < plan.runs(); ++run) {
             const Result<std::optional<BatchRow>> found = results->find(run);
             if (!found) return fail(found.error());
             if (const std::optional<BatchRow>& row = *found) {
                 counts.add(*row);
-                tell([&] { printer->row(*row); });
+                listener.tell([&] { printer->row(*row); });
             } else {
                 missing_runs_.add(run);
                 missing_shards_.insert(run % plan.shards);
             }
         }
-        tell([&] {
+        listener.tell([&] {
             printer->finish(counts);
             flush_output();
         });
@@ -78,16 +79,6 @@ public:
     }
 
 private:
-    /// The verdict stands, whoever stopped listening.
-    void tell(const auto& print_part) {
-        try {
-            if (!pipe_closed_) print_part();
-        } catch (const OutputFailed& error) {
-            if (!error.pipe_closed()) throw;
-            pipe_closed_ = true;
-        }
-    }
-
     Error missing(const BatchPlan& plan, const RowCounts& counts) const {
         const std::uint64_t count = plan.runs() - counts.total;
         std::string message =
@@ -104,8 +95,7 @@ private:
     }
 
     std::string folder_;
-    MakePrinter make_printer_ = text_printer;
-    bool pipe_closed_ = false;
+    MakePrinter make_printer_ = nullptr;
     NumberList missing_runs_;
     std::set<std::uint64_t> missing_shards_;
 };

@@ -8,10 +8,9 @@
 #include <chrono>
 #include <limits>
 
-#include "commands.h"
+#include "command.h"
 #include "inputs.h"
 #include "output.h"
-#include "scene_flags.h"
 #include "simulation/report.h"
 
 namespace shapekit::tool {
@@ -126,7 +125,7 @@ private:
     Result<Scene> build_scene() {
         Result<std::string> content = read_input(path_, max_scene_bytes);
         if (!content) return content.error();
-        const Result<CheckOptions> check = shape_flags_.check_options(path_);
+        const Result<CheckOptions> check = shape_flags_.projects().check_options(path_);
         if (!check) return check.error();
         Result<Scene> scene = scene_flags_.build(*std::move(content), path_, *check);
         if (!scene) return scene;
@@ -146,9 +145,7 @@ private:
                   .emitter_count = scene->emitter_count(),
                   .has_terrain = settings.view == View::map || !settings.terrain.points.empty(),
                   .has_persist = selection_.persist};
-        const Result<Simd> simd = simd_from_environment();
-        if (!simd) return simd.error();
-        return SceneRun::start(*scene, {threads_, *simd, selection_.persist});
+        return SceneRun::start(*scene, {threads_, *simd_from_environment(), selection_.persist});
     }
 
     /// The time spent on printing does not count.

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "commands.h"
+#include "command.h"
 #include "finding_reports.h"
 #include "inputs.h"
 #include "output.h"
@@ -73,24 +73,20 @@ private:
     Exit conclude(std::vector<CheckedFile>& files) const {
         Exit exit = Exit::done;
         for (const CheckedFile& file : files) {
-            if (file.failure) exit = std::max(exit, fail(*file.failure));
+            if (file.error) exit = std::max(exit, fail(*file.error));
         }
         if (format_ != ReportFormat::junit)
-            std::erase_if(files, [](const CheckedFile& file) {
-                return file.failure && file.findings.empty();
-            });
+            std::erase_if(
+                files, [](const CheckedFile& file) { return file.error && file.findings.empty(); });
         if (files.empty() && exit != Exit::done) return exit;
 
         const FindingCounts counts = count_findings(files);
         if (counts.errors > 0 || (strict_ && counts.warnings > 0) || (diff_ && counts.repaired > 0))
             exit = std::max(exit, Exit::at_fault);
-        try {
-            print_results(files);
-        } catch (const OutputFailed& error) {
-            if (!error.pipe_closed()) throw;
-            return exit;  // The verdict stands, whoever stopped listening.
-        }
-        if (format_ == ReportFormat::text) note(summary(files.size(), counts));
+        Listener listener;
+        listener.tell([&] { print_results(files); });
+        if (format_ == ReportFormat::text && !listener.is_gone())
+            note(summary(files.size(), counts));
         return exit;
     }
 

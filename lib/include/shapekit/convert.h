@@ -41,7 +41,7 @@ struct Conversion {
 
 /// Converts files, and those found in folders, in memory. It is an error if an output would replace
 /// another, or a file that was read; but a file of shapekit's own may be rewritten from itself.
-[[nodiscard]] SHAPEKIT_API Conversion plan_conversion(std::span<const std::string> inputs,
+[[nodiscard]] SHAPEKIT_API Conversion plan_conversion(std::span<const std::string> paths,
                                                       Projects& projects,
                                                       const ConvertOptions& options);
 

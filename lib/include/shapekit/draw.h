@@ -18,7 +18,7 @@
 //
 //     Result<Scene> scene = load_scene("level.scene.yaml");
 //     Result<Drawing> png = draw_scene(*scene, {.format = PictureFormat::png, .step = 90});
-//     save(png->bytes);
+//     save(png->content);
 
 namespace shapekit {
 
@@ -61,7 +61,7 @@ struct DrawOptions {
 };
 
 struct Drawing {
-    std::string bytes;                  ///< A whole file.
+    std::string content;                ///< A whole file.
     std::vector<std::string> warnings;  ///< Options that are likely to be mistakes.
     std::vector<std::string> notes;     ///< What a playback page leaves out, to bound its size.
     std::optional<Error> stopped;       ///< Why a playback page ends early, if it does.

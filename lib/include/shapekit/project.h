@@ -8,10 +8,8 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
-// Finding the settings that hold for a file, and the files of a project.
+// Finding the settings that hold for a file.
 
 namespace shapekit {
 
@@ -44,12 +42,6 @@ public:
 
     /// What the file is held to. Fails as `load_settings` does.
     [[nodiscard]] Result<CheckOptions> check_options(const std::string& path);
-
-    /// The files below `folder` whose names end, in any letter case, in one of the lower-case
-    /// `endings`, sorted. It leaves out what settings exclude, dot files and version control's
-    /// folders, and follows no link to a folder. Fails with `Errc::io`.
-    [[nodiscard]] Result<std::vector<std::string>> search(
-        const std::string& folder, const std::vector<std::string_view>& endings);
 
 private:
     struct Impl;

@@ -18,7 +18,7 @@ namespace shapekit {
 
 enum class FixMode : std::uint8_t {
     none,
-    in_place,  ///< A file that someone else changes meanwhile is left alone, with a `failure`.
+    in_place,  ///< A file that someone else changes meanwhile is left alone, with an `error`.
     diff,      ///< Writes nothing, and gives what would change.
 };
 
@@ -34,8 +34,8 @@ struct CheckedFile {
     std::string path;
     /// Those that fixing leaves. A scene's may lie in the files that it names.
     Findings findings;
-    std::optional<Error> failure;  ///< Why it could not be read, fixed or written.
-    std::size_t repaired = 0;      ///< How many findings were mended, or would be.
+    std::optional<Error> error;  ///< Why it could not be read, fixed or written.
+    std::size_t repaired = 0;    ///< How many findings were mended, or would be.
     /// Its diff, as `patch -p0` takes it; or, for "-" when fixing in place, its new content.
     std::string output;
 };

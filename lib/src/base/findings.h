@@ -18,6 +18,10 @@ void sort_by_position(Findings& findings);
 /// Moves `more` to the end of `findings`.
 void append(Findings& findings, Findings more);
 
+inline Error bad_argument(std::string message) {
+    return {Errc::invalid_argument, std::move(message)};
+}
+
 /// An `Errc::invalid_input` whose message is that of the first error among the findings.
 Error failure(Findings findings);
 Error failure(Finding finding);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/files.h"
+#include "base/findings.h"
 #include "base/platform_files.h"
 
 namespace shapekit {
@@ -157,9 +158,8 @@ Result<void> check_outputs(std::span<const std::string> inputs,
                            std::span<const std::string> outputs) {
     const auto clash = [](const std::string& output, std::string_view kind,
                           const std::string& other) {
-        return Error{Errc::invalid_argument,
-                     fmt::format("the output {} would replace the {} {}; write it elsewhere",
-                                 output, kind, other)};
+        return bad_argument(fmt::format("the output {} would replace the {} {}; write it elsewhere",
+                                        output, kind, other));
     };
     std::map<std::string, const std::string*> written;
     for (const std::string& output : outputs) {

@@ -1,5 +1,3 @@
-#include "batch/one_run.h"
-
 #include <fmt/core.h>
 #include <shapekit/run.h>
 #include <shapekit/text.h>
@@ -7,6 +5,7 @@
 #include <algorithm>
 
 #include "base/findings.h"
+#include "batch/scenes.h"
 
 namespace shapekit {
 namespace {

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "base/files.h"
-#include "base/platform_locks.h"
+#include "base/findings.h"
 #include "batch/kept_rows.h"
 #include "batch/records.h"
 
@@ -109,9 +109,8 @@ Result<void> ResultsFolder::settle_plan(bool is_in_use) const {
         if (is_in_use)
             return in_use_by("another batch, whose files, values, release or shard count differ");
         if (const std::string other = difference(*old, plan_); !other.empty()) {
-            return Error{Errc::invalid_argument,
-                         fmt::format("{} holds the results of {}; delete it, or give another --out",
-                                     folder_, other)};
+            return bad_argument(fmt::format(
+                "{} holds the results of {}; delete it, or give another --out", folder_, other));
         }
     }
     if (Result<void> written = write_file(plan_path(folder_), text); !written) return written;

@@ -1,7 +1,7 @@
 #include <shapekit/batch.h>
 
+#include "base/findings.h"
 #include "batch/kept_rows.h"
-#include "batch/one_run.h"
 #include "batch/results_folder.h"
 #include "batch/runner.h"
 #include "batch/scenes.h"
@@ -64,7 +64,7 @@ BatchProgress SceneBatch::progress() const {
 }
 
 Result<std::vector<std::string>> SceneBatch::keep_in(const std::string& folder) try {
-    if (impl_->folder) return Error{Errc::invalid_argument, "the batch has a folder already"};
+    if (impl_->folder) return bad_argument("the batch has a folder already");
     const std::vector<std::string> inputs = add_digests(impl_->plan, impl_->inputs);
     auto claimed = std::make_unique<ResultsFolder>(folder, impl_->plan, impl_->shard);
     Result<std::vector<std::string>> warnings = claimed->claim(inputs);
@@ -95,6 +95,43 @@ Result<void> SceneBatch::run(const Observer& observer) try {
 
 void SceneBatch::wait_for_other_shards(const std::function<bool()>& go_on) {
     if (impl_->folder) impl_->folder->wait_for_other_shards(go_on);
+}
+
+struct BatchResults::Impl {
+    explicit Impl(BatchPlan given) : plan(std::move(given)) {}
+
+    BatchPlan plan;
+    KeptRows rows{plan, {}};
+};
+
+BatchResults::BatchResults(BatchPlan plan) : impl_(std::make_unique<Impl>(std::move(plan))) {}
+BatchResults::BatchResults(BatchResults&& other) noexcept = default;
+BatchResults& BatchResults::operator=(BatchResults&& other) noexcept = default;
+BatchResults::~BatchResults() = default;
+
+Result<BatchResults> BatchResults::read(const std::string& folder) try {
+    Result<BatchPlan> plan = read_plan(folder);
+    if (!plan) return plan.error();
+    BatchResults results(*std::move(plan));
+    results.impl_->rows.read_folder(folder);
+    return results;
+} catch (const DiskFailure& failure) {
+    return failure.error();
+}
+
+const BatchPlan& BatchResults::plan() const { return impl_->plan; }
+
+Result<void> BatchResults::add(const BatchRow& row) try {
+    impl_->rows.add(row);
+    return {};
+} catch (const DiskFailure& failure) {
+    return failure.error();
+}
+
+Result<std::optional<BatchRow>> BatchResults::find(std::uint64_t run) const try {
+    return run < impl_->plan.runs() ? impl_->rows.find(run) : std::nullopt;
+} catch (const DiskFailure& failure) {
+    return failure.error();
 }
 
 }  // namespace shapekit

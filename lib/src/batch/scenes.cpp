@@ -10,21 +10,14 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/workers.h"
-#include "batch/one_run.h"
-#include "batch/trial.h"
-#include "project/search.h"
+#include "project/inputs.h"
 
 namespace shapekit {
 namespace {
 
-struct FoundScene {
-    std::string path;
-    bool is_named = false;  ///< Given by the caller, and not found in a folder.
-};
-
-Result<std::vector<FoundScene>> find_scenes(const std::vector<std::string>& paths,
+Result<std::vector<BatchScene>> find_scenes(const std::vector<std::string>& paths,
                                             Projects& projects) {
-    std::vector<FoundScene> scenes;
+    std::vector<BatchScene> scenes;
     std::set<std::string> listed;
     const auto add = [&](const std::string& path, bool is_named) {
         if (listed.insert(real_path(path)).second) scenes.push_back({path, is_named});
@@ -34,7 +27,7 @@ Result<std::vector<FoundScene>> find_scenes(const std::vector<std::string>& path
             add(path, true);
             continue;
         }
-        const auto files = projects.search(path, scene_endings());
+        const auto files = search_folder(path, scene_endings(), projects);
         if (!files) return files.error();
         if (files->empty()) {
             return Error{Errc::io, fmt::format("no scene was found in {}; folders are searched for "
@@ -46,41 +39,41 @@ Result<std::vector<FoundScene>> find_scenes(const std::vector<std::string>& path
     return scenes;
 }
 
-/// For each scene, an empty one under its settings. Those with the same settings share their files.
-Result<std::vector<BatchScene>> blank_scenes(const std::vector<FoundScene>& found,
-                                             Projects& projects) {
-    std::vector<BatchScene> scenes;
+/// Gives each scene an empty file under its settings. Those with the same settings share the files
+/// that they name.
+Result<void> add_blanks(std::span<BatchScene> scenes, Projects& projects) {
     std::map<const Project*, Result<SceneFile>> blanks;
-    for (const FoundScene& scene : found) {
+    for (BatchScene& scene : scenes) {
         const Project* project = &projects.of(scene.path);
         if (!blanks.contains(project)) {
             const Result<CheckOptions> check = projects.check_options(scene.path);
             if (!check && check.error().code == Errc::io) return check.error();
             blanks.emplace(project, check ? SceneFile::parse({}, {}, *check) : check.error());
         }
-        scenes.push_back({scene.path, project->file, blanks.at(project)});
+        scene.settings_path = project->file;
+        scene.file = blanks.at(project);
     }
-    return scenes;
+    return {};
 }
 
 /// Puts the scene in the place of its blank, and gives its warnings.
-Result<Findings> parse_in_place(BatchScene& scene, bool is_named, const BatchInputs& inputs) {
+Result<Findings> parse_in_place(BatchScene& scene, const BatchInputs& inputs) {
     const std::string name = input_name(scene.path);
     const FileReader& reader = inputs.options.reader;
     const Result<FileView> content =
         reader ? reader(scene.path) : view_of(read_file(scene.path, max_scene_bytes));
     if (!content) {
-        if (is_named && content.error().code == Errc::io) return content.error();
+        if (scene.is_named && content.error().code == Errc::io) return content.error();
         scene.file = content.error();
     }
     if (scene.file) scene.file = scene.file->parse_another(std::string(content->bytes()), name);
     return scene.file ? try_sweep(*scene.file, name, inputs.sweep) : Findings{};
 }
 
-Result<void> parse_scenes(BatchInputs& inputs, const std::vector<FoundScene>& found) {
-    std::vector<Result<Findings>> warnings(found.size(), Findings{});
-    Workers(inputs.options.jobs).run(found.size(), [&](std::size_t i) {
-        warnings[i] = parse_in_place(inputs.scenes[i], found[i].is_named, inputs);
+Result<void> parse_scenes(BatchInputs& inputs) {
+    std::vector<Result<Findings>> warnings(inputs.scenes.size(), Findings{});
+    Workers(inputs.options.jobs).run(inputs.scenes.size(), [&](std::size_t i) {
+        warnings[i] = parse_in_place(inputs.scenes[i], inputs);
     });
     std::set<std::string> seen;
     for (Result<Findings>& findings : warnings) {
@@ -142,20 +135,19 @@ std::set<std::string> add_scene_inputs(Digest& digest, const SceneFile& file,
 
 Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const BatchOptions& options) {
     if (std::string fault = fault_in(paths, options); !fault.empty())
-        return Error{Errc::invalid_argument, std::move(fault)};
+        return bad_argument(std::move(fault));
     Result<Variations> sweep = Variations::parse(options.sweep);
     if (!sweep) return sweep.error();
     Projects projects(options.project);
-    const Result<std::vector<FoundScene>> found = find_scenes(paths, projects);
+    Result<std::vector<BatchScene>> found = find_scenes(paths, projects);
     if (!found) return found.error();
     if (found->size() * sweep->size() > most_runs) {
         return failure(error_at(Rule::limit, {}, "the batch passes the limit of 1 million runs",
                                 "its scenes and the values of each --set multiply"));
     }
-    Result<std::vector<BatchScene>> scenes = blank_scenes(*found, projects);
-    if (!scenes) return scenes.error();
-    BatchInputs inputs{options, *std::move(sweep), *std::move(scenes), flags_for(options.project)};
-    if (const Result<void> parsed = parse_scenes(inputs, *found); !parsed) return parsed.error();
+    if (const Result<void> added = add_blanks(*found, projects); !added) return added.error();
+    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options.project)};
+    if (const Result<void> parsed = parse_scenes(inputs); !parsed) return parsed.error();
     return inputs;
 }
 
@@ -166,7 +158,7 @@ std::vector<std::string> add_digests(BatchPlan& plan, const BatchInputs& inputs)
     for (const SweepAxis& axis : plan.sweep) common.add(axis.key).add(axis.values);
     std::vector<std::set<std::string>> read(inputs.scenes.size());
     Workers(inputs.options.jobs).run(inputs.scenes.size(), [&](std::size_t i) {
-        const auto& [path, settings_path, file] = inputs.scenes[i];
+        const auto& [path, is_named, settings_path, file] = inputs.scenes[i];
         Digest digest = common;
         digest.add(path);
         if (file) {

@@ -3,6 +3,9 @@
 #include <shapekit/batch.h>
 #include <shapekit/scene.h>
 
+#include <atomic>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +15,7 @@ namespace shapekit {
 
 struct BatchScene {
     std::string path;
+    bool is_named = false;             ///< Given by the caller, and not found in a folder.
     std::string settings_path;         ///< Empty if it has no settings.
     Result<SceneFile> file = Error{};  ///< A failure is that of each of its runs.
 };
@@ -30,5 +34,12 @@ Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const Batc
 
 /// Loads every file that any run would, to find the scenes' digests. Gives those files' paths.
 std::vector<std::string> add_digests(BatchPlan& plan, const BatchInputs& inputs);
+
+/// Builds and steps a run on the calling thread. Nothing if `stop` is set before it ends.
+std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
+                               const std::atomic<bool>& stop);
+
+/// An error as a row's message.
+std::string error_lines(const Error& error);
 
 }  // namespace shapekit

@@ -5,13 +5,12 @@
 #include <cstdlib>
 #include <optional>
 
+#include "base/findings.h"
 #include "base/words.h"
 #include "batch/sweep.h"
 
 namespace shapekit {
 namespace {
-
-Error bad_shard(std::string message) { return {Errc::invalid_argument, std::move(message)}; }
 
 std::string_view variable(const char* name) {
     const char* value = std::getenv(name);
@@ -21,10 +20,10 @@ std::string_view variable(const char* name) {
 bool is_set(const char* name) { return !variable(name).empty(); }
 
 Result<std::uint64_t> whole_variable(const char* name) {
-    if (!is_set(name)) return bad_shard(fmt::format("{} is not set", name));
+    if (!is_set(name)) return bad_argument(fmt::format("{} is not set", name));
     const std::int64_t value = parse_integer(variable(name)).value_or(-1);
     if (value >= 0) return static_cast<std::uint64_t>(value);
-    return bad_shard(fmt::format("{} is {}, not a whole number", name, quote(variable(name))));
+    return bad_argument(fmt::format("{} is {}, not a whole number", name, quote(variable(name))));
 }
 
 Result<Shard> shard_from(const char* index_name, const char* count_name) {
@@ -33,7 +32,7 @@ Result<Shard> shard_from(const char* index_name, const char* count_name) {
     const Result<std::uint64_t> count = whole_variable(count_name);
     if (!count) return count.error();
     if (*index < *count) return Shard{*index, *count};
-    return bad_shard(
+    return bad_argument(
         fmt::format("{} is {}, which is not below {}, {}", index_name, *index, count_name, *count));
 }
 
@@ -52,7 +51,7 @@ Result<Shard> array_task() {
         if (step * (*count - 1) == span && (*id - *least) % step == 0)
             return Shard{(*id - *least) / step, *count};
     }
-    return bad_shard(
+    return bad_argument(
         fmt::format("the job array's {} indices from {} to {} are not evenly spaced; use a range, "
                     "or --shard \"$SLURM_ARRAY_TASK_ID/N\"",
                     *count, *least, *most));
@@ -63,7 +62,7 @@ Result<Shard> job_of_many() {
     if (is_set("SLURM_ARRAY_TASK_ID")) return array_task();
     if (!is_set("JOB_COMPLETION_INDEX")) return Shard{};
     if (is_set("JOB_COMPLETIONS")) return shard_from("JOB_COMPLETION_INDEX", "JOB_COMPLETIONS");
-    return bad_shard(
+    return bad_argument(
         "Kubernetes gives a pod its index but not the count; set JOB_COMPLETIONS in the "
         "container's env to the job's completions");
 }
@@ -90,7 +89,7 @@ Result<Shard> process_of_job() {
 Result<Shard> shard_from_launcher() {
     if (!is_set("OMPI_COMM_WORLD_RANK") && !is_set("SLURM_JOB_ID") && !is_set("SLURM_PROCID") &&
         !is_set("SLURM_ARRAY_TASK_ID") && !is_set("JOB_COMPLETION_INDEX")) {
-        return bad_shard(
+        return bad_argument(
             "'auto' finds no sign of mpirun, Slurm or a Kubernetes indexed job; give I/N, such as "
             "0/4");
     }
@@ -99,7 +98,7 @@ Result<Shard> shard_from_launcher() {
     const Result<Shard> process = process_of_job();
     if (!process) return process.error();
     if (job->count > most_runs / process->count)
-        return bad_shard("the launcher has more than 1 million shards");
+        return bad_argument("the launcher has more than 1 million shards");
     return Shard{job->index * process->count + process->index, job->count * process->count,
                  is_set("OMPI_COMM_WORLD_RANK")};
 }
@@ -113,11 +112,11 @@ Result<Shard> parse_shard(std::string_view text) {
     const std::int64_t count =
         slash == std::string_view::npos ? 0 : parse_integer(text.substr(slash + 1)).value_or(0);
     if (index < 0 || count < 1 || count > std::int64_t{most_runs}) {
-        return bad_shard(fmt::format("{} is neither auto nor I/N, such as 0/4, with N up to {}",
-                                     quote(text), most_runs));
+        return bad_argument(fmt::format("{} is neither auto nor I/N, such as 0/4, with N up to {}",
+                                        quote(text), most_runs));
     }
     if (index >= count) {
-        return bad_shard(
+        return bad_argument(
             fmt::format("shards count from 0, so the last of {0} is {1}/{0}", count, count - 1));
     }
     return Shard{static_cast<std::uint64_t>(index), static_cast<std::uint64_t>(count)};

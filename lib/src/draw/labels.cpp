@@ -38,13 +38,12 @@ std::optional<Vec2> Labeller::claim(Vec2 size, std::span<const Vec2> middles) {
     return std::nullopt;
 }
 
-bool Labeller::add(TextLine text, std::span<const Vec2> middles) {
+void Labeller::add(TextLine text, std::span<const Vec2> middles) {
     const auto middle = claim({text_width(text.text, text.size) + 2, text.size}, middles);
-    if (!middle) return false;
+    if (!middle) return;
     text.at = *middle + Vec2{0, 0.36 * text.size};
     text.align = TextAlign::middle;
     picture_->add(std::move(text));
-    return true;
 }
 
 void Labeller::add_name(const std::string& name, const Bounds& piece, bool may_be_beside) {

@@ -23,8 +23,8 @@ public:
     /// Keeps other bodies' names off a body that is under 60 pixels across.
     void keep_clear(const Bounds& body);
 
-    /// At the first of `middles` that is free. Says whether one was.
-    bool add(TextLine text, std::span<const Vec2> middles);
+    /// At the first of `middles` that is free. Left out if none is.
+    void add(TextLine text, std::span<const Vec2> middles);
 
     /// A body's name: on `piece` if it fits there, or else beside it if that is allowed.
     void add_name(const std::string& name, const Bounds& piece, bool may_be_beside);

@@ -197,6 +197,10 @@ void Panel::add_dots() {
     if (!dots_.pixels.empty()) picture_->add(Bitmap{box_, dots_});
 }
 
+void Panel::add_tick_label(Vec2 at, std::string text, TextAlign align) {
+    picture_->add(TextLine{at, std::move(text), tick_size, colors::muted, align, false, true});
+}
+
 void Panel::add_numbers() {
     const Bounds world = visible();
     double free_from = box_.min.x + 24;
@@ -204,25 +208,13 @@ void Panel::add_numbers() {
         const double at = to_pixels_({x, 0}).x;
         const double half = text_width(tick_text(x), tick_size) / 2;
         if (at - half < free_from || at + half > box_.max.x - 2) continue;
-        picture_->add(TextLine{{at, box_.max.y - 5},
-                               tick_text(x),
-                               tick_size,
-                               colors::muted,
-                               TextAlign::middle,
-                               false,
-                               true});
+        add_tick_label({at, box_.max.y - 5}, tick_text(x), TextAlign::middle);
         free_from = at + half + 8;
     }
     for (const double y : ticks(world.min.y, world.max.y)) {
         const double at = to_pixels_({0, y}).y;
         if (at < box_.min.y + 8 || at > box_.max.y - 18) continue;
-        picture_->add(TextLine{{box_.min.x + 5, at + 3.5},
-                               tick_text(y),
-                               tick_size,
-                               colors::muted,
-                               TextAlign::start,
-                               false,
-                               true});
+        add_tick_label({box_.min.x + 5, at + 3.5}, tick_text(y), TextAlign::start);
     }
 }
 
@@ -233,8 +225,8 @@ void Panel::finish(bool numbered) {
     picture_->add(Polyline{{start - Vec2{0, 5}, start, end, end - Vec2{0, 5}},
                            {.line = colors::muted, .width = 1.3},
                            false});
-    picture_->add(TextLine{start - Vec2{5, 0}, tick_text(step_) + (step_ == 1 ? " unit" : " units"),
-                           tick_size, colors::muted, TextAlign::end, false, true});
+    add_tick_label(start - Vec2{5, 0}, tick_text(step_) + (step_ == 1 ? " unit" : " units"),
+                   TextAlign::end);
     picture_->add(ClipRect{{{}, {picture_->width, 1e5}}});
     picture_->add(Polyline{corners(box_), {.line = colors::border}});
 }

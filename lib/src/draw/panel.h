@@ -59,6 +59,7 @@ private:
                        const PaintStyle& paint);
     void add_dot(const Bounds& bounds, Color color);
     std::vector<double> ticks(double from, double to) const;
+    void add_tick_label(Vec2 at, std::string text, TextAlign align);
     void add_numbers();
 
     Picture* picture_;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "draw/contacts.h"
+#include "draw/scene_style.h"
 
 namespace shapekit::draw {
 

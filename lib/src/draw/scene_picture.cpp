@@ -1,5 +1,3 @@
-#include "draw/scene_picture.h"
-
 #include <fmt/core.h>
 #include <shapekit/text.h>
 
@@ -7,7 +5,7 @@
 #include <set>
 
 #include "base/name_pattern.h"
-#include "draw/contacts.h"
+#include "draw/draw.h"
 #include "draw/figure.h"
 #include "draw/framing.h"
 #include "draw/labels.h"
@@ -16,7 +14,8 @@
 #include "draw/terrain.h"
 #include "geometry/vector.h"
 
-namespace shapekit::draw {
+namespace shapekit {
+namespace draw {
 namespace {
 
 constexpr std::size_t most_names = 40;  ///< Past this, only the first of each `repeat` is named.
@@ -213,14 +212,21 @@ private:
 };
 
 }  // namespace
+}  // namespace draw
 
-Result<Picture> scene_picture(const Scene& scene, SceneRun& run, const DrawOptions& options,
-                              std::optional<PlacedImage> art) {
-    const World& world = run.world();
+Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
+    using namespace draw;
+    Result<SceneRun> run = start_with_contacts(scene, options.run);
+    if (!run) return run.error();
+    Result<std::optional<PlacedImage>> decoded = placed_art(options, options.y_axis);
+    if (!decoded) return decoded.error();
+    std::optional<PlacedImage>& art = *decoded;
+
+    const World& world = run->world();
     const std::uint64_t step = options.step;
     const std::vector<DrawnBody> bodies = drawn_bodies(scene);
     Framing framing(scene, bodies, world);
-    if (const Result<void> ran = run.advance_to(step); !ran) return ran.error();
+    if (const Result<void> ran = run->advance_to(step); !ran) return ran.error();
     const std::vector<Particle> particles = world.particles();
     framing.include(world, particles);
     std::vector<ContactMarker> contacts = contacts_of(scene, world);
@@ -247,7 +253,7 @@ Result<Picture> scene_picture(const Scene& scene, SceneRun& run, const DrawOptio
     painter.add_names(labels);
     panel.finish(true);
     painter.add_legend(layout);
-    return std::move(layout).finish();
+    return encode(std::move(layout).finish(), options.format);
 }
 
-}  // namespace shapekit::draw
+}  // namespace shapekit

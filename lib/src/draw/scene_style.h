@@ -8,7 +8,7 @@
 
 #include "draw/picture.h"
 
-// The styles of a scene's parts, which pictures and the playback page share.
+// A scene's bodies and contacts, as pictures and the playback page both show them.
 
 namespace shapekit::draw {
 
@@ -49,5 +49,18 @@ struct DrawnBody {
 
 /// In the order of the scene's bodies.
 std::vector<DrawnBody> drawn_bodies(const Scene& scene);
+
+/// One point and normal for a pair that touches.
+struct ContactMarker {
+    Vec2 point;
+    Vec2 normal;  ///< Unit; zero for a sensor's, and for one that points out of the map view.
+    bool begins = false;
+};
+
+/// Those of the last step of a world that gives persist events. Before the first step, the
+/// contacts that `shapekit collide` finds in the scene.
+std::vector<ContactMarker> contacts_of(const Scene& scene, const World& world);
+
+ContactMarker contact_of(const Event& event);
 
 }  // namespace shapekit::draw

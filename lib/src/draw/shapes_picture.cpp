@@ -1,17 +1,18 @@
-#include "draw/shapes_picture.h"
-
 #include <fmt/core.h>
 #include <shapekit/text.h>
 
 #include <algorithm>
 #include <numeric>
 
+#include "base/findings.h"
 #include "draw/body_painter.h"
+#include "draw/draw.h"
 #include "draw/figure.h"
 #include "draw/symbols.h"
 #include "geometry/vector.h"
 
-namespace shapekit::draw {
+namespace shapekit {
+namespace draw {
 namespace {
 
 constexpr std::size_t most_listed = 40;
@@ -26,6 +27,13 @@ Bounds extent_of_body(const AssetBody& body) {
         if (const std::optional<Piece> figure = figure_of(shape))
             bounds = merged(bounds, bounds_of(*figure, place));
     }
+    return bounds;
+}
+
+/// Of all the shapes that can be drawn, at their bodies' poses. Empty if there are none.
+Bounds extent_of(const Asset& asset) {
+    Bounds bounds = no_bounds;
+    for (const AssetBody& body : asset.bodies) bounds = merged(bounds, extent_of_body(body));
     return bounds;
 }
 
@@ -161,14 +169,7 @@ void choose_for_sheet(std::vector<std::size_t>& bodies, const BodyPainter& paint
     std::ranges::sort(bodies);
 }
 
-}  // namespace
-
-Bounds extent_of(const Asset& asset) {
-    Bounds bounds = no_bounds;
-    for (const AssetBody& body : asset.bodies) bounds = merged(bounds, extent_of_body(body));
-    return bounds;
-}
-
+/// There must be a body.
 Picture shapes_picture(const Inspection& file, const DrawOptions& options,
                        std::optional<PlacedImage> art) {
     const Asset& asset = file.asset;
@@ -192,4 +193,50 @@ Picture shapes_picture(const Inspection& file, const DrawOptions& options,
     return std::move(layout).finish();
 }
 
-}  // namespace shapekit::draw
+/// What `inspect` gives always passes. A caller may have edited it since.
+Result<void> check_indices(const Inspection& file) {
+    const std::vector<AssetBody>& bodies = file.asset.bodies;
+    for (const AssetBody& body : bodies) {
+        if (!body.shape_materials.empty() && body.shape_materials.size() != body.shapes.size())
+            return bad_argument("shape_materials needs one entry for each shape");
+    }
+    for (const auto& [finding, site] : file.flaws) {
+        if (site &&
+            (site->body >= bodies.size() || site->shape >= bodies[site->body].shapes.size()))
+            return bad_argument("a finding's site is not a shape of the asset");
+    }
+    return {};
+}
+
+bool hardly_overlap(const Bounds& a, const Bounds& b) {
+    return span_of(common_part(a, b)) <= 0.1 * std::max(span_of(a), span_of(b));
+}
+
+}  // namespace
+}  // namespace draw
+
+Result<Drawing> draw_shapes(const Inspection& file, const DrawOptions& options) {
+    using namespace draw;
+    if (const Result<void> valid = check_indices(file); !valid) return valid.error();
+    if (options.layout == BodyLayout::sheet && (options.region || options.art))
+        return bad_argument("a sheet takes neither a region nor art");
+    const Bounds extent = extent_of(file.asset);
+    if (is_empty(extent)) {
+        return Error{Errc::invalid_input,
+                     fmt::format("{} has no shape that can be drawn",
+                                 options.title.empty() ? "the asset" : options.title)};
+    }
+    Result<std::optional<PlacedImage>> decoded = placed_art(options, file.asset.y_axis);
+    if (!decoded) return decoded.error();
+    std::optional<PlacedImage>& art = *decoded;
+    const bool is_misplaced = art && hardly_overlap(extent, art->box);
+    Result<Drawing> drawing = encode(shapes_picture(file, options, std::move(art)), options.format);
+    if (drawing && is_misplaced) {
+        drawing->warnings.emplace_back(
+            "the shapes and the image hardly meet; give the --scale and --y-axis that convert was "
+            "given");
+    }
+    return drawing;
+}
+
+}  // namespace shapekit

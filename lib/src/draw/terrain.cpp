@@ -4,25 +4,14 @@
 
 #include "draw/scene_style.h"
 #include "geometry/vector.h"
+#include "world/ground.h"
+#include "world/terrain_line.h"
 
 namespace shapekit::draw {
 namespace {
 
 constexpr double relief_pixels = 600;  ///< Along the longer side.
 constexpr Color high_ground = rgb(0xc4b083);
-
-/// Bilinear, at a place that is counted in cells from the first sample of the first row.
-double height_in(const HeightMap& map, Vec2 place) {
-    const std::size_t rows = map.heights.size() / map.columns;
-    const double x = std::clamp(place.x, 0.0, static_cast<double>(map.columns - 1));
-    const double y = std::clamp(place.y, 0.0, static_cast<double>(rows - 1));
-    const auto along = [&](double row) {
-        const double* heights = &map.heights[static_cast<std::size_t>(row) * map.columns];
-        return std::lerp(heights[static_cast<std::size_t>(x)],
-                         heights[static_cast<std::size_t>(std::ceil(x))], x - std::floor(x));
-    };
-    return std::lerp(along(std::floor(y)), along(std::ceil(y)), y - std::floor(y));
-}
 
 }  // namespace
 
@@ -39,8 +28,7 @@ Bounds terrain_bounds(const Terrain& terrain) {
 std::vector<Vec2> terrain_outline(const WorldSettings& settings) {
     std::vector<Vec2> outline = settings.terrain.points;
     if (outline.empty()) return outline;
-    const Bounds line = terrain_bounds(settings.terrain);
-    const double bottom = line.min.y - std::max(100 * settings.units_per_meter, span_of(line));
+    const double bottom = terrain_bounds(settings.terrain).min.y - terrain_depth(settings);
     outline.insert(outline.end(), {{outline.back().x, bottom}, {outline.front().x, bottom}});
     return outline;
 }
@@ -56,23 +44,24 @@ std::optional<ShadedRelief> relief_of(const HeightMap& map, YAxis y_axis) {
     const Vec2 cells{static_cast<double>(map.columns), static_cast<double>(rows)};
     const Vec2 ideal = cells * (relief_pixels / std::max(cells.x, cells.y));
     const Vec2 size{std::ceil(ideal.x), std::ceil(ideal.y)};
-    const Vec2 pixel{cells.x / size.x, cells.y / size.y};
+    const Vec2 pixel = map.cell * Vec2{cells.x / size.x, cells.y / size.y};
     const Vec2 corner = map.origin - Vec2{map.cell, map.cell} / 2;
     ShadedRelief relief{{{static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y)},
                          {corner, corner + map.cell * cells}},
                         nice_step(range / 5)};
+    const Ground ground(map, 0);
     ColorImage& image = relief.placed.image;
     const Color contour = style_of(StyleId::terrain).paint.line;
     for (std::size_t y = 0; y < image.height; ++y) {
-        const auto row = static_cast<double>(y_axis == YAxis::up ? y : image.height - 1 - y);
+        const auto row = static_cast<double>(y_axis == YAxis::up ? image.height - 1 - y : y);
         for (std::size_t x = 0; x < image.width; ++x) {
-            const Vec2 at{(static_cast<double>(x) + 0.5) * pixel.x - 0.5,
-                          (row + 0.5) * pixel.y - 0.5};
+            const Vec2 at =
+                corner + Vec2{(static_cast<double>(x) + 0.5) * pixel.x, (row + 0.5) * pixel.y};
             const auto rise = [&](Vec2 by) {
-                return height_in(map, at + by / 2) - height_in(map, at - by / 2);
+                return ground.height(at + by / 2) - ground.height(at - by / 2);
             };
-            const double above = height_in(map, at) - lowest;
-            const double slope = length({rise({pixel.x, 0}), rise({0, pixel.y})});
+            const double above = ground.height(at) - lowest;
+            const double slope = length(Vec2{rise({pixel.x, 0}), rise({0, pixel.y})});
             // Contours lie at odd multiples of half the interval, which a plateau seldom does.
             const double off =
                 std::abs(std::remainder(above - relief.interval / 2, relief.interval));

@@ -12,7 +12,7 @@ namespace shapekit::draw {
 /// Of the side view's line, or of the map view's height samples. Empty if there are none.
 Bounds terrain_bounds(const Terrain& terrain);
 
-/// The side view's line, closed at least 100 m below its lowest point; empty if there is none.
+/// The side view's line, closed as deep as it is solid; empty if there is none.
 std::vector<Vec2> terrain_outline(const WorldSettings& settings);
 
 /// The ground of the map view: darker where it is higher, with contour lines.

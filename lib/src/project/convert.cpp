@@ -1,24 +1,61 @@
+#include <fmt/core.h>
 #include <shapekit/convert.h>
 #include <shapekit/scene.h>
-#include <shapekit/text.h>
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <unordered_map>
 
 #include "base/files.h"
+#include "base/findings.h"
+#include "base/unicode.h"
+#include "base/words.h"
 #include "base/workers.h"
 #include "formats/format.h"
 #include "project/convert_inputs.h"
 #include "project/depfile.h"
-#include "project/folder_names.h"
 
 namespace shapekit {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::string safe_name(std::string_view name) {
+    constexpr std::size_t longest = 200;  // Leaves room for a number and an extension.
+    std::string safe = terminal_text(name);
+    for (char& c : safe) {
+        if (std::string_view(R"(/\:*?"<>|)").find(c) != std::string_view::npos) c = '_';
+    }
+    for (std::size_t i = 0; i < safe.size() && (safe[i] == '.' || safe[i] == '-'); ++i)
+        safe[i] = '_';
+    std::size_t size = std::min(safe.size(), longest);
+    while (size < safe.size() && continues_character(safe[size])) --size;
+    return safe.substr(0, size);
+}
+
+/// Gives each name a file of its own inside one folder, whatever the name holds.
+class FolderNames {
+public:
+    FolderNames(std::string folder, std::string_view extension)
+        : folder_(std::move(folder)), extension_(extension) {
+        if (!folder_.ends_with('/')) folder_ += '/';
+    }
+
+    std::string path_for(std::string_view name) {
+        const std::string base = safe_name(name);
+        std::string stem = base;
+        while (!taken_.try_emplace(lower_case(stem), 1).second)
+            stem = fmt::format("{}-{}", base, ++taken_[lower_case(base)]);
+        return fmt::format("{}{}{}", folder_, stem, extension_);
+    }
+
+private:
+    std::string folder_;
+    std::string_view extension_;
+    /// In lower case, since some file systems ignore case; with the last number added to each.
+    std::unordered_map<std::string, std::size_t> taken_;
+};
 
 /// A file to write, and what goes in it.
 struct OutputAsset {
@@ -27,8 +64,6 @@ struct OutputAsset {
     std::vector<std::string> origins;  ///< The inputs that it is made from.
     Result<Written> written = Written{};
 };
-
-Error refusal(std::string message) { return {Errc::invalid_argument, std::move(message)}; }
 
 /// The format with the longest extension that fits. Plain .json and .yaml are shapekit's own.
 Result<FormatInfo> format_for(const std::string& path) {
@@ -46,7 +81,7 @@ Result<FormatInfo> format_for(const std::string& path) {
         longest = std::max(longest, end.size());
     }
     if (best) return *best;
-    return refusal(
+    return bad_argument(
         fmt::format("cannot tell a format from the name {}; end it with {}, or with / for a "
                     "folder, or give --to",
                     quote(path), listed(endings)));
@@ -104,7 +139,7 @@ private:
     Result<void> plan(std::span<const std::string> paths) {
         if (Result<void> chosen = choose_format(); !chosen) return chosen;
         if (options_.output == "-" && !options_.depfile.empty())
-            return refusal("--depfile needs an output file");
+            return bad_argument("--depfile needs an output file");
         ConvertInputs read = read_convert_inputs(paths, projects_, options_, to_, result_);
         if (!result_.errors.empty()) return {};
         Result<std::vector<OutputAsset>> outputs = arrange(read.inputs);
@@ -120,7 +155,7 @@ private:
 
     Result<void> choose_format() {
         const std::string& output = options_.output;
-        if (output.empty()) return refusal("no output was given");
+        if (output.empty()) return bad_argument("no output was given");
         if (options_.format.empty()) {
             const Result<FormatInfo> format =
                 format_for(to_folder_ || output == "-" ? ".shape" : output);
@@ -133,7 +168,7 @@ private:
             to_ = *std::ranges::find(all, (*format)->info.name, &FormatInfo::name);
         }
         if (to_folder_ || !is_scene({}, output) || is_scene({}, to_.extension)) return {};
-        return refusal(fmt::format(
+        return bad_argument(fmt::format(
             "{} is the name of a scene, and the format is {}; end it with {}, or with .scene.yaml",
             quote(output), to_.name, to_.extension));
     }
@@ -146,7 +181,7 @@ private:
         std::map<std::string, const ConvertInput*> sources;
         for (ConvertInput& input : inputs) {
             if (input.asset.y_axis != all.y_axis)
-                return refusal(
+                return bad_argument(
                     fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
                                 first.path, input.path));
             all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
@@ -178,7 +213,7 @@ private:
             return spread_out({&one, 1});
         }
         if (!to_.many_bodies && all->bodies.size() > 1) {
-            return refusal(
+            return bad_argument(
                 fmt::format("a {} file holds one body, and there are {}; write to a folder (-o "
                             "DIR/), or use --body or --merge",
                             to_.extension, all->bodies.size()));
@@ -224,7 +259,7 @@ private:
         for (const OutputAsset& output : outputs) {
             if (!output.written) return output.written.error();
             if (replaces_an_original(output, read)) {
-                return refusal(fmt::format(
+                return bad_argument(fmt::format(
                     "the output would replace {}, and keep only shapes; write it elsewhere",
                     quote(output.path)));
             }
@@ -284,9 +319,9 @@ private:
 
 }  // namespace
 
-Conversion plan_conversion(std::span<const std::string> inputs, Projects& projects,
+Conversion plan_conversion(std::span<const std::string> paths, Projects& projects,
                            const ConvertOptions& options) {
-    return Converter(projects, options).run(inputs);
+    return Converter(projects, options).run(paths);
 }
 
 Result<void> write_conversion(const Conversion& conversion) {

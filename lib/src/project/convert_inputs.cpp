@@ -10,7 +10,6 @@
 #include "base/workers.h"
 #include "formats/format.h"
 #include "project/inputs.h"
-#include "project/search.h"
 
 namespace shapekit {
 namespace {
@@ -115,17 +114,14 @@ private:
 
     Result<void> search(const std::string& folder) {
         Result<std::vector<std::string>> found =
-            projects_.search(folder, input_endings(options_.load.format));
+            search_folder(folder, input_endings(options_.load.format), projects_);
         if (!found) return found.error();
-        if (found->empty())
-            return Error{Errc::invalid_argument, "no shape file was found in " + folder};
+        if (found->empty()) return bad_argument("no shape file was found in " + folder);
         drop_outputs(*found, folder);
         if (found->empty())
-            return Error{
-                Errc::invalid_argument,
-                fmt::format(
-                    "every shape file in {} is where the output goes; choose another -o or --to",
-                    folder)};
+            return bad_argument(fmt::format(
+                "every shape file in {} is where the output goes; choose another -o or --to",
+                folder));
         if (const std::size_t pictures = drop_artwork(*found); pictures > 0)
             said_.notes.push_back(fmt::format("passed over {} beside shapes of the same name",
                                               counted(pictures, "picture")));

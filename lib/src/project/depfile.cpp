@@ -13,6 +13,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "base/findings.h"
 #include "base/glob.h"
 
 namespace shapekit {
@@ -85,10 +86,10 @@ Result<Depfile> make_depfile(std::span<const std::string> targets,
         const std::string& path = paths[i];
         const bool is_target = i < targets.size();
         if (path.ends_with(')')) {
-            return Error{Errc::invalid_argument,
-                         fmt::format("a depfile cannot name {}: Make takes a name that ends in ')' "
-                                     "for a member of an archive; rename it",
-                                     quote(path))};
+            return bad_argument(
+                fmt::format("a depfile cannot name {}: Make takes a name that ends in ')' "
+                            "for a member of an archive; rename it",
+                            quote(path)));
         }
         if (depfile.warning.empty() && !ninja_can_read(path, is_target))
             depfile.warning =

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "base/files.h"
-#include "project/search.h"
+#include "project/inputs.h"
 
 namespace shapekit {
 namespace {

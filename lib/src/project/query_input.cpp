@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/findings.h"
 #include "base/unicode.h"
 #include "geometry/vector.h"
 
@@ -16,8 +17,7 @@ Vec2 at_pose(Vec2 point, const Pose& pose) {
 Result<FileColliders> scene_colliders(std::string content, const std::string& name,
                                       const ColliderOptions& options) {
     if (options.at != Pose{} || !options.load.body.empty())
-        return Error{Errc::invalid_argument,
-                     name + " is a scene, and --at and --body are for shape files"};
+        return bad_argument(name + " is a scene, and --at and --body are for shape files");
     const Result<SceneFile> parsed = SceneFile::parse(std::move(content), name, options.load.check);
     if (!parsed) return parsed.error();
     const Result<Scene> scene = parsed->build();

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/files.h"
-#include "project/search.h"
+#include "project/inputs.h"
 
 namespace shapekit {
 namespace {

@@ -10,7 +10,6 @@
 #include "project/diff.h"
 #include "project/inputs.h"
 #include "project/referenced_files.h"
-#include "project/search.h"
 
 namespace shapekit {
 namespace {
@@ -57,7 +56,7 @@ private:
         Endings endings = shape_endings();
         endings.emplace_back(".shape.yml");
         std::ranges::copy(scene_endings(), std::back_inserter(endings));
-        const Result<std::vector<std::string>> files = projects_.search(path, endings);
+        const Result<std::vector<std::string>> files = search_folder(path, endings, projects_);
         if (!files) return files.error();
         for (const std::string& file : *files) {
             if (Result<void> added = add_file(file); !added) return added;
@@ -109,7 +108,7 @@ private:
             if (findings) {
                 file.findings = *std::move(findings);
             } else if (findings.error().findings.empty()) {
-                file.failure = findings.error();
+                file.error = findings.error();
             } else {
                 file.findings = findings.error().findings;
             }
@@ -132,7 +131,7 @@ private:
         if (findings && options_.fix != FixMode::none &&
             std::ranges::any_of(*findings, &Finding::fixable)) {
             if (const Result<void> fixed = fix(file, content, *task.check, *findings); !fixed)
-                file.failure = fixed.error();
+                file.error = fixed.error();
         }
         return findings;
     }

@@ -44,8 +44,6 @@ public:
                          timing->step_seconds));
     }
 
-    void abandon(std::string_view /*cause*/) override {}
-
 private:
     const World& world_;
     RunFacts facts_;

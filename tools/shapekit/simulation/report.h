@@ -46,7 +46,7 @@ public:
     virtual void finish(const RunEnding& ending) = 0;
 
     /// Ends the output in good form, without a result.
-    virtual void abandon(std::string_view cause) = 0;
+    virtual void abandon(std::string_view /*cause*/) {}
 };
 
 /// `world` must outlive the report.

@@ -88,8 +88,6 @@ public:
                           timing->load_seconds, timing->step_seconds));
     }
 
-    void abandon(std::string_view /*cause*/) override {}
-
 private:
     double seconds(std::uint64_t step) const { return static_cast<double>(step) / facts_.rate; }
     std::size_t event_width() const { return facts_.has_persist ? 7 : 5; }

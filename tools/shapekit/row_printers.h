@@ -3,9 +3,6 @@
 #include <shapekit/batch.h>
 
 #include <memory>
-#include <string>
-#include <string_view>
-#include <vector>
 
 #include "options.h"
 
@@ -38,21 +35,7 @@ public:
 /// `plan` must outlive the printer.
 using MakePrinter = std::unique_ptr<RowPrinter> (*)(const BatchPlan& plan);
 
-std::unique_ptr<RowPrinter> text_printer(const BatchPlan& plan);
-std::unique_ptr<RowPrinter> json_lines_printer(const BatchPlan& plan);
-std::unique_ptr<RowPrinter> csv_printer(const BatchPlan& plan);
-std::unique_ptr<RowPrinter> junit_printer(const BatchPlan& plan);
-
-/// Adds `--format`.
+/// Adds `--format`, and sets `make` to the default.
 void describe_format(Options& options, MakePrinter& make);
-
-/// The scene and its values, as in "a.scene.yaml seed=1".
-std::string title_of(const BatchPlan& plan, const BatchRow& row);
-
-/// The lines of a row's message, and then the command that repeats it. None if it passed.
-std::vector<std::string> details_of(const BatchRow& row);
-
-/// The state hash in hexadecimal; empty after an error.
-std::string hash_of(const BatchRow& row);
 
 }  // namespace shapekit::tool
