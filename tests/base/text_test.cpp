@@ -1,9 +1,10 @@
+#include <shapekit/text.h>
+
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <random>
 
-#include "base/escape.h"
 #include "base/files.h"
 #include "base/numbers.h"
 #include "base/source.h"

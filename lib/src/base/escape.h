@@ -1,3 +1,0 @@
-#pragma once
-
-#include <shapekit/text.h>
