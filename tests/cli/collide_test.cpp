@@ -43,6 +43,10 @@ public:
 
     Outcome run(Words words, const std::string& input = {}) const {
         words.insert(words.begin(), "collide");
+        return run_command(words, input);
+    }
+
+    Outcome run_command(const Words& words, const std::string& input = {}) const {
         return run_tool(words, {.input = input, .folder = folder_.path()});
     }
 
@@ -187,6 +191,25 @@ bodies:
     CHECK(project.report({"level.yaml", "--timing"})["timing"]["collide_seconds"] > 0);
     CHECK(project.run({"level.yaml", "ball.shape"}).code == 2);
     CHECK(project.run({"level.yaml", "--at", "1,1"}).code == 2);
+}
+
+TEST_CASE("collide and simulate give the terrain one depth", "[collide]") {
+    // The terrain ends 100 m, here 200 units, below its line.
+    const auto [y, touches] = GENERATE(table<int, bool>({{-199, true}, {-202, false}}));
+    CAPTURE(y);
+    const std::string scene = R"(version: 1
+units_per_meter: 2
+gravity: [0, 0]
+steps: 1
+shapes: {ball: {text: circle 0.5 0 0}}
+terrain: {points: [[-5, 0], [5, 0]]}
+expect: [{touch: [ball, terrain]}]
+bodies: [{name: ball, shape: ball, position: [0, )" +
+                              std::to_string(y) + "]}]";
+    const Project project;
+    project.write("deep.yaml", scene);
+    CHECK(project.pairs({"deep.yaml"}) == (touches ? Words{"terrain+ball"} : Words{}));
+    CHECK(project.run_command({"simulate", "deep.yaml"}).code == (touches ? 0 : 1));
 }
 
 TEST_CASE("collide in the map view needs heights to overlap", "[collide]") {

@@ -1,7 +1,8 @@
 #include <shapekit/query_input.h>
 #include <shapekit/scene.h>
 
-#include "geometry/vector.h"
+#include <algorithm>
+
 #include "world/terrain_line.h"
 
 namespace shapekit {
@@ -13,15 +14,6 @@ struct Reach {
     double bottom = 0;
     double top = 0;
 };
-
-/// The terrain, deep enough that nothing in the scene is below it, or nearer its bottom than its
-/// top.
-Result<Compound> terrain_under(const SceneColliders& bodies, std::span<const Vec2> line) {
-    Bounds all = no_bounds;
-    for (const Vec2 point : line) all = merged(all, point);
-    for (const Collider& body : bodies.colliders) all = merged(all, body.shape.bounds(body.pose));
-    return solid_below(line, 2 * length(all.max - all.min));
-}
 
 }  // namespace
 
@@ -49,7 +41,7 @@ Result<SceneColliders> colliders_of(const Scene& scene, PairChoice choice) {
             reaches[id].top += reaches[id].bottom;
         }
     } else if (!scene.settings().terrain.points.empty()) {
-        const Result<Compound> terrain = terrain_under(result, scene.settings().terrain.points);
+        const Result<Compound> terrain = terrain_solid(scene.settings());
         if (!terrain) return terrain.error();
         result.colliders.insert(result.colliders.begin(), {*terrain, {}, !all});
         result.names.insert(result.names.begin(), "terrain");
