@@ -1,7 +1,5 @@
 #include "check/allowances.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/words.h"

@@ -10,11 +10,10 @@
 
 #include "geometry/vector.h"
 #include "polygon/predicates.h"
+#include "polygon/region.h"
 
 namespace shapekit {
 namespace {
-
-bool before(Vec2 a, Vec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 
 struct Edge {
     Vec2 left;
@@ -26,7 +25,7 @@ struct Edge {
 struct Below {
     bool operator()(const Edge& a, const Edge& b) const {
         if (a.left == b.left) return orientation(a.left, a.right, b.right) > 0;
-        if (before(a.left, b.left)) return orientation(a.left, a.right, b.left) > 0;
+        if (comes_first(a.left, b.left)) return orientation(a.left, a.right, b.left) > 0;
         return orientation(b.left, b.right, a.left) < 0;
     }
 };
@@ -39,7 +38,7 @@ public:
     std::optional<EdgePair> run() {
         std::vector<std::size_t> order(ring_.size());
         std::iota(order.begin(), order.end(), std::size_t{0});
-        std::ranges::stable_sort(order, before, [&](std::size_t i) { return ring_[i]; });
+        std::ranges::stable_sort(order, comes_first, [&](std::size_t i) { return ring_[i]; });
         for (std::size_t i = 1; i < order.size(); ++i) {
             if (ring_[order[i - 1]] == ring_[order[i]]) return EdgePair{order[i - 1], order[i]};
         }
@@ -55,7 +54,7 @@ private:
     Edge edge(std::size_t index) const {
         const Vec2 a = ring_[index];
         const Vec2 b = ring_[next(index)];
-        return before(a, b) ? Edge{a, b, index} : Edge{b, a, index};
+        return comes_first(a, b) ? Edge{a, b, index} : Edge{b, a, index};
     }
 
     void visit(std::size_t vertex) {

@@ -1,7 +1,5 @@
 #include "formats/format.h"
 
-#include <shapekit/asset.h>
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +10,6 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/unicode.h"
-#include "base/words.h"
 #include "formats/foreign.h"
 #include "formats/import/xml.h"
 #include "formats/materials.h"

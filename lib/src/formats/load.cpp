@@ -8,7 +8,6 @@
 
 #include "base/files.h"
 #include "base/findings.h"
-#include "base/words.h"
 #include "check/repair.h"
 #include "check/screen.h"
 #include "formats/format.h"

@@ -82,19 +82,15 @@ std::vector<std::uint16_t> mean_levels(std::span<const png_byte> samples, std::s
     return levels;
 }
 
-Error corrupt_image(const Codec& codec, const std::string& name) {
-    return failure(error_at(Rule::corrupt, {name}, "the image cannot be read: " + codec.error(),
-                            "save it again as a PNG"));
-}
-
-struct ImageSize {
-    std::size_t width = 0;
-    std::size_t height = 0;
-};
-
-/// Reads up to the pixels. `bytes` must outlive the codec's use of it.
-Result<ImageSize> read_header(Codec& codec, std::string_view& bytes, const std::string& name) {
-    ImageSize size;
+/// Checks the header, and has `read` fill in an image of that size. `read` is for `Codec::attempt`.
+template <class Image, class Read>
+Result<Image> decode_png(std::string_view bytes, const std::string& name, const Read& read) {
+    Codec codec(Codec::Mode::read);
+    const auto corrupt = [&] {
+        return failure(error_at(Rule::corrupt, {name}, "the image cannot be read: " + codec.error(),
+                                "save it again as a PNG"));
+    };
+    Image image;
     const bool has_header = codec.attempt([&](png_structp png, png_infop info) {
         png_set_read_fn(png, &bytes, read_bytes);
         // Skips all but the picture, since compressed text could unpack to gigabytes.
@@ -102,19 +98,21 @@ Result<ImageSize> read_header(Codec& codec, std::string_view& bytes, const std::
         // Or else a damaged list of transparent colours would pass for none.
         png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
         png_read_info(png, info);
-        size = {png_get_image_width(png, info), png_get_image_height(png, info)};
+        image = {png_get_image_width(png, info), png_get_image_height(png, info)};
     });
-    if (!has_header) return corrupt_image(codec, name);
-    if (size.width * size.height > limits::cells) {
+    if (!has_header) return corrupt();
+    if (image.width * image.height > limits::cells) {
         return failure(error_at(Rule::limit, {name},
                                 fmt::format("the image is {} by {}, over the limit of 2^26 pixels",
-                                            size.width, size.height)));
+                                            image.width, image.height)));
     }
     // Deflate packs at most 1032 to 1, so a false header need not cost any memory.
-    if (size.width * size.height / 8 > 1032 * bytes.size()) {
+    if (image.width * image.height / 8 > 1032 * bytes.size()) {
         return failure(error_at(Rule::corrupt, {name}, "the image is cut short"));
     }
-    return size;
+    if (!codec.attempt([&](png_structp png, png_infop info) { read(png, info, image); }))
+        return corrupt();
+    return image;
 }
 
 /// Reads all the pixels, under the transforms that are set. It is for `Codec::attempt`.
@@ -151,12 +149,9 @@ Result<std::string> encode_png(std::span<const std::uint8_t> pixels, std::size_t
 }  // namespace
 
 Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& name) {
-    Codec codec(Codec::Mode::read);
-    const Result<ImageSize> size = read_header(codec, bytes, name);
-    if (!size) return size.error();
-    AlphaMask mask{size->width, std::vector<std::uint8_t>(size->width * size->height)};
     std::vector<png_byte> row;
-    const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
+    const auto read = [&](png_structp png, png_infop info, AlphaMask& mask) {
+        mask.solid.resize(mask.width * mask.height);
         png_set_expand(png);
         png_set_strip_16(png);
         const int passes = png_set_interlace_handling(png);
@@ -164,52 +159,39 @@ Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& na
         const std::size_t channels = png_get_channels(png, info);
         mask.has_alpha = channels % 2 == 0;
         row.resize(png_get_rowbytes(png, info));
-        for (std::size_t i = 0; i < passes * size->height; ++i) {
+        for (std::size_t i = 0; i < passes * mask.height; ++i) {
             // A pass leaves the pixels of the others as they are here: clear.
             std::ranges::fill(row, 0);
             png_read_row(png, row.data(), nullptr);
-            const auto solid = std::span(mask.solid).subspan(i % size->height * mask.width);
+            const auto solid = std::span(mask.solid).subspan(i % mask.height * mask.width);
             for (std::size_t x = 0; x < mask.width; ++x)
                 solid[x] |= mask.has_alpha ? row[(x + 1) * channels - 1] / 128 : 1;
         }
         png_read_end(png, nullptr);
-    });
-    if (!has_pixels) return corrupt_image(codec, name);
-    return mask;
+    };
+    return decode_png<AlphaMask>(bytes, name, read);
 }
 
 Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& name) {
-    Codec codec(Codec::Mode::read);
-    const Result<ImageSize> size = read_header(codec, bytes, name);
-    if (!size) return size.error();
-    GreyImage image{size->width, size->height};
-    std::size_t channels = 1;
     std::vector<png_byte> samples;
-    const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
+    const auto read = [&](png_structp png, png_infop info, GreyImage& image) {
         png_set_expand_16(png);
         png_set_strip_alpha(png);
         read_samples(png, info, samples);
-        channels = png_get_channels(png, info);
-    });
-    if (!has_pixels) return corrupt_image(codec, name);
-    image.levels = mean_levels(samples, channels);
-    return image;
+        image.levels = mean_levels(samples, png_get_channels(png, info));
+    };
+    return decode_png<GreyImage>(bytes, name, read);
 }
 
 Result<ColorImage> decode_color_png(std::string_view bytes, const std::string& name) {
-    Codec codec(Codec::Mode::read);
-    const Result<ImageSize> size = read_header(codec, bytes, name);
-    if (!size) return size.error();
-    ColorImage image{size->width, size->height};
-    const bool has_pixels = codec.attempt([&](png_structp png, png_infop info) {
+    const auto read = [](png_structp png, png_infop info, ColorImage& image) {
         png_set_expand(png);
         png_set_strip_16(png);
         png_set_gray_to_rgb(png);
         png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
         read_samples(png, info, image.pixels);
-    });
-    if (!has_pixels) return corrupt_image(codec, name);
-    return image;
+    };
+    return decode_png<ColorImage>(bytes, name, read);
 }
 
 Result<std::string> encode_color_png(const ColorImage& image) {

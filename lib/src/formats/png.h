@@ -27,6 +27,7 @@ Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& nam
 /// Which pixels have an alpha of half or more.
 struct AlphaMask {
     std::size_t width = 0;
+    std::size_t height = 0;
     std::vector<std::uint8_t> solid;  ///< Row after row, from the top.
     bool has_alpha = false;           ///< A channel, or transparent colours.
 };

@@ -9,8 +9,6 @@
 namespace shapekit {
 namespace {
 
-using namespace std::string_view_literals;
-
 class QueryReader {
 public:
     QueryReader(const Document& document, const CheckOptions& check)
@@ -33,11 +31,10 @@ public:
 
 private:
     Query::Side side(Node node) {
-        static constexpr std::array keys{"text"sv, "position"sv, "angle"sv, "name"sv};
         Query::Side result{std::string(node.name())};
         if (node.is_scalar()) {
             result.shape = shape(node);
-        } else if (reader_.map(node, keys)) {
+        } else if (reader_.map(node, words("text", "position", "angle", "name"))) {
             result.shape = shape(reader_.required(node, "text"));
             result.pose = {reader_.vector(node["position"]).value_or(Vec2{}),
                            reader_.number(node["angle"]).value_or(0)};

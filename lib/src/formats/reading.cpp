@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/findings.h"
-#include "base/words.h"
 
 namespace shapekit {
 namespace {

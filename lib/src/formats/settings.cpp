@@ -10,10 +10,10 @@
 namespace shapekit {
 namespace {
 
-constexpr auto settings_keys = std::to_array<std::string_view>(
-    {"y_axis", "max_vertices", "target", "scale", "exclude", "rules"});
-constexpr auto targets = std::to_array<std::string_view>({"none", "box2d"});
-constexpr auto severities = std::to_array<std::string_view>({"off", "warning", "error"});
+constexpr auto settings_keys =
+    words("y_axis", "max_vertices", "target", "scale", "exclude", "rules");
+constexpr auto targets = words("none", "box2d");
+constexpr auto severities = words("off", "warning", "error");
 
 void read_patterns(DocumentReader& reader, Node node, std::vector<std::string>& patterns) {
     if (node.is_scalar()) {
@@ -29,8 +29,7 @@ void read_patterns(DocumentReader& reader, Node node, std::vector<std::string>& 
 std::optional<Severity> read_severity(DocumentReader& reader, Node node) {
     // Tools that follow YAML 1.1 save `off` as `false`.
     if (equal_ignoring_case(node.text(), "false")) return Severity::off;
-    const std::optional<std::size_t> index = reader.choice(node, severities);
-    return index ? std::optional{static_cast<Severity>(*index)} : std::nullopt;
+    return reader.choice<Severity>(node, severities);
 }
 
 void read_rules(DocumentReader& reader, Node node, std::map<Rule, Severity>& chosen) {
@@ -65,12 +64,10 @@ Result<Settings> load_settings(const std::string& path) {
     Settings settings;
     CheckOptions& check = settings.check;
     reader.map(root, settings_keys);
-    if (const auto axis = reader.choice(root["y_axis"], y_axis_words))
-        check.y_axis = static_cast<YAxis>(*axis);
-    if (const auto most =
-            reader.integer(root["max_vertices"], least_max_vertices, greatest_max_vertices))
-        check.max_vertices = static_cast<int>(*most);
-    check.target = static_cast<Target>(reader.choice(root["target"], targets).value_or(0));
+    check.y_axis = reader.choice<YAxis>(root["y_axis"], y_axis_words);
+    check.max_vertices =
+        reader.integer(root["max_vertices"], least_max_vertices, greatest_max_vertices);
+    check.target = reader.choice<Target>(root["target"], targets).value_or(Target::none);
     check.target_scale = reader.number(root["scale"], above_zero).value_or(1);
     read_patterns(reader, root["exclude"], settings.exclude);
     read_rules(reader, root["rules"], check.severities);

@@ -1,7 +1,6 @@
 #include <shapekit/check.h>
 
 #include "base/files.h"
-#include "base/findings.h"
 #include "formats/format.h"
 #include "formats/native/binary.h"
 

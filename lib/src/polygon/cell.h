@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "polygon/mesh.h"
+
 namespace shapekit {
 
 /// A piece in the making, as numbers of points. It keeps the points that lie along its sides and
@@ -35,5 +37,13 @@ private:
     std::span<const Vec2> points_;
     double rounding_;  ///< How far rounding alone can have moved a point off a line.
 };
+
+/// Joins triangles into convex cells of at most `max_corners` by removing edges, longest first
+/// (Hertel and Mehlhorn, 1983). Every point that `mesh` uses must be on its boundary.
+std::vector<Cell> merge_triangles(const Mesh& mesh, int max_corners);
+
+/// Makes `cells` fewer and plumper, by gluing a few neighbours together at a time and cutting them
+/// up again in the best way. A small outline is so solved whole. Takes linear time.
+std::vector<Cell> recut(std::vector<Cell> cells, const CellJudge& judge, int max_corners);
 
 }  // namespace shapekit

@@ -6,9 +6,8 @@
 
 #include "base/limits.h"
 #include "geometry/piece.h"
-#include "polygon/merge.h"
+#include "polygon/cell.h"
 #include "polygon/predicates.h"
-#include "polygon/recut.h"
 #include "polygon/region.h"
 #include "polygon/triangulate.h"
 

@@ -1,4 +1,4 @@
-#include "polygon/merge.h"
+#include "polygon/cell.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "polygon/recut.h"
+#include "polygon/cell.h"
 
 #include <algorithm>
 #include <cmath>

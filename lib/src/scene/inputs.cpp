@@ -1,4 +1,4 @@
-#include "scene/inputs.h"
+#include "scene/reading.h"
 
 #include "base/findings.h"
 

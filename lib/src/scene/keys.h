@@ -1,16 +1,10 @@
 #pragma once
 
-#include <array>
-#include <string_view>
+#include "text/document_reader.h"
 
 // Every key of a scene. A test holds the JSON Schema and the manual to these lists.
 
 namespace shapekit::scene_keys {
-
-template <class... Word>
-constexpr auto words(const Word&... word) {
-    return std::array{std::string_view{word}...};
-}
 
 inline constexpr auto top =
     words("version", "view", "gravity", "rate", "units_per_meter", "steps", "duration", "sleep",

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/name_pattern.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "text/document_editor.h"
 

@@ -65,12 +65,11 @@ void check_effects(SceneReading& reading, Node node, BodyType type) {
                               "give it " + listed(effects));
     }
     if (type == BodyType::dynamic) return;
-    for (const std::string_view key : scene_keys::words("impulse", "force", "torque")) {
+    for (const std::string_view key : words("impulse", "force", "torque")) {
         reading.no_effect(node[key], "on a body that is not dynamic", "make the body dynamic");
     }
     if (type == BodyType::kinematic) return;
-    for (const std::string_view key :
-         scene_keys::words("velocity", "acceleration", "walk", "jump")) {
+    for (const std::string_view key : words("velocity", "acceleration", "walk", "jump")) {
         reading.no_effect(node[key], "on a static body", "make the body kinematic, to move it");
     }
 }

@@ -19,10 +19,9 @@ void report_too_many(DocumentReader& reader, Node node) {
 }
 
 void read_motion(SceneReading& reading, Node node, BodySettings& body) {
-    constexpr auto types = scene_keys::words("static", "kinematic", "dynamic");
+    constexpr auto types = words("static", "kinematic", "dynamic");
     DocumentReader& reader = reading.reader;
-    if (const auto type = reader.choice(node["type"], types))
-        body.type = static_cast<BodyType>(*type);
+    body.type = reader.choice<BodyType>(node["type"], types).value_or(body.type);
     body.pose.position = reader.vector(node["position"]).value_or(Vec2{});
     body.pose.angle = reading.angle(node["angle"]).value_or(0);
     body.velocity = reader.vector(node["velocity"]).value_or(Vec2{});
@@ -61,15 +60,14 @@ void read_material(SceneReading& reading, Node node, const Material& given, Body
 }
 
 void read_game_side(SceneReading& reading, Node node, BodySettings& body) {
-    constexpr auto kinds = scene_keys::words("particle", "player", "prop", "terrain");
+    constexpr auto kinds = words("particle", "player", "prop", "terrain");
     DocumentReader& reader = reading.reader;
-    if (const auto kind = reader.choice(node["kind"], kinds)) body.kind = static_cast<Kind>(*kind);
+    body.kind = reader.choice<Kind>(node["kind"], kinds);
     body.filter = read_filter(reading, node);
     const std::size_t before = reader.count();
     body.elevation = reader.coordinate(node["elevation"]);
     body.height = reader.coordinate(node["height"], above_zero).value_or(body.height);
-    if (reader.count() == before)
-        reading.for_map_view(node, scene_keys::words("elevation", "height"));
+    if (reader.count() == before) reading.for_map_view(node, words("elevation", "height"));
     if (reading.scene.settings.view == View::side) body.elevation.reset();
     body.pitch = reader.number(node["pitch"], {-quarter_turn, quarter_turn}).value_or(0);
     body.pitch_limit =

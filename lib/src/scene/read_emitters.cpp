@@ -68,8 +68,7 @@ void read_start(SceneReading& reading, Node node, EmitterSettings& emitter) {
     const std::size_t before = reader.count();
     emitter.elevation = reader.coordinate(node["elevation"]);
     emitter.pitch = reader.number(node["pitch"], {-pi / 2, pi / 2}).value_or(0);
-    if (reader.count() == before)
-        reading.for_map_view(node, scene_keys::words("elevation", "pitch"));
+    if (reader.count() == before) reading.for_map_view(node, words("elevation", "pitch"));
     if (reading.scene.settings.view == View::map) {
         reading.one_of(node, "from", "elevation");
     } else {
@@ -95,13 +94,13 @@ void read_numbers(SceneReading& reading, Node node, SceneEmitter& emitter) {
 }
 
 void read_particle(SceneReading& reading, Node node, EmitterSettings& emitter) {
-    constexpr auto reactions = scene_keys::words("bounce", "stick", "vanish");
+    constexpr auto reactions = words("bounce", "stick", "vanish");
     DocumentReader& reader = reading.reader;
     emitter.radius = reader.coordinate(node["radius"], least_length).value_or(emitter.radius);
     emitter.mass = reader.number(node["mass"], {1e-30, 1e30}).value_or(emitter.mass);
     emitter.lifetime = reader.number(node["lifetime"], above_zero);
     emitter.reaction =
-        static_cast<Reaction>(reader.choice(node["reaction"], reactions).value_or(0));
+        reader.choice<Reaction>(node["reaction"], reactions).value_or(Reaction::bounce);
     emitter.restitution =
         reader.number(node["restitution"], zero_to_one).value_or(emitter.restitution);
     emitter.gravity_scale = reader.coordinate(node["gravity_scale"]).value_or(1);

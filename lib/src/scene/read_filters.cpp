@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "base/findings.h"
 #include "base/limits.h"
 #include "base/words.h"
 #include "scene/keys.h"

@@ -21,7 +21,7 @@ bool read_version(DocumentReader& reader, Node version) {
 }
 
 void read_view(SceneReading& reading) {
-    constexpr auto views = scene_keys::words("side", "map");
+    constexpr auto views = words("side", "map");
     const Node view = reading.root["view"];
     const auto choice = reading.reader.choice(view, views);
     reading.scene.settings.view = static_cast<View>(choice.value_or(0));

@@ -51,13 +51,8 @@ Findings findings_of(const Result<Loaded>& loaded, const Findings* validated) {
 }
 
 References::Text text_of(DocumentReader& reader, Node shape, double scale) {
-    References::Text text{shape["text"].text(), scale};
-    if (const auto axis = reader.choice(shape["y_axis"], scene_keys::words("up", "down")))
-        text.y_axis = static_cast<YAxis>(*axis);
-    if (const auto most =
-            reader.integer(shape["max_vertices"], least_max_vertices, greatest_max_vertices))
-        text.max_vertices = static_cast<int>(*most);
-    return text;
+    return {shape["text"].text(), scale, reader.choice<YAxis>(shape["y_axis"], words("up", "down")),
+            reader.integer(shape["max_vertices"], least_max_vertices, greatest_max_vertices)};
 }
 
 const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {

@@ -110,7 +110,7 @@ void read_terrain(SceneReading& reading) {
                       fmt::format("{} is for the map view", quote(heights.name())),
                       "give the scene `view: map`, or the terrain `points`");
     } else {
-        reading.for_map_view(node, scene_keys::words("max_height", "origin", "cell"));
+        reading.for_map_view(node, words("max_height", "origin", "cell"));
         read_points(reader, reader.required(node, "points"), terrain.points);
     }
 }

@@ -7,7 +7,6 @@
 #include <tuple>
 
 #include "base/findings.h"
-#include "base/words.h"
 #include "check/examine.h"
 
 namespace shapekit {

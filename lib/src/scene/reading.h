@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/digest.h"
 #include "check/allowances.h"
 #include "scene/names.h"
 #include "scene/references.h"
@@ -133,5 +134,8 @@ std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Sev
 
 /// Warns of dynamic bodies that start deep inside others, among those that were read soundly.
 void check_start(SceneReading& reading);
+
+/// Adds what a finished reading took from outside the scene's text, and takes its findings.
+void add_inputs(Digest& digest, SceneReading& reading);
 
 }  // namespace shapekit

@@ -1,7 +1,6 @@
 #include "scene/references.h"
 
 #include <fmt/core.h>
-#include <shapekit/asset.h>
 #include <shapekit/scene.h>
 #include <shapekit/text.h>
 
@@ -12,7 +11,6 @@
 #include <tuple>
 
 #include "base/files.h"
-#include "base/words.h"
 
 namespace shapekit {
 namespace {

@@ -10,7 +10,6 @@
 #include "base/findings.h"
 #include "base/limits.h"
 #include "formats/format.h"
-#include "scene/inputs.h"
 #include "scene/overrides.h"
 #include "scene/reading.h"
 

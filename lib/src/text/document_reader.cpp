@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <tuple>
 
-#include "base/numbers.h"
 #include "base/words.h"
 
 namespace shapekit {
@@ -210,10 +208,9 @@ bool DocumentReader::tuple(Node node, std::size_t size, std::string_view form) {
 }
 
 std::optional<Vec2> DocumentReader::vector(Node node, Vec2 fallback) {
-    static constexpr auto axes = std::to_array<std::string_view>({"x", "y"});
     if (node.is_map()) {
         const std::size_t before = count();
-        map(node, axes);
+        map(node, words("x", "y"));
         const Vec2 value{coordinate(node["x"]).value_or(fallback.x),
                          coordinate(node["y"]).value_or(fallback.y)};
         return count() == before ? std::optional{value} : std::nullopt;

@@ -30,6 +30,11 @@ inline constexpr NumberRange zero_to_one{.min = 0, .max = 1};
 
 using Words = std::span<const std::string_view>;
 
+template <class... Word>
+constexpr auto words(const Word&... word) {
+    return std::array{std::string_view{word}...};
+}
+
 /// The number that a scalar spells, also in YAML's own forms, such as `0x1F` and `.inf`.
 std::optional<double> number_in(Node node);
 
@@ -80,6 +85,13 @@ public:
 
     /// Which of `words`, all in lower case, the node spells in any case.
     std::optional<std::size_t> choice(Node node, Words words);
+
+    /// The same for words in the order of an enum.
+    template <class Enum>
+    std::optional<Enum> choice(Node node, Words words) {
+        const std::optional<std::size_t> index = choice(node, words);
+        return index ? std::optional{static_cast<Enum>(*index)} : std::nullopt;
+    }
 
     /// Whether `node` is a list of `size` items. `form`, such as "[x, y]", is for the message.
     bool tuple(Node node, std::size_t size, std::string_view form);

@@ -1,4 +1,3 @@
-
 #include "formats/foreign.h"
 #include "formats/import/fixtures.h"
 #include "formats/native/tree.h"

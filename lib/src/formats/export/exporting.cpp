@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "check/shape_view.h"
 #include "formats/materials.h"

@@ -4,7 +4,6 @@
 
 #include <cmath>
 
-#include "base/numbers.h"
 #include "base/words.h"
 
 namespace shapekit::godot {

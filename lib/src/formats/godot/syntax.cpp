@@ -23,12 +23,6 @@ constexpr char closer_of(char opener) {
     return opener == '{' ? '}' : '\0';
 }
 
-struct SyntaxFault {
-    Rule rule;
-    Place place;
-    std::string message;
-};
-
 /// Each step gives nothing, or false, once there is a `fault`.
 class Scanner {
 public:
@@ -68,7 +62,7 @@ public:
         return true;
     }
 
-    std::optional<SyntaxFault> fault;
+    std::optional<Flaw> fault;
 
 private:
     char peek() const { return at_ < text_.size() ? text_[at_] : '\0'; }
@@ -79,7 +73,7 @@ private:
     }
 
     bool fail(std::size_t at, std::string message, Rule rule = Rule::syntax) {
-        if (!fault) fault = {rule, place(at), std::move(message)};
+        if (!fault) fault = {rule, place(at).offset, std::move(message)};
         return false;
     }
 
@@ -244,7 +238,7 @@ std::optional<std::vector<Section>> parse_sections(Importer& importer, const Imp
     Scanner scanner(file.text, {file.id, 0});
     std::vector<Section> sections = scanner.sections();
     if (!scanner.fault) return sections;
-    importer.error(scanner.fault->rule, scanner.fault->place, scanner.fault->message);
+    importer.error(scanner.fault->rule, {file.id, scanner.fault->offset}, scanner.fault->message);
     return {};
 }
 

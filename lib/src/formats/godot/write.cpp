@@ -8,7 +8,6 @@
 
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
-#include "formats/materials.h"
 
 // A Godot 4 scene: a node for each body, under one root.
 

@@ -149,15 +149,8 @@ private:
 
     /// The figure's rings, less those that have to be dropped.
     std::vector<Ring> outlines() {
-        const auto straightened = [&]<class Form>(const Form& form) {
-            if constexpr (requires { form.contours; }) {
-                return straighten(form.contours, winding_of(rule()));
-            } else {
-                const Contour contour = contour_of(form);
-                return straighten({&contour, 1}, Winding::odd);
-            }
-        };
-        std::optional<std::vector<Ring>> rings = std::visit(straightened, figure_->form);
+        std::optional<std::vector<Ring>> rings =
+            straighten(contours_of(figure_->form), winding_of(rule()));
         if (!rings || rings->empty()) return {};
         const bool is_judged = rule() == FillRule::unstated;
         const auto is_dropped = [&](const Ring& ring) {

@@ -71,6 +71,8 @@ struct Fill {
     FillRule rule = FillRule::unstated;
 };
 
+Fill fill_of(std::span<const Ring> rings, FillRule rule = FillRule::unstated);
+
 /// Lines without area: left out and counted, unless `ImportOptions::thickness` is set.
 struct Stroke {
     std::vector<Contour> contours;
@@ -82,8 +84,10 @@ struct Place {
     std::uint32_t offset = 0;
 };
 
+using Form = std::variant<Ellipse, Rectangle, Capsule, Fill, Stroke>;
+
 struct Figure {
-    std::variant<Ellipse, Rectangle, Capsule, Fill, Stroke> form;
+    Form form;
     Affine transform;  ///< Into the body's frame, in the file's own units and axes.
     Material material;
     Place place;

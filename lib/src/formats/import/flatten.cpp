@@ -118,6 +118,34 @@ void add_half_turn(Contour& contour, Vec2 center, Vec2 u, Vec2 v) {
     contour.steps.emplace_back(ArcTo{center, v, -u, 0, quarter_turn, center - u});
 }
 
+Contour outline_of(const Ellipse& ellipse) {
+    const Vec2 u{ellipse.radii.x, 0};
+    const Vec2 v{0, ellipse.radii.y};
+    Contour contour{.start = ellipse.center + u, .closed = true};
+    add_half_turn(contour, ellipse.center, u, v);
+    add_half_turn(contour, ellipse.center, -u, -v);
+    return contour;
+}
+
+Contour outline_of(const Rectangle& rectangle) {
+    const Vec2 least = rectangle.center - rectangle.size / 2;
+    const Vec2 most = rectangle.center + rectangle.size / 2;
+    return contour_of(Ring{least, {most.x, least.y}, most, {least.x, most.y}});
+}
+
+Contour outline_of(const Capsule& capsule) {
+    const Vec2 half{std::abs(capsule.size.x) / 2, std::abs(capsule.size.y) / 2};
+    const double radius = std::min(half.x, half.y);
+    const Vec2 reach = half - Vec2{radius, radius};
+    const Vec2 v = half.x > half.y ? Vec2{radius, 0} : Vec2{0, radius};
+    const Vec2 u = -perpendicular(v);
+    Contour contour{.start = capsule.center + reach + u, .closed = true};
+    add_half_turn(contour, capsule.center + reach, u, v);
+    contour.steps.emplace_back(capsule.center - reach - u);
+    add_half_turn(contour, capsule.center - reach, -u, -v);
+    return contour;
+}
+
 }  // namespace
 
 Flattened flatten(std::span<const Contour> contours, const Affine& transform, double tolerance) {
@@ -132,32 +160,22 @@ Contour contour_of(const Ring& points, bool closed) {
     return {points.front(), {points.begin() + 1, points.end()}, closed};
 }
 
-Contour contour_of(const Ellipse& ellipse) {
-    const Vec2 u{ellipse.radii.x, 0};
-    const Vec2 v{0, ellipse.radii.y};
-    Contour contour{.start = ellipse.center + u, .closed = true};
-    add_half_turn(contour, ellipse.center, u, v);
-    add_half_turn(contour, ellipse.center, -u, -v);
-    return contour;
+std::vector<Contour> contours_of(const Form& form) {
+    return std::visit(
+        [](const auto& each) -> std::vector<Contour> {
+            if constexpr (requires { each.contours; }) {
+                return each.contours;
+            } else {
+                return {outline_of(each)};
+            }
+        },
+        form);
 }
 
-Contour contour_of(const Rectangle& rectangle) {
-    const Vec2 least = rectangle.center - rectangle.size / 2;
-    const Vec2 most = rectangle.center + rectangle.size / 2;
-    return contour_of(Ring{least, {most.x, least.y}, most, {least.x, most.y}});
-}
-
-Contour contour_of(const Capsule& capsule) {
-    const Vec2 half{std::abs(capsule.size.x) / 2, std::abs(capsule.size.y) / 2};
-    const double radius = std::min(half.x, half.y);
-    const Vec2 reach = half - Vec2{radius, radius};
-    const Vec2 v = half.x > half.y ? Vec2{radius, 0} : Vec2{0, radius};
-    const Vec2 u = -perpendicular(v);
-    Contour contour{.start = capsule.center + reach + u, .closed = true};
-    add_half_turn(contour, capsule.center + reach, u, v);
-    contour.steps.emplace_back(capsule.center - reach - u);
-    add_half_turn(contour, capsule.center - reach, -u, -v);
-    return contour;
+Fill fill_of(std::span<const Ring> rings, FillRule rule) {
+    Fill fill{.rule = rule};
+    for (const Ring& ring : rings) fill.contours.push_back(contour_of(ring));
+    return fill;
 }
 
 }  // namespace shapekit

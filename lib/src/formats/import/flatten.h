@@ -23,8 +23,6 @@ Flattened flatten(std::span<const Contour> contours, const Affine& transform, do
 /// The same with a few lines to each curve whatever its size, to judge that size by.
 Flattened sketch(std::span<const Contour> contours, const Affine& transform);
 
-Contour contour_of(const Ellipse& ellipse);
-Contour contour_of(const Rectangle& rectangle);
-Contour contour_of(const Capsule& capsule);
+std::vector<Contour> contours_of(const Form& form);
 
 }  // namespace shapekit

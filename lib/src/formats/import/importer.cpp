@@ -10,7 +10,6 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/unicode.h"
-#include "base/words.h"
 #include "check/box2d_limits.h"
 #include "formats/import/cutter.h"
 #include "formats/import/import_files.h"
@@ -207,10 +206,7 @@ void Importer::leave_out(std::string_view what, Place place, std::size_t count,
 }
 
 void Importer::passed(std::string_view what, std::size_t count) {
-    if (count == 0) return;
-    auto entry = impl_->passed.find(what);
-    if (entry == impl_->passed.end()) entry = impl_->passed.emplace(what, 0).first;
-    entry->second += count;
+    if (count > 0) impl_->passed[std::string(what)] += count;
 }
 
 bool Importer::is_stopped() const { return impl_->stopped; }

@@ -2,8 +2,6 @@
 
 #include <pugixml.hpp>
 
-#include <optional>
-#include <string>
 #include <string_view>
 
 #include "formats/import/importer.h"

@@ -8,7 +8,6 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "base/unicode.h"
-#include "base/words.h"
 #include "base/workers.h"
 #include "formats/materials.h"
 #include "formats/native/binary.h"

@@ -46,17 +46,23 @@ std::size_t skip_blanks(std::string_view text, std::size_t at) {
     return at;
 }
 
-std::string allow_comments(std::string_view text, std::size_t begin, std::size_t end) {
-    std::string comments;
-    const std::size_t last = line_end(text, end);
-    for (std::size_t at = begin; at < last; ++at) {
-        if (!starts_comment(text, at)) continue;
-        const std::string_view comment = text.substr(at, line_end(text, at) - at);
-        if (lower_case(comment).find("shapekit:") != std::string::npos)
-            comments.append("  ").append(comment);
+InnerComments comments_in(std::string_view shape, std::string_view line_break) {
+    InnerComments comments;
+    for (std::size_t at = 0; at < shape.size(); ++at) {
+        if (!starts_comment(shape, at)) continue;
+        const std::string_view comment = shape.substr(at, line_end(shape, at) - at);
+        if (lower_case(comment).find("shapekit:") == std::string::npos) {
+            comments.above.append(comment).append(line_break);
+        } else {
+            comments.beside.append("  ").append(comment);
+        }
         at += comment.size();
     }
     return comments;
+}
+
+std::string allow_comments(std::string_view text, std::size_t begin, std::size_t end) {
+    return comments_in(text.substr(begin, line_end(text, end) - begin), {}).beside;
 }
 
 Edit removal(std::string_view text, std::size_t begin, std::size_t end) {

@@ -26,6 +26,14 @@ std::optional<std::string_view> indent_before(std::string_view text, std::size_t
 /// The first place at or after `at` that is not a space or a tab.
 std::size_t skip_blanks(std::string_view text, std::size_t at);
 
+/// The comments from inside a shape that spans lines.
+struct InnerComments {
+    std::string above;   ///< Each ends its line.
+    std::string beside;  ///< Those that allow a rule, which must stay on the shape's line.
+};
+
+InnerComments comments_in(std::string_view shape, std::string_view line_break);
+
 /// The comments that allow a rule, from `begin` to the end of the line that holds `end`, each after
 /// two spaces. They are for the further pieces of a shape that is split.
 std::string allow_comments(std::string_view text, std::size_t begin, std::size_t end);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <unordered_map>
 
 #include "base/findings.h"

@@ -96,7 +96,7 @@ void read_text(Reading& reading) {
     std::size_t shapes = 0;
     std::size_t misprints = 0;
     for (std::size_t first = 0; first < runs.size() && misprints <= most_misprints;) {
-        std::vector<std::vector<Misprint>> found(std::min(runs_at_once, runs.size() - first));
+        std::vector<std::vector<Flaw>> found(std::min(runs_at_once, runs.size() - first));
         workers.run(found.size(), [&](std::size_t i) {
             const std::size_t run = first + i;
             Survey survey = reading.new_survey();  // Apart from the other threads' memory.
@@ -104,9 +104,9 @@ void read_text(Reading& reading) {
             found[i] = parse_shapes(text.substr(0, starts[run + 1]), starts[run], survey);
             runs[run] = std::move(survey);
         });
-        for (std::vector<Misprint>& of_run : found) {
+        for (std::vector<Flaw>& of_run : found) {
             shapes += runs[first++].size();
-            for (Misprint& misprint : of_run) {
+            for (Flaw& misprint : of_run) {
                 if (misprints++ == most_misprints) {
                     misprint = {Rule::limit, misprint.offset,
                                 fmt::format("reading stopped at the limit of {} syntax errors",

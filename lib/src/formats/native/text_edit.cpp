@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/words.h"
 #include "formats/native/edits.h"
 #include "formats/native/text.h"
 #include "formats/native/text_tokens.h"
@@ -27,27 +26,6 @@ std::size_t past_brackets(std::string_view text, std::size_t begin, std::size_t 
         }
     }
     return end;
-}
-
-/// The comments from inside a shape that spans lines.
-struct InnerComments {
-    std::string above;   ///< Each ends its line.
-    std::string beside;  ///< Those that allow a rule, which must stay on the shape's line.
-};
-
-InnerComments comments_in(std::string_view shape, std::string_view line_break) {
-    InnerComments comments;
-    for (std::size_t at = 0; at < shape.size(); ++at) {
-        if (!starts_comment(shape, at)) continue;
-        const std::string_view comment = shape.substr(at, line_end(shape, at) - at);
-        if (lower_case(comment).find("shapekit:") == std::string::npos) {
-            comments.above.append(comment).append(line_break);
-        } else {
-            comments.beside.append("  ").append(comment);
-        }
-        at += comment.size();
-    }
-    return comments;
 }
 
 void add_edits(std::string_view text, const Replacement& replacement, std::vector<Edit>& edits) {

@@ -8,9 +8,7 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
-#include "formats/native/text_plain.h"
 #include "formats/native/text_tokens.h"
 
 namespace shapekit {
@@ -71,10 +69,10 @@ public:
     Parser(std::string_view text, std::size_t begin, Survey& survey)
         : text_(text), survey_(survey), token_(next_token(text, begin)) {}
 
-    std::vector<Misprint> run() && {
+    std::vector<Flaw> run() && {
         while (!token_.text.empty() && survey_.size() <= limits::shapes &&
                misprints_.size() <= most_misprints) {
-            const std::size_t at = read_plain_shapes(text_, token_.begin, survey_, limits::shapes);
+            const std::size_t at = read_plain_shapes(text_, token_.begin, survey_);
             if (at != token_.begin) token_ = next_token(text_, at);
             if (const std::optional<ShapeKind> kind = keyword_kind(token_.text)) {
                 read_shape(*kind);
@@ -90,7 +88,8 @@ private:
 
     void report(Rule rule, std::size_t offset, std::string message, std::string_view help) {
         if (misprints_.size() <= most_misprints)
-            misprints_.push_back({rule, offset, std::move(message), std::string(help)});
+            misprints_.push_back(
+                {rule, static_cast<std::uint32_t>(offset), std::move(message), std::string(help)});
     }
 
     /// One finding for a word that begins no shape, and for all that goes with it.
@@ -227,12 +226,12 @@ private:
     Survey& survey_;
     Token token_;
     std::vector<double> numbers_;
-    std::vector<Misprint> misprints_;
+    std::vector<Flaw> misprints_;
 };
 
 }  // namespace
 
-std::vector<Misprint> parse_shapes(std::string_view text, std::size_t begin, Survey& survey) {
+std::vector<Flaw> parse_shapes(std::string_view text, std::size_t begin, Survey& survey) {
     return Parser(text, begin, survey).run();
 }
 

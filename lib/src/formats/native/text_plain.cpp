@@ -1,4 +1,4 @@
-#include "formats/native/text_plain.h"
+#include "formats/native/text_parser.h"
 
 #include <array>
 #include <bit>
@@ -145,13 +145,12 @@ private:
 
 }  // namespace
 
-std::size_t read_plain_shapes(std::string_view text, std::size_t at, Survey& survey,
-                              std::size_t most) {
+std::size_t read_plain_shapes(std::string_view text, std::size_t at, Survey& survey) {
     if (text.size() <= at + look_ahead) return at;
     PlainReader reader(text);
     for (const char* next = text.data() + at; next != nullptr;) {
         at = reader.offset(next);
-        next = survey.size() < most ? reader.read(next, survey) : nullptr;
+        next = survey.size() < limits::shapes ? reader.read(next, survey) : nullptr;
     }
     return at;
 }

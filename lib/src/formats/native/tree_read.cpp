@@ -6,7 +6,6 @@
 #include "base/findings.h"
 #include "base/limits.h"
 #include "base/unicode.h"
-#include "base/words.h"
 #include "formats/materials.h"
 #include "formats/native/text_tokens.h"
 #include "formats/native/tree.h"
@@ -16,23 +15,18 @@ namespace shapekit {
 namespace {
 
 template <class... Text>
-constexpr auto keys(Text... text) {
-    return std::array<std::string_view, sizeof...(Text)>{text...};
-}
-
-template <class... Text>
 constexpr auto with_material(Text... text) {
-    return keys(text..., "density", "friction", "restitution", "sensor");
+    return words(text..., "density", "friction", "restitution", "sensor");
 }
 
-constexpr auto root_keys = keys("version", "y_axis", "max_vertices", "bodies", "$schema");
+constexpr auto root_keys = words("version", "y_axis", "max_vertices", "bodies", "$schema");
 constexpr auto body_keys = with_material("name", "shapes", "type", "position", "angle");
 constexpr auto circle_keys = with_material("type", "radius", "center");
 constexpr auto box_keys = with_material("type", "size", "center", "scale", "angle");
 constexpr auto polygon_keys = with_material("type", "vertices", "offset", "scale", "angle");
 constexpr auto any_shape_keys =
     with_material("type", "radius", "size", "vertices", "center", "offset", "scale", "angle");
-constexpr auto shape_types = keys("circle", "box", "poly", "polygon");
+constexpr auto shape_types = words("circle", "box", "poly", "polygon");
 
 /// From where a node starts to where its last value does.
 Extent extent_of(Node node) {
@@ -69,12 +63,10 @@ public:
         if (root_.is_null() || !is_readable()) return;
         reader_.map(root_, root_keys);
         const std::size_t before = reader_.count();
-        const auto y_axis = reader_.choice(root_["y_axis"], y_axis_words);
+        const auto y_axis = reader_.choice<YAxis>(root_["y_axis"], y_axis_words);
         const auto max_vertices =
             reader_.integer(root_["max_vertices"], least_max_vertices, greatest_max_vertices);
-        reading_.record(
-            y_axis ? std::optional{static_cast<YAxis>(*y_axis)} : std::nullopt,
-            max_vertices ? std::optional{static_cast<int>(*max_vertices)} : std::nullopt);
+        reading_.record(y_axis, max_vertices);
         // Without the right standard, faults of winding and of size might not be faults.
         if (reader_.count() != before || is_standard_in_doubt())
             reading_.ignore({Rule::winding, Rule::vertex_limit});
@@ -94,7 +86,7 @@ private:
             return true;
         for (std::size_t i = 0; i < root_.size(); ++i) {
             const std::string_view key = root_.key(i).text();
-            const std::string_view meant = nearest(key, keys("y_axis", "max_vertices"));
+            const std::string_view meant = nearest(key, words("y_axis", "max_vertices"));
             if (!meant.empty() && meant != key) return true;
         }
         return false;
@@ -161,8 +153,7 @@ private:
         if (!reader_.map(node, body_keys)) return;
         AssetBody body{.name = std::string(read_name(node))};
         if (!reading_.wants(body.name)) return;
-        if (const auto type = reader_.choice(node["type"], body_type_words))
-            body.type = static_cast<BodyType>(*type);
+        body.type = reader_.choice<BodyType>(node["type"], body_type_words);
         body.pose = {reader_.vector(node["position"]).value_or(Vec2{}),
                      reader_.coordinate(node["angle"]).value_or(0)};
         body.material = read_material(node);
@@ -243,7 +234,7 @@ private:
     /// Says whether `node` is absent or has the form of a pair.
     bool take_pair(Node node, double fallback = 0) {
         if (node.is_map()) {
-            reader_.map(node, keys("x", "y"));
+            reader_.map(node, words("x", "y"));
             take_number(required(node, "x"));
             take_number(required(node, "y"));
             return true;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "formats/native/text_tokens.h"
 #include "formats/native/tree.h"

@@ -1,9 +1,7 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "formats/import/fixtures.h"
 #include "formats/import/xml.h"

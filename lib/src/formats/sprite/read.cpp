@@ -37,10 +37,8 @@ void trace_sprite(Importer& importer, const AlphaMask& mask) {
         importer.passed("pixel with an alpha under 128", mask.solid.size());
     } else {
         const Simplification how = simplification_for(*outline, importer.options().tolerance);
-        Fill fill{.rule = FillRule::even_odd};
-        for (const Ring& ring : how.tolerance > 0 ? simplify(*outline, how) : *outline)
-            fill.contours.push_back(contour_of(ring));
-        const Figure figure{.form = std::move(fill)};
+        const Figure figure{
+            fill_of(how.tolerance > 0 ? simplify(*outline, how) : *outline, FillRule::even_odd)};
         importer.add_body({}, importer.cut({&figure, 1}));
     }
 }

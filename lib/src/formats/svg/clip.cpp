@@ -6,7 +6,6 @@
 #include "check/shape_view.h"
 #include "formats/import/flatten.h"
 #include "formats/import/primitives.h"
-#include "formats/svg/forms.h"
 #include "geometry/vector.h"
 #include "polygon/region.h"
 
@@ -82,9 +81,7 @@ public:
         }
         const Region uncut = covered(crossing);
         if (uncut.empty() || window_.empty()) return whole;
-        Fill fill{.rule = FillRule::even_odd};
-        for (const Ring& ring : resolved(common_part(uncut, window_)))
-            fill.contours.push_back(contour_of(ring));
+        Fill fill = fill_of(resolved(common_part(uncut, window_)), FillRule::even_odd);
         if (!fill.contours.empty())
             whole.push_back({.form = std::move(fill), .place = crossing.front().place});
         return whole;

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "base/words.h"
-#include "formats/import/flatten.h"
 #include "formats/svg/path.h"
 #include "formats/svg/scanner.h"
 #include "formats/svg/style.h"
@@ -155,18 +154,6 @@ std::optional<Form> form_of(Tree& tree, const Element& element, const Measures& 
     if (element.name == "rect") return reader.rectangle();
     if (element.name == "line") return reader.line();
     return element.name.starts_with("poly") ? reader.points() : reader.ellipse();
-}
-
-std::vector<Contour> contours_of(const Form& form) {
-    return std::visit(
-        [](const auto& each) -> std::vector<Contour> {
-            if constexpr (requires { each.contours; }) {
-                return each.contours;
-            } else {
-                return {contour_of(each)};
-            }
-        },
-        form);
 }
 
 }  // namespace shapekit::svg

@@ -2,14 +2,11 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "formats/svg/tree.h"
 #include "formats/svg/values.h"
 
 namespace shapekit::svg {
-
-using Form = decltype(Figure::form);
 
 /// A length of the element. Nothing if it is absent or `auto`, or wrong, which is reported.
 std::optional<double> length_of(Tree& tree, const Element& element, std::string_view key,
@@ -27,7 +24,5 @@ bool is_shape(const Element& element);
 /// What a shape encloses, in its own coordinates. Nothing if it has no size.
 std::optional<Form> form_of(Tree& tree, const Element& element, const Measures& measures,
                             FillRule rule);
-
-std::vector<Contour> contours_of(const Form& form);
 
 }  // namespace shapekit::svg

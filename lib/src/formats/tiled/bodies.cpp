@@ -102,9 +102,7 @@ private:
                     return false;
             }
         }
-        if (bare > 0)
-            importer_.passed(selection_.is_made() ? "unselected tile" : "tile without shapes",
-                             bare);
+        importer_.passed(selection_.is_made() ? "unselected tile" : "tile without shapes", bare);
         return true;
     }
 
@@ -197,8 +195,7 @@ void add_tileset(Importer& importer, const Selection& selection, const Tileset& 
     std::size_t bare = std::max<std::size_t>(tileset.count, tileset.tiles.size());
     for (const auto& [id, tile] : tileset.tiles)
         if (!importer.is_stopped() && add(id, tile)) --bare;
-    if (bare > 0)
-        importer.passed(selection.is_made() ? "unselected tile" : "tile without shapes", bare);
+    importer.passed(selection.is_made() ? "unselected tile" : "tile without shapes", bare);
 }
 
 void add_template(Importer& importer, const Selection& selection, const Object& object) {

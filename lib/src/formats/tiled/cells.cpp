@@ -1,13 +1,11 @@
-#include "formats/tiled/cells.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <charconv>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "formats/import/unpack.h"
+#include "formats/tiled/model.h"
 
 namespace shapekit::tiled {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/numbers.h"
 #include "base/words.h"
 
 namespace shapekit::tiled {

@@ -93,6 +93,9 @@ struct Chunk {
     std::vector<std::uint32_t> gids;  ///< Row after row.
 };
 
+/// The cells of a tile layer, in any encoding. A block that is at fault is reported and left out.
+std::vector<Chunk> read_cells(Importer& importer, const Element& layer);
+
 /// A tile or object layer, with the offsets and traits of its groups.
 struct Layer {
     std::string_view name;

@@ -6,9 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/numbers.h"
 #include "base/words.h"
-#include "formats/tiled/cells.h"
 #include "formats/tiled/project.h"
 
 namespace shapekit::tiled {

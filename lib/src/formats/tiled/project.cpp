@@ -4,11 +4,62 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/words.h"
-#include "formats/tiled/windows_path.h"
 
 namespace shapekit::tiled {
 namespace {
+
+namespace fs = std::filesystem;
+
+struct FoundPath {
+    std::string path;
+    bool is_guess = false;  ///< Whether it differs from what was written in more than its slashes.
+};
+
+/// Longer paths are not searched for.
+constexpr std::size_t longest_path = 1024;
+
+std::optional<fs::path> entry_in_any_case(const fs::path& folder, const fs::path& name) {
+    std::error_code fault;
+    if (fs::exists(folder / name, fault)) return name;
+    std::optional<fs::path> first;
+    for (fs::directory_iterator entry(folder, fault), end; entry != end; entry.increment(fault)) {
+        fs::path other = entry->path().filename();
+        if (equal_ignoring_case(other.string(), name.string()) && (!first || other < *first))
+            first = std::move(other);
+    }
+    return first;
+}
+
+std::optional<std::string> file_in_any_case(const fs::path& folder, const fs::path& path) {
+    fs::path found;
+    for (const fs::path& part : path) {
+        const std::optional<fs::path> entry = entry_in_any_case(folder / found, part);
+        if (!entry) return {};
+        found /= *entry;
+    }
+    std::error_code fault;
+    if (!fs::is_regular_file(folder / found, fault)) return {};
+    return found.generic_string();
+}
+
+/// The path, from the folder of `file`, of what that file names as `written`. If there is no such
+/// file, one is looked for that Windows would have found by another letter case, or that lies at
+/// the end of another machine's absolute path.
+FoundPath find_path(std::string_view file, std::string_view written) {
+    std::string path(written);
+    std::ranges::replace(path, '\\', '/');
+    if (path.size() > longest_path) return {path};
+    const fs::path folder = fs::path(file).parent_path() / ".";
+    if (const auto found = file_in_any_case(folder, path)) return {*found, *found != path};
+    if (!path.starts_with('/') && path.find(":/") == std::string::npos) return {path};
+    for (auto at = path.find('/'); at != std::string::npos; at = path.find('/', at + 1))
+        if (const auto found = file_in_any_case(folder, path.substr(at + 1))) return {*found, true};
+    return {path};
+}
 
 std::string_view noun_of(FileKind kind) {
     return kind == FileKind::tileset ? "tileset" : "template";

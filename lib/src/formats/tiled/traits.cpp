@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "base/numbers.h"
 #include "base/words.h"
 #include "formats/materials.h"
 

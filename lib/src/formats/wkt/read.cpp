@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/limits.h"
-#include "base/numbers.h"
 #include "base/words.h"
 #include "check/outline.h"
 #include "formats/foreign.h"
@@ -148,11 +147,6 @@ private:
         return list([&] { return point(ring); });
     }
 
-    Figure& add_figure(Place place) {
-        figures_.emplace_back().place = place;
-        return figures_.back();
-    }
-
     bool polygon() {
         const Place place = here();
         std::vector<Ring> rings;
@@ -166,10 +160,7 @@ private:
                                 ": a hole overlaps the outside or another hole, and the rings "
                                 "are filled even-odd",
                             "keep the holes apart, and within the first ring");
-        Figure& figure = add_figure(place);
-        figure.label = label;
-        Fill& fill = figure.form.emplace<Fill>();
-        for (const Ring& ring : rings) fill.contours.push_back(contour_of(ring));
+        figures_.push_back({.form = fill_of(rings), .place = place, .label = label});
         return true;
     }
 
@@ -182,7 +173,7 @@ private:
         if (kind == Geometry::point) {
             importer_.leave_out("point", place, ring.size());
         } else if (!ring.empty()) {
-            add_figure(place).form.emplace<Stroke>().contours.push_back(contour_of(ring, false));
+            figures_.push_back({.form = Stroke{{contour_of(ring, false)}}, .place = place});
         }
         return true;
     }
