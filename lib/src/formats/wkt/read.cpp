@@ -173,7 +173,9 @@ private:
         if (kind == Geometry::point) {
             importer_.leave_out("point", place, ring.size());
         } else if (!ring.empty()) {
-            figures_.push_back({.form = Stroke{{contour_of(ring, false)}}, .place = place});
+            Figure& line = figures_.emplace_back();
+            line.form = Stroke{{contour_of(ring, false)}};
+            line.place = place;
         }
         return true;
     }
