@@ -128,9 +128,10 @@ void ContactEvents::add_persisting() {
     std::ranges::set_union(changes, touching(), std::back_inserter(events), {}, key_of, key_of);
 }
 
-std::vector<ContactEvent> ContactEvents::touching() const {
+std::vector<ContactEvent> ContactEvents::touching(bool sleeping_too) const {
     ContactTracker<std::uint64_t, ContactEvent> all;
     for (const Pairs* pairs : {&context_.pairs, &context_.sleeping_pairs}) {
+        if (!sleeping_too && pairs == &context_.sleeping_pairs) continue;
         for (PairIndex pair = 0; pair < pairs->size(); ++pair) {
             if (!pairs->states[pair].touching) continue;
             const ContactEvent event = describe(context_, *pairs, pair, ContactPhase::persist);

@@ -21,7 +21,7 @@ public:
     void finish();
 
     /// Each pair of bodies that touch, as a `persist`.
-    std::vector<ContactEvent> touching() const;
+    std::vector<ContactEvent> touching(bool sleeping_too = true) const;
 
     std::vector<ContactEvent> events;
 

@@ -106,6 +106,19 @@ std::optional<BodyIndex> Engine::step() {
 
 std::span<const ContactEvent> Engine::events() const { return impl_->contact_events.events; }
 std::vector<ContactEvent> Engine::touching() const { return impl_->contact_events.touching(); }
+
+std::vector<ContactEvent> Engine::touching_awake() const {
+    return impl_->contact_events.touching(false);
+}
+
+std::vector<BodyIndex> Engine::stepped_bodies() const {
+    const Bodies& bodies = impl_->context.bodies;
+    std::vector<BodyIndex> stepped(bodies.awake_slots.size());
+    std::ranges::transform(bodies.awake_slots, stepped.begin(),
+                           [&](Slot slot) { return bodies.owner[slot]; });
+    return stepped;
+}
+
 std::optional<ContactEvent> Engine::deepest() const { return impl_->deepest; }
 std::size_t Engine::body_count() const { return impl_->context.bodies.info.size(); }
 BodyType Engine::type(BodyIndex body) const { return impl_->context.bodies.info[body].type; }

@@ -36,6 +36,12 @@ public:
     /// Every pair that touches after the last step, sleeping ones too, ordered by a, then b.
     std::vector<ContactEvent> touching() const;
 
+    /// The same for the pairs with an awake body, at a cost that sleeping ones do not add to.
+    std::vector<ContactEvent> touching_awake() const;
+
+    /// The bodies that the last step moved, in rising order. Some may have fallen asleep in it.
+    std::vector<BodyIndex> stepped_bodies() const;
+
     /// The deepest overlap among the pairs that the last step solved. Only a, b and depth are set.
     std::optional<ContactEvent> deepest() const;
 
