@@ -31,7 +31,7 @@ include(cmake/page.cmake)
 
 # The engine's vector code takes minutes a file to instrument in full.
 set(vector_sources broad_phase/fat_boxes narrow_phase/manifolds narrow_phase/narrow_phase
-                   solver/solver transforms)
+                   solver/group_solver transforms)
 list(TRANSFORM vector_sources REPLACE ".+" "src/dynamics/\\0.cpp")
 if(SHAPEKIT_FUZZ)
     # No parser is in it.

@@ -46,7 +46,9 @@ def compounds(size: float) -> Shapes:
     s = size
     return {
         "tee": compound(box(0.7 * s, 0.2 * s, (0, 0.2 * s)), box(0.2 * s, 0.5 * s, (0, -0.15 * s))),
-        "ell": compound(box(0.7 * s, 0.2 * s, (0, -0.25 * s)), box(0.2 * s, 0.7 * s, (0.25 * s, 0))),
+        "ell": compound(
+            box(0.7 * s, 0.2 * s, (0, -0.25 * s)), box(0.2 * s, 0.7 * s, (0.25 * s, 0))
+        ),
         "pill": compound(
             circle(0.2 * s, (-0.3 * s, 0)), box(0.6 * s, 0.4 * s), circle(0.2 * s, (0.3 * s, 0))
         ),

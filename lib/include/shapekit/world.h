@@ -19,7 +19,7 @@
 namespace shapekit {
 
 /// An instruction set. Every one gives the same results, bit for bit.
-enum class Simd : std::uint8_t { best, scalar, sse4, avx2 };
+enum class Simd : std::uint8_t { best, scalar, sse4, avx2, avx512 };
 
 struct WorldSettings {
     std::optional<Vec2> gravity;  ///< Units a second squared; unset: 10 m/s^2 towards -y.

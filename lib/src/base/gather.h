@@ -56,16 +56,13 @@ HWY_INLINE Wide4 load_quads(const std::array<const float*, width>& from) {
     return {quad[0], quad[1], quad[2], quad[3]};
 }
 
-HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to,
-                            std::uint32_t lanes) {
+HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to) {
     const std::array quad{hn::GetLane(value.x.raw), hn::GetLane(value.y.raw),
                           hn::GetLane(value.z.raw), hn::GetLane(value.w.raw)};
-    if (lanes != 0) std::memcpy(to[0], quad.data(), sizeof quad);
+    std::memcpy(to[0], quad.data(), sizeof quad);
 }
 
 #else
-
-using QuadTag = hn::Full128<float>;
 
 /// Transposes each group of four lanes.
 HWY_INLINE Wide4 transposed(const Wide4& rows) {
@@ -81,38 +78,42 @@ HWY_INLINE Wide4 transposed(const Wide4& rows) {
             hn::BitCast(tag, hn::InterleaveUpper(pairs, high01, high23))};
 }
 
-/// Row i holds the record of lane i and, with eight lanes, that of lane i + 4.
-HWY_INLINE Wide load_row(const std::array<const float*, width>& from, std::size_t i) {
-    const QuadTag tag;
-#if HWY_TARGET == HWY_AVX2
-    return hn::Combine(Tag{}, hn::LoadU(tag, from[i + 4]), hn::LoadU(tag, from[i]));
-#else
-    return hn::LoadU(tag, from[i]);
-#endif
+/// The records of lanes `i`, `i` + 4 and so on, in one vector of the tag `D`.
+template <class D>
+HWY_INLINE hn::Vec<D> load_row(D tag, const std::array<const float*, width>& from, std::size_t i) {
+    constexpr std::size_t count = hn::MaxLanes(D{});
+    if constexpr (count == 4) {
+        return hn::LoadU(tag, from[i]);
+    } else {
+        const hn::Half<D> half;
+        return hn::Combine(tag, load_row(half, from, i + count / 2), load_row(half, from, i));
+    }
 }
 
-HWY_INLINE void store_row(Wide row, const std::array<float*, width>& to, std::size_t i,
-                          std::uint32_t lanes) {
-    const QuadTag tag;
-#if HWY_TARGET == HWY_AVX2
-    if ((lanes >> i & 1) != 0) hn::StoreU(hn::LowerHalf(row.raw), tag, to[i]);
-    if ((lanes >> i & 16) != 0) hn::StoreU(hn::UpperHalf(tag, row.raw), tag, to[i + 4]);
-#else
-    if ((lanes >> i & 1) != 0) hn::StoreU(row.raw, tag, to[i]);
-#endif
+template <class D>
+HWY_INLINE void store_row(D tag, hn::Vec<D> row, const std::array<float*, width>& to,
+                          std::size_t i) {
+    constexpr std::size_t count = hn::MaxLanes(D{});
+    if constexpr (count == 4) {
+        hn::StoreU(row, tag, to[i]);
+    } else {
+        const hn::Half<D> half;
+        store_row(half, hn::LowerHalf(half, row), to, i);
+        store_row(half, hn::UpperHalf(half, row), to, i + count / 2);
+    }
 }
 
 HWY_INLINE Wide4 load_quads(const std::array<const float*, width>& from) {
-    return transposed({load_row(from, 0), load_row(from, 1), load_row(from, 2), load_row(from, 3)});
+    return transposed({load_row(Tag{}, from, 0), load_row(Tag{}, from, 1), load_row(Tag{}, from, 2),
+                       load_row(Tag{}, from, 3)});
 }
 
-HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to,
-                            std::uint32_t lanes) {
+HWY_INLINE void store_quads(const Wide4& value, const std::array<float*, width>& to) {
     const Wide4 rows = transposed(value);
-    store_row(rows.x, to, 0, lanes);
-    store_row(rows.y, to, 1, lanes);
-    store_row(rows.z, to, 2, lanes);
-    store_row(rows.w, to, 3, lanes);
+    store_row(Tag{}, rows.x.raw, to, 0);
+    store_row(Tag{}, rows.y.raw, to, 1);
+    store_row(Tag{}, rows.z.raw, to, 2);
+    store_row(Tag{}, rows.w.raw, to, 3);
 }
 
 #endif
@@ -129,13 +130,20 @@ struct Offsets {
     Indices bytes;
 };
 
+/// The same, where they lie.
+struct ByteOffsets {
+    const std::uint32_t* bytes;
+};
+
 template <class Quad>
 HWY_INLINE auto* floats_at(Quad* records, const std::uint32_t* at, std::size_t lane) {
     return floats_of(records[at[lane]]);
 }
 
 template <class Quad>
-HWY_INLINE auto* floats_at(Quad* records, const Offsets& at, std::size_t lane) {
+HWY_INLINE auto* floats_at(Quad* records, const auto& at, std::size_t lane)
+    requires requires { at.bytes; }
+{
     using Byte = std::conditional_t<std::is_const_v<Quad>, const char, char>;
     return floats_of(*reinterpret_cast<Quad*>(reinterpret_cast<Byte*>(records) + at.bytes[lane]));
 }
@@ -144,7 +152,7 @@ HWY_INLINE auto* floats_at(Quad* records, const Offsets& at, std::size_t lane) {
 template <template <class> class Record>
 HWY_INLINE Record<Wide> gather(const Record<float>* records, const auto& at) {
     std::array<const float*, width> from;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (std::size_t i = 0; i < width; ++i) from[i] = floats_at(records, at, i);
     const Wide4 quads = load_quads(from);
     return {quads.x, quads.y, quads.z, quads.w};
@@ -155,25 +163,20 @@ template <class Whole, template <class> class Record>
 HWY_INLINE Record<Wide> gather(const Whole* wholes, const std::uint32_t* at,
                                Record<float> Whole::* member) {
     std::array<const float*, width> from;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (std::size_t i = 0; i < width; ++i) from[i] = floats_of(wholes[at[i]].*member);
     const Wide4 quads = load_quads(from);
     return {quads.x, quads.y, quads.z, quads.w};
 }
 
-/// Writes lane i to `records[at[i]]`, for each bit i of `lanes`.
+/// Writes lane i to `records[at[i]]`. Lanes with one index must be equal, or of no interest.
 template <template <class> class Record>
-HWY_INLINE void scatter(const Record<Wide>& value, Record<float>* records, const auto& at,
-                        std::uint32_t lanes = all_lanes) {
+HWY_INLINE void scatter(const Record<Wide>& value, Record<float>* records, const auto& at) {
     const auto& [x, y, z, w] = value;
     std::array<float*, width> to;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (std::size_t i = 0; i < width; ++i) to[i] = floats_at(records, at, i);
-    if (HWY_LIKELY(lanes == all_lanes)) {
-        store_quads({x, y, z, w}, to, all_lanes);
-    } else if (lanes != 0) {
-        store_quads({x, y, z, w}, to, lanes);
-    }
+    store_quads({x, y, z, w}, to);
 }
 
 /// Writes lane i to `wholes[at[i]].*member`.
@@ -182,9 +185,9 @@ HWY_INLINE void scatter(const Record<Wide>& value, Whole* wholes, const std::uin
                         Record<float> Whole::* member) {
     const auto& [x, y, z, w] = value;
     std::array<float*, width> to;
-    HWY_UNROLL(8)
+    HWY_UNROLL(16)
     for (std::size_t i = 0; i < width; ++i) to[i] = floats_of(wholes[at[i]].*member);
-    store_quads({x, y, z, w}, to, all_lanes);
+    store_quads({x, y, z, w}, to);
 }
 
 template <template <class> class Record>

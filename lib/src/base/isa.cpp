@@ -10,7 +10,10 @@ Isa best_isa() {
                       __builtin_cpu_supports("aes");
     const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
                       __builtin_cpu_supports("fma");
-    if (sse4) return avx2 ? Isa::avx2 : Isa::sse4;
+    const bool avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                        __builtin_cpu_supports("avx512bw");
+    if (sse4 && avx2) return avx512 ? Isa::avx512 : Isa::avx2;
+    if (sse4) return Isa::sse4;
 #endif
     return Isa::scalar;
 }

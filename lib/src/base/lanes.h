@@ -1,4 +1,4 @@
-// Arithmetic on up to eight floats at once, over Highway. Included once an instruction set.
+// Arithmetic on up to sixteen floats at once, over Highway. Included once an instruction set.
 //
 // A lane's result never depends on its neighbours or on the instruction set: only operations that
 // IEEE 754 rounds exactly are offered, and none is fused.
@@ -14,14 +14,15 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, 8>;
+using Tag = hn::CappedTag<float, 16>;
 
-/// How many lanes there are: 1, 4 or 8.
+/// How many lanes there are: 1, 4, 8 or 16.
 inline constexpr std::uint32_t width = hn::MaxLanes(Tag{});
 inline constexpr std::uint32_t all_lanes = (1U << width) - 1;
 
@@ -63,7 +64,14 @@ HWY_INLINE bool any(Mask a) { return !hn::AllFalse(Tag{}, a.raw); }
 HWY_INLINE std::uint32_t bits(Mask mask) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(Tag{}, mask.raw, bytes.data());
-    return bytes[0];
+    return bytes[0] | std::uint32_t{bytes[1]} << 8;
+}
+
+/// The reverse.
+HWY_INLINE Mask mask_of(std::uint32_t lanes) {
+    const std::array<std::uint8_t, 8> bytes{static_cast<std::uint8_t>(lanes),
+                                            static_cast<std::uint8_t>(lanes >> 8)};
+    return {hn::LoadMaskBits(Tag{}, bytes.data())};
 }
 
 HWY_INLINE Wide select(Mask mask, Wide yes, Wide no) {
@@ -74,7 +82,7 @@ HWY_INLINE Wide select(Mask mask, Wide yes, Wide no) {
 HWY_INLINE Wide only(Mask mask, Wide yes) { return hn::IfThenElseZero(mask.raw, yes.raw); }
 
 // Both give `b` for equal zeros and for NaN, as x86 does.
-#if HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_AVX2
+#if HWY_TARGET == HWY_SSE4 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
 HWY_INLINE Wide min(Wide a, Wide b) { return hn::Min(a.raw, b.raw); }
 HWY_INLINE Wide max(Wide a, Wide b) { return hn::Max(a.raw, b.raw); }
 #else
@@ -89,6 +97,13 @@ HWY_INLINE Wide nearest(Wide a) { return (a + 12582912.0f) - 12582912.0f; }
 
 HWY_INLINE Wide load(const float* from) { return hn::LoadU(Tag{}, from); }
 HWY_INLINE void store(Wide value, float* to) { hn::StoreU(value.raw, Tag{}, to); }
+
+/// For the rare steps that take one lane at a time.
+HWY_INLINE float lane_of(const Wide& value, std::size_t lane) {
+    float one = 0;
+    std::memcpy(&one, reinterpret_cast<const float*>(&value) + lane, sizeof one);
+    return one;
+}
 
 /// A vector of the plane in each lane.
 struct Wide2 {

@@ -139,7 +139,7 @@ Gap gap_to_point(const Convex& piece, Vec2 point) {
     for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
         const Vec2 edge = piece.edge(i);
         const Vec2 offset = point - piece.vertices[i];
-        const double beyond = dot(piece.outward(i), offset);
+        const double beyond = cross(offset, edge) / length(edge);
         if (beyond > 0 && dot(offset, edge) >= 0 && dot(offset, edge) <= dot(edge, edge))
             return over_edge(i, beyond);
         if (beyond <= height) continue;

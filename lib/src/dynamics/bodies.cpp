@@ -64,7 +64,6 @@ void Bodies::add_moving(const RigidBody& body, BodyIndex index, MassAndMaterial 
 
     const double spin = body.fixed_rotation ? 0 : body.angular_velocity;
     velocity[slot] = {narrow(body.velocity.x), narrow(body.velocity.y), narrow(spin)};
-    free_velocity[slot] = velocity[slot];
     velocity_gain[slot] = info[index].weight;
     if (dynamic) {
         const float kept = narrow(std::exp(-body.damping * tuning.substep));
@@ -80,7 +79,7 @@ Slot Bodies::add_slot(BodyIndex body, const MassAndMaterial& properties) {
     rotation.emplace_back();
     material.push_back(properties);
     extents.push_back({.min_extent = std::numeric_limits<float>::max()});
-    for (auto* twists : {&velocity, &free_velocity, &velocity_gain, &start_velocity,
+    for (auto* twists : {&velocity, &constraint_gain, &velocity_gain, &start_velocity,
                          &predicted_delta, &delta_position})
         twists->emplace_back();
     damping.push_back({1, 1, 1});

@@ -132,6 +132,17 @@ struct Bodies {
     bool is_awake(Slot slot) const { return awake[slot] != 0; }
     void set_awake(Slot slot, bool value);
 
+    /// In the world, as the step begins.
+    Vec2 center_of(PieceIndex piece) const {
+        const Slot slot = pieces[piece].slot;
+        return position[slot].value() +
+               rotation[slot].value()({shapes[piece].center.x, shapes[piece].center.y});
+    }
+
+    std::span<const Corner> corners_of(PieceIndex piece) const {
+        return std::span(hulls.corners).subspan(pieces[piece].first_corner, pieces[piece].corners);
+    }
+
     /// Brings `awake_slots` and `awake_pieces` up to date, and tells whether they had changed.
     bool list_awake();
 
@@ -144,12 +155,12 @@ struct Bodies {
     std::vector<MassAndMaterial> material;
     std::vector<Extents> extents;
     std::vector<Twist> velocity;
-    std::vector<Twist> free_velocity;    ///< The same without this substep's contact impulses.
+    std::vector<Twist> constraint_gain;  ///< What constraints added to it in the last substep.
     std::vector<Twist> velocity_gain;    ///< What gravity and forces add to it each substep.
     std::vector<Twist> damping;          ///< What it is multiplied by each substep.
     std::vector<Twist> start_velocity;   ///< As the step began.
     std::vector<Twist> predicted_delta;  ///< The displacement expected over this step.
-    std::vector<Twist> delta_position;   ///< So far; until the solver runs, the last step's.
+    std::vector<Twist> delta_position;   ///< Over the last step that was solved.
     std::vector<std::uint8_t> awake;
 
     // By piece.

@@ -15,6 +15,7 @@ struct Context {
     EngineSettings settings;
     Tuning tuning;
     Workers workers;
+    std::uint64_t step = 0;  ///< The number of the one being taken.
     Bodies bodies;
     Pairs pairs;           ///< Those with an awake body, and new ones.
     Pairs sleeping_pairs;  ///< The rest, which cost nothing until a body wakes.

@@ -26,16 +26,6 @@ struct Engine::Impl : Pipeline {
         return about.slot;
     }
 
-    /// Changes the velocity, but not what contacts are known to add to it.
-    void set_velocity(Slot slot, const Twist& next) {
-        Twist& velocity = context.bodies.velocity[slot];
-        Twist& free_velocity = context.bodies.free_velocity[slot];
-        free_velocity = {next.x + (free_velocity.x - velocity.x),
-                         next.y + (free_velocity.y - velocity.y),
-                         next.angle + (free_velocity.angle - velocity.angle)};
-        velocity = next;
-    }
-
     /// The first body that is not finite, or else the first that moved too far for floats to
     /// follow.
     BodyIndex diverged() const {
@@ -148,7 +138,7 @@ void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity
     if (!slot) return;
     Twist next;
     next.add(velocity, angular_velocity);
-    impl_->set_velocity(*slot, next);
+    impl_->context.bodies.velocity[*slot] = next;
 }
 
 void Engine::apply_force(BodyIndex body, Vec2 force, double torque) {
@@ -167,7 +157,7 @@ void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
     Twist next = bodies.velocity[*slot];
     next.add(inverse_mass(body) * impulse,
              inverse_inertia(body) * cross(point - bodies.position[*slot].value(), impulse));
-    impl_->set_velocity(*slot, next);
+    impl_->context.bodies.velocity[*slot] = next;
 }
 
 void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }

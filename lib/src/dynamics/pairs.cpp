@@ -27,6 +27,7 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
         states.reserve(room);
         caches.reserve(room);
         manifolds.reserve(room);
+        materials.reserve(room);
     }
     const auto rank = [&](PieceIndex piece) {
         return std::tuple(bodies.pieces[piece].corners == 0, -bodies.shapes[piece].center.outer,
@@ -46,6 +47,10 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
     caches.push_back({.scale = {a.size.turn_radius, b.size.turn_radius, slop,
                                 dynamic_a == dynamic_b ? 1 : ground_favor}});
     manifolds.emplace_back();
+    const MassAndMaterial& first = bodies.material[links.back().slot_a];
+    const MassAndMaterial& second = bodies.material[links.back().slot_b];
+    materials.push_back({first.sqrt_friction * second.sqrt_friction,
+                         std::max(first.restitution, second.restitution)});
 }
 
 void Pairs::remove(PairIndex pair) {
@@ -53,6 +58,7 @@ void Pairs::remove(PairIndex pair) {
     remove_from(states, pair);
     remove_from(caches, pair);
     remove_from(manifolds, pair);
+    remove_from(materials, pair);
 }
 
 void Pairs::move_to(Pairs& other, PairIndex pair) {
@@ -60,6 +66,7 @@ void Pairs::move_to(Pairs& other, PairIndex pair) {
     other.states.push_back(states[pair]);
     other.caches.push_back(caches[pair]);
     other.manifolds.push_back(manifolds[pair]);
+    other.materials.push_back(materials[pair]);
     remove(pair);
 }
 

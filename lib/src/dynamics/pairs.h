@@ -29,6 +29,7 @@ struct PairState {
     bool solid = false;     ///< Otherwise it is a sensor pair, which only gives events.
     bool solved = false;    ///< Near enough for the solver to take it.
     bool touching = false;  ///< As events have told it.
+    bool turning = false;   ///< Whether it turns so far that it is collided again every substep.
 };
 
 template <class T>
@@ -105,12 +106,24 @@ struct alignas(64) Manifold {
     ImpulsesOf<float> impulses;
 };
 
+/// In place of a sag, for as long as the pair presses: more substeps would not part it.
+inline constexpr float jammed = -1;
+
+template <class T>
+struct alignas(16) alignas(T) PairMaterialOf {
+    T friction;
+    T restitution;
+    T sag;         ///< In slops: the overlap that its recent load would make at the usual substep.
+    T refinement;  ///< Of the last step that solved it; 0 before the first.
+};
+
 /// Pairs of pieces whose fat boxes overlap, in no order that affects a result.
 struct Pairs {
     std::vector<Link> links;
     std::vector<PairState> states;
     std::vector<PairCache> caches;
     std::vector<Manifold> manifolds;
+    std::vector<PairMaterialOf<float>> materials;
 
     PairIndex size() const { return static_cast<PairIndex>(links.size()); }
 

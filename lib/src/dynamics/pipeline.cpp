@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "dynamics/continuous/continuous.h"
-#include "dynamics/narrow_phase/internal_edges.h"
 #include "dynamics/transforms.h"
 
 namespace shapekit {
@@ -15,10 +14,12 @@ Pipeline::Pipeline(const EngineSettings& settings)
       sleep(context),
       contact_events(context),
       narrow_phase_(context),
-      solver_(Solver::create(context)) {}
+      internal_edges_(context),
+      buried_contacts_(context, broad_phase),
+      solver_(context) {}
 
 bool Pipeline::step() {
-    ++steps_;
+    ++context.step;
     deepest.reset();
     drop_renewed();
     list_awake();
@@ -34,7 +35,7 @@ bool Pipeline::step() {
     contact_events.finish();
     find_deepest();
     if (!advance(context)) return false;
-    reschedule_ |= sleep.update(steps_);
+    reschedule_ |= sleep.update(solver_.islands());
     return true;
 }
 
@@ -108,7 +109,9 @@ void Pipeline::find_pairs() {
 void Pipeline::collide() {
     PairChanges& changes = narrow_phase_.collide(
         broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
-    skip_internal_edges(context, changes);
+    internal_edges_.skip(changes);
+    buried_contacts_.correct(changes, [&](BodyIndex a, BodyIndex b) { return is_solid(a, b); });
+    reschedule_ |= changes.turning;
     for (const PairIndex pair : changes.flipped) contact_events.flip(context.pairs, pair);
     // Colours are released before any is acquired, so that the order of the pairs cannot matter.
     joining_.clear();
@@ -143,13 +146,14 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 }
 
 void Pipeline::solve() {
-    solver_->solve(std::exchange(reschedule_, false));
-    const auto solid = [&](BodyIndex a, BodyIndex b) { return mode_of(a, b) == PairMode::solid; };
-    clamp_to_walls(context, solver_->static_pairs);
-    if (solve_continuous(context, broad_phase, solid))
-        clamp_to_walls(context, solver_->static_pairs);
+    solver_.solve(std::exchange(reschedule_, false));
+    const auto holds = [&](BodyIndex a, BodyIndex b) { return !buried_contacts_.is_leaving(a, b); };
+    const auto stops = [&](BodyIndex a, BodyIndex b) { return holds(a, b) && is_solid(a, b); };
+    clamp_to_walls(context, solver_.static_pairs, holds);
+    if (solve_continuous(context, broad_phase, stops))
+        clamp_to_walls(context, solver_.static_pairs, holds);
     Pairs& pairs = context.pairs;
-    for (const PairIndex pair : solver_->flipped) contact_events.flip(pairs, pair);
+    for (const PairIndex pair : solver_.flipped) contact_events.flip(pairs, pair);
     if (sensor_pairs_ > 0) {
         for (const PairIndex pair : narrow_phase_.update_sensors().flipped)
             contact_events.flip(pairs, pair);
@@ -158,7 +162,7 @@ void Pipeline::solve() {
 
 void Pipeline::find_deepest() {
     const Pairs& pairs = context.pairs;
-    for (const PairIndex pair : solver_->deepest) {
+    for (const PairIndex pair : solver_.deepest) {
         const Link& link = pairs.links[pair];
         const auto [a, b] =
             std::minmax(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);

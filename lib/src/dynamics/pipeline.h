@@ -2,6 +2,8 @@
 
 #include "dynamics/broad_phase/broad_phase.h"
 #include "dynamics/contact_events.h"
+#include "dynamics/narrow_phase/buried_contacts.h"
+#include "dynamics/narrow_phase/internal_edges.h"
 #include "dynamics/narrow_phase/narrow_phase.h"
 #include "dynamics/solver/colors.h"
 #include "dynamics/solver/sleep.h"
@@ -30,6 +32,7 @@ public:
 
 private:
     PairMode mode_of(BodyIndex a, BodyIndex b) const;
+    bool is_solid(BodyIndex a, BodyIndex b) const { return mode_of(a, b) == PairMode::solid; }
     void add_pair(PieceIndex a, PieceIndex b, PairMode mode);
     void join_solver(PairIndex pair);
     bool leave_solver(Pairs& pairs, PairIndex pair);  ///< Tells whether it was solved.
@@ -43,13 +46,14 @@ private:
     void find_deepest();
 
     NarrowPhase narrow_phase_;
+    InternalEdges internal_edges_;
+    BuriedContacts buried_contacts_;
     Colors colors_;
-    std::unique_ptr<Solver> solver_;
+    Solver solver_;
     std::vector<BodyIndex> renewed_;
     std::vector<std::pair<std::uint64_t, PairIndex>> joining_;
     std::size_t sensor_pairs_ = 0;  ///< How many there are, sleeping ones included.
     bool reschedule_ = true;
-    std::uint64_t steps_ = 0;
 };
 
 }  // namespace shapekit

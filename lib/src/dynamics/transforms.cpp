@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/transforms.cpp"
+#define SHAPEKIT_SIXTEEN_LANES
 #include "base/dispatch.h"
 
 #include <hwy/foreach_target.h>
@@ -20,13 +21,13 @@ void predict_slots(Bodies& bodies, std::span<const Slot> slots, const Tuning& tu
     for (std::size_t i = 0; i < slots.size(); i += width) {
         const Indices at = indices_from(slots, i);
         const auto v = gather(bodies.velocity.data(), at.data());
-        const auto free = gather(bodies.free_velocity.data(), at.data());
+        const auto held = gather(bodies.constraint_gain.data(), at.data());
         const auto gain = gather(bodies.velocity_gain.data(), at.data());
         // Contacts that held a body against gravity in the last substep will likely hold it still.
         const TwistOf<Wide> delta{
-            step * (v.x + only(equal(v.x, free.x), half_substeps * gain.x)),
-            step * (v.y + only(equal(v.y, free.y), half_substeps * gain.y)),
-            step * (v.angle + only(equal(v.angle, free.angle), half_substeps * gain.angle)), 0.0f};
+            step * (v.x + only(equal(held.x, 0.0f), half_substeps * gain.x)),
+            step * (v.y + only(equal(held.y, 0.0f), half_substeps * gain.y)),
+            step * (v.angle + only(equal(held.angle, 0.0f), half_substeps * gain.angle)), 0.0f};
         scatter(delta, bodies.predicted_delta.data(), at.data());
         for (const Slot slot : at) bodies.start_velocity[slot] = bodies.velocity[slot];
     }
@@ -98,7 +99,8 @@ constexpr std::size_t bodies_a_task = 768;
 
 void predict(Context& context) {
     const std::span slots(context.bodies.awake_slots);
-    const auto kernel = SHAPEKIT_FOR_ISA(context.settings.isa, predict_slots);
+    const auto kernel =
+        SHAPEKIT_FOR_ISA(isa_for(context.settings.isa, slots.size()), predict_slots);
     context.workers.split(slots.size(), bodies_a_task, [&](std::size_t first, std::size_t last) {
         kernel(context.bodies, slots.subspan(first, last - first), context.tuning);
     });
@@ -106,7 +108,8 @@ void predict(Context& context) {
 
 bool advance(Context& context) {
     const std::span slots(context.bodies.awake_slots);
-    const auto kernel = SHAPEKIT_FOR_ISA(context.settings.isa, advance_slots);
+    const auto kernel =
+        SHAPEKIT_FOR_ISA(isa_for(context.settings.isa, slots.size()), advance_slots);
     std::atomic<bool> finite = true;
     context.workers.split(slots.size(), bodies_a_task, [&](std::size_t first, std::size_t last) {
         if (!kernel(context.bodies, slots.subspan(first, last - first), context.tuning))

@@ -22,6 +22,7 @@ Tuning::Tuning(const EngineSettings& settings)
       substeps(substeps_at(settings.rate)),
       substep(static_cast<float>(1 / settings.rate / substeps)),
       substep_rate(static_cast<float>(settings.rate * substeps)),
+      recycle_steps(static_cast<int>(std::ceil(settings.rate / 15))),
       max_bias_speed(3 * meter),
       correction_share(1 - std::exp(-15 * step)),
       correction_slops(600 * step),
@@ -36,6 +37,17 @@ Tuning::Tuning(const EngineSettings& settings)
     bias_rate = static_cast<float>(phase / (2 * damping_ratio + phase) / substep);
     mass_scale = static_cast<float>(stiffness / (1 + stiffness));
     static_mass_scale = static_cast<float>(1 - 1 / (1 + static_stiffness * stiffness));
+}
+
+Tuning Tuning::refined(int factor) const {
+    Tuning finer = *this;
+    finer.substeps *= factor;
+    finer.refinement = static_cast<float>(factor);
+    finer.substep /= finer.refinement;
+    finer.substep_rate *= finer.refinement;
+    finer.bias_rate *= finer.refinement;
+    finer.max_bias_speed *= std::max(1.0f, finer.refinement / 16);  // Or the heaviest loads yield.
+    return finer;
 }
 
 float Tuning::slop_for(double radius) const {

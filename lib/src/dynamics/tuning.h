@@ -8,6 +8,9 @@ namespace shapekit {
 struct Tuning {
     explicit Tuning(const EngineSettings& settings);
 
+    /// The same with `factor` times as many substeps, a power of two.
+    Tuning refined(int factor) const;
+
     /// The length below which a piece of this outer radius is not told from its neighbour's
     /// surface. A pair takes that of its smaller piece.
     float slop_for(double radius) const;
@@ -33,8 +36,10 @@ struct Tuning {
     float meter;
     float step;
     int substeps;
+    float refinement = 1;  ///< How many times the usual number that is.
     float substep;
     float substep_rate;
+    int recycle_steps;     ///< The longest that a touching pair that moves keeps its manifold.
     float bias_rate;       ///< The speed of pushing apart, for each unit of overlap.
     float max_bias_speed;  ///< The most that speed can be.
     float mass_scale;      ///< The share of the rigid impulse that an overlapping point applies.

@@ -10,6 +10,7 @@ namespace {
 
 Isa isa_for(Simd simd) {
     if (simd == Simd::scalar) return Isa::scalar;
+    if (simd == Simd::best || simd == Simd::avx512) return best_isa();
     return std::min(simd == Simd::sse4 ? Isa::sse4 : Isa::avx2, best_isa());
 }
 

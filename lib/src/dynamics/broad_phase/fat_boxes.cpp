@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/broad_phase/fat_boxes.cpp"
+#define SHAPEKIT_SIXTEEN_LANES
 #include "base/dispatch.h"
 
 #include <hwy/foreach_target.h>
@@ -113,8 +114,7 @@ Aabb static_box(const Context& context, PieceIndex piece) {
     const float outer = bodies.shapes[piece].center.outer;
     const Rotation rotation = bodies.rotation[about.slot].value();
     Bounds bounds = about.corners == 0 ? Bounds{{-outer, -outer}, {outer, outer}} : no_bounds;
-    for (const Corner& corner :
-         std::span(bodies.hulls.corners).subspan(about.first_corner, about.corners))
+    for (const Corner& corner : bodies.corners_of(piece))
         bounds = merged(bounds, rotation({corner.x, corner.y}));
     const double room = Tuning::margin_slops / 2 * context.tuning.slop_for(outer);
     const Vec2 center = bodies.position[about.slot].value();
@@ -124,11 +124,12 @@ Aabb static_box(const Context& context, PieceIndex piece) {
 
 void fatten_boxes(const Context& context, std::span<const PieceIndex> pieces, std::span<Aabb> boxes,
                   std::vector<PieceIndex>& outgrown) {
-    SHAPEKIT_FOR_ISA(context.settings.isa, fatten_pieces)(context, pieces, boxes.data(), outgrown);
+    SHAPEKIT_FOR_ISA(isa_for(context.settings.isa, pieces.size()), fatten_pieces)(
+        context, pieces, boxes.data(), outgrown);
 }
 
 void drop_overlapping(Isa isa, std::span<const Aabb> boxes, std::vector<IndexPair>& hits) {
-    SHAPEKIT_FOR_ISA(isa, drop_hits)(boxes.data(), hits);
+    SHAPEKIT_FOR_ISA(isa_for(isa, hits.size()), drop_hits)(boxes.data(), hits);
 }
 
 }  // namespace shapekit

@@ -66,7 +66,7 @@ std::optional<Intrusion> intrusion(const Bodies& bodies, const CenterPath& path,
     const Rotation frame = bodies.rotation[about.slot].value();
     const Vec2 from = frame.inverse()(start);
     const Vec2 move = frame.inverse()(turn.inverse()(end)) - from;
-    const auto corners = std::span(bodies.hulls.corners).subspan(about.first_corner, about.corners);
+    const auto corners = bodies.corners_of(other.piece);
     const std::optional<EntryPlane> entry =
         corners.empty() ? enter_circle(from, move, outer) : enter_polygon(from, move, corners);
     if (!entry) return std::nullopt;

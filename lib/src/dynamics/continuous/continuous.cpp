@@ -124,8 +124,13 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
     return !cuts.empty();
 }
 
-void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs) {
-    const std::vector<WallContact> contacts = deep_wall_contacts(context, static_pairs);
+void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs,
+                    FunctionRef<bool(BodyIndex, BodyIndex)> solid) {
+    std::vector<WallContact> contacts = deep_wall_contacts(context, static_pairs);
+    std::erase_if(contacts, [&](const WallContact& contact) {
+        const std::vector<PieceInfo>& pieces = context.bodies.pieces;
+        return !solid(pieces[contact.piece].body, pieces[contact.wall].body);
+    });
     for (const WallContact& contact : contacts) clamp_to_wall(context.bodies, contact);
     // In a corner, putting a body back from one wall can take it into the other.
     for (const WallContact& contact : contacts) {

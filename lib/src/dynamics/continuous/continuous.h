@@ -15,6 +15,7 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
 
 /// For `static_pairs`, the solved pairs with one dynamic body, whose contact may have failed to
 /// hold a body that is crushed or spins wildly. That body is put back, and loses its speed inwards.
-void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs);
+void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs,
+                    FunctionRef<bool(BodyIndex, BodyIndex)> solid);
 
 }  // namespace shapekit

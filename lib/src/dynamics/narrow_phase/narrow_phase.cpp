@@ -5,9 +5,12 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dynamics/narrow_phase/narrow_phase.cpp"
+#define SHAPEKIT_SIXTEEN_LANES
 #include "base/dispatch.h"
 
 #include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
 
 #include "base/gather.h"
 
@@ -45,7 +48,7 @@ struct PairBatch {
     std::uint32_t solid = 0;
 
     HWY_INLINE PairBatch(const Pairs& all, PairIndex first, std::uint32_t count) {
-        HWY_UNROLL(8)
+        HWY_UNROLL(16)
         for (std::uint32_t i = 0; i < width; ++i) {
             const std::uint32_t place = std::min(i, count - 1);
             const Link& link = (all.links.data() + first)[place];
@@ -63,7 +66,7 @@ struct PairBatch {
 
 /// Adds the last step to each pair's drift, and gives the lanes whose manifolds the coming step
 /// outdates.
-HWY_INLINE std::uint32_t outdated_lanes(const Bodies& bodies, const PairBatch& batch,
+HWY_INLINE std::uint32_t outdated_lanes(const Bodies& bodies, bool aged, const PairBatch& batch,
                                         PairCache* caches) {
     const std::uint32_t* at = batch.pairs.data();
     const auto last_a = gather(bodies.delta_position.data(), batch.slot_a.data());
@@ -78,23 +81,29 @@ HWY_INLINE std::uint32_t outdated_lanes(const Bodies& bodies, const PairBatch& b
     const DriftBounds now = bounds_of(drift, axis, scale);
     const DriftBounds next = bounds_of(drifted(drift, next_a, next_b), axis, scale);
     const Wide stale = axis.stale + last_a.teleported + last_b.teleported;
-    const Mask outdated = max(now.travel, next.travel) + stale > Tuning::recycle_slops * scale.slop;
+    const Wide most =
+        select(axis.gap < scale.slop, aged ? 0.01f : Tuning::recycle_slops, Tuning::recycle_slops);
+    const Mask outdated = max(now.travel, next.travel) + stale > most * scale.slop;
     const Mask near =
         min(min(now.gap, next.gap) - stale, axis.gap) < Tuning::margin_slops * scale.slop;
     return bits(outdated) & (bits(near) | batch.solved) & batch.solid;
 }
 
-HWY_INLINE void triage_batch(Context& context, PairIndex first, std::uint32_t count,
+HWY_INLINE void triage_batch(Context& context, PairIndex first, std::uint32_t count, bool aged,
                              const Aabb* boxes, NarrowPhase::Task& task) {
     Pairs& pairs = context.pairs;
     const PairBatch batch(pairs, first, count);
+    if (first + 4 * width <= pairs.size()) {
+        for (std::uint32_t i = 0; i < width; ++i)
+            hwy::Prefetch(&pairs.caches[first + 3 * width + i]);
+    }
     const std::uint32_t lanes = lanes_for(count);
     const std::uint32_t kept = boxes == nullptr
                                    ? lanes
                                    : lanes & bits(overlap(gather(boxes, batch.piece_a.data()),
                                                           gather(boxes, batch.piece_b.data())));
     const std::uint32_t outdated =
-        outdated_lanes(context.bodies, batch, &pairs.caches[first]) & kept;
+        outdated_lanes(context.bodies, aged, batch, &pairs.caches[first]) & kept;
     for (const auto lane : SetBits{lanes & ~kept}) task.changes.lost.push_back(first + lane);
     for (const auto lane : SetBits{outdated})
         task.queues[static_cast<std::size_t>(pairs.states[first + lane].kind)].push_back(first +
@@ -104,8 +113,10 @@ HWY_INLINE void triage_batch(Context& context, PairIndex first, std::uint32_t co
 /// Finds the pairs whose boxes have parted, and queues those that need colliding.
 void triage(Context& context, PairIndex first, PairIndex last, const Aabb* boxes,
             NarrowPhase::Task& task) {
-    for (; first + width <= last; first += width) triage_batch(context, first, width, boxes, task);
-    if (first < last) triage_batch(context, first, last - first, boxes, task);
+    const bool aged = context.step % context.tuning.recycle_steps == 0;
+    for (; first + width <= last; first += width)
+        triage_batch(context, first, width, aged, boxes, task);
+    if (first < last) triage_batch(context, first, last - first, aged, boxes, task);
 }
 
 }  // namespace
@@ -145,12 +156,15 @@ PairChanges& NarrowPhase::run(FunctionRef<void(PairIndex, PairIndex, Task&)> wor
         append(all.switched, task.changes.switched);
         append(all.flipped, task.changes.flipped);
         append(all.blocked, task.changes.blocked);
+        append(all.deep, task.changes.deep);
+        all.turning |= task.changes.turning;
     }
     return all;
 }
 
 PairChanges& NarrowPhase::collide(std::span<const Aabb> boxes) {
-    const auto kernel = SHAPEKIT_FOR_ISA(context_.settings.isa, triage);
+    const auto kernel =
+        SHAPEKIT_FOR_ISA(isa_for(context_.settings.isa, context_.pairs.size()), triage);
     return run([&](PairIndex first, PairIndex last, Task& task) {
         kernel(context_, first, last, boxes.empty() ? nullptr : boxes.data(), task);
         for (std::size_t kind = 0; kind < pair_kinds; ++kind) {

@@ -123,7 +123,7 @@ HWY_INLINE FacingEdge facing_edge(const WidePolygon& polygon, Wide2 normal, Wide
 /// `Count` is the number of corners of both, or 0 to take it from the outlines.
 template <std::uint32_t Count>
 HWY_INLINE SweptContact sweep_polygons(const WidePolygon& a, const WidePolygon& b, Wide2 move,
-                                       Wide slop, Wide favor) {
+                                       Wide slop, Wide favor, Mask pressing) {
     BestAxis axis = best_face<Count>(a, b, move, slop);
     const BestAxis of_b = best_face<Count>(b, a, -move, slop);
     // Favours one, so that rounding does not swap the normal between two parallel faces.
@@ -143,9 +143,10 @@ HWY_INLINE SweptContact sweep_polygons(const WidePolygon& a, const WidePolygon& 
     const Wide gap1 = -bottom.height_at(-side1) - floor1;
     const Wide gap2 = -bottom.height_at(-side2) - floor2;
 
-    // Corners that overlap by less than the slop slide past each other, as at a seam.
+    // Corners that overlap by less than the slop slide past each other, as at a seam, unless they
+    // already bear a load.
     const Wide shared = min(top.to + bottom.to, -bottom.from - top.from);
-    const Mask facing = (shared > only(axis.holds(), slop)) | (axis.score < 0.0f);
+    const Mask facing = (shared > only(axis.holds() & ~pressing, slop)) | (axis.score < 0.0f);
     const Wide closed = time * dot(axis.normal, move);
     return {.normal = axis.normal,
             .time = time,
@@ -230,7 +231,8 @@ HWY_INLINE SweptContact sweep_polygon_circle(const WidePolygon& a, Wide2 center,
     // A circle that comes level onto a face is not tripped by the corner before it.
     const Wide onwards = cross(axis.normal, move);
     const Mask boarding =
-        at_corner & axis.holds() & ~pressing & (select(at_start, onwards, -onwards) > 0.0f);
+        at_corner & axis.holds() & ~pressing &
+        (select(at_start, onwards, -onwards) > max(-4.0f * dot(axis.normal, move), 0.0f));
     contact.facing = ~boarding;
     return contact;
 }

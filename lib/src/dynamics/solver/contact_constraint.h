@@ -39,9 +39,19 @@ struct PerPoint {
     Wide second;
 };
 
-struct alignas(32) ContactConstraint {
-    Offsets slot_a;
-    Offsets slot_b;
+/// The values where `mask` is true, and elsewhere 0.
+HWY_INLINE PerPoint only(Mask mask, PerPoint values) {
+    return {only(mask, values.first), only(mask, values.second)};
+}
+
+/// A speed or a gap that is never reached.
+inline constexpr float never = 1e15f;
+
+struct alignas(64) ContactConstraint {
+    Offsets body_a;  ///< In `SolverBodies`.
+    Offsets body_b;
+    Offsets write_a;  ///< The same, but nowhere for a body that is not dynamic.
+    Offsets write_b;
     Wide2 normal;
     Wide inverse_mass_a;
     Wide inverse_inertia_a;
@@ -60,28 +70,31 @@ struct alignas(32) ContactConstraint {
     PerPoint start_gap;  ///< C0, with allowed overlap left out.
     PerPoint impulse;    ///< Of the current substep.
     Wide friction_impulse;
-    PerPoint total;  ///< Of the step's impulses so far, restitution apart.
+    PerPoint total;  ///< Of the step's impulses so far, impacts apart.
     Wide friction_total;
-    std::uint32_t dynamic_a;  ///< The lanes whose body a is written back.
+    std::uint32_t dynamic_a;  ///< The filled lanes whose body a is dynamic.
     std::uint32_t dynamic_b;
-    bool has_restitution;
-    bool has_allowed_overlap;
+    std::uint32_t may_strike;  ///< Whether any lane has a finite `strike_speed`.
     std::uint32_t impacts;     ///< The lanes whose impulse leapt in this step.
-    PerPoint allowed_overlap;  ///< What was left out of `start_gap`.
-    Wide restitution_total;
-    Wide last_total;  ///< Of the step before.
+    bool has_allowed_overlap;
+    bool has_twin;      ///< Whether the next row is of the same part and colour.
+    Wide strike_speed;  ///< A faster approach is solved as an impact.
     Wide slop;
+    Wide restitution;
+    Wide joint_impacts;
+    PerPoint allowed_overlap;  ///< What was left out of `start_gap`.
+    Wide impact_total;         ///< The step's impulses of impacts, which are not warm-started.
+    Wide last_total;           ///< Of the step before.
 
     HWY_INLINE PairMotion read(const Twist* twists) const {
-        const auto a = gather(twists, slot_a);
-        const auto b = gather(twists, slot_b);
+        const auto a = gather(twists, body_a);
+        const auto b = gather(twists, body_b);
         return {xy(a), a.angle, xy(b), b.angle};
     }
 
-    HWY_INLINE void write(const PairMotion& m, Twist* twists,
-                          std::uint32_t lanes = all_lanes) const {
-        scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, slot_a, dynamic_a & lanes);
-        scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, slot_b, dynamic_b & lanes);
+    HWY_INLINE void write(const PairMotion& m, Twist* twists) const {
+        if (dynamic_a != 0) scatter({m.a.x, m.a.y, m.turn_a, 0.0f}, twists, write_a);
+        if (dynamic_b != 0) scatter({m.b.x, m.b.y, m.turn_b, 0.0f}, twists, write_b);
     }
 
     /// J m: how fast, or how far, the bodies part at each point.
@@ -135,8 +148,8 @@ struct alignas(32) ContactConstraint {
     }
 
     /// Each substep: closes gaps no further than to touching, and pushes overlaps apart.
-    HWY_INLINE void solve_with_bias(PairMotion& m, PerPoint gap, const Tuning& tuning) {
-        const PerPoint speed = along_normal(m);
+    HWY_INLINE void solve_with_bias(PairMotion& m, PerPoint gap, PerPoint speed,
+                                    const Tuning& tuning) {
         const PerPoint change = solve_block(
             {speed.first + bias(gap.first, tuning), speed.second + bias(gap.second, tuning)},
             impulse);
@@ -174,7 +187,7 @@ struct alignas(32) ContactConstraint {
 
     /// The whole step's impulse along the normal.
     HWY_INLINE Wide step_impulse() const {
-        return max(total.first + total.second, 0.0f) + restitution_total;
+        return max(total.first + total.second, 0.0f) + impact_total;
     }
 };
 

@@ -26,9 +26,10 @@ HWY_INLINE void correct_positions(const ContactConstraint& c, Wide allowed, Twis
     const PerPoint error{
         opened.first - share * c.allowed_overlap.first + max(c.start_gap.first, 0.0f),
         opened.second - share * c.allowed_overlap.second + max(c.start_gap.second, 0.0f)};
-    c.apply_normal(m, c.solve_block(error, {0.0f, 0.0f}));
     // Pairs with one dynamic body come last, and undo what the others have pushed into the ground.
-    c.write(m, deltas, bits(allowed > 0.0f) | (c.dynamic_a ^ c.dynamic_b));
+    const Mask corrected = (allowed > 0.0f) | equal(min(c.inverse_mass_a, c.inverse_mass_b), 0.0f);
+    c.apply_normal(m, only(corrected, c.solve_block(error, {0.0f, 0.0f})));
+    c.write(m, deltas);
 }
 
 /// Once every contact is corrected: allows what is left, and the overlap that correcting made.

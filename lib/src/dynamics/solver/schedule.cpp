@@ -1,147 +1,198 @@
 #include "dynamics/solver/schedule.h"
 
 #include <algorithm>
-#include <cassert>
+#include <array>
+#include <bit>
 #include <utility>
+
+#include "dynamics/solver/group_solver.h"
 
 namespace shapekit {
 namespace {
 
-/// Enough bodies to fill the rows of each colour, and few enough to stay in the nearest caches.
-constexpr std::uint32_t least_group = 160;
+/// Bodies and constraints enough to fill the rows of each colour, and few enough to stay in cache.
+constexpr std::uint32_t least_group = 1200;
 
-/// A part with less work than this, counted in pairs, would spend its time waiting for the others.
-constexpr std::size_t least_part = 1024;
+/// A part with less work than this would spend its time waiting for the others.
+constexpr std::uint32_t least_part = 1024;
+
+/// The constraints that it takes to fill rows of sixteen in most colours.
+constexpr std::size_t least_for_sixteen = 200;
+
+/// The number of a kinematic body, which has another in each group.
+constexpr std::uint32_t kinematic = 0xffff'ffff;
 
 std::uint32_t size_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
 
+std::uint32_t work_of(const Schedule::Group& group) {
+    return group.body_count + group.constraint_count;
+}
+
+std::uint32_t buckets_a_part(const Schedule::Group& group) {
+    return group.colors * constraint_kinds;
+}
+
+/// Even colours go first, so that constraints with one dynamic body have the last word.
+std::uint32_t turn_of(const Schedule::Group& group, std::uint32_t color) {
+    return color / 2 + color % 2 * ((group.colors + 1) / 2);
+}
+
 }  // namespace
 
-void Schedule::build(const Bodies& bodies, const Pairs& pairs, std::uint32_t lanes,
-                     std::uint32_t threads) {
-    list_pairs(bodies, pairs);
-    cut_groups(threads);
-    sort_by_part();
-    colors.clear();
-    order.clear();
-    filled.clear();
-    for (Group& group : groups) lay_out(group, lanes);
+std::uint32_t Schedule::Group::numbers() const {
+    return (first_body + body_count + size_of(kinematics) + block - 1) / block * block;
 }
 
-void Schedule::list_pairs(const Bodies& bodies, const Pairs& pairs) {
-    rank_.resize(bodies.owner.size());
-    loads_.resize(bodies.awake_slots.size());
-    for (std::uint32_t rank = 0; rank < loads_.size(); ++rank) {
-        rank_[bodies.awake_slots[rank]] = rank;
-        loads_[rank] = {rank, 0, 0};
-    }
-    // Whether a pair is solved is too irregular for a branch.
-    std::size_t count = 0;
-    for (PairIndex pair = 0; pair < pairs.size(); ++pair) {
-        if (count == entries_.size()) entries_.resize(count + 256);
-        entries_[count].pair = pair;
-        count += static_cast<std::size_t>(pairs.states[pair].solved);
-    }
-    entries_.resize(count);
-    for (Entry& entry : entries_) {
-        const Link& link = pairs.links[entry.pair];
-        const std::uint32_t a = rank_[bodies.is_awake(link.slot_a) ? link.slot_a : link.slot_b];
-        const std::uint32_t b = rank_[bodies.is_awake(link.slot_b) ? link.slot_b : link.slot_a];
-        // A dynamic body is never solved while it sleeps.
-        assert(bodies.is_awake(link.slot_a) || !bodies.is_dynamic(link.slot_a));
-        assert(bodies.is_awake(link.slot_b) || !bodies.is_dynamic(link.slot_b));
-        entry.color = pairs.states[entry.pair].color;
-        // A kinematic body may touch thousands, which belong with their other bodies.
-        entry.rank = bodies.is_dynamic(link.slot_b) ? b : a;
-        ++loads_[entry.rank].pairs;
-        std::uint32_t& reach = loads_[std::min(a, b)].reach;
-        reach = std::max({reach, a, b});
-    }
+Range Schedule::bodies_of(const Group& group, std::uint32_t part) {
+    const std::uint64_t blocks = (group.numbers() - group.first_body) / block;
+    const auto start = [&](std::uint32_t i) {
+        return group.first_body + static_cast<std::uint32_t>(blocks * i / group.parts) * block;
+    };
+    return {start(part), start(part + 1)};
 }
 
-/// Cuts the list of awake bodies where no pair spans the cut. That finds the piles whose bodies
-/// were added together, for far less than finding every island would cost.
-void Schedule::cut_groups(std::uint32_t threads) {
+Range Schedule::rows_of(const Group& group, std::uint32_t part, std::uint32_t turn) const {
+    const Bucket* first =
+        &buckets_[group.first_bucket + part * buckets_a_part(group) + turn * constraint_kinds];
+    return {first->first_row, first[constraint_kinds].first_row};
+}
+
+void Schedule::build(const Context& context, const Islands& islands,
+                     std::span<const Effort> efforts, std::uint32_t threads) {
+    gather_islands(islands, efforts);
+    cut_parts(context.settings.isa, threads);
+    number_bodies(context.bodies, islands);
+    count_buckets(islands);
+    lay_out_rows();
+    fill_lanes(islands);
+}
+
+void Schedule::gather_islands(const Islands& islands, std::span<const Effort> efforts) {
+    constexpr std::uint32_t none = 0xffff'ffff;
+    std::array<std::uint32_t, std::bit_width(unsigned{EffortChooser::most_refinement})> open{};
+    open.fill(none);
     groups.clear();
-    parts.clear();
-    part_entries_.clear();
-    const std::size_t fair_share = (entries_.size() + loads_.size()) / threads;
+    group_of_.resize(islands.all.size());
+    for (std::size_t i = 0; i < islands.all.size(); ++i) {
+        std::uint32_t& index = open[std::countr_zero(efforts[i].refinement)];
+        if (index == none || work_of(groups[index]) >= least_group) {
+            index = size_of(groups);
+            groups.push_back({.refinement = efforts[i].refinement});
+        }
+        group_of_[i] = index;
+        Group& group = groups[index];
+        group.body_count += islands.all[i].body_count;
+        group.constraint_count += islands.all[i].constraint_count;
+        group.colors = std::max(group.colors, islands.all[i].colors);
+    }
+}
+
+void Schedule::cut_parts(Isa isa, std::uint32_t threads) {
+    std::uint64_t all_work = 0;
+    for (const Group& group : groups) all_work += std::uint64_t{work_of(group)} * group.refinement;
+    std::uint32_t bucket = 0;
+    for (Group& group : groups) {
+        const bool large =
+            std::uint64_t{work_of(group)} * group.refinement > all_work / threads * 5 / 4;
+        group.parts = large ? std::clamp(work_of(group) / least_part, 1U, threads) : 1;
+        group.isa = isa_for(isa, group.constraint_count, least_for_sixteen);
+        group.lanes = solver_lanes(group.isa);
+        group.first_body = block * (1 + group.parts);
+        group.first_bucket = bucket;
+        bucket += group.parts * buckets_a_part(group) + 1;
+    }
+    buckets_.assign(bucket, {});
+}
+
+void Schedule::number_bodies(const Bodies& bodies, const Islands& islands) {
+    for (const Slot slot : slots) number_[slot] = 0;
+    number_.resize(bodies.owner.size());
+    slots.resize(bodies.awake_slots.size());
     std::uint32_t first = 0;
-    std::uint32_t reach = 0;
-    std::size_t work = 0;
-    for (std::uint32_t last = 1; last <= loads_.size(); ++last) {
-        reach = std::max(reach, loads_[last - 1].reach);
-        work += loads_[last - 1].pairs + 1;
-        if (reach >= last || (last - first < least_group && last < loads_.size())) continue;
-        const std::size_t count = work > fair_share * 5 / 4 ? work / least_part : 1;
-        add_group({first, last}, work,
-                  static_cast<std::uint32_t>(std::clamp<std::size_t>(count, 1, threads)));
-        first = last;
-        work = 0;
+    for (Group& group : groups) {
+        group.first_slot = first;
+        first += std::exchange(group.body_count, 0);
+    }
+    for (const Slot slot : bodies.awake_slots) {
+        Group& group = groups[group_of_[islands.of_slot[slot]]];
+        slots[group.first_slot + group.body_count] = slot;
+        number_[slot] = bodies.is_dynamic(slot) ? group.first_body + group.body_count : kinematic;
+        ++group.body_count;
     }
 }
 
-/// Bodies that were added together tend to lie together, so parts are runs of them.
-void Schedule::add_group(Range bodies, std::size_t work, std::uint32_t part_count) {
-    groups.push_back({.parts = {size_of(parts), size_of(parts) + part_count}});
-    std::uint32_t rank = bodies.first;
-    std::size_t done = 0;
-    for (std::size_t part = 1; part <= part_count; ++part) {
-        const std::uint32_t first = rank;
-        const std::uint32_t start = part_entries_.empty() ? 0 : part_entries_.back().last;
-        Range entries{start, start};
-        for (; done < work * part / part_count; ++rank) {
-            loads_[rank].part = size_of(parts);
-            entries.last += loads_[rank].pairs;
-            done += loads_[rank].pairs + 1;
+/// Leaves each constraint's bucket in `lane_of`.
+void Schedule::count_buckets(const Islands& islands) {
+    lane_of.resize(islands.constraints.size());
+    for (std::size_t i = 0; i < lane_of.size(); ++i) {
+        const Constraint& c = islands.constraints[i];
+        const Group& group = groups[group_of_[c.island]];
+        std::uint32_t bucket =
+            group.first_bucket + turn_of(group, c.color) * constraint_kinds + c.kind;
+        if (group.parts > 1) {
+            // Bodies that were added together tend to lie together.
+            const bool by_b = number_[c.b] != 0 && number_[c.b] != kinematic;
+            const std::uint64_t rank = number_[by_b ? c.b : c.a] - group.first_body;
+            bucket += static_cast<std::uint32_t>(rank * group.parts / group.body_count) *
+                      buckets_a_part(group);
         }
-        parts.push_back({{first, rank}});
-        part_entries_.push_back(entries);
+        ++buckets_[lane_of[i] = bucket].count;
     }
 }
 
-void Schedule::sort_by_part() {
-    if (parts.size() == 1) return;
-    next_.resize(parts.size());
-    std::ranges::transform(part_entries_, next_.begin(), &Range::first);
-    sorted_.resize(entries_.size());
-    for (const Entry& entry : entries_) sorted_[next_[loads_[entry.rank].part]++] = entry;
-    entries_.swap(sorted_);
-}
-
-void Schedule::lay_out(Group& group, std::uint32_t lanes) {
-    const Range all{part_entries_[group.parts.first].first,
-                    part_entries_[group.parts.last - 1].last};
-    for (const Entry& entry : all.of(entries_))
-        group.colors = std::max(group.colors, entry.color + 1);
-    group.rows.first = size_of(filled);
-    for (std::uint32_t part = group.parts.first; part < group.parts.last; ++part) {
-        next_.assign(group.colors, 0);
-        lay_out(parts[part], part_entries_[part].of(entries_), lanes);
-    }
-    group.rows.last = size_of(filled);
-}
-
-void Schedule::lay_out(Part& part, std::span<const Entry> entries, std::uint32_t lanes) {
-    for (const Entry& entry : entries) ++next_[entry.color];
-    part.first_color = size_of(colors);
-    // Pairs with one dynamic body go last, so that the ground has the last word.
-    for (const std::size_t parity : {0U, 1U}) {
-        for (std::size_t color = parity; color < next_.size(); color += 2) {
-            const std::uint32_t first = size_of(filled);
-            const std::uint32_t count = std::exchange(next_[color], first * lanes);
-            filled.resize(first + (count + lanes - 1) / lanes, static_cast<std::uint8_t>(lanes));
-            if (count % lanes != 0) filled.back() = static_cast<std::uint8_t>(count % lanes);
-            colors.push_back({first, size_of(filled)});
+void Schedule::lay_out_rows() {
+    rows.clear();
+    std::uint32_t lane = 0;
+    for (Group& group : groups) {
+        group.rows.first = size_of(rows);
+        group.first_lane = lane;
+        for (std::uint32_t i = 0; i <= group.parts * buckets_a_part(group); ++i) {
+            Bucket& bucket = buckets_[group.first_bucket + i];
+            bucket.first_row = size_of(rows);
+            bucket.next_lane = lane;
+            for (std::uint32_t done = 0; done < bucket.count; done += group.lanes) {
+                rows.push_back(
+                    {static_cast<std::uint8_t>(std::min(group.lanes, bucket.count - done)),
+                     static_cast<ConstraintKind>(i % constraint_kinds),
+                     done + group.lanes < bucket.count});
+                lane += group.lanes;
+            }
         }
+        group.rows.last = size_of(rows);
     }
-    order.resize(filled.size() * lanes);
-    for (const Entry& entry : entries) order[next_[entry.color]++] = entry.pair;
-    for (const Range& color : std::span(colors).subspan(part.first_color)) {
-        if (color.size() == 0) continue;
-        const auto row = std::span(order).subspan(std::size_t{color.last - 1} * lanes, lanes);
-        const std::size_t count = filled[color.last - 1];
-        std::ranges::fill(row.subspan(count), row[count - 1]);
+    for (auto* lanes : {&lane_index, &lane_a, &lane_b}) lanes->resize(lane);
+}
+
+/// Each group moves its own copy of a kinematic body, with its own substeps.
+std::uint32_t Schedule::number_kinematic(Group& group, Slot slot) {
+    const auto place = std::ranges::find(group.kinematics, slot) - group.kinematics.begin();
+    if (place == std::ssize(group.kinematics)) group.kinematics.push_back(slot);
+    return group.first_body + group.body_count + static_cast<std::uint32_t>(place);
+}
+
+void Schedule::fill_lanes(const Islands& islands) {
+    for (std::size_t i = 0; i < lane_of.size(); ++i) {
+        const Constraint& c = islands.constraints[i];
+        const auto offset_of = [&](Slot slot) {
+            const std::uint32_t number = number_[slot] != kinematic
+                                             ? number_[slot]
+                                             : number_kinematic(groups[group_of_[c.island]], slot);
+            return number * static_cast<std::uint32_t>(sizeof(Twist));
+        };
+        const std::uint32_t lane = lane_of[i] = buckets_[lane_of[i]].next_lane++;
+        lane_index[lane] = c.index;
+        lane_a[lane] = offset_of(c.a);
+        lane_b[lane] = offset_of(c.b);
+    }
+    for (const Group& group : groups) {
+        for (std::uint32_t row = 0; row < group.rows.size(); ++row) {
+            const std::uint32_t first = group.first_lane + row * group.lanes;
+            const std::uint32_t filled = rows[group.rows.first + row].filled;
+            for (std::uint32_t lane = first + filled; lane < first + group.lanes; ++lane) {
+                for (auto* lanes : {&lane_index, &lane_a, &lane_b})
+                    (*lanes)[lane] = (*lanes)[first + filled - 1];
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dynamics/pairs.h"
+#include "dynamics/solver/effort.h"
 
 namespace shapekit {
 
@@ -15,60 +15,79 @@ struct Range {
     auto of(const auto& items) const { return std::span(items).subspan(first, size()); }
 };
 
-/// The order in which the solver takes pairs: by group, part and colour, in rows of one pair a
-/// lane. How bodies fall into groups and parts, and pairs into rows, changes the speed and never a
-/// result.
+/// The order in which the solver takes constraints: by group, part, colour and kind, in rows of one
+/// constraint a lane. How islands fall into groups, bodies into parts and constraints into rows
+/// changes the speed and never a result.
 class Schedule {
 public:
-    /// Bodies that touch none outside, to be taken through a whole step while they are in cache.
+    /// A group numbers its bodies from 0, in blocks that fill a cache line. Number 0 stands for
+    /// everything that does not move, and each part has a block of its own for writing to nowhere.
+    static constexpr std::uint32_t block = 4;
+
+    /// Islands of one refinement, to be taken through a whole step while they are in cache.
     struct Group {
-        Range parts;  ///< One, unless the group is too large to leave to one thread.
-        Range rows;
+        int refinement = 1;
+        Isa isa = Isa::scalar;
+        std::uint32_t lanes = 1;
         std::uint32_t colors = 0;
+        std::uint32_t constraint_count = 0;
+        std::uint32_t body_count = 0;
+        std::uint32_t first_body = 0;  ///< The number of the first of its own.
+        std::uint32_t first_slot = 0;  ///< In `slots`.
+        std::uint32_t first_lane = 0;  ///< In `lane_index` and the lists beside it.
+        std::uint32_t first_bucket = 0;
+        std::uint32_t parts = 1;  ///< One, unless the group is too large to leave to one thread.
+        Range rows;
+        std::vector<Slot> kinematics;  ///< Those that it touches, numbered after its own bodies.
+
+        std::uint32_t numbers() const;  ///< How many there are, in whole blocks.
     };
 
-    /// The bodies that one thread keeps in its cache, and the pairs that are counted to them.
-    struct Part {
-        Range bodies;                   ///< In `Bodies::awake_slots`.
-        std::uint32_t first_color = 0;  ///< In `Schedule::colors`.
+    struct Row {
+        std::uint8_t filled;  ///< The lanes beyond these repeat the last.
+        ConstraintKind kind;
+        bool has_twin;  ///< Whether the next is of the same part, colour and kind.
     };
 
-    void build(const Bodies& bodies, const Pairs& pairs, std::uint32_t lanes,
+    void build(const Context& context, const Islands& islands, std::span<const Effort> efforts,
                std::uint32_t threads);
 
+    /// The numbers of the bodies that one thread keeps in its cache.
+    static Range bodies_of(const Group& group, std::uint32_t part);
+
+    /// That part's rows of the colour that comes at `turn`. They may be none.
+    Range rows_of(const Group& group, std::uint32_t part, std::uint32_t turn) const;
+
     std::vector<Group> groups;
-    std::vector<Part> parts;
-    std::vector<Range> colors;         ///< Of rows; some are empty.
-    std::vector<PairIndex> order;      ///< Each row's pairs; a short row repeats its last.
-    std::vector<std::uint8_t> filled;  ///< How many pairs each row has.
+    std::vector<Slot> slots;
+    std::vector<Row> rows;
+
+    // By lane.
+    std::vector<std::uint32_t> lane_index;  ///< `Constraint::index`.
+    std::vector<std::uint32_t> lane_a;      ///< The body's number, times the size of a `Twist`.
+    std::vector<std::uint32_t> lane_b;
+
+    std::vector<std::uint32_t> lane_of;  ///< By constraint.
 
 private:
-    struct Entry {
-        PairIndex pair;
-        std::uint32_t color;
-        std::uint32_t rank;  ///< Of the body it is counted to: the place in `Bodies::awake_slots`.
+    /// The constraints of one part, colour and kind.
+    struct Bucket {
+        std::uint32_t count = 0;
+        std::uint32_t first_row = 0;
+        std::uint32_t next_lane = 0;
     };
 
-    /// Of one awake body.
-    struct BodyLoad {
-        std::uint32_t reach;  ///< The highest rank that it touches.
-        std::uint32_t pairs;  ///< How many are counted to it.
-        std::uint32_t part;
-    };
+    void gather_islands(const Islands& islands, std::span<const Effort> efforts);
+    void cut_parts(Isa isa, std::uint32_t threads);
+    void number_bodies(const Bodies& bodies, const Islands& islands);
+    void count_buckets(const Islands& islands);
+    void lay_out_rows();
+    void fill_lanes(const Islands& islands);
+    std::uint32_t number_kinematic(Group& group, Slot slot);
 
-    void list_pairs(const Bodies& bodies, const Pairs& pairs);
-    void cut_groups(std::uint32_t threads);
-    void add_group(Range bodies, std::size_t work, std::uint32_t part_count);
-    void sort_by_part();
-    void lay_out(Group& group, std::uint32_t lanes);
-    void lay_out(Part& part, std::span<const Entry> entries, std::uint32_t lanes);
-
-    std::vector<std::uint32_t> rank_;  ///< By slot.
-    std::vector<BodyLoad> loads_;      ///< By rank.
-    std::vector<Entry> entries_;
-    std::vector<Entry> sorted_;
-    std::vector<Range> part_entries_;
-    std::vector<std::uint32_t> next_;  ///< By colour: its next place in `order`.
+    std::vector<std::uint32_t> group_of_;  ///< By island.
+    std::vector<std::uint32_t> number_;    ///< By slot: in its group, or else 0.
+    std::vector<Bucket> buckets_;          ///< With one more after each group's.
 };
 
 }  // namespace shapekit

@@ -6,12 +6,20 @@
 namespace shapekit {
 namespace {
 
-/// Islands are found only this often, and only while some body is slow.
+/// Islands are examined only this often, and only while some body is slow.
 constexpr std::uint64_t steps_between_searches = 8;
 
-constexpr std::uint8_t moving = 1;     ///< A body is not slow, or touches a moving kinematic one.
-constexpr std::uint8_t supported = 2;  ///< A body rests on something that does not move.
-constexpr std::uint8_t coasting = 4;   ///< A body moves, however slowly, and is not damped.
+/// Bodies that are jammed in each other may shake for ever. So a pile also sleeps once none of it
+/// has left the same few centimetres for some seconds.
+constexpr double confined_meters = 0.05;
+constexpr double confined_seconds = 4;
+
+// What an island may have.
+constexpr std::uint8_t moving = 1;     ///< A body that is not slow.
+constexpr std::uint8_t supported = 2;  ///< A body that rests on something that does not move.
+constexpr std::uint8_t coasting = 4;   ///< A body that moves, however slowly, and is not damped.
+constexpr std::uint8_t roaming = 8;    ///< A body that is not confined.
+constexpr std::uint8_t driven = 16;    ///< A contact with a kinematic body that moves.
 
 bool is_still(const Twist& velocity) {
     return velocity.x == 0 && velocity.y == 0 && velocity.angle == 0;
@@ -27,8 +35,11 @@ bool coasts(const Context& context, Slot slot) {
 }
 
 /// What floats freely keeps its momentum, however small.
-bool may_sleep(std::uint8_t traits) {
-    return (traits & moving) == 0 && ((traits & supported) != 0 || (traits & coasting) == 0);
+bool may_sleep(const Island& island, std::uint8_t traits) {
+    const auto has = [&](std::uint8_t trait) { return (traits & trait) != 0; };
+    if (has(driven)) return false;
+    if (has(moving)) return !has(roaming) && has(supported) && island.body_count > 1;
+    return has(supported) || !has(coasting);
 }
 
 }  // namespace
@@ -36,11 +47,13 @@ bool may_sleep(std::uint8_t traits) {
 void Sleep::wake(Slot slot) {
     Bodies& bodies = context_.bodies;
     bodies.extents[slot].sleep_steps = 0;
+    if (slot < anchors_.size()) anchors_[slot].step = 0;
     if (bodies.is_awake(slot) || bodies.info[bodies.owner[slot]].removed) return;
     woken_ = true;
     Slot member = slot;
     do {
         bodies.set_awake(member, true);
+        anchors_[member].step = 0;
         member = next_[member];
     } while (member != slot);
 }
@@ -67,14 +80,14 @@ bool Sleep::restore_pairs() {
     return any;
 }
 
-bool Sleep::update(std::uint64_t step) {
+bool Sleep::update(const Islands& islands) {
     if (!context_.settings.sleep) return false;
     const Bodies& bodies = context_.bodies;
-    for (auto* by_slot : {&next_, &parent_}) by_slot->resize(bodies.owner.size());
-    traits_.resize(bodies.owner.size());
+    next_.resize(bodies.owner.size());
+    anchors_.resize(bodies.owner.size());
 
     bool any = sleep_kinematics();
-    if (step % steps_between_searches == 0) any |= sleep_islands();
+    if (context_.step % steps_between_searches == 0) any |= sleep_islands(islands);
     Pairs& pairs = context_.pairs;
     for (PairIndex pair = pairs.size(); any && pair-- > 0;) {
         const Link& link = pairs.links[pair];
@@ -94,50 +107,41 @@ bool Sleep::sleep_kinematics() {
     return any;
 }
 
-bool Sleep::sleep_islands() {
+bool Sleep::sleep_islands(const Islands& islands) {
     const Bodies& bodies = context_.bodies;
-    const auto is_slow = [&](Slot slot) {
-        return bodies.extents[slot].sleep_steps >= context_.tuning.sleep_steps;
-    };
-    if (std::ranges::none_of(bodies.awake_slots, is_slow)) return false;
+    traits_.assign(islands.all.size(), 0);
     for (const Slot slot : bodies.awake_slots) {
-        parent_[slot] = slot;
-        traits_[slot] = (is_slow(slot) ? 0 : moving) | (coasts(context_, slot) ? coasting : 0);
+        const bool slow = bodies.extents[slot].sleep_steps >= context_.tuning.sleep_steps;
+        traits_[islands.of_slot[slot]] |= (slow ? 0 : moving) | (is_confined(slot) ? 0 : roaming) |
+                                          (coasts(context_, slot) ? coasting : 0);
     }
-    find_islands();
+    for (const Constraint& c : islands.constraints) {
+        if (bodies.is_dynamic(c.a) && bodies.is_dynamic(c.b)) continue;
+        if (bodies.is_awake(bodies.is_dynamic(c.a) ? c.b : c.a)) traits_[c.island] |= driven;
+        if (context_.pairs.manifolds[c.index].impulses.total > 0) traits_[c.island] |= supported;
+    }
     bool any = false;
     for (const Slot slot : bodies.awake_slots) {
-        if (!bodies.is_dynamic(slot) || !may_sleep(traits_[root_of(slot)])) continue;
-        fall_asleep(slot, root_of(slot));
+        const std::uint32_t island = islands.of_slot[slot];
+        if (!bodies.is_dynamic(slot) || !may_sleep(islands.all[island], traits_[island])) continue;
+        fall_asleep(slot, islands.all[island].root);
         any = true;
     }
     return any;
 }
 
-/// An island's root is its lowest slot.
-void Sleep::find_islands() {
+/// Moves the body's anchor to it, if it has strayed.
+bool Sleep::is_confined(Slot slot) {
     const Bodies& bodies = context_.bodies;
-    const Pairs& pairs = context_.pairs;
-    for (PairIndex pair = 0; pair < pairs.size(); ++pair) {
-        if (!pairs.states[pair].solved) continue;
-        Slot a = pairs.links[pair].slot_a;
-        Slot b = pairs.links[pair].slot_b;
-        if (!bodies.is_dynamic(b)) std::swap(a, b);
-        if (!bodies.is_dynamic(a)) {
-            const bool pressed = pairs.manifolds[pair].impulses.total > 0;
-            if (bodies.is_awake(a)) traits_[root_of(b)] |= moving;
-            if (pressed) traits_[root_of(b)] |= supported;
-            continue;
-        }
-        const auto [root, other] = std::minmax({root_of(a), root_of(b)});
-        parent_[other] = root;
-        traits_[root] |= traits_[other];
-    }
-}
-
-Slot Sleep::root_of(Slot slot) {
-    while (parent_[slot] != slot) slot = parent_[slot] = parent_[parent_[slot]];
-    return slot;
+    const Vec2 center = bodies.position[slot].value();
+    const Vec2 axis{bodies.rotation[slot].cos, bodies.rotation[slot].sin};
+    Anchor& anchor = anchors_[slot];
+    const double strayed = length(center - anchor.center) +
+                           length(axis - anchor.axis) * bodies.extents[slot].max_extent;
+    if (anchor.step == 0 || strayed > confined_meters * context_.tuning.meter)
+        anchor = {center, axis, context_.step};
+    return static_cast<double>(context_.step - anchor.step) >
+           confined_seconds * context_.settings.rate;
 }
 
 /// The root falls asleep first.
@@ -145,10 +149,6 @@ void Sleep::fall_asleep(Slot slot, Slot root) {
     next_[slot] = slot == root ? slot : std::exchange(next_[root], slot);
     Bodies& bodies = context_.bodies;
     bodies.set_awake(slot, false);
-    const Twist& velocity = bodies.velocity[slot];
-    Twist& free_velocity = bodies.free_velocity[slot];
-    free_velocity = {free_velocity.x - velocity.x, free_velocity.y - velocity.y,
-                     free_velocity.angle - velocity.angle};
     bodies.velocity[slot] = {};
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "dynamics/context.h"
+#include "dynamics/solver/islands.h"
 
 namespace shapekit {
 
-/// Puts islands of slow bodies to sleep, and wakes them whole. An island is the dynamic bodies that
-/// solved pairs join; a kinematic body sleeps alone, whenever it stands still.
+/// Puts islands of slow bodies to sleep, and wakes them whole. A kinematic body sleeps alone,
+/// whenever it stands still.
 class Sleep {
 public:
     explicit Sleep(Context& context) : context_(context) {}
@@ -21,24 +21,29 @@ public:
     bool restore_pairs();
 
     /// After a step. Tells whether any body has fallen asleep.
-    bool update(std::uint64_t step);
+    bool update(const Islands& islands);
 
     std::vector<Slot> kinematics;
 
 private:
-    Slot root_of(Slot slot);
+    /// Where a body was, and has stayed near since.
+    struct Anchor {
+        Vec2 center;
+        Vec2 axis;
+        std::uint64_t step = 0;  ///< 0 for none.
+    };
+
+    bool is_confined(Slot slot);
     bool sleep_kinematics();
-    bool sleep_islands();
-    void find_islands();
+    bool sleep_islands(const Islands& islands);
     void fall_asleep(Slot slot, Slot root);
 
     Context& context_;
     bool woken_ = false;
 
-    // By slot.
-    std::vector<Slot> next_;  ///< Round the ring of a sleeping island.
-    std::vector<Slot> parent_;
-    std::vector<std::uint8_t> traits_;  ///< Of the island whose root it is.
+    std::vector<Slot> next_;            ///< By slot: round the ring of a sleeping island.
+    std::vector<Anchor> anchors_;       ///< By slot.
+    std::vector<std::uint8_t> traits_;  ///< By island.
 };
 
 }  // namespace shapekit

@@ -1,24 +1,23 @@
 #pragma once
 
-#include <memory>
+#include <array>
 
-#include "dynamics/context.h"
+#include "dynamics/solver/group_solver.h"
 
 namespace shapekit {
 
 /// Takes the awake bodies through one step's substeps. It leaves their new velocities, and in
-/// `Bodies::delta_position` how far they went; their frames are as they were.
+/// `Bodies::delta_position` how far they went; their transforms are as they were.
 class Solver {
 public:
-    static std::unique_ptr<Solver> create(Context& context);
+    explicit Solver(Context& context) : context_(context) {}
 
-    Solver() = default;
-    Solver(const Solver&) = delete;
-    Solver& operator=(const Solver&) = delete;
-    virtual ~Solver() = default;
+    /// `changed` must be true if the constraints or the awake bodies have changed since the last
+    /// call.
+    void solve(bool changed);
 
-    /// `reschedule` must be true if the pairs or the awake bodies have changed since the last call.
-    virtual void solve(bool reschedule) = 0;
+    /// Those that were solved.
+    const Islands& islands() const { return plan_.islands; }
 
     /// The pairs that have begun or ceased to touch, whose states do not show it yet.
     std::vector<PairIndex> flipped;
@@ -28,6 +27,20 @@ public:
 
     /// The pairs that ended the step with the deepest overlap, if any overlap.
     std::vector<PairIndex> deepest;
+
+private:
+    /// One thread's solvers, by instruction set.
+    using GroupSolvers = std::array<std::unique_ptr<GroupSolver>, 4>;
+
+    void solve_group(const Schedule::Group& group, GroupSolvers& solvers);
+    void solve_groups();
+    void collect_outcomes();
+
+    Context& context_;
+    StepPlan plan_;
+    std::uint32_t threads_ = 0;  ///< That the schedule is for.
+    std::vector<const Schedule::Group*> whole_groups_;
+    std::vector<GroupSolvers> solvers_{1};
 };
 
 }  // namespace shapekit

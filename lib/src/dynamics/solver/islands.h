@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "dynamics/context.h"
+
+namespace shapekit {
+
+/// Constraints of one kind are solved together.
+enum class ConstraintKind : std::uint8_t { contact, turning_contact };
+inline constexpr std::uint32_t constraint_kinds = 2;
+
+inline constexpr std::uint32_t no_constraint = 0xffff'ffff;
+
+/// Whatever binds two bodies, as islands, the schedule and sleep see it.
+struct Constraint {
+    Slot a;
+    Slot b;
+    std::uint32_t index;  ///< Among those of its kind: for contacts, in `Context::pairs`.
+    std::uint32_t color : 30;
+    std::uint32_t kind : 2;
+    std::uint32_t island;
+    std::uint32_t next;  ///< Of the same island, in no order that affects a result.
+};
+
+/// Dynamic bodies that constraints join, or one kinematic body. What an island does in a step
+/// depends on nothing outside it but the static and kinematic bodies that it touches.
+struct Island {
+    Slot root;  ///< Its lowest.
+    std::uint32_t body_count = 0;
+    std::uint32_t constraint_count = 0;
+    std::uint32_t first_constraint = no_constraint;
+    std::uint32_t colors = 0;  ///< One more than its highest.
+};
+
+/// The islands of the awake bodies.
+class Islands {
+public:
+    void find(const Context& context);
+
+    /// Calls `visit` with the place in `constraints` of each of the island's.
+    void for_each_constraint(const Island& island, const auto& visit) const {
+        for (auto i = island.first_constraint; i != no_constraint; i = constraints[i].next)
+            visit(i);
+    }
+
+    std::vector<Constraint> constraints;
+    std::vector<Island> all;             ///< In the order of their roots.
+    std::vector<std::uint32_t> of_slot;  ///< For awake bodies.
+
+private:
+    void list_constraints(const Context& context);
+    void join_bodies(const Bodies& bodies);
+    Slot root_of(Slot slot);
+
+    std::vector<Slot> parent_;  ///< By slot; never higher than it.
+    std::vector<PairIndex> solved_;
+};
+
+}  // namespace shapekit
