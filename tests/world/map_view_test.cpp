@@ -162,6 +162,40 @@ TEST_CASE("a body lands on a prop, stands on it, and falls when it goes", "[map]
     CHECK(world.state(cat).elevation == 0);
 }
 
+TEST_CASE("the contacts of a sleeping stack last, and end when it is knocked apart", "[map]") {
+    const bool persist = GENERATE(false, true);
+    World world = *World::create({.persist_events = persist, .view = View::map});
+    REQUIRE(world.add({.name = "zone",
+                       .shape = block(2, 2),
+                       .type = BodyType::fixed,
+                       .sensor = true,
+                       .height = 0.5}));
+    REQUIRE(world.add({.name = "base", .shape = block(1, 1), .mass = 1, .friction = 0}));
+    const BodyId top =
+        *world.add({.name = "top", .shape = disc(0.2), .elevation = 1, .height = 0.1});
+    REQUIRE(world.add(
+        {.name = "far", .shape = disc(1), .pose = {{0, 9}}, .velocity = {1, 0}, .friction = 0}));
+    run(world, 100);
+    REQUIRE(world.state(top).asleep);
+    const std::vector<Event> quiet = run(world, 1);
+    CHECK(quiet.size() == (persist ? 4 : 0));
+    CHECK(story(world, quiet).empty());
+
+    REQUIRE(world.add({.name = "ram",
+                       .shape = disc(0.2),
+                       .pose = {{-3, 0}},
+                       .velocity = {9, 0},
+                       .mass = 100,
+                       .friction = 0,
+                       .restitution = 1,
+                       .height = 0.1}));
+    const std::string told = story(world, run(world, 120));
+    for (const char* change : {"-zone/base", "-base/top", "+terrain/top"})
+        CHECK(told.find(change) != std::string::npos);
+    CHECK(told.find("terrain/base") == std::string::npos);
+    CHECK(world.state(top).elevation == 0);
+}
+
 TEST_CASE("a player jumps onto a crate, walks across it and drops off", "[map]") {
     World world = flat_map();
     REQUIRE(world.add(

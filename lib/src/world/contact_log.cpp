@@ -1,5 +1,6 @@
 #include "world/contact_log.h"
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 
@@ -37,14 +38,30 @@ void ContactLog::add(WorldContact contact) {
     tracker_.begin(contact.pair, contact);
 }
 
-void ContactLog::close(std::vector<Event>& events) {
+void ContactLog::wake(Participant side) {
+    sleeping_.take(side, [&](const WorldContact& contact) { tracker_.end(contact.pair, contact); });
+}
+
+void ContactLog::close(std::vector<Event>& events,
+                       const std::function<bool(ParticipantPair)>& sleeps) {
+    const auto start = std::ssize(events);
     tracker_.finish_momentary([&](ContactPhase phase, auto contacts) {
         if (phase == ContactPhase::persist && !persist_events_) return;
         WorldContact first = contacts.front();
         for (const WorldContact& later : contacts | std::views::drop(1))
             first.impulse += later.impulse;
-        events.push_back(event_of(first, event_type(phase)));
+        if (phase == ContactPhase::end && sleeps && sleeps(first.pair)) {
+            sleeping_.put(first.pair, first);
+        } else {
+            events.push_back(event_of(first, event_type(phase)));
+        }
     });
+    if (!persist_events_) return;
+    const auto middle = std::ssize(events);
+    for (const auto& [pair, contact] : sleeping_.all())
+        events.push_back(event_of(contact, EventType::persist));
+    std::ranges::inplace_merge(events.begin() + start, events.begin() + middle, events.end(), {},
+                               pair_of);
 }
 
 }  // namespace shapekit

@@ -2,11 +2,13 @@
 
 #include <shapekit/world.h>
 
+#include <functional>
 #include <vector>
 
 #include "dynamics/contact_tracker.h"
 #include "geometry/map_vec3.h"
 #include "world/participant.h"
+#include "world/sleeping_contacts.h"
 
 namespace shapekit {
 
@@ -35,12 +37,17 @@ public:
     /// with the impulses of them all.
     void add(WorldContact contact);
 
-    /// Ends the step, and appends its events in order.
-    void close(std::vector<Event>& events);
+    /// Ends the step, and appends its events in order. A contact that was not added again ends,
+    /// unless its pair `sleeps`: it then lasts, at no cost, until one of its sides is woken.
+    void close(std::vector<Event>& events, const std::function<bool(ParticipantPair)>& sleeps = {});
+
+    /// The contacts of `side` must be added again from this step on.
+    void wake(Participant side);
 
 private:
     bool persist_events_;
     ContactTracker<ParticipantPair, WorldContact> tracker_;
+    SleepingContacts<Participant, WorldContact> sleeping_;
 };
 
 }  // namespace shapekit

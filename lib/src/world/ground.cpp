@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <vector>
 
 #include "collide/convex.h"
 
 namespace shapekit {
-namespace {
 
 /// A place along one axis of the map, between two of its heights.
 struct GridInterval {
@@ -17,11 +17,36 @@ struct GridInterval {
     double part = 0;
 };
 
+namespace {
+
 GridInterval interval_at(double cells, std::size_t count) {
     if (std::isnan(cells) || cells < 0) return {};
     if (cells >= static_cast<double>(count - 1)) return {count - 1, count - 1};
     const auto low = static_cast<std::size_t>(cells);
     return {low, low + 1, cells - static_cast<double>(low)};
+}
+
+/// The interval that a move from `at` starts in, and its two ends. These decide, rather than a
+/// quotient, so a point that was put on one of them is on it exactly.
+GridInterval interval_ahead(double at, double heading, double origin, double cell,
+                            std::size_t count, double& min, double& max) {
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    const auto last = static_cast<double>(count - 1);
+    const auto line = [&](double index) {
+        if (index < 0) return -endless;
+        return index > last ? endless : origin + index * cell;
+    };
+    const auto is_past = [&](double index) {
+        return heading < 0 ? at > line(index) : at >= line(index);
+    };
+    double low = std::fmin(std::fmax(std::floor((at - origin) / cell), -1), last);
+    if (low >= 0 && !is_past(low)) --low;
+    if (low < last && is_past(low + 1)) ++low;
+    min = line(low);
+    max = line(low + 1);
+    GridInterval interval = interval_at(low, count);
+    if (interval.low != interval.high) interval.part = (at - min) / cell;
+    return interval;
 }
 
 /// The lines of heights that a move crosses along one axis, in order. Distances are in cells.
@@ -83,6 +108,7 @@ std::vector<Vec2> outline_of(const Piece& piece, const Pose& pose) {
 struct Ground::HeightSample {
     double height;
     Vec2 gradient;
+    double twist = 0;
 };
 
 Ground::Ground(HeightMap map, double friction) : map_(std::move(map)), friction_(friction) {
@@ -100,8 +126,10 @@ Ground::Ground(HeightMap map, double friction) : map_(std::move(map)), friction_
 Ground::HeightSample Ground::sample(Vec2 point) const {
     if (is_flat()) return {highest_, {}};
     const Vec2 cells = (point - map_.origin) / map_.cell;
-    const GridInterval x = interval_at(cells.x, map_.columns);
-    const GridInterval y = interval_at(cells.y, rows_);
+    return sample(interval_at(cells.x, map_.columns), interval_at(cells.y, rows_));
+}
+
+Ground::HeightSample Ground::sample(const GridInterval& x, const GridInterval& y) const {
     const double* near = &map_.heights[(rows_ - 1 - y.low) * map_.columns];
     const double* far = &map_.heights[(rows_ - 1 - y.high) * map_.columns];
     const double near_rise = near[x.high] - near[x.low];
@@ -109,7 +137,17 @@ Ground::HeightSample Ground::sample(Vec2 point) const {
     const double near_height = near[x.low] + x.part * near_rise;
     const Vec2 rise{near_rise + y.part * (far_rise - near_rise),
                     far[x.low] + x.part * far_rise - near_height};
-    return {near_height + y.part * rise.y, rise / map_.cell};
+    return {near_height + y.part * rise.y, rise / map_.cell,
+            (far_rise - near_rise) / (map_.cell * map_.cell)};
+}
+
+Ground::Bilinear Ground::patch(Vec2 point, Vec2 heading) const {
+    Bounds cell;
+    const HeightSample here = sample(interval_ahead(point.x, heading.x, map_.origin.x, map_.cell,
+                                                    map_.columns, cell.min.x, cell.max.x),
+                                     interval_ahead(point.y, heading.y, map_.origin.y, map_.cell,
+                                                    rows_, cell.min.y, cell.max.y));
+    return {here.gradient, here.twist, cell};
 }
 
 double Ground::height(Vec2 point) const { return sample(point).height; }
@@ -177,8 +215,10 @@ Ground::HeightRange Ground::range_under(const Compound& shape, const Pose& pose)
     return range;
 }
 
-MapVec3 Ground::normal(Vec2 point) const {
-    const MapVec3 outward{Vec2{} - sample(point).gradient, 1};
+MapVec3 Ground::normal(Vec2 point) const { return normal_of(sample(point).gradient); }
+
+MapVec3 Ground::normal_of(Vec2 gradient) {
+    const MapVec3 outward{Vec2{} - gradient, 1};
     return (1 / length(outward)) * outward;
 }
 

@@ -10,6 +10,8 @@
 
 namespace shapekit {
 
+struct GridInterval;
+
 /// The ground of the map view: a checked height map, interpolated bilinearly. Along a straight line
 /// within one cell its height is therefore a parabola.
 class Ground {
@@ -17,6 +19,7 @@ public:
     Ground(HeightMap map, double friction);
 
     double friction() const { return friction_; }
+    double cell() const { return map_.cell; }
     bool is_flat() const { return lowest_ == highest_; }
 
     /// From the first height to the last; `no_bounds` if none were given.
@@ -36,6 +39,19 @@ public:
 
     /// The unit vector out of the ground.
     MapVec3 normal(Vec2 point) const;
+    static MapVec3 normal_of(Vec2 gradient);
+
+    /// One cell of the ground, as seen from a point in it.
+    struct Bilinear {
+        Vec2 gradient;
+        double twist = 0;  ///< The derivative of the height by x and y.
+        Bounds cell;       ///< Those beyond the map's edges are endless.
+
+        Vec2 gradient_after(Vec2 move) const { return gradient + twist * Vec2{move.y, move.x}; }
+    };
+
+    /// A point on an edge is in the cell that `heading` leads into; the upper one if that is 0.
+    Bilinear patch(Vec2 point, Vec2 heading) const;
 
     /// The fraction of `move` at which a point that starts above the ground first meets it.
     std::optional<double> sweep(const MapVec3& from, const MapVec3& move) const;
@@ -43,6 +59,7 @@ public:
 private:
     struct HeightSample;
     HeightSample sample(Vec2 point) const;
+    HeightSample sample(const GridInterval& x, const GridInterval& y) const;
     template <class Visit>
     void for_each_cell(Vec2 from, Vec2 move, const Visit& visit) const;
     void include_edge(Vec2 from, Vec2 to, HeightRange& range) const;

@@ -1,7 +1,6 @@
 #include "world/movement.h"
 
 #include <algorithm>
-#include <numbers>
 #include <utility>
 
 namespace shapekit {
@@ -20,8 +19,7 @@ Vec2 with_part_along(Vec2 vector, Vec2 direction, double part) {
 /// Whether ground with this normal is too steep to walk on: over 60 degrees, and more than
 /// friction holds.
 bool is_cliff(const Space& space, BodyIndex body, const MapVec3& normal) {
-    const double steepest =
-        std::max(std::numbers::sqrt3, friction_between(space, body, std::nullopt));
+    const double steepest = std::max(cliff_slope, friction_between(space, body, std::nullopt));
     return length(normal.xy) > steepest * normal.z;
 }
 
@@ -59,6 +57,7 @@ void walk(Space& space, BodyIndex body, MapBody* map_body, double speed, MassObj
         limiter.limit_velocity(space, body, wanted, up, mass);
         return;
     }
+    space.disturb(body);
     const Vec2 center = space.engine.state(body).center;
     VerticalState& vertical = space.vertical[body];
     if (!vertical.standing || map_body->support) {
@@ -88,9 +87,12 @@ void jump(const Space& space, double speed, MassObject& mass) {
 
 void apply_velocity(Space& space, BodyIndex body, MapBody* map_body, const MassObject& mass) {
     const RigidState state = space.engine.state(body);
-    if (mass.velocity != state.velocity || mass.angular_velocity != state.angular_velocity)
+    if (mass.velocity != state.velocity || mass.angular_velocity != state.angular_velocity) {
         space.engine.set_velocity(body, mass.velocity, mass.angular_velocity);
+        space.disturb(body);
+    }
     if (map_body == nullptr || mass.climb == space.vertical[body].climb) return;
+    space.disturb(body);
     space.vertical[body].climb = mass.climb;
     space.vertical[body].standing = false;
     map_body->follows_ground = false;
@@ -101,6 +103,7 @@ void apply_forces(Space& space, BodyIndex body, MapBody* map_body, MassObject& m
     const Vec2 force = std::exchange(mass.force, {});
     const double torque = std::exchange(mass.torque, 0);
     if (acceleration == Vec2{} && force == Vec2{} && torque == 0) return;
+    space.disturb(body);
     if (space.engine.type(body) != BodyType::dynamic) {
         const RigidState state = space.engine.state(body);
         space.engine.set_velocity(body, state.velocity + space.env.dt * acceleration,

@@ -62,6 +62,7 @@ BodyIndex Space::add(const BodySettings& body) {
     if (body.type == BodyType::fixed) ++fixed_changes_;
     if (body.filter != bodies.filter(index)) set_filter(index, body.filter);
     if (env.map_view) vertical.push_back(starting_vertical(index, body));
+    disturb(index);
     return index;
 }
 
@@ -80,6 +81,7 @@ VerticalState Space::starting_vertical(BodyIndex index, const BodySettings& body
 void Space::remove(BodyIndex body) {
     if (engine.state(body).removed) return;
     engine.remove(body);
+    disturb(body);
     if (engine.type(body) == BodyType::fixed) ++fixed_changes_;
 }
 

@@ -36,6 +36,11 @@ public:
     void remove(BodyIndex body);
     void set_filter(BodyIndex body, const Filter& filter);
 
+    /// Map view: call for a body that is changed between steps, since it may be dormant.
+    void disturb(BodyIndex body) {
+        if (env.map_view && engine.type(body) != BodyType::fixed) disturbed.push_back(body);
+    }
+
     /// Grows whenever a fixed body is added or removed.
     std::uint64_t fixed_changes() const { return fixed_changes_; }
 
@@ -52,6 +57,7 @@ public:
     Engine engine;
     BodyTable bodies;
     std::vector<VerticalState> vertical;  ///< Empty in the side view.
+    std::vector<BodyIndex> disturbed;     ///< Since the last step began.
 
 private:
     void enable_pair_filter();

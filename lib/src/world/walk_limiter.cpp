@@ -42,9 +42,15 @@ Vec2 clamp_to(Vec2 gain, std::span<const SpeedLimit> limits) {
 
 std::span<const WalkLimiter::WalkContact> WalkLimiter::contacts_of(const Space& space,
                                                                    BodyIndex body) {
-    if (!contacts_) {
+    if (!stepped_) stepped_ = space.engine.stepped_bodies();
+    // Sleeping contacts, which may be many, matter only in the step in which a walker wakes.
+    const bool slept =
+        space.engine.state(body).asleep || !std::ranges::binary_search(*stepped_, body);
+    if (!contacts_ || (slept && !lists_sleepers_)) {
+        lists_sleepers_ = slept;
         std::vector<WalkContact> blockers;
-        for (const ContactEvent& contact : space.engine.touching()) {
+        for (const ContactEvent& contact :
+             slept ? space.engine.touching() : space.engine.touching_awake()) {
             if (!contact.solid) continue;
             blockers.push_back({contact.a, contact.b, contact.normal});
             blockers.push_back({contact.b, contact.a, -contact.normal});
@@ -57,6 +63,7 @@ std::span<const WalkLimiter::WalkContact> WalkLimiter::contacts_of(const Space& 
 }
 
 void WalkLimiter::end_step(const Space& space) {
+    stepped_.reset();
     contacts_.reset();
     last_held_ = std::exchange(held_, {});
     for (auto& [body, blockers] : last_held_)

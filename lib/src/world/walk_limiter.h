@@ -38,8 +38,10 @@ private:
     std::span<const WalkContact> contacts_of(const Space& space, BodyIndex body);
     std::vector<WalkContact> blockers_of(const Space& space, BodyIndex body);
 
-    std::optional<std::vector<WalkContact>>
-        contacts_;  ///< By body. Listed only in steps that need them.
+    // Listed only in steps that need them.
+    std::optional<std::vector<BodyIndex>> stepped_;
+    std::optional<std::vector<WalkContact>> contacts_;  ///< By body.
+    bool lists_sleepers_ = false;
 
     /// What held each walker back in this step and the last. It still counts for a moment after
     /// they part, or a walker that rebounds would ram it again at full speed.

@@ -74,6 +74,11 @@ std::optional<BodyIndex> World::Impl::move_bodies() {
 void World::Impl::move_particles() {
     const auto of_bodies = static_cast<std::ptrdiff_t>(events.size());
     particles.end_step(space, events);
+    if (space.env.map_view) {
+        for (const Event& event : std::span(events).subspan(static_cast<std::size_t>(of_bodies)))
+            if (event.a < first_emitter_id && event.impulse > 0)
+                space.disturb(space.bodies.index_of(event.a));
+    }
     std::ranges::inplace_merge(events, events.begin() + of_bodies, {}, pair_of);
 }
 

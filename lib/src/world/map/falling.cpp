@@ -13,16 +13,13 @@
 //
 // where e is the restitution and v the speed of approach when it reached the floor, rather than at
 // the end of the step. In P, a floor that is itself standing has 1/m_floor = 0.
+//
+// A body with a `Course` has met the ground already, and only other bodies are left to meet.
 
 namespace shapekit {
 namespace {
 
-// In metres and seconds.
-constexpr double touching_gap = 1e-6;
-constexpr double least_bounce_speed = 1;
-constexpr double step_height = 0.02;  ///< A body rides over a lower rise without hitting it.
-
-constexpr double gentle_crease_cosine = 0.94;  ///< Of 20 degrees.
+constexpr double touching_gap = 1e-6;  ///< In metres.
 
 /// One body's move up or down in a step.
 class VerticalStep {
@@ -43,16 +40,17 @@ private:
         double impulse = 0;
     };
 
+    bool follow_course(std::span<const StackedPair> stacked_pairs);
     void move_freely();
     bool stop_at_rise();
     double find_floor(std::span<const StackedPair> stacked_pairs, double ground);
     void meet_ceiling(const StackedPair& stacked, double floor, ContactLog& log);
     void clamp_to_headroom();
-    void round_crease(double lift);
     double gained_since_landing() const;
     Landing land(const MapVec3& normal);
     void add_velocity(BodyIndex body, const MapVec3& gain);
     MapVec3 floor_normal() const;
+    void log_course(ContactLog& log);
 
     Space& space_;
     BodyIndex body_;
@@ -62,9 +60,34 @@ private:
     double gravity_;
 };
 
+/// False if it has none, or if a body has come between it and where it would hit the ground.
+bool VerticalStep::follow_course(std::span<const StackedPair> stacked_pairs) {
+    if (!map_body_.course) return false;
+    const Course& course = *map_body_.course;
+    const auto is_in_the_way = [&](const StackedPair& stacked) {
+        return stacked.other_is_below &&
+               space_.vertical[stacked.other].top() > course.path.hit->point.z;
+    };
+    if (course.path.hit && !vertical_.standing &&
+        std::ranges::any_of(stacked_pairs, is_in_the_way)) {
+        add_velocity(body_, {map_body_.start_velocity.xy - course.velocity});
+        state_ = space_.engine.state(body_);
+        return false;
+    }
+    const PointMass end = course.outcome(state_, space_.env);
+    if (end.position.xy != state_.center)
+        space_.engine.set_pose(
+            body_, {state_.pose.position + end.position.xy - state_.center, state_.pose.angle});
+    if (length(end.velocity.xy - state_.velocity) > negligible_speed * space_.env.meter)
+        space_.engine.set_velocity(body_, end.velocity.xy, state_.angular_velocity);
+    state_ = space_.engine.state(body_);
+    vertical_ = {end.position.z, vertical_.height, end.velocity.z, end.standing};
+    return true;
+}
+
 void VerticalStep::move_freely() {
     if (!vertical_.standing) vertical_.climb -= gravity_ * space_.env.dt;
-    vertical_.elevation += (map_body_.start_climb + vertical_.climb) / 2 * space_.env.dt;
+    vertical_.elevation += (map_body_.start_velocity.z + vertical_.climb) / 2 * space_.env.dt;
 }
 
 /// The engine knows nothing of hills, so a body that ran into one is taken back to where it did.
@@ -99,35 +122,15 @@ void VerticalStep::clamp_to_headroom() {
     vertical_.climb = std::min(vertical_.climb, 0.0);
 }
 
-/// A gentle crease between cells stands for a smooth curve, which takes no energy. The next step
-/// removes the velocity along the new normal, so this scales the velocity until what will be left
-/// has |v'|^2 = |v|^2 - 2 g lift, where `lift` is how far the body was raised onto the ground.
-void VerticalStep::round_crease(double lift) {
-    if (space_.env.ground.is_flat() || map_body_.support || map_body_.walking) return;
-    const MapVec3 before = space_.env.ground.normal(map_body_.start.xy);
-    const MapVec3 normal = space_.env.ground.normal(state_.center);
-    if (normal == before || dot(normal, before) < gentle_crease_cosine) return;
-    const MapVec3 velocity{state_.velocity, vertical_.climb};
-    const double parting = dot(velocity, normal);
-    const double left = length(velocity - parting * normal);
-    // The turn is spread over the next step, which lifts it a little more.
-    lift -= parting * space_.env.dt / 2 * (1 / normal.z - normal.z);
-    const double already_lost = dot(velocity, before);
-    const double due = dot(velocity, velocity) - already_lost * already_lost - 2 * gravity_ * lift;
-    const double hop = liftoff_speed * space_.env.meter;
-    if (parting > hop || left < hop || due <= 0) return;
-    add_velocity(body_, (std::sqrt(due) / left - 1) * velocity);
-}
-
 void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, ContactLog& log) {
     const VerticalState& above = space_.vertical[stacked.other];
     const double top = std::max(vertical_.elevation, floor) + vertical_.height;
     if (top < above.elevation - touching_gap * space_.env.meter) return;
     const double speed = std::max(0.0, vertical_.climb - above.climb);
-    const double restitution =
-        speed > least_bounce_speed * space_.env.meter
-            ? std::max(space_.bodies[body_].restitution, space_.bodies[stacked.other].restitution)
-            : 0;
+    const double restitution = restitution_at(
+        speed / space_.env.meter,
+        std::max(space_.bodies[body_].restitution, space_.bodies[stacked.other].restitution),
+        friction_between(space_, body_, stacked.other));
     vertical_.elevation = above.elevation - vertical_.height;
     vertical_.climb -= (1 + restitution) * speed;
     log.add({{space_.bodies.participant(body_), space_.bodies.participant(stacked.other)},
@@ -148,7 +151,8 @@ void VerticalStep::add_velocity(BodyIndex body, const MapVec3& gain) {
 /// How much of its downward speed it gained below the floor, where v^2 = v_start^2 + 2 g drop.
 double VerticalStep::gained_since_landing() const {
     const double drop = std::max(0.0, map_body_.start.z - vertical_.elevation);
-    const double squared = map_body_.start_climb * map_body_.start_climb + 2 * gravity_ * drop;
+    const double squared =
+        map_body_.start_velocity.z * map_body_.start_velocity.z + 2 * gravity_ * drop;
     return vertical_.standing || squared < 0 ? 0
                                              : std::max(0.0, -vertical_.climb - std::sqrt(squared));
 }
@@ -161,7 +165,10 @@ VerticalStep::Landing VerticalStep::land(const MapVec3& normal) {
     const double speed = std::max(0.0, closing - gained_since_landing() * normal.z);
     double restitution = space_.bodies[body_].restitution;
     if (support) restitution = std::max(restitution, space_.bodies[*support].restitution);
-    if (speed <= least_bounce_speed * space_.env.meter) restitution = 0;
+    restitution = speed > negligible_speed * space_.env.meter
+                      ? restitution_at(speed / space_.env.meter, restitution,
+                                       friction_between(space_, body_, support))
+                      : 0;
 
     const double own = space_.engine.inverse_mass(body_);
     const double other = support ? space_.engine.inverse_mass(*support) : 0;
@@ -181,9 +188,27 @@ MapVec3 VerticalStep::floor_normal() const {
     return map_body_.support ? unit_z : space_.env.ground.normal(state_.center);
 }
 
+void VerticalStep::log_course(ContactLog& log) {
+    const std::optional<GroundHit>& hit = map_body_.course->path.hit;
+    WorldContact contact{.pair = {Participant::of(terrain_id), space_.bodies.participant(body_)},
+                         .sensor = space_.bodies[body_].sensor};
+    if (hit) {
+        contact.point = hit->point;
+        contact.normal = hit->normal;
+        contact.speed = hit->speed;
+        contact.impulse = hit->impulse / space_.engine.inverse_mass(body_);
+    } else {
+        contact.point = {state_.center, vertical_.elevation};
+        contact.normal = floor_normal();
+    }
+    contact.impulse += map_body_.normal_impulse;
+    if (hit || vertical_.standing) log.add(contact);
+}
+
 void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {
-    move_freely();
-    const bool stopped = stop_at_rise();
+    const bool on_course = follow_course(stacked_pairs);
+    if (!on_course) move_freely();
+    const bool stopped = !on_course && stop_at_rise();
     const double ground = space_.env.ground.height(state_.center);
     const std::optional<BodyIndex> last_support = std::exchange(map_body_.support, std::nullopt);
     const double floor = find_floor(stacked_pairs, ground);
@@ -191,9 +216,16 @@ void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& l
     for (const StackedPair& stacked : stacked_pairs)
         if (!stacked.other_is_below) meet_ceiling(stacked, floor, log);
 
+    if (on_course && (!map_body_.support || (!vertical_.standing && vertical_.elevation > floor))) {
+        map_body_.support.reset();
+        vertical_.elevation = vertical_.standing ? ground : std::max(vertical_.elevation, ground);
+        log_course(log);
+        return;
+    }
+
     double snap_distance =
         vertical_.standing ? liftoff_speed * space_.env.meter * space_.env.dt : 0;
-    if (vertical_.standing && map_body_.walking)
+    if (vertical_.standing && (map_body_.walking || map_body_.parked))
         snap_distance += length(state_.center - map_body_.start.xy);
     if (vertical_.elevation > floor + snap_distance) {
         vertical_.standing = false;
@@ -201,14 +233,10 @@ void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& l
         return;
     }
 
-    const double lift = floor - vertical_.elevation;
     vertical_.elevation = floor;
     Landing landing{0, map_body_.normal_impulse};
-    if (!vertical_.standing || stopped || map_body_.support != last_support) {
+    if (!vertical_.standing || stopped || map_body_.support != last_support)
         landing = land(floor_normal());
-    } else {
-        round_crease(lift);
-    }
     if (vertical_.standing && map_body_.support)
         vertical_.climb = space_.vertical[*map_body_.support].climb;
 

@@ -2,14 +2,12 @@
 
 #include <limits>
 #include <optional>
+#include <vector>
 
+#include "world/map/course.h"
 #include "world/space.h"
 
 namespace shapekit {
-
-/// In metres a second: a body that parts from the ground more slowly than this stays on it, so that
-/// the creases of a height map do not make it hop.
-inline constexpr double liftoff_speed = 0.5;
 
 inline constexpr double no_ceiling = std::numeric_limits<double>::infinity();
 
@@ -18,8 +16,10 @@ struct MapBody {
     std::optional<BodyIndex> support;  ///< While it stands; unset for the ground.
     bool follows_ground = false;       ///< Kinematic bodies that were given no elevation.
 
-    bool in_stack = false;  ///< Whether a solid footprint was above or below it in the last step.
-    bool dormant = false;   ///< Asleep on the ground and left alone, as this step began.
+    /// Whether the map view steps it. Otherwise it is dormant: asleep, with its whole stack.
+    bool active = false;
+    std::vector<BodyIndex> stacked;  ///< The solid bodies above and below it, static ones apart.
+    bool in_stack = false;           ///< Whether there is any, static or not.
 
     // What its game object asks of the coming step.
     Vec2 force;
@@ -36,10 +36,22 @@ struct MapBody {
     // before the engine's step, so it assumes that they will recur.
     Vec2 contact_dv;
     double contact_dw = 0;
-    int idle_steps = 0;  ///< Since it, or a body that pushes it, was moving or being driven.
+    bool touched = false;  ///< Whether it has a solid contact in this step.
+    bool pressed = false;  ///< Whether one of those has an impulse.
+    Vec2 steady_dv;  ///< As much of `contact_dv` as the step before had too: a load, not a hit.
+
+    // It is idle while it and the bodies that push it stay where they are, and are not driven.
+    double idle_seconds = 0;
+    Pose idle_pose;
+
+    /// Whether it has long been idle against another body, on uneven ground. Any force would keep
+    /// it awake, so until it is disturbed it is treated as if on level ground that grips.
+    bool parked = false;
+
+    std::optional<Course> course;  ///< On uneven ground, unless it walks or stands on a body.
 
     MapVec3 start;  ///< Its centre of mass and elevation as the step began.
-    double start_climb = 0;
+    MapVec3 start_velocity;
     Vec2 free_velocity;  ///< What it will end the step with if nothing touches it.
     double free_angular_velocity = 0;
 };
@@ -49,6 +61,16 @@ inline double friction_between(const Space& space, BodyIndex body,
                                std::optional<BodyIndex> support) {
     const double below = support ? space.bodies[*support].friction : space.env.ground.friction();
     return std::sqrt(space.bodies[body].friction * below);
+}
+
+/// A body as it began the step, with nothing on it and no push.
+inline PointMass point_mass(const Space& space, BodyIndex body, const MapBody& map_body) {
+    return {.position = map_body.start,
+            .velocity = map_body.start_velocity,
+            .standing = space.vertical[body].standing,
+            .weight = -space.env.gravity.z * space.bodies[body].gravity_scale,
+            .friction = friction_between(space, body, std::nullopt),
+            .restitution = space.bodies[body].restitution};
 }
 
 /// Of the part of a support, or the ground, that is under `point`.

@@ -13,17 +13,22 @@ namespace {
 /// are only side by side then fall past each other.
 constexpr double least_ledge = 0.005;
 
-/// After this many idle steps a body drops its `contact_dv`. Otherwise two bodies at rest would go
-/// on pressing: friction pushes against what it expects, and so causes that impulse again.
-constexpr int most_idle_steps = 30;
+/// After this long an idle body drops its `contact_dv`. Otherwise two bodies at rest would go on
+/// pressing: friction pushes against what it expects, and so causes that impulse again.
+constexpr double settling_seconds = 0.5;
 
-bool is_busy(const Space& space, BodyIndex body, const MapBody& map_body) {
-    const bool too_steep = length(map_body.slope_force) * space.env.dt >
-                           friction_between(space, body, map_body.support) *
-                               map_body.normal_impulse *
-                               space.env.ground.normal(map_body.start.xy).z;
-    return too_steep || map_body.force != Vec2{} || map_body.torque != 0 ||
-           length(space.engine.state(body).velocity) > 0.01 * space.env.meter;
+/// In radians: how far an idle body may turn.
+constexpr double idle_turn = 0.005;
+
+/// How far an idle body may stray. The ground answers contacts a step late, so bodies that lean on
+/// each other waver by a part of what they would fall in a step.
+double idle_reach(const Environment& env) {
+    return 0.001 * env.meter +
+           (env.ground.is_flat() ? 0 : length(env.gravity) * env.dt * env.dt / 4);
+}
+
+std::pair<BodyIndex, BodyIndex> bodies_of(const ContactEvent& contact) {
+    return {contact.a, contact.b};
 }
 
 /// Whether the two would push each other if they met.
@@ -32,18 +37,59 @@ bool are_solid(const Space& space, BodyIndex a, BodyIndex b) {
            (space.engine.type(a) == BodyType::dynamic || space.engine.type(b) == BodyType::dynamic);
 }
 
+/// Whether a contact is of a body that could stand on the other.
+bool is_stacked(const Space& space, const ContactEvent& contact) {
+    return !contact.solid && contact.depth >= least_ledge * space.env.meter &&
+           are_solid(space, contact.a, contact.b);
+}
+
+/// Readies a body for a step in which nothing is done for it, though something may hit it.
+void rest(const Space& space, BodyIndex body, MapBody& map_body) {
+    map_body.free_velocity = {};
+    map_body.free_angular_velocity = 0;
+    if (space.env.ground.is_flat() || map_body.support || map_body.parked) return;
+    PointMass point = point_mass(space, body, map_body);
+    point.velocity = {};
+    const Vec2 gradient = map_body.course ? map_body.course->path.gradient : Vec2{};
+    map_body.course.emplace(point).path.gradient = gradient;
+}
+
+void record_start(const Space& space, BodyIndex body, MapBody& map_body) {
+    const RigidState state = space.engine.state(body);
+    map_body.start = {state.center, space.vertical[body].elevation};
+    map_body.start_velocity = {state.velocity, space.vertical[body].climb};
+}
+
 }  // namespace
 
 void MapView::add(const BodySettings& body) {
     map_bodies_.push_back({.follows_ground = body.type == BodyType::kinematic && !body.elevation});
 }
 
-/// Moves stacked bodies to the end, lowest first. The rest stay in index order, for the cache.
-void MapView::order_stacks() {
-    const auto in_stack = [&](BodyIndex body) { return map_bodies_[body].in_stack; };
+void MapView::activate(const Space& space, BodyIndex body) {
+    if (map_bodies_[body].active || space.engine.type(body) == BodyType::fixed) return;
+    map_bodies_[body].active = true;
+    active_.push_back(body);
+    log_.wake(space.bodies.participant(body));
+    dormant_contacts_.take(body,
+                           [&](const ContactEvent& contact) { contacts_.push_back(contact); });
+}
+
+void MapView::activate_stacks(const Space& space) {
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
+    for (std::size_t i = 0; i < active_.size(); ++i)
+        for (const BodyIndex other : map_bodies_[active_[i]].stacked) activate(space, other);
+    if (!std::ranges::is_sorted(active_)) std::ranges::sort(active_);
+}
+
+/// Bodies that are in no stack stay in index order, for the cache.
+void MapView::list_dynamic(const Space& space) {
+    dynamic_.clear();
     std::vector<BodyIndex> stacked;
-    std::ranges::copy_if(dynamic_, std::back_inserter(stacked), in_stack);
-    std::erase_if(dynamic_, in_stack);
+    for (const BodyIndex body : active_) {
+        if (space.engine.type(body) == BodyType::dynamic && !space.engine.state(body).removed)
+            (map_bodies_[body].in_stack ? stacked : dynamic_).push_back(body);
+    }
     std::ranges::sort(stacked, {},
                       [&](BodyIndex body) { return std::pair(map_bodies_[body].start.z, body); });
     dynamic_.insert(dynamic_.end(), stacked.begin(), stacked.end());
@@ -51,69 +97,134 @@ void MapView::order_stacks() {
 
 void MapView::begin_step(Space& space) {
     assert(map_bodies_.size() == space.bodies.size());
-    dynamic_.clear();
-    for (const BodyIndex body : space.bodies.movers()) {
-        const RigidState state = space.engine.state(body);
-        if (state.removed) continue;
-        VerticalState& vertical = space.vertical[body];
-        if (vertical.climb != 0) elevations_changed_ = true;
-        MapBody& map_body = map_bodies_[body];
-        if (map_body.support && space.engine.state(*map_body.support).removed)
-            vertical.standing = false;
-        map_body.start = {state.center, vertical.elevation};
-        map_body.start_climb = vertical.climb;
-        if (space.engine.type(body) != BodyType::dynamic) continue;
-        map_body.dormant = state.asleep && vertical.standing && !map_body.in_stack &&
-                           map_body.force == Vec2{} && map_body.torque == 0;
-        dynamic_.push_back(body);
+    std::erase_if(active_, [&](BodyIndex body) {
+        record_start(space, body, map_bodies_[body]);
+        const BodyState state = space.state(body);
+        map_bodies_[body].active = !state.asleep && !state.removed;
+        if (state.asleep) rest(space, body, map_bodies_[body]);
+        return !map_bodies_[body].active;
+    });
+    for (const BodyIndex body : std::exchange(space.disturbed, {})) {
+        record_start(space, body, map_bodies_[body]);
+        activate(space, body);
     }
-    order_stacks();
-    active_.clear();
-    std::ranges::copy_if(dynamic_, std::back_inserter(active_),
-                         [&](BodyIndex body) { return !map_bodies_[body].dormant; });
-    traction_.apply(space, active_, map_bodies_);
+    activate_stacks(space);
+    for (const BodyIndex body : active_) {
+        MapBody& map_body = map_bodies_[body];
+        if (space.vertical[body].climb != 0) elevations_changed_ = true;
+        if (map_body.support && space.engine.state(*map_body.support).removed)
+            space.vertical[body].standing = false;
+        if (map_body.force != Vec2{} || map_body.torque != 0 || !space.vertical[body].standing ||
+            length(map_body.start_velocity) * space.env.dt > idle_reach(space.env))
+            map_body.parked = false;
+    }
+    list_dynamic(space);
+    traction_.apply(space, dynamic_, map_bodies_);
     if (elevations_changed_) space.engine.review_pairs();
 }
 
-void MapView::record_contact_response(const Space& space, std::span<const ContactEvent> contacts) {
+/// Activates what the engine's step has woken or touched, and brings `contacts_` up to date. The
+/// engine lists only the pairs that are awake; any other lasts from its begin to its end.
+void MapView::gather_contacts(const Space& space) {
+    std::vector<ContactEvent> awake = space.engine.touching_awake();
+    const std::span<const ContactEvent> changes = space.engine.events();
+    for (const BodyIndex body : space.engine.stepped_bodies()) activate(space, body);
+    for (const ContactEvent& contact : changes) {
+        for (const BodyIndex body : {contact.a, contact.b}) activate(space, body);
+    }
+    for (const ContactEvent& contact : awake) {
+        if (!is_stacked(space, contact)) continue;
+        for (const BodyIndex body : {contact.a, contact.b}) activate(space, body);
+    }
+    activate_stacks(space);
+
+    const auto lists = [](std::span<const ContactEvent> sorted, const ContactEvent& contact) {
+        return std::ranges::binary_search(sorted, bodies_of(contact), {}, bodies_of);
+    };
+    std::erase_if(contacts_, [&](const ContactEvent& contact) {
+        if (lists(awake, contact) || lists(changes, contact)) return true;
+        if (map_bodies_[contact.a].active || map_bodies_[contact.b].active) return false;
+        dormant_contacts_.put(bodies_of(contact), contact);
+        return true;
+    });
+    for (const ContactEvent& contact : changes)
+        if (contact.phase == ContactPhase::begin && !lists(awake, contact))
+            contacts_.push_back(contact);
+    contacts_.insert(contacts_.end(), awake.begin(), awake.end());
+}
+
+void MapView::track_idleness(const Space& space) {
     for (const BodyIndex body : active_) {
         MapBody& map_body = map_bodies_[body];
-        map_body.contact_dv = {};
-        map_body.contact_dw = 0;
-        map_body.idle_steps =
-            is_busy(space, body, map_body) ? 0 : std::min(map_body.idle_steps + 1, most_idle_steps);
+        const Pose pose = space.engine.state(body).pose;
+        map_body.idle_seconds += space.env.dt;
+        if (map_body.force == Vec2{} && map_body.torque == 0 && space.vertical[body].standing &&
+            length(pose.position - map_body.idle_pose.position) <= idle_reach(space.env) &&
+            std::abs(pose.angle - map_body.idle_pose.angle) <= idle_turn)
+            continue;
+        map_body.idle_seconds = 0;
+        map_body.idle_pose = pose;
     }
-    for (const ContactEvent& contact : contacts) {
-        if (!contact.solid || contact.impulse <= 0) continue;
-        for (const auto& [body, other] :
-             {std::pair(contact.a, contact.b), std::pair(contact.b, contact.a)}) {
-            if (space.engine.type(body) != BodyType::dynamic) continue;
-            MapBody& map_body = map_bodies_[body];
-            if (space.engine.type(other) == BodyType::dynamic)
-                map_body.idle_steps =
-                    std::min(map_body.idle_steps, map_bodies_[other].idle_steps + 1);
-            const RigidState state = space.engine.state(body);
-            if (map_body.idle_steps == most_idle_steps || state.asleep || map_body.dormant)
-                continue;
-            map_body.contact_dv = state.velocity - map_body.free_velocity;
-            map_body.contact_dw = state.angular_velocity - map_body.free_angular_velocity;
-        }
+    for (const ContactEvent& contact : space.engine.events()) {
+        if (!contact.solid) continue;
+        for (const BodyIndex body : {contact.a, contact.b}) map_bodies_[body].idle_seconds = 0;
+    }
+    const auto shares = [&](BodyIndex body) {
+        return map_bodies_[body].active && space.engine.type(body) == BodyType::dynamic;
+    };
+    for (const ContactEvent& contact : contacts_) {
+        if (!contact.solid || !shares(contact.a) || !shares(contact.b)) continue;
+        double& a = map_bodies_[contact.a].idle_seconds;
+        double& b = map_bodies_[contact.b].idle_seconds;
+        a = b = std::min(a, b);
     }
 }
 
-void MapView::find_stacked_pairs(const Space& space, std::span<const ContactEvent> contacts) {
+void MapView::record_contact_response(const Space& space) {
+    for (const ContactEvent& contact : contacts_) {
+        if (!contact.solid) continue;
+        for (const BodyIndex body : {contact.a, contact.b}) {
+            if (!map_bodies_[body].active) continue;
+            map_bodies_[body].touched = true;
+            map_bodies_[body].pressed |= contact.impulse > 0;
+        }
+    }
+    for (const BodyIndex body : dynamic_) {
+        MapBody& map_body = map_bodies_[body];
+        const RigidState state = space.engine.state(body);
+        const bool settled = map_body.idle_seconds >= settling_seconds;
+        const bool recurs = std::exchange(map_body.pressed, false) && !settled && !state.asleep;
+        const Vec2 dv = recurs ? state.velocity - map_body.free_velocity : Vec2{};
+        const double shared = dot(dv, map_body.contact_dv);
+        map_body.steady_dv = shared > 0 ? std::min(shared / dot(dv, dv), 1.0) * dv : Vec2{};
+        map_body.contact_dv = dv;
+        map_body.contact_dw = recurs ? state.angular_velocity - map_body.free_angular_velocity : 0;
+
+        const bool leans = std::exchange(map_body.touched, false) || map_body.in_stack;
+        const bool was_parked = std::exchange(
+            map_body.parked, settled && leans && !map_body.support && !space.env.ground.is_flat());
+        if (was_parked && !map_body.parked && !map_body.walking) rest(space, body, map_body);
+    }
+}
+
+void MapView::find_stacked_pairs(const Space& space) {
     stacked_pairs_.clear();
-    for (const BodyIndex body : dynamic_) map_bodies_[body].in_stack = false;
-    for (const ContactEvent& contact : contacts) {
-        if (contact.solid || contact.depth < least_ledge * space.env.meter ||
-            !are_solid(space, contact.a, contact.b))
-            continue;
+    for (const BodyIndex body : active_) {
+        map_bodies_[body].in_stack = false;
+        map_bodies_[body].stacked.clear();
+    }
+    for (const ContactEvent& contact : contacts_) {
+        if (!is_stacked(space, contact)) continue;
         const bool a_above =
             space.vertical[contact.a].elevation > space.vertical[contact.b].elevation;
         const BodyIndex upper = a_above ? contact.a : contact.b;
         const BodyIndex lower = a_above ? contact.b : contact.a;
-        map_bodies_[upper].in_stack = true;
-        map_bodies_[lower].in_stack = true;
+        for (const auto& [body, other] : {std::pair(upper, lower), {lower, upper}}) {
+            if (space.engine.type(body) == BodyType::fixed) continue;
+            map_bodies_[body].in_stack = true;
+            if (space.engine.type(other) != BodyType::fixed)
+                map_bodies_[body].stacked.push_back(other);
+        }
         // A dynamic body above is no ceiling: it is lifted.
         stacked_pairs_.push_back(space.engine.type(upper) == BodyType::dynamic
                                      ? StackedPair{upper, lower, true, contact.point}
@@ -121,21 +232,6 @@ void MapView::find_stacked_pairs(const Space& space, std::span<const ContactEven
     }
     std::ranges::sort(stacked_pairs_, {},
                       [](const StackedPair& s) { return std::pair(s.body, s.other); });
-}
-
-void MapView::move_dynamic(Space& space, BodyIndex body) {
-    MapBody& map_body = map_bodies_[body];
-    if (!map_body.dormant || map_body.in_stack || !space.engine.state(body).asleep) {
-        step_vertically(space, body, map_body,
-                        std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
-                        log_);
-        return;
-    }
-    log_.add({.pair = {Participant::of(terrain_id), space.bodies.participant(body)},
-              .point = map_body.start,
-              .normal = space.env.ground.normal(map_body.start.xy),
-              .impulse = map_body.normal_impulse,
-              .sensor = space.bodies[body].sensor});
 }
 
 void MapView::move_kinematic(Space& space, BodyIndex body) {
@@ -203,27 +299,37 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
 }
 
 std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& events) {
-    const std::vector<ContactEvent> contacts = space.engine.touching();
-    record_contact_response(space, contacts);
-    find_stacked_pairs(space, contacts);
+    gather_contacts(space);
+    find_stacked_pairs(space);
     find_headroom(space);
-    for (const BodyIndex body : space.bodies.movers()) {
+    list_dynamic(space);
+    track_idleness(space);
+    record_contact_response(space);
+    for (const BodyIndex body : active_) {
         if (space.engine.type(body) == BodyType::kinematic && !space.engine.state(body).removed)
             move_kinematic(space, body);
     }
-    order_stacks();
-    for (const BodyIndex body : dynamic_) move_dynamic(space, body);
-    for (const ContactEvent& contact : contacts) log_contact(space, contact);
-    log_.close(events);
+    for (const BodyIndex body : dynamic_)
+        step_vertically(space, body, map_bodies_[body],
+                        std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
+                        log_);
+    for (const ContactEvent& contact : contacts_) log_contact(space, contact);
+    const auto is_active = [&](Participant side) {
+        return side.id() != terrain_id && map_bodies_[space.bodies.index_of(side.id())].active;
+    };
+    log_.close(events, [&](ParticipantPair pair) {
+        return !is_active(pair.first) && !is_active(pair.second);
+    });
 
     elevations_changed_ = false;
-    for (const BodyIndex body : space.bodies.movers()) {
+    for (const BodyIndex body : active_) {
         MapBody& map_body = map_bodies_[body];
         map_body.max_top = no_ceiling;
         map_body.force = {};
         map_body.torque = 0;
         map_body.walking = false;
-        if (space.vertical[body].elevation == map_body.start.z) continue;
+        const double rise = space.vertical[body].elevation - map_body.start.z;
+        if (std::abs(rise) <= negligible_speed * space.env.meter * space.env.dt) continue;
         const RigidState state = space.engine.state(body);
         if (state.removed) continue;
         if (!std::isfinite(space.vertical[body].elevation)) return body;

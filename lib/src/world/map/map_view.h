@@ -6,11 +6,15 @@
 #include "world/map/falling.h"
 #include "world/map/map_body.h"
 #include "world/map/traction.h"
+#include "world/sleeping_contacts.h"
 
 namespace shapekit {
 
 /// The third dimension of the map view. The engine moves footprints in the plane without gravity,
 /// and treats those that are above one another as sensor pairs; this does the rest.
+///
+/// A step visits only the active bodies: those that are awake, in the air or disturbed, and all
+/// that are in a stack with one. The contacts of the rest are put aside.
 class MapView {
 public:
     explicit MapView(bool persist_events) : log_(persist_events) {}
@@ -28,18 +32,23 @@ public:
     std::optional<BodyIndex> end_step(Space& space, std::vector<Event>& events);
 
 private:
-    void record_contact_response(const Space& space, std::span<const ContactEvent> contacts);
-    void find_stacked_pairs(const Space& space, std::span<const ContactEvent> contacts);
-    void order_stacks();
-    void move_dynamic(Space& space, BodyIndex body);
+    void activate(const Space& space, BodyIndex body);
+    void activate_stacks(const Space& space);
+    void gather_contacts(const Space& space);
+    void track_idleness(const Space& space);
+    void record_contact_response(const Space& space);
+    void find_stacked_pairs(const Space& space);
+    void list_dynamic(const Space& space);
     void move_kinematic(Space& space, BodyIndex body);
     void find_headroom(const Space& space);
     void log_contact(const Space& space, const ContactEvent& contact);
 
     std::vector<MapBody> map_bodies_;
-    std::vector<BodyIndex> dynamic_;  ///< Those still there; those in stacks last, lowest first.
-    std::vector<BodyIndex> active_;   ///< Those of them that are not dormant.
-    std::vector<StackedPair> stacked_pairs_;  ///< By body.
+    std::vector<BodyIndex> active_;
+    std::vector<BodyIndex> dynamic_;      ///< Of those; the ones in stacks last, lowest first.
+    std::vector<ContactEvent> contacts_;  ///< The engine's that have an active side.
+    SleepingContacts<BodyIndex, ContactEvent> dormant_contacts_;  ///< The rest.
+    std::vector<StackedPair> stacked_pairs_;                      ///< By body.
     Traction traction_;
     ContactLog log_;
     bool elevations_changed_ = false;

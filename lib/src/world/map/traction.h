@@ -21,12 +21,15 @@ private:
         MapVec3 velocity;
         MapVec3 normal;  ///< Of its support.
         double inverse_mass = 0;
-        double weight = 0;  ///< With all that stands on it.
+        double weight = 0;   ///< With all that stands on it.
+        double carried = 0;  ///< The mass that stands on it.
+        Vec2 drag;           ///< The impulse of the friction of what stands on it.
     };
 
     void apply_weight(Space& space, BodyIndex body, MapBody& map_body);
     void solve_friction(const Space& space, BodyIndex body, MapBody& map_body);
     void apply_impulse(BodyIndex body, const MapBody& map_body, const MapVec3& impulse);
+    Vec2 set_course(Space& space, BodyIndex body, MapBody& map_body) const;
     void apply_to_engine(Space& space, BodyIndex body, MapBody& map_body) const;
 
     std::vector<PredictedMotion> motions_;  ///< By body; all 0 unless it is dynamic.
