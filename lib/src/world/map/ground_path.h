@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <optional>
 
 #include "world/environment.h"
@@ -15,7 +16,7 @@ inline constexpr double least_bounce_speed = 1;
 inline constexpr double negligible_speed = 1e-7;
 
 /// The tangent of 60 degrees. Steeper ground is a cliff.
-inline constexpr double cliff_slope = 1.7320508075688772;
+inline constexpr double cliff_slope = std::numbers::sqrt3;
 
 /// The restitution of a hit at `speed` metres a second. A slow one has none, so that bouncing ends,
 /// unless the pair is one that loses no energy at all.
