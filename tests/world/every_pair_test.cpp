@@ -11,6 +11,9 @@
 namespace shapekit::test {
 namespace {
 
+/// Large particles pass through bodies here: they would start in them, and be put out.
+constexpr double least_large = 0.2;
+
 struct Ball {
     Participant participant;
     MapVec3 position;
@@ -41,6 +44,7 @@ public:
             for (Ball& ball : balls) {
                 for (Ball* other = &ball + 1; other != balls.data() + balls.size(); ++other)
                     test(ball, *other, next);
+                if (ball.radius >= least_large) continue;
                 for (const Block& block : blocks) test(ball, block, next);
             }
             for (Ball& ball : balls) ball.position += next.wait * ball.move;
@@ -96,7 +100,7 @@ private:
     }
 };
 
-/// Slow dust with a few large and a few very fast particles, among fixed and moving bodies.
+/// Slow dust with a few large, a huge and a few very fast particles, among fixed and moving bodies.
 struct RandomScene {
     explicit RandomScene(unsigned seed)
         : random(seed),
@@ -108,7 +112,8 @@ struct RandomScene {
                                 .seed = seed})) {
         for (int i = 0; i < 4; ++i) add_body({i % 2 == 0 ? -2.0 : 2.0, i < 2 ? -2.0 : 2.0});
         add_emitter(200, between(0.03, 0.08), between(0.5, 8));
-        add_emitter(seed % 4, between(0.2, 0.5), 1);
+        add_emitter(seed % 4, between(least_large, 0.5), 1);
+        add_emitter(seed % 4 == 1 ? 1 : 0, between(1.5, 3), between(0, 20));
         add_emitter(seed % 2 == 0 ? 2 : 20, 0.02, between(30, 500));
         run(world, 1);
     }
@@ -120,11 +125,13 @@ struct RandomScene {
     void add_body(Vec2 position) {
         const bool moves = between(0, 1) < 0.5;
         shapes.push_back(between(0, 1) < 0.3 ? disc(0.6) : block(0.1, between(0.5, 2)));
-        REQUIRE(world.add({.shape = shapes.back(),
-                           .type = moves ? BodyType::kinematic : BodyType::fixed,
-                           .pose = {position, between(0, 3)},
-                           .velocity = moves ? between(-1, 2) * position : Vec2{},
-                           .height = 1000}));
+        BodySettings body{.shape = shapes.back(),
+                          .type = moves ? BodyType::kinematic : BodyType::fixed,
+                          .pose = {position, between(0, 3)},
+                          .velocity = moves ? between(-1, 2) * position : Vec2{},
+                          .height = 1000};
+        body.filter.belongs_to = group_mask(2);
+        REQUIRE(world.add(body));
     }
 
     void add_emitter(std::size_t count, double radius, double speed) {
@@ -136,6 +143,7 @@ struct RandomScene {
              .radius = radius,
              .mass = between(1, 3),
              .gravity_scale = 0});
+        if (radius < least_large) emitters.back().filter.collides_with |= group_mask(2);
         world.fire(*world.add_emitter(emitters.back()));
     }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numbers>
+#include <random>
 #include <set>
 
 #include "geometry/vector.h"
@@ -290,6 +291,148 @@ TEST_CASE("a heap of particles neither leaks nor builds up speed", "[particles]"
         REQUIRE(particle.position.y > 9 * std::abs(particle.position.x));
         REQUIRE(length(particle.velocity) < 1);
     }
+}
+
+/// Seeded numbers for a family of scenes.
+struct ParticleDraw {
+    std::mt19937 random;
+
+    double operator()(double low, double high) {
+        return low + (high - low) * static_cast<double>(random()) / 0x1p32;
+    }
+};
+
+/// Of unit masses.
+double energy_of(const World& world, bool map_view, double gravity) {
+    double energy = 0;
+    for (const Particle& p : world.particles())
+        energy += (dot(p.velocity, p.velocity) + p.climb * p.climb) / 2 +
+                  gravity * (map_view ? p.elevation : p.position.y);
+    return energy;
+}
+
+TEST_CASE("particles gather in a hollow, gain no energy, and fall silent", "[particles]") {
+    const unsigned seed = GENERATE(range(0U, 24U));
+    ParticleDraw draw{std::mt19937(seed)};
+    const bool map_view = seed % 3 == 2;
+    const double meter = seed % 4 == 3 ? 32 : 1;
+    const double rate = seed % 5 == 4 ? 30 : 60;
+    const double width = meter * std::exp(draw(-1, 1.5));
+    const double floor = seed % 3 == 1 ? meter * draw(0.1, 1) : 0;
+    const double rim = 3 * meter;
+    WorldSettings settings{.rate = rate, .units_per_meter = meter};
+    if (map_view) {
+        settings.view = View::map;
+        settings.terrain.height_map = {
+            {rim, rim, rim, rim, 0, rim, rim, rim, rim}, 3, {-width, meter - width}, width};
+    } else {
+        settings.terrain.points = {
+            {-width - floor, rim}, {-floor, 0}, {floor, 0}, {width + floor, rim}};
+    }
+    World world = *World::create(settings);
+    const auto count = static_cast<std::size_t>(std::exp(draw(0.7, 4.5)));
+    const double restitution = seed % 2 == 0 ? 0 : draw(0.1, 0.8);
+    CAPTURE(seed, count, restitution, width, floor);
+    fire(world, {.position = {0, meter},
+                 .elevation = map_view ? std::optional(meter) : std::nullopt,
+                 .spread = 6,
+                 .speed = meter * draw(0.5, 3),
+                 .count = count,
+                 .radius = meter * draw(0.01, 0.08),
+                 .restitution = restitution});
+    run(world, 1);
+    const double start = energy_of(world, map_view, 10 * meter);
+    double least = start;
+    for (int second = 0; second < 25; ++second) {
+        run(world, static_cast<int>(rate));
+        const double energy = energy_of(world, map_view, 10 * meter);
+        REQUIRE(energy < least + 0.002 * start);
+        least = std::min(least, energy);
+    }
+    CHECK(run(world, 120).size() == 0);
+    REQUIRE(world.particle_count() == count);
+    for (const Particle& p : world.particles()) {
+        const double ground = (std::abs(p.position.x) - floor) * rim / width;
+        REQUIRE((map_view ? p.elevation : p.position.y) > std::max(ground, 0.0));
+    }
+}
+
+TEST_CASE("every particle of a crowd hits what is in its way", "[particles]") {
+    const double mass = GENERATE(1e3, 1e9);
+    World world = weightless({Bounds{{-99, -9}, {99, 9}}});
+    fire(world, {.speed = 200, .count = 200});
+    const BodyId shield = fire(world, {.position = {5, 0}, .radius = 1, .mass = mass});
+    CHECK(std::ranges::count(run(world, 2), shield, &Event::b) == 200);
+    for (const Particle& p : world.particles())
+        REQUIRE((p.velocity.x < 0) == (p.emitter != shield));
+}
+
+/// Tiles in a row, two deep, whose tops are at 0: as one fixed body, as many, or as one that moves.
+void lay_tiles(World& world, unsigned kind, double size, Vec2 velocity = {}) {
+    std::vector<Piece> tiles;
+    for (int i = -20; i < 20; ++i) {
+        for (const double row : {-0.5, -1.5})
+            tiles.push_back(box(size, size, size * Vec2{i + 0.5, row}));
+    }
+    if (kind == 0) {
+        for (const Piece& tile : tiles) REQUIRE(world.add(wall("", compound({tile}))));
+        return;
+    }
+    REQUIRE(world.add({.shape = compound(tiles),
+                       .type = kind == 1 ? BodyType::fixed : BodyType::kinematic,
+                       .velocity = kind == 1 ? Vec2{} : velocity}));
+}
+
+TEST_CASE("a particle feels only the outer surface of tiles, even from within", "[particles]") {
+    const unsigned seed = GENERATE(range(0U, 96U));
+    ParticleDraw draw{std::mt19937(seed)};
+    const double size = draw(0.5, 2);
+    const double radius = draw(0.01, 0.2);
+    WorldSettings settings;
+    for (int i = -20; seed % 4 == 3 && i <= 20; ++i)
+        settings.terrain.points.push_back({i * size, 0});
+    World world = *World::create(settings);
+    if (seed % 4 != 3) lay_tiles(world, seed % 4, size, {draw(-1, 1), 0});
+
+    const std::array heights{draw(radius, 1),       radius, radius * draw(0.5, 1),
+                             radius * draw(0, 0.5), 0.0,    -draw(0, 0.9 * size)};
+    const Vec2 start{seed / 24 % 2 == 0 ? 0 : radius * draw(-1, 1), heights[seed / 4 % 6]};
+    const double speed = seed < 24 ? 0 : draw(0.1, 8) * (draw(0, 1) < 0.5 ? -1 : 1);
+    CAPTURE(seed, start.x, start.y, speed, radius);
+    fire(world, {.position = start,
+                 .angle = speed < 0 ? pi : 0,
+                 .speed = std::abs(speed),
+                 .radius = radius,
+                 .restitution = 0});
+    for (const Event& event : run(world, 60)) REQUIRE_THAT(event.normal.y, WithinAbs(1, 1e-6));
+    const Particle particle = world.particles().at(0);
+    CHECK_THAT(particle.velocity.x, WithinAbs(speed, 1e-5));
+    CHECK_THAT(particle.position.x, WithinAbs(start.x + speed, 1e-5));
+    CHECK_THAT(particle.position.y, WithinAbs(0.75 * radius, 0.2501 * radius));
+}
+
+TEST_CASE("on the map a particle slides over flush tops, even from within", "[particles]") {
+    const double elevation = GENERATE(1.2, 1.05, 1.04, 1.01, 0.7);
+    World world = *World::create({.view = View::map});
+    lay_tiles(world, GENERATE(0U, 1U), 1);
+    fire(world, {.position = {0, -1}, .elevation = elevation, .speed = 5, .restitution = 0});
+    run(world, 60);
+    const Particle particle = world.particles().at(0);
+    CHECK_THAT(length(particle.position - Vec2{5, -1}), WithinAbs(0, 1e-6));
+    CHECK_THAT(particle.elevation, WithinAbs(1.045, 0.0051));
+}
+
+TEST_CASE("a crushed particle leaves at the side, and not through the floor", "[particles]") {
+    World world = *World::create();
+    REQUIRE(world.add(wall("floor", block(20, 0.01), {0, -0.005})));
+    REQUIRE(world.add({.shape = block(2, 1),
+                       .type = BodyType::kinematic,
+                       .pose = {{0, 1}},
+                       .velocity = {0, -GENERATE(0.5, 1.0, 7.0)}}));
+    fire(world, {.position = {0.6, 0.05}, .restitution = 0});
+    run(world, 120);
+    CHECK(world.particles().at(0).position.x > 1);
+    CHECK(world.particles().at(0).position.y > 0);
 }
 
 TEST_CASE("the grid shows what is in each cell", "[particles]") {

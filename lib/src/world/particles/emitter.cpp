@@ -114,8 +114,7 @@ Bounds Emitter::range(const Space& space) const {
     return {start.min + arcs.min, start.max + arcs.max};
 }
 
-void Emitter::emit(std::size_t count, std::uint32_t burst, const Space& space,
-                   std::vector<FreeParticle>& particles) {
+void Emitter::emit(std::size_t count, const Space& space, std::vector<FreeParticle>& particles) {
     const Bounds area = source(space);
     const Vec2 size = area.max - area.min;
     const EmitterAim fan = aim(space);
@@ -133,8 +132,7 @@ void Emitter::emit(std::size_t count, std::uint32_t burst, const Space& space,
             {.position = {start, elevation ? *elevation
                                            : space.env.ground.height(start) + space.env.meter / 2},
              .velocity = settings.speed * direction + 0.5 * gravity_dv,
-             .key = Participant::of_particle(index_, emitted_++),
-             .burst = size == Vec2{} && count > 1 ? burst : 0});
+             .key = Participant::of_particle(index_, emitted_++)});
     }
     if (settings.lifetime)
         batches_.push_back({steps_ - 1 + whole_above(*settings.lifetime / space.env.dt), emitted_});

@@ -27,8 +27,7 @@ public:
     double take_due(const Space& space);
 
     /// Appends `count` particles.
-    void emit(std::size_t count, std::uint32_t burst, const Space& space,
-              std::vector<FreeParticle>& particles);
+    void emit(std::size_t count, const Space& space, std::vector<FreeParticle>& particles);
 
     /// Whether a particle's life is over when this step ends.
     bool has_expired(Participant particle) const { return particle.number() < expired_; }

@@ -7,6 +7,13 @@
 
 namespace shapekit {
 
+/// Whether a particle is in a crowd; see `hide_crowds`.
+enum class Company : std::uint8_t {
+    alone,
+    suspect,  ///< It is new, has just been stopped by something, or was in a crowd a step ago.
+    hidden,
+};
+
 /// A particle in flight. It fills one cache line, since hits visit particles in no spatial order.
 ///
 /// Within a step, time runs from 0 to 1. A hit moves `position` to where the new path would have
@@ -16,14 +23,14 @@ struct alignas(64) FreeParticle {
     MapVec3 velocity;  ///< The mean over this or the coming step: gravity is added between steps.
     Participant key;   ///< Its emitter and number.
 
-    /// Shared by particles that left one point together and have hit nothing. They can only be
-    /// moving apart, so their pairs are skipped. 0 for none.
-    std::uint32_t burst = 0;
+    /// From 1: what the solver has noted of it in this step. If there is a note, `velocity` may
+    /// be a detour until the step ends, and the true one is there.
+    std::uint32_t note = 0;
 
     std::uint8_t hits = 0;       ///< In this step.
     std::uint8_t slow_hits = 0;  ///< Those that were `is_slow` and inelastic.
-    bool diverted = false;  ///< `velocity` is not its true one, but a detour until the step ends.
-    bool removed = false;   ///< It vanished or stuck in this step.
+    bool removed = false;        ///< It vanished or stuck in this step.
+    Company company = Company::suspect;
 
     MapVec3 at(double seconds) const { return position + seconds * velocity; }
 
@@ -33,7 +40,8 @@ struct alignas(64) FreeParticle {
     bool is_crowded() const { return slow_hits >= 4; }
 
     /// It waits where it is for the next step, out of the way of other particles.
-    bool is_stalled() const { return slow_hits >= 24 || hits == 255; }
+    bool is_stalled() const { return slow_hits >= most_slow_hits || hits == 255; }
+    static constexpr std::uint8_t most_slow_hits = 24;
 };
 
 /// Whether a particle would go less than its radius in a step, at the speed of a hit.

@@ -1,7 +1,12 @@
 #include "world/particles/impacts.h"
 
+#include <algorithm>
 #include <cassert>
-#include <unordered_map>
+#include <vector>
+
+#include "world/particles/prefetch.h"
+#include "world/particles/slice_sort.h"
+#include "world/particles/way_out.h"
 
 // A particle of mass m hits a target at the arm r from its centre of mass. n is the normal and u
 // the particle's velocity relative to that point. The target gains the impulse P that it loses.
@@ -45,17 +50,37 @@ struct ImpactTarget {
     }
 };
 
-/// 0 for an approach that is slower than two steps of gravity, each of which adds `gain`, so that a
-/// particle can come to rest.
-double restitution_at(double approach, double gain, double restitution) {
-    return approach < 2 * std::abs(gain) ? 0 : restitution;
+/// 0 for an approach that is slower than two steps of gravity, each of which adds `gravity_dv`, so
+/// that a particle can come to rest. One that loses nothing is held only by the part along
+/// `normal`.
+double restitution_at(double approach, const MapVec3& normal, const MapVec3& gravity_dv,
+                      double restitution) {
+    const double gain = restitution < 1 ? length(gravity_dv) : std::abs(dot(gravity_dv, normal));
+    return approach < 2 * gain ? 0 : restitution;
+}
+
+/// What the solver knows of a particle, beyond the cache line that it has.
+struct ParticleNote {
+    MapVec3 velocity;  ///< Its true one.
+    MapVec3 support;   ///< The normal of the last thing at rest that it has slid on, or 0.
+    MapVec3 position;  ///< At that hit.
+};
+
+/// For a particle that slides along `normal` and still touches `support`. If it heads into that, or
+/// gravity would bring it back within two steps, only its motion along their crease is left.
+MapVec3 held_in_crease(const MapVec3& velocity, const MapVec3& normal, const MapVec3& support,
+                       const MapVec3& gravity_dv) {
+    const MapVec3 away = support - dot(support, normal) * normal;
+    const double leaving = dot(velocity, away);
+    if (dot(away, away) < 1e-12 || leaving > std::max(0.0, -2 * dot(gravity_dv, away)))
+        return velocity;
+    return velocity - leaving / dot(away, away) * away;
 }
 
 class ImpactSolver {
 public:
-    ImpactSolver(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck,
-                 ContactLog& log)
-        : pool_(pool), queue_(queue), space_(space), stuck_(stuck), log_(log) {}
+    ImpactSolver(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck)
+        : pool_(pool), queue_(queue), space_(space), stuck_(stuck) {}
 
     void solve_impacts();
     void integrate();
@@ -76,24 +101,36 @@ private:
     Impactor impactor(GridSlot slot, double time);
     ImpactTarget target_of(const PredictedImpact& impact, const MapVec3& position) const;
     void apply_to_body(BodyIndex body, const ImpactTarget& target, const MapVec3& impulse);
+    void lift_onto_ground(Impactor& impactor) const;
+    void put_out(Impactor& impactor, const std::optional<MapVec3>& move, double time);
+    void slide(Impactor& impactor, const MapVec3& normal);
     void hit_body(const PredictedImpact& impact);
     void hit_particle(const PredictedImpact& impact);
     void count_hit(const Impactor& impactor, double closing, double restitution) const;
     void set_path(const Impactor& impactor, MapVec3 path, double time);
     void predict_again(const Impactor& impactor, double time);
 
+    ParticleNote& note_of(FreeParticle& particle);
+
     ParticlePool& pool_;
     ImpactQueue& queue_;
     Space& space_;
     StuckParticles& stuck_;
-    ContactLog& log_;
-    std::unordered_map<std::uint64_t, MapVec3> true_velocities_;  ///< Of the diverted, by key.
+    std::vector<ParticleNote> notes_;
 };
 
 ImpactSolver::Impactor ImpactSolver::impactor(GridSlot slot, double time) {
     FreeParticle& particle = pool_.particle(slot);
     return {slot, particle, pool_.emitter(particle.key), particle.at(time * space_.env.dt),
-            particle.diverted ? true_velocities_[particle.key.bits()] : particle.velocity};
+            particle.note != 0 ? notes_[particle.note - 1].velocity : particle.velocity};
+}
+
+ParticleNote& ImpactSolver::note_of(FreeParticle& particle) {
+    if (particle.note == 0) {
+        notes_.emplace_back();
+        particle.note = static_cast<std::uint32_t>(notes_.size());
+    }
+    return notes_[particle.note - 1];
 }
 
 void ImpactSolver::count_hit(const Impactor& impactor, double closing, double restitution) const {
@@ -102,7 +139,8 @@ void ImpactSolver::count_hit(const Impactor& impactor, double closing, double re
     if (restitution < 1 && is_slow(closing * space_.env.dt, impactor.emitter.settings.radius))
         ++impactor.particle.slow_hits;
     impactor.particle.removed = impactor.reaction() == Reaction::vanish;
-    impactor.particle.burst = 0;
+    if (restitution < 1)
+        impactor.particle.company = std::max(impactor.particle.company, Company::suspect);
 }
 
 void ImpactSolver::set_path(const Impactor& impactor, MapVec3 path, double time) {
@@ -111,10 +149,8 @@ void ImpactSolver::set_path(const Impactor& impactor, MapVec3 path, double time)
     if (particle.is_stalled()) path = {};
     particle.position = impactor.position - time * space_.env.dt * path;
     particle.velocity = path;
-    particle.diverted = path != impactor.velocity;
-    if (particle.diverted) true_velocities_[particle.key.bits()] = impactor.velocity;
-    pool_.grid.reroute(impactor.slot, {impactor.position.xy, particle.at(space_.env.dt).xy,
-                                       impactor.emitter.settings.radius});
+    if (particle.note != 0 || path != impactor.velocity)
+        note_of(particle).velocity = impactor.velocity;
 }
 
 void ImpactSolver::predict_again(const Impactor& impactor, double time) {
@@ -147,8 +183,50 @@ void ImpactSolver::apply_to_body(BodyIndex body, const ImpactTarget& target,
     if (space_.env.map_view) space_.vertical[body].climb += target.inverse_mass_z * impulse.z;
 }
 
+// A particle that skims a hollow sinks a little. It pays for the lift with its speed, as one
+// that was emitted well below the ground does not.
+void ImpactSolver::lift_onto_ground(Impactor& impactor) const {
+    const double lift = space_.env.ground.height(impactor.position.xy) +
+                        impactor.emitter.settings.radius - impactor.position.z;
+    impactor.position.z += lift;
+    const double price = -2 * lift * impactor.emitter.gravity_dv.z / space_.env.dt;
+    const double squared = dot(impactor.velocity, impactor.velocity);
+    if (price > 0 && squared > 0 && lift < impactor.emitter.settings.radius / 4)
+        impactor.velocity = std::sqrt(std::max(0.0, 1 - price / squared)) * impactor.velocity;
+}
+
+// One that has no way out waits, at rest, for the next step.
+void ImpactSolver::put_out(Impactor& impactor, const std::optional<MapVec3>& move, double time) {
+    count_hit(impactor, 0, 0);
+    if (move) {
+        impactor.position += *move;
+    } else {
+        impactor.particle.slow_hits = FreeParticle::most_slow_hits;
+        impactor.velocity = {};
+    }
+    set_path(impactor, impactor.velocity, time);
+    predict_again(impactor, time);
+}
+
+// Without this a particle in a corner would go from one side to the other for ever.
+void ImpactSolver::slide(Impactor& impactor, const MapVec3& normal) {
+    ParticleNote& note = note_of(impactor.particle);
+    const MapVec3& gravity_dv = impactor.emitter.gravity_dv;
+    const double near =
+        0.01 * impactor.emitter.settings.radius + 2 * space_.env.dt * length(gravity_dv);
+    if (length(impactor.position - note.position) < near)
+        impactor.velocity = held_in_crease(impactor.velocity, normal, note.support, gravity_dv);
+    // And a row of them on a level floor would jostle for ever, ever more slowly.
+    const double gain = length(gravity_dv);
+    if (impactor.emitter.settings.restitution < 1 && length(impactor.velocity) < gain / 2 &&
+        -dot(gravity_dv, normal) > (1 - 1e-9) * gain)
+        impactor.velocity = {};
+    note.support = normal;
+    note.position = impactor.position;
+}
+
 void ImpactSolver::hit_body(const PredictedImpact& impact) {
-    const auto& [time, normal, depth, closing] = impact.hit;
+    auto [time, normal, depth, closing] = impact.hit;
     Impactor one = impactor(impact.a, time);
     const EmitterSettings& settings = one.emitter.settings;
     if (!pool_.contains(one.position.xy)) return;
@@ -156,7 +234,16 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
     if (impact.swept != nullptr) {
         body = impact.swept->body();
     } else {
-        one.position.z = space_.env.ground.height(one.position.xy) + settings.radius;
+        lift_onto_ground(one);
+    }
+    const bool sensor = body && space_.bodies[*body].sensor;
+    const bool sunk = body && !sensor && depth > deepest_sinking * settings.radius;
+    const std::optional<MapVec3> exit =
+        sunk ? way_out(pool_, space_, settings, one.position, *impact.swept, impact.hit)
+             : std::nullopt;
+    if (exit) {
+        depth = length(*exit);
+        normal = 1 / depth * *exit;
     }
 
     const ImpactTarget target = target_of(impact, one.position);
@@ -165,10 +252,12 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
                          one.position - (settings.radius - depth) * normal,
                          normal,
                          depth,
-                         std::max(approach, 0.0)};
-    contact.sensor = body && space_.bodies[*body].sensor;
-    if (contact.sensor) {
-        log_.add(contact);
+                         std::max(approach, 0.0),
+                         0,
+                         sensor};
+    if (sensor || (sunk && settings.reaction == Reaction::bounce)) {
+        pool_.contacts.push_back(contact);
+        if (sunk) put_out(one, exit, time);
         return;
     }
 
@@ -178,8 +267,8 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
         impulse = target.impulse_to_join(one.velocity - target.velocity, one.mass());
     } else if (settings.reaction == Reaction::bounce) {
         const double gain = -dot(one.emitter.gravity_dv, normal);
-        restitution =
-            restitution_at(approach, gain, std::max(settings.restitution, target.restitution));
+        restitution = restitution_at(approach, normal, one.emitter.gravity_dv,
+                                     std::max(settings.restitution, target.restitution));
         // The approach is the step's mean, and a true bounce starts from the speed at the hit.
         const double speed = restitution > 0 ? approach + (time - 0.5) * gain : contact.speed;
         impulse = -(1 + restitution) * speed /
@@ -187,7 +276,7 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
     }
     if (body) apply_to_body(*body, target, impulse);
     contact.impulse = std::max(0.0, -dot(impulse, normal));
-    log_.add(contact);
+    pool_.contacts.push_back(contact);
 
     count_hit(one, closing, restitution);
     if (settings.reaction == Reaction::stick) {
@@ -201,6 +290,8 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
     }
     // The body has already made this step's move, so the particle must keep clear of that move.
     one.velocity -= 1 / one.mass() * impulse;
+    if (restitution == 0 && target.inverse_mass == 0 && target.velocity == MapVec3{})
+        slide(one, normal);
     const double still_closing = closing - dot(one.velocity - one.particle.velocity, normal);
     const bool clear = still_closing * space_.env.dt < 1e-7 * settings.radius;
     set_path(one, clear ? one.velocity : one.velocity + still_closing * normal, time);
@@ -221,7 +312,7 @@ void ImpactSolver::hit_particle(const PredictedImpact& impact) {
     MapVec3 impulse = shared_mass * (a.velocity - b.velocity);  // On b.
     if (a.reaction() == Reaction::bounce && b.reaction() == Reaction::bounce) {
         restitution = restitution_at(
-            approach, dot(a.emitter.gravity_dv + b.emitter.gravity_dv, normal) / 2,
+            approach, normal, 0.5 * (a.emitter.gravity_dv + b.emitter.gravity_dv),
             std::max(a.emitter.settings.restitution, b.emitter.settings.restitution));
         impulse = (1 + restitution) * shared_mass * std::max(approach, 0.0) * normal;
     } else if ((a.reaction() == Reaction::vanish) != (b.reaction() == Reaction::vanish)) {
@@ -229,8 +320,8 @@ void ImpactSolver::hit_particle(const PredictedImpact& impact) {
     }
     a.velocity -= 1 / a.mass() * impulse;
     b.velocity += 1 / b.mass() * impulse;
-    log_.add({impact.pair, a.position + a.emitter.settings.radius * normal, normal, 0,
-              std::max(approach, 0.0), std::max(0.0, dot(impulse, normal))});
+    pool_.contacts.push_back({impact.pair, a.position + a.emitter.settings.radius * normal, normal,
+                              0, std::max(approach, 0.0), std::max(0.0, dot(impulse, normal))});
 
     for (const Impactor* each : {&a, &b}) {
         count_hit(*each, closing, restitution);
@@ -242,7 +333,7 @@ void ImpactSolver::hit_particle(const PredictedImpact& impact) {
 
 void ImpactSolver::solve_impacts() {
     queue_.start(pool_, space_);
-    while (const std::optional<PredictedImpact> impact = queue_.next(pool_)) {
+    while (const std::optional<PredictedImpact> impact = queue_.next(pool_, space_)) {
         if (impact->pair.second.is_particle()) {
             hit_particle(*impact);
         } else {
@@ -257,6 +348,7 @@ void ImpactSolver::integrate() {
     const Emitter* emitters = pool_.emitters.data();
     FreeParticle* const first = pool_.particles.data();
     FreeParticle* end = first + pool_.particles.size();
+    pool_.suspects.clear();
     for (FreeParticle* particle = first; particle != end;) {
         const Emitter& emitter = emitters[particle->key.emitter()];
         const MapVec3 position = particle->at(seconds);
@@ -265,21 +357,56 @@ void ImpactSolver::integrate() {
             *particle = *--end;
             continue;
         }
-        assert(!particle->diverted || true_velocities_.contains(particle->key.bits()));
-        if (particle->diverted) particle->velocity = true_velocities_[particle->key.bits()];
-        *particle = {position, particle->velocity + emitter.gravity_dv, particle->key,
-                     particle->burst};
+        if (particle->note != 0) particle->velocity = notes_[particle->note - 1].velocity;
+        // One that waits does not fall, so it must not gain the speed of a fall.
+        if (!particle->is_stalled()) particle->velocity += emitter.gravity_dv;
+        particle->position = position;
+        particle->note = 0;
+        particle->hits = 0;
+        particle->slow_hits = 0;
+        if (particle->company != Company::alone)
+            pool_.suspects.push_back(static_cast<std::uint32_t>(particle - first));
         ++particle;
     }
     pool_.particles.resize(static_cast<std::size_t>(end - first));
+}
+
+/// The log would put them in this order, but more slowly: it cannot know that they are spread
+/// evenly.
+void log_in_order(std::span<const WorldContact> contacts, ContactLog& log) {
+    using Entry = std::pair<ParticipantPair, std::uint32_t>;
+    const auto entry = [&](std::uint32_t i) {
+        return Entry{std::minmax(contacts[i].pair.first, contacts[i].pair.second), i};
+    };
+    const auto count = static_cast<std::uint32_t>(contacts.size());
+    std::uint64_t least = ~std::uint64_t{0};
+    std::uint64_t most = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        least = std::min(least, entry(i).first.first.bits());
+        most = std::max(most, entry(i).first.first.bits());
+    }
+    const auto place = [&, span = static_cast<double>(most - least) + 1](std::uint32_t i) {
+        return static_cast<double>(entry(i).first.first.bits() - least) / span;
+    };
+    std::vector<Entry> sorted;
+    slice_sort(sorted, count, entry, place, std::less<>{});
+    constexpr std::uint32_t ahead = 8;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const WorldContact& coming = contacts[sorted[std::min(i + ahead, count - 1)].second];
+        prefetch_line(&coming.pair);
+        prefetch_line(&coming.sensor);
+        log.add(contacts[sorted[i].second]);
+    }
 }
 
 }  // namespace
 
 void move_particles(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck,
                     ContactLog& log) {
-    ImpactSolver solver(pool, queue, space, stuck, log);
+    ImpactSolver solver(pool, queue, space, stuck);
     solver.solve_impacts();
+    log_in_order(pool.contacts, log);
+    pool.contacts.clear();
     if (pool.steps++ % steps_between_sorts == 0) pool.grid.sort(pool.particles);
     solver.integrate();
 }

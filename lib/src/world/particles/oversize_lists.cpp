@@ -1,11 +1,8 @@
 #include "world/particles/oversize_lists.h"
 
 #include <algorithm>
-#include <bit>
-#include <cassert>
-
-#include "world/particles/cell_walk.h"
-#include "world/particles/prefetch.h"
+#include <array>
+#include <utility>
 
 namespace shapekit {
 namespace {
@@ -14,59 +11,62 @@ constexpr std::uint32_t no_node = 0xffff'ffff;
 
 template <class Visit>
 void for_buckets(const GridLayout& cells, const SweptDisc& path, const Visit& visit) {
-    walk_cells(path, cells.limits, [&](std::int64_t row, std::int64_t first, std::int64_t last) {
-        for (std::int64_t column = first; column <= last; ++column)
-            visit(cells.bucket(column, row));
+    cells.for_runs(path, 0, [&](std::uint32_t first, std::uint32_t count) {
+        for (std::uint32_t i = 0; i < count; ++i) visit((first + i) & cells.mask);
     });
 }
 
 }  // namespace
 
 void OversizeLists::clear(const GridLayout& cells) {
-    heads_.assign(cells.buckets() / 4, no_node);
-    assert(std::has_single_bit(heads_.size()));
+    used_.assign(cells.buckets() / 64, 0);
+    heads_.resize(cells.buckets());
     nodes_.clear();
+    unused_ = no_node;
     everywhere_.clear();
 }
 
-void OversizeLists::add(const GridLayout& cells, GridSlot slot, const SweptDisc& path) {
-    if (cells.exceeds_table(path)) {
+void OversizeLists::add(const GridLayout& cells, GridSlot slot, const PathLeg& leg) {
+    if (cells.exceeds_table(leg.path)) {
         if (std::ranges::find(everywhere_, slot) == everywhere_.end()) everywhere_.push_back(slot);
         return;
     }
-    for_buckets(cells, {path.from, path.to, path.radius + 0.01}, [&](std::uint32_t bucket) {
-        std::uint32_t& head = heads_[list_of(bucket)];
-        for (std::uint32_t node = head; node != no_node; node = nodes_[node].next)
-            if (nodes_[node].slot == slot) return;
-        nodes_.push_back({slot, head});
-        head = static_cast<std::uint32_t>(nodes_.size() - 1);
+    for_buckets(cells, leg.path, [&](std::uint32_t bucket) {
+        std::uint32_t& head = heads_[bucket];
+        if (used(bucket) == 0) head = no_node;
+        used_[bucket / 64] |= std::uint64_t{1} << bucket % 64;
+        // Those that have ended go, and so does this particle's last leg.
+        for (std::uint32_t* link = &head; *link != no_node;) {
+            SlotNode& node = nodes_[*link];
+            if (node.until < leg.from || node.slot == slot) {
+                const std::uint32_t next = std::exchange(node.next, unused_);
+                unused_ = std::exchange(*link, next);
+            } else {
+                link = &node.next;
+            }
+        }
+        if (unused_ == no_node) {
+            unused_ = static_cast<std::uint32_t>(nodes_.size());
+            nodes_.push_back({slot, no_node, 0});
+        }
+        const std::uint32_t node = std::exchange(unused_, nodes_[unused_].next);
+        nodes_[node] = {slot, std::exchange(head, node), leg.until};
     });
 }
 
-bool OversizeLists::may_be_near(const GridLayout& cells, const ParticleProxy& proxy) const {
-    std::uint32_t all = no_node;
-    for (const std::int32_t y : {proxy.y - proxy.reach(), proxy.y + proxy.reach()}) {
-        for (const std::int32_t x : {proxy.x - proxy.reach(), proxy.x + proxy.reach()})
-            all &= heads_[list_of(cells.bucket(ParticleProxy{x, y}))];
-    }
-    return all != no_node || !everywhere_.empty();
-}
-
-void OversizeLists::find(const GridLayout& cells, const SweptDisc& path,
+void OversizeLists::find(const GridLayout& cells, const PathLeg& leg,
                          std::vector<GridSlot>& found) const {
-    const auto known = static_cast<std::ptrdiff_t>(found.size());
     found.insert(found.end(), everywhere_.begin(), everywhere_.end());
-    for_buckets(cells, path, [&](std::uint32_t bucket) {
-        for (std::uint32_t node = heads_[list_of(bucket)]; node != no_node;
-             node = nodes_[node].next)
-            found.push_back(nodes_[node].slot);
+    std::array<GridSlot, 64> recent{};  // Each plus 1. Paths side by side share many cells.
+    for_buckets(cells, leg.path, [&](std::uint32_t bucket) {
+        if (used(bucket) == 0) return;
+        for (std::uint32_t node = heads_[bucket]; node != no_node; node = nodes_[node].next) {
+            const GridSlot slot = nodes_[node].slot;
+            if (nodes_[node].until >= leg.from &&
+                std::exchange(recent[slot % recent.size()], slot + 1) != slot + 1)
+                found.push_back(slot);
+        }
     });
-    std::sort(found.begin() + known, found.end());
-    found.erase(std::unique(found.begin() + known, found.end()), found.end());
-}
-
-void OversizeLists::prefetch(std::uint32_t bucket) const {
-    prefetch_line(&heads_[list_of(bucket)]);
 }
 
 }  // namespace shapekit

@@ -1,120 +1,76 @@
 #include "world/particles/particle_grid.h"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <cassert>
-#include <numeric>
+
+#include "world/particles/prefetch.h"
 
 namespace shapekit {
-namespace {
-
-constexpr std::size_t sample_size = 256;
-
-/// With one more for the oversize, a bucket's number must fit in a proxy's index.
-constexpr std::size_t most_buckets = std::size_t{1} << 23;
-
-/// What part of a cell's width the radius of a long move takes. The rest is room for a bounce.
-constexpr double usual_reach = 0.42;
-
-SweptDisc path_of(const FreeParticle& particle, std::span<const double> radii, double seconds) {
-    return {particle.position.xy, particle.at(seconds).xy, radii[particle.key.emitter()]};
-}
-
-/// Cells that hold the moves of 99 in 100 particles.
-GridLayout layout_for(std::span<const FreeParticle> particles, std::span<const double> radii,
-                      double seconds, const Bounds& map) {
-    const std::size_t count = std::min(sample_size, particles.size());
-    std::array<double, sample_size> reaches{};
-    Bounds seen = no_bounds;
-    for (std::size_t i = 0; i < count; ++i) {
-        const SweptDisc path = path_of(particles[i * particles.size() / count], radii, seconds);
-        const double move = length(path.to - path.from);
-        reaches[i] = path.radius + (std::isfinite(move) ? move / 2 : 0);
-        seen = merged(seen, path.from);
-    }
-    const auto most = static_cast<std::ptrdiff_t>(count - 1 - count / 100);
-    std::nth_element(reaches.begin(), reaches.begin() + most, reaches.begin() + count);
-
-    GridLayout cells{particles[particles.size() / 2].position.xy, usual_reach / reaches[most]};
-    cells.limits = grown(cells.of({map.min, map.max, std::ranges::max(radii)}).bounds(), 1);
-    cells.mask = static_cast<std::uint32_t>(
-        std::min(std::bit_ceil(2 * particles.size() + 32), most_buckets) - 1);
-    const double columns = 1.02 * cells.scale * (seen.max.x - seen.min.x) + 5;
-    // Odd, so that a column of particles is spread over the whole table.
-    cells.stride = static_cast<std::uint32_t>(std::min(cells.mask / 4.3, columns)) | 1U;
-    return cells;
-}
-
-}  // namespace
 
 void ParticleGrid::build(std::span<const FreeParticle> particles, std::span<const double> radii,
                          double seconds, const Bounds& map) {
     assert(!particles.empty());
-    const GridLayout cells = layout_for(particles, radii, seconds, map);
+    const GridLayout cells = GridLayout::fitted_to(particles, radii, seconds, map);
     cells_ = cells;
     unsorted_.resize(particles.size());
     ParticleProxy* next = unsorted_.data();
-    std::uint32_t any_burst = 0;
+    starts_.assign(cells.buckets() + 4, 0);
+    const double half_step = cells.scale * seconds / 2;
     for (const FreeParticle& particle : particles) {
-        const ParticleProxy proxy =
-            ParticleProxy::around(cells.of(path_of(particle, radii, seconds)));
-        *next++ = proxy.with_index(proxy.x == ParticleProxy::nowhere ? cells.buckets()
-                                                                     : cells.bucket(proxy));
-        any_burst |= particle.burst;
+        const Vec2 half = half_step * particle.velocity.xy;
+        const Vec2 middle = cells.scale * (particle.position.xy - cells.origin) + half;
+        const MoveBox box =
+            MoveBox::around(middle, half, cells.scale * radii[particle.key.emitter()]);
+        std::uint32_t bucket = cells.bucket_at(MoveBox::units(middle.x), MoveBox::units(middle.y));
+        if (!box.is_small) bucket = cells.buckets();
+        if (particle.company == Company::hidden) bucket = cells.buckets() + 1;
+        *next++ = {box, bucket};
+        ++starts_[bucket];
     }
     sort_proxies();
     assert(starts_.front() == 0 && starts_.back() == particles.size());
     assert(std::ranges::is_sorted(starts_));
-    find_bursts(any_burst != 0 ? particles : particles.first(0));
     oversize_.clear(cells);
-    for (GridSlot slot = first_oversize(); slot < particles.size(); ++slot)
-        oversize_.add(cells, slot, cells.of(path_of(particles[particle_at(slot)], radii, seconds)));
+    for (GridSlot slot = first_oversize(); slot < first_hidden(); ++slot)
+        oversize_.add(cells, slot,
+                      leg_of(path_of(particles[particle_at(slot)], radii, seconds), 0));
 }
 
-// A counting sort.
+// A counting sort, whose counts are in `starts_`.
 void ParticleGrid::sort_proxies() {
-    constexpr std::uint32_t ahead = 48;
+    constexpr std::uint32_t ahead = 32;
     const auto count = static_cast<std::uint32_t>(unsorted_.size());
-    starts_.assign(cells_.buckets() + 4, 0);
-    for (const ParticleProxy& proxy : unsorted_) ++starts_[proxy.index()];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    GridSlot sum = 0;
+    for (std::size_t i = 0; i < starts_.size(); i += 4) {  // Unrolled: the table is long.
+        for (GridSlot& start : std::span(starts_).subspan(i).first<4>()) start = sum += start;
+    }
     proxies_.resize(count + row_tests);
     std::fill_n(&proxies_[count], row_tests, ParticleProxy{});
+    buckets_.resize(count);
     for (std::uint32_t i = count; i-- > 0;) {
-        if (i >= 2 * ahead) {
-            hwy::Prefetch(&starts_[unsorted_[i - 2 * ahead].index()]);
-            hwy::Prefetch(&proxies_[starts_[unsorted_[i - ahead].index()] - 1]);
-        }
-        proxies_[--starts_[unsorted_[i].index()]] = unsorted_[i].with_index(i);
+        if (i >= ahead) prefetch_line(&starts_[unsorted_[i - ahead].index()]);
+        const ParticleProxy proxy = unsorted_[i];
+        const GridSlot slot = --starts_[proxy.index()];
+        proxies_[slot] = proxy.with_index(i);
+        buckets_[slot] = proxy.index();
     }
 }
 
-void ParticleGrid::find_bursts(std::span<const FreeParticle> particles) {
-    bursts_.resize(particles.size());
-    burst_ends_.resize(particles.size());
-    for (auto slot = static_cast<GridSlot>(particles.size()); slot-- > 0;) {
-        bursts_[slot] = particles[particle_at(slot)].burst;
-        const bool same = slot + 1 < particles.size() && bursts_[slot + 1] == bursts_[slot];
-        burst_ends_[slot] = same ? burst_ends_[slot + 1] : slot + 1;
+void ParticleGrid::reroute(GridSlot slot, const PathLeg& leg, std::vector<GridSlot>& found) {
+    const MoveBox box = MoveBox::around(leg.path);
+    find(leg, box, found);
+    if (slot >= first_hidden()) return;
+    // It may stay in any cell that it is wholly within half a cell of.
+    constexpr std::uint32_t half = MoveBox::cell / 2;
+    bool stays = false;
+    for (const std::uint32_t y : {box.top - half, box.bottom + half}) {
+        for (const std::uint32_t x : {box.right - half, box.left + half})
+            stays |= cells_.bucket_at(x, y) == buckets_[slot];
     }
-}
-
-void ParticleGrid::reroute(GridSlot slot, const SweptDisc& path) {
-    const SweptDisc cells = cells_.of(path);
-    ParticleProxy& proxy = proxies_[slot];
-    const Vec2 from = cells.from - proxy.center();
-    const Vec2 to = cells.to - proxy.center();
-    const double reach =
-        ParticleProxy::cell * (cells.radius + std::sqrt(std::max(dot(from, from), dot(to, to)))) +
-        1.5;
-    if (reach <= ParticleProxy::half_cell && slot < first_oversize()) {
-        proxy = ParticleProxy{proxy.x, proxy.y, static_cast<std::uint32_t>(reach)}.with_index(
-            proxy.index());
+    if (box.is_small && stays) {
+        proxies_[slot] = {box, particle_at(slot)};
     } else {
-        oversize_.add(cells_, slot, cells);
+        oversize_.add(cells_, slot, leg);
     }
 }
 

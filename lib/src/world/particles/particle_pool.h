@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "world/contact_log.h"
 #include "world/particles/emitter.h"
 #include "world/particles/free_particle.h"
 #include "world/particles/particle_grid.h"
@@ -14,7 +15,9 @@ struct ParticlePool {
     std::vector<Emitter> emitters;
     std::vector<double> radii;  ///< Of each emitter's particles.
     std::vector<FreeParticle> particles;
-    Bounds bounds = no_bounds;  ///< A particle whose centre leaves these is removed.
+    std::vector<std::uint32_t> suspects;  ///< The particles whose `company` is not `alone`.
+    std::vector<WorldContact> contacts;   ///< Of this step, in the order of time.
+    Bounds bounds = no_bounds;            ///< A particle whose centre leaves these is removed.
     ParticleGrid grid;
     SweptBodies bodies;
     std::uint64_t steps = 0;  ///< That had particles in flight.
@@ -26,5 +29,10 @@ struct ParticlePool {
 
     bool contains(Vec2 point) const { return overlaps(bounds, {point, point}); }
 };
+
+inline bool may_hit(const EmitterSettings& emitter, const Space& space, BodyIndex body) {
+    return emitter.from != space.bodies.id_of(body) &&
+           can_collide(emitter.filter, space.bodies.filter(body));
+}
 
 }  // namespace shapekit

@@ -7,6 +7,7 @@
 
 #include "base/hash.h"
 #include "base/limits.h"
+#include "world/particles/crowds.h"
 #include "world/particles/impacts.h"
 #include "world/particles/occupancy.h"
 
@@ -69,7 +70,9 @@ Result<void> ParticleSystem::begin_step(const Space& space) {
                                      emitter.settings.name, limits::particles)};
         if (due > 0) {
             make_room_for(emitter, space);
-            emitter.emit(static_cast<std::size_t>(due), ++bursts_, space, pool_.particles);
+            auto next = static_cast<std::uint32_t>(pool_.particles.size());
+            emitter.emit(static_cast<std::size_t>(due), space, pool_.particles);
+            while (next < pool_.particles.size()) pool_.suspects.push_back(next++);
         }
         emitter.age();
     }
@@ -82,6 +85,7 @@ void ParticleSystem::end_step(Space& space, std::vector<Event>& events) {
     if (!pool_.particles.empty()) {
         pool_.bodies.record_end(space, grown(pool_.bounds, 2 * std::ranges::max(pool_.radii)),
                                 grid_.cell.value_or(0), pool_.particles.size());
+        hide_crowds(pool_.particles, pool_.suspects, pool_.radii);
         pool_.grid.build(pool_.particles, pool_.radii, space.env.dt, pool_.bounds);
         move_particles(pool_, queue_, space, stuck_, log_);
     }

@@ -50,7 +50,6 @@ private:
     Bounds terrain_;
     std::uint64_t seed_;
     BodyIndex fitted_bodies_ = 0;  ///< How many there were when the bounds were last fitted.
-    std::uint32_t bursts_ = 0;
     ParticlePool pool_;
     ImpactQueue queue_;
     StuckParticles stuck_;

@@ -39,6 +39,18 @@ Rotation SweptBody::rotation(double time) const {
     return time * delta_angle_ == 0 ? rotation_ : Rotation::of(angle_ + time * delta_angle_);
 }
 
+SweptBody SweptBody::held_at(double time) const {
+    SweptBody held = *this;
+    held.center_ = center(time);
+    held.angle_ += time * delta_angle_;
+    held.rotation_ = rotation(time);
+    held.elevation_ += time * delta_elevation_;
+    held.delta_position_ = {};
+    held.delta_angle_ = 0;
+    held.delta_elevation_ = 0;
+    return held;
+}
+
 Vec2 SweptBody::to_local_xy(Vec2 point, double time) const {
     return rotation(time).inverse()(point - center(time)) + local_center_;
 }

@@ -40,6 +40,10 @@ public:
 
     BodyIndex body() const { return body_; }
     Vec2 center(double time) const { return center_ + time * delta_position_; }
+    Rotation rotation(double time) const;
+
+    /// The body at rest, where it is at `time`.
+    SweptBody held_at(double time) const;
 
     /// A point of the world in the body's own coordinates, with z from its underside.
     MapVec3 to_local(const MapVec3& point, double time) const;
@@ -51,7 +55,6 @@ public:
     std::optional<SweepHit> sweep(const Piece& piece, const Trajectory& path) const;
 
 private:
-    Rotation rotation(double time) const;
     Vec2 to_local_xy(Vec2 point, double time) const;
     std::optional<SweepHit> sweep_footprint(const Piece& piece, const Trajectory& path, double from,
                                             double to) const;
