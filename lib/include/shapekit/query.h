@@ -15,6 +15,11 @@
 // Questions about compounds in given poses, answered in double precision with no skin or margin.
 // Touching counts as colliding. Points are in the world, and a normal is a unit vector from a to b.
 // Poses, moves and rays must be finite. Shapes are numbered as `Piece::shape` is.
+//
+// `first_impact` and `cast_ray` see a compound as one solid: but for the shapes that they name,
+// their answers do not depend on how it is cut into pieces. So that rounding opens no seam, they
+// take a gap under 2e-15 of the size of the coordinates for a touch. `collide` answers piece by
+// piece.
 
 namespace shapekit {
 
@@ -46,8 +51,8 @@ struct Collision {
 
 struct Impact {
     double fraction = 0;  ///< Of the move, from 0 to 1; 0 if they collide from the start.
-    Vec2 point;
-    Vec2 normal;
+    Vec2 point;           ///< Where a side meets a side, the middle of what they share.
+    Vec2 normal;  ///< If they overlap from the start, the shortest way for b to get clear of a.
     std::size_t shape_a = 0;
     std::size_t shape_b = 0;
 };
@@ -60,7 +65,7 @@ struct Impact {
 struct RayHit {
     double fraction = 0;  ///< Of the ray's length, from 0 to 1; 0 if it starts inside.
     Vec2 point;
-    Vec2 normal;  ///< Out of the shape; from inside, the shortest way out of that piece.
+    Vec2 normal;  ///< Out of the shape; from inside, the shortest way out of the solid.
     std::size_t shape = 0;
 };
 

@@ -62,7 +62,8 @@ struct ColliderHit {
     RayHit hit;
 };
 
-/// The nearest of the hits that `cast_ray` gives; of equally near ones, the first.
+/// What `cast_ray` gives for the colliders as one solid, so a face between flush ones is no
+/// surface.
 [[nodiscard]] SHAPEKIT_API std::optional<ColliderHit> first_hit(std::span<const Collider> colliders,
                                                                 Vec2 origin, Vec2 reach);
 

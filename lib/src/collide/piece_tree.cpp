@@ -2,10 +2,10 @@
 
 namespace shapekit::exact {
 
-PieceTree::PieceTree(std::span<const Piece> pieces, Rotation rotation, Vec2 offset) {
+PieceTree::PieceTree(std::span<const Convex> pieces) {
     std::vector<const Convex*> order;
     order.reserve(pieces.size());
-    for (const Convex& piece : placed_.place(pieces, rotation, offset)) order.push_back(&piece);
+    for (const Convex& piece : pieces) order.push_back(&piece);
     nodes_.reserve(2 * order.size());
     add_nodes(order);
 }

@@ -8,10 +8,8 @@ namespace shapekit::exact {
 /// searched for the nearest or the earliest pair.
 class PieceTree {
 public:
-    /// `pieces` must not be empty.
-    PieceTree(std::span<const Piece> pieces, Rotation rotation, Vec2 offset);
-    PieceTree(const PieceTree&) = delete;
-    PieceTree& operator=(const PieceTree&) = delete;
+    /// `pieces` must not be empty, and must outlive the tree.
+    explicit PieceTree(std::span<const Convex> pieces);
 
     /// Calls `visit(own, theirs)` for the pairs of pieces that could score `limit` or less, roughly
     /// the lowest first. `score(own, theirs)` gives the least for any pieces within two bounds;
@@ -26,10 +24,11 @@ public:
         const auto step = [&](std::size_t own, std::size_t theirs) {
             return Step{own, theirs, score(nodes_[own].bounds, other.nodes_[theirs].bounds)};
         };
-        std::vector<Step> waiting{step(0, 0)};
-        while (!waiting.empty()) {
-            const Step next = waiting.back();
-            waiting.pop_back();
+        // One step waits for each level opened, and neither tree is more than 64 deep.
+        std::array<Step, 128> waiting;
+        waiting[0] = step(0, 0);
+        for (std::size_t count = 1; count > 0;) {
+            const Step next = waiting[--count];
             if (next.least > limit) continue;
             const Node& own = nodes_[next.own];
             const Node& theirs = other.nodes_[next.theirs];
@@ -42,7 +41,7 @@ public:
                     ? std::array{step(next.own + 1, next.theirs), step(own.second, next.theirs)}
                     : std::array{step(next.own, next.theirs + 1), step(next.own, theirs.second)};
             if (halves[0].least <= halves[1].least) std::swap(halves[0], halves[1]);
-            waiting.insert(waiting.end(), halves.begin(), halves.end());
+            for (const Step& half : halves) waiting[count++] = half;
         }
     }
 
@@ -59,7 +58,6 @@ private:
 
     void add_nodes(std::span<const Convex*> pieces);
 
-    PlacedPieces placed_;
     std::vector<Node> nodes_;
 };
 

@@ -1,9 +1,6 @@
-#include <shapekit/query.h>
+#include "collide/query.h"
 
-#include <tuple>
-
-#include "collide/piece_tree.h"
-#include "collide/shape_cast.h"
+#include "collide/first_touch.h"
 
 namespace shapekit {
 namespace {
@@ -18,21 +15,26 @@ double distance_between(const Bounds& a, const Bounds& b) {
                    std::max({a.min.y - b.max.y, b.min.y - a.max.y, 0.0})});
 }
 
-/// The fraction of `move` at which `a` first overlaps `b`; infinite if it never does.
-double first_overlap(const Bounds& a, Vec2 move, const Bounds& b) {
-    double opens = 0;
-    double closes = infinity;
-    for (double Vec2::* axis : {&Vec2::x, &Vec2::y}) {
-        const double near = b.min.*axis - a.max.*axis;
-        const double far = b.max.*axis - a.min.*axis;
-        if (move.*axis != 0) {
-            opens = std::max(opens, std::min(near / move.*axis, far / move.*axis));
-            closes = std::min(closes, std::max(near / move.*axis, far / move.*axis));
-        } else if (near > 0 || far < 0) {
-            return infinity;
-        }
-    }
-    return opens <= closes ? opens : infinity;
+/// A compound's pieces at a pose, measured from `origin`.
+struct PlacedCompound {
+    PlacedCompound(const Compound& compound, const Pose& pose, Vec2 origin)
+        : pieces(
+              storage.place(compound.pieces(), Rotation::of(pose.angle), pose.position - origin)) {}
+
+    exact::PlacedPieces storage;
+    std::span<const Convex> pieces;
+};
+
+/// For `pieces` that are measured from `frame`. The hit's `shape` is a place among them.
+std::optional<RayHit> cast_at_pieces(std::span<const Convex> pieces, Vec2 frame, Vec2 origin,
+                                     Vec2 reach) {
+    const Vec2 start = origin - frame;
+    const Convex point{{&start, 1}, 0, 0, {start, start}};
+    exact::Obstacles obstacles({&point, 1}, pieces, frame);
+    const std::optional<exact::FirstTouch> touch = exact::first_touch(obstacles, reach);
+    if (!touch) return std::nullopt;
+    return RayHit{touch->fraction, origin + touch->fraction * reach, touch->normal,
+                  std::size_t(touch->pair.b - pieces.data())};
 }
 
 Collision collision_from(std::vector<PieceContact> contacts) {
@@ -52,8 +54,8 @@ Collision collide(const Compound& a, const Pose& pose_a, const Compound& b, cons
     Collision result{.distance = infinity};
     if (a.pieces().empty() || b.pieces().empty()) return result;
     const Vec2 origin = pose_a.position;
-    const PieceTree tree_a(a.pieces(), Rotation::of(pose_a.angle), {});
-    const PieceTree tree_b(b.pieces(), Rotation::of(pose_b.angle), pose_b.position - origin);
+    const PlacedCompound placed_a(a, pose_a, origin);
+    const PlacedCompound placed_b(b, pose_b, origin);
     const auto visit = [&](const Convex& piece_a, const Convex& piece_b) {
         if (const std::optional<PieceContact> contact = exact::contact_between(piece_a, piece_b)) {
             result.contacts.push_back(*contact);
@@ -70,7 +72,8 @@ Collision collide(const Compound& a, const Pose& pose_a, const Compound& b, cons
                       piece_b.shape,
                       {gap.on_a + origin, gap.on_b + origin}};
     };
-    tree_a.search(tree_b, result.distance, distance_between, visit);
+    PieceTree(placed_a.pieces)
+        .search(PieceTree(placed_b.pieces), result.distance, distance_between, visit);
     if (!result.colliding()) return result;
 
     exact::finish_contacts(result.contacts, origin);
@@ -81,40 +84,44 @@ std::optional<Impact> first_impact(const Compound& a, const Pose& pose_a, Vec2 m
                                    const Compound& b, const Pose& pose_b) {
     if (a.pieces().empty() || b.pieces().empty()) return std::nullopt;
     const Vec2 origin = pose_a.position;
-    const PieceTree tree_a(a.pieces(), Rotation::of(pose_a.angle), {});
-    const PieceTree tree_b(b.pieces(), Rotation::of(pose_b.angle), pose_b.position - origin);
-    std::optional<Impact> first;
-    double limit = 1;
-    // Of impacts at the same moment, the most head-on.
-    const auto rank = [&](const Impact& impact) {
-        return std::tuple(impact.fraction, -dot(impact.normal, move), impact.shape_a,
-                          impact.shape_b);
-    };
-    tree_a.search(
-        tree_b, limit,
-        [&](const Bounds& own, const Bounds& theirs) { return first_overlap(own, move, theirs); },
-        [&](const Convex& piece_a, const Convex& piece_b) {
-            const std::optional<Impact> impact = exact::impact_between(piece_a, move, piece_b);
-            if (!impact || (first && rank(*first) <= rank(*impact))) return;
-            first = impact;
-            limit = impact->fraction;
-        });
-    if (first) first->point += origin;
-    return first;
+    const PlacedCompound placed_a(a, pose_a, origin);
+    const PlacedCompound placed_b(b, pose_b, origin);
+    exact::Obstacles obstacles(placed_a.pieces, placed_b.pieces, origin);
+    if (placed_a.pieces.size() > 1 || placed_b.pieces.size() > 1) obstacles.build_trees();
+    const std::optional<exact::FirstTouch> touch = exact::first_touch(obstacles, move);
+    if (!touch) return std::nullopt;
+    return Impact{touch->fraction, touch->point + origin, -touch->normal, touch->pair.a->shape,
+                  touch->pair.b->shape};
 }
 
 std::optional<RayHit> cast_ray(const Compound& compound, const Pose& pose, Vec2 origin,
                                Vec2 reach) {
-    const Vec2 start = origin - pose.position;
-    const Convex point{{&start, 1}};
-    std::optional<RayHit> first;
-    exact::PlacedPieces placed;
-    for (const Convex& piece : placed.place(compound.pieces(), Rotation::of(pose.angle), {})) {
-        const std::optional<Impact> impact = exact::impact_between(point, reach, piece);
-        if (!impact || (first && first->fraction <= impact->fraction)) continue;
-        first = {impact->fraction, origin + impact->fraction * reach, -impact->normal, piece.shape};
+    const PlacedCompound placed(compound, pose, pose.position);
+    std::optional<RayHit> hit = cast_at_pieces(placed.pieces, pose.position, origin, reach);
+    if (hit) hit->shape = placed.pieces[hit->shape].shape;
+    return hit;
+}
+
+std::optional<std::pair<std::size_t, RayHit>> cast_ray_at_all(std::span<const Collider> colliders,
+                                                              Vec2 origin, Vec2 reach) {
+    if (colliders.empty()) return std::nullopt;
+    const auto remoteness = [&](const Collider& collider) {
+        return dot(collider.pose.position - origin, collider.pose.position - origin);
+    };
+    const Vec2 frame = std::ranges::min_element(colliders, {}, remoteness)->pose.position;
+    std::vector<PlacedCompound> bodies;
+    bodies.reserve(colliders.size());
+    std::vector<Convex> pieces;
+    for (const Collider& collider : colliders) {
+        const auto own = bodies.emplace_back(collider.shape, collider.pose, frame).pieces;
+        pieces.insert(pieces.end(), own.begin(), own.end());
     }
-    return first;
+    std::optional<RayHit> hit = cast_at_pieces(pieces, frame, origin, reach);
+    if (!hit) return std::nullopt;
+    std::size_t body = 0;
+    while (hit->shape >= bodies[body].pieces.size()) hit->shape -= bodies[body++].pieces.size();
+    hit->shape = bodies[body].pieces[hit->shape].shape;
+    return std::pair(body, *hit);
 }
 
 }  // namespace shapekit

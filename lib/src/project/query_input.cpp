@@ -5,6 +5,7 @@
 
 #include "base/findings.h"
 #include "base/unicode.h"
+#include "collide/query.h"
 #include "geometry/vector.h"
 
 namespace shapekit {
@@ -83,13 +84,9 @@ Result<FileColliders> read_colliders(std::string content, const std::string& nam
 }
 
 std::optional<ColliderHit> first_hit(std::span<const Collider> colliders, Vec2 origin, Vec2 reach) {
-    std::optional<ColliderHit> first;
-    for (std::size_t i = 0; i < colliders.size(); ++i) {
-        const std::optional<RayHit> hit =
-            cast_ray(colliders[i].shape, colliders[i].pose, origin, reach);
-        if (hit && (!first || hit->fraction < first->hit.fraction)) first = {i, *hit};
-    }
-    return first;
+    const auto first = cast_ray_at_all(colliders, origin, reach);
+    if (!first) return std::nullopt;
+    return ColliderHit{first->first, first->second};
 }
 
 Result<void> read_queries(std::string_view content, const std::string& name,
