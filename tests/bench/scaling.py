@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
-"""Measures how cost follows the size of a scene, its sleep and its static bodies, on one thread."""
+"""Measures how cost follows the size of a scene, and what in it is idle, on one thread."""
 
 import math
 import random
+import resource
+import statistics
+import subprocess
 from dataclasses import replace
 
 from make_scenes import Body, Scene, box, grid, many_pyramids, mixed_pile
-from timing import Bench, in_turn, run_parts, show
+from timing import Bench, Command, in_turn, run_parts, show
 
 
 def size(bench: Bench) -> None:
@@ -99,5 +102,73 @@ def pairs(bench: Bench) -> None:
     )
 
 
+BALLS = """steps: {steps}
+gravity: [0, 0]
+shapes: {{ball: {{text: circle 0.5 0 0}}}}
+bodies:
+  - {{name: hero, shape: ball, position: [-5, 0], velocity: [-1, 0]}}
+  - {{name: post, shape: ball, type: static, position: [-5, 5]}}
+  - {{name: b, shape: ball, repeat: {{count: [{columns}, 100], offset: [2, 2]}}, {more}}}
+expect: [{expect}]
+"""
+
+
+def balls(count: int, steps: int, more: str = "", expect: str = "") -> str:
+    """One ball that moves, and `count` that soon sleep."""
+    return BALLS.format(steps=steps, columns=count // 100, more=more, expect=expect)
+
+
+def actions(bench: Bench) -> None:
+    waiting = {
+        "for a hit": "{on_hit: hero, remove: true}",
+        "for a later time": "{at: 1e6, until: 2e6, force: [1, 0]}",
+        "no more": "{at: 0, collides_with: [1]}",
+    }
+    scenes = {name: f"actions: [{action}]" for name, action in waiting.items()} | {"none": ""}
+    commands = {
+        name: bench.simulate(bench.write(name, balls(100_000, 6000, more)))
+        for name, more in scenes.items()
+    }
+    runs = in_turn(commands, bench.rounds)
+    for name in waiting:
+        show(
+            f"100,000 bodies whose actions wait {name}, over none",
+            runs[name].seconds / runs["none"].seconds,
+        )
+
+
+def expectations(bench: Bench) -> None:
+    """Times whole runs, loading included. Each `touch` stays unmet, which is the most work."""
+    region = "region: [-1e4, -1e4, 1e4, 1e4]"
+    kinds = {
+        "a `touch` each": "{touch: ['b#N', post]}",
+        "a `never_touch` each": "{never_touch: ['b#N', hero]}",
+        "an `at_rest` each": "{at_rest: 'b#N'}",
+        "an `inside` each": f"{{inside: 'b#N', {region}}}",
+        "a glob each": "{at_rest: '?#N'}",
+        "one glob over all": f"{{inside: '*', {region}}}, {{at_rest: 'b*'}}",
+    }
+    for name, item in kinds.items():
+        commands = {}
+        for count in (5_000, 50_000):
+            items = dict.fromkeys(item.replace("N", str(i)) for i in range(count))
+            scene = bench.write(f"expect{count}", balls(count, 600, expect=", ".join(items)))
+            commands[count] = bench.simulate(scene)
+        few, many = (
+            statistics.median(processor_seconds(command) for _ in range(bench.rounds))
+            for command in commands.values()
+        )
+        show(f"ten times the bodies with {name}", many / few)
+
+
+def processor_seconds(command: Command) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    done = subprocess.run(command, capture_output=True, text=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if '"expectations"' not in done.stdout:
+        raise SystemExit(f"{' '.join(command)} failed: {done.stderr}")
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
 if __name__ == "__main__":
-    run_parts(__doc__, size, sleep, tiles, pairs)
+    run_parts(__doc__, size, sleep, tiles, pairs, actions, expectations)

@@ -1,10 +1,15 @@
 #include <fmt/core.h>
 #include <shapekit/scene.h>
 
+#include <algorithm>
+#include <random>
+#include <regex>
+
 #include "base/name_pattern.h"
 #include "base/unicode.h"
 #include "formats/png.h"
 #include "scene/keys.h"
+#include "scene/pattern_index.h"
 #include "support/catch.h"
 #include "support/folder.h"
 #include "support/paths.h"
@@ -131,10 +136,73 @@ TEST_CASE("scenes are told from shapes by their keys", "[scene]") {
     CHECK(!is_scene("version: 1\n\tbodies:\n- shapes: [{type: circle}]\n"));
     CHECK(is_scene("", "dir/A.Scene.yaml"));
     CHECK(!is_scene(""));
+    CHECK(is_scene("'x-my note': 1\nemitters: []"));
+    CHECK(!is_scene(file_bytes(source_path("tests/compat/0.1/results.jsonl"))));
+    CHECK(!is_scene("#!/bin/python\n\"\"\"A script.\"\"\"\nfor s in shapes:\n"));
+    CHECK(!is_scene("# shapes: a\n// bodies: b\ncircle 1 0 0"));
     CHECK(!is_scene("circle 1 0 0 # shapes: 1"));
     CHECK(!is_scene("version: 1\nbodies:\n- name: 'shape: '\n  shapes: [{type: circle}]\n"));
     CHECK(!is_scene(R"({"version": 1, "bodies": [{"name": "\"shape\":", "shapes": []}]})"));
     CHECK(!is_scene(R"({"gravity": {"x": 0}, "body": [{"shape": 1}]})"));
+}
+
+TEST_CASE("the index of globs misses none that matches", "[scene]") {
+    std::mt19937 random(GENERATE(1U, 2U, 3U));
+    const auto draw = [&](std::string_view letters) {
+        std::string text(1 + random() % 5, ' ');
+        for (char& letter : text) letter = letters[random() % letters.size()];
+        return text;
+    };
+    std::vector<std::string> globs(300);
+    PatternIndex index;
+    for (std::uint32_t i = 0; i < globs.size(); ++i) index.add(globs[i] = draw("aab1#**?[]!"), i);
+    std::size_t matches = 0;
+    for (std::size_t trial = 0; trial < globs.size(); ++trial) {
+        const std::string name = trial % 4 == 0 ? globs[trial] : draw("aab11#]");
+        const std::vector<std::uint32_t> found = index.candidates(name);
+        for (std::uint32_t i = 0; i < globs.size(); ++i) {
+            if (!matches_name(globs[i], name)) continue;
+            CAPTURE(globs[i], name);
+            REQUIRE(std::ranges::binary_search(found, i));
+            ++matches;
+        }
+    }
+    CHECK(matches > 1000);
+}
+
+TEST_CASE("bodies heaped in one place are refused only if too many pairs can collide", "[scene]") {
+    const auto [text, expected] = GENERATE(table<std::string, std::string>({
+        {"bodies: [{shape: ball, repeat: {count: 2000000}}]",
+         "'ball#.*, 'ball#.* at .0, 0., which passes .* / give `repeat` an `offset`.* 2000000 "
+         "copies"},
+        {"bodies: [{shape: crate, sensor: true, repeat: {count: [60, 60], offset: [1e-3, 1e-3]}}]",
+         "'crate#.* / give `repeat` a larger `offset`.*"},
+        {"bodies: [{shape: crate, type: static, repeat: {count: 30000}},\n"
+         "  {shape: ball, collides_with: [1], repeat: {count: 200}}]",
+         "'(crate|ball)#.*, 'ball#.*"},
+        {"bodies: [{shape: ball, repeat: {count: 1000}}]", "accepted"},
+        {"bodies: [{shape: ball, repeat: {count: [100, 100], offset: [0.9, 0.9]}}]", "accepted"},
+        {"bodies: [{shape: ball, position: [9e8, 9e8], repeat: {count: [70, 70], offset: [1, 1]}}]",
+         "accepted"},
+        {"bodies: [{shape: ball, type: static, repeat: {count: 9000}}, {shape: ball}]", "accepted"},
+        {"bodies: [{shape: ball, belongs_to: [2], repeat: {count: 9000}},\n"
+         "  {shape: ball, belongs_to: [3], collides_with: [2], repeat: {count: 9000}}]",
+         "accepted"},
+        {"filters: {t: {sub_groups: 2}}\n"
+         "bodies: [{shape: ball, filter: {table: t, group_id: 1}, repeat: {count: 9000}}]",
+         "accepted"},
+        {"view: map\nbodies: [{shape: ball, type: static, height: 1, repeat: {count: 30000}},\n"
+         "  {shape: ball, elevation: 1, repeat: {count: 200}}]",
+         "accepted"},
+    }));
+    const Result<Scene> scene = built(shapes + text);
+    std::string said = scene ? "accepted" : "";
+    if (!scene) {
+        for (const Finding& finding : scene.error().findings)
+            said += finding.message + " / " + finding.help;
+    }
+    CAPTURE(text, said);
+    CHECK(std::regex_match(said, std::regex(expected)));
 }
 
 TEST_CASE("each mistake gets one finding, at its place", "[scene]") {

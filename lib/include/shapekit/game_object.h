@@ -106,6 +106,7 @@ public:
 
 private:
     friend class Objects;
+    friend class ScheduledObject;
 
     struct Requests {
         std::optional<double> walk;
@@ -116,7 +117,8 @@ private:
         bool remove = false;
     };
 
-    bool in_world_ = false;
+    bool in_world_ : 1 = false;
+    bool scheduled_ : 1 = false;  ///< In place of a cast, since games often build without RTTI.
     Kind kind_ = Kind::prop;
     BodyState state_;
     Orientation orientation_;

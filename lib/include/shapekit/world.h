@@ -130,8 +130,10 @@ public:
     std::uint64_t state_hash() const;
 
 private:
+    friend class Expectations;
     struct Impl;
     explicit World(std::unique_ptr<Impl> impl);
+    std::vector<BodyId> stepped_bodies() const;  ///< Those that were awake in the last step.
     std::unique_ptr<Impl> impl_;
 };
 

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/findings.h"
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "geometry/vector.h"
+#include "run/subjects.h"
 #include "scene/keys.h"
 #include "scene/scene_data.h"
 
@@ -25,11 +27,12 @@ struct Sighting {
     double amount = 0;
 };
 
-/// A begin event with its names, which are spelt once for all the watches.
-struct NamedBegin {
-    std::string a;
-    std::string b;
-    double speed = 0;
+/// How near two bodies came.
+struct NearMiss {
+    std::uint64_t step = 0;
+    BodyId a = 0;
+    BodyId b = 0;
+    double distance = 0;
 };
 
 /// When a body was last not at rest, and its speed then.
@@ -50,41 +53,48 @@ double gap(const BodySettings& a, const BodyState& at_a, const BodySettings& b,
                       std::max({rise - a.height, -rise - b.height, 0.0}));
 }
 
+/// What all the watches of a run go by.
+struct RunRecord {
+    std::shared_ptr<const SceneData> scene;
+    std::vector<std::optional<LastMove>> last_moves;  ///< By body; empty without an `at_rest`.
+    Sighting deepest;                                 ///< Of the overlaps so far.
+
+    std::optional<LastMove> last_move(const World& world, BodyId body) const {
+        const BodyState state = world.state(body);
+        if (state.removed || state.asleep) return std::nullopt;
+        if (is_at_rest(state, scene->settings.units_per_meter)) return last_moves[body];
+        return LastMove{world.step_count(), speed_of(state)};
+    }
+};
+
 /// Follows one expectation through a run.
 class Watch {
 public:
-    Watch(const SceneData& scene, const Expectation& expectation)
-        : scene_(scene), expectation_(expectation) {
-        if (expectation.test == Test::never_touch || expectation.test == Test::max_depth) return;
-        first_ = matching(expectation.first);
-        if (expectation.test == Test::touch) second_ = matching(expectation.second);
-        if (expectation.test == Test::at_rest) last_moves_.resize(first_.size());
-        if (expectation.test == Test::inside && has_wildcards(expectation.first))
-            std::erase_if(first_,
-                          [&](BodyId id) { return settings_of(id).type == BodyType::fixed; });
+    Watch(const RunRecord& record, const Expectation& expectation, const Subject& first,
+          const Subject& second)
+        : scene_(*record.scene),
+          record_(record),
+          expectation_(expectation),
+          first_(first),
+          second_(second) {}
+
+    void see_meeting(const Sighting& meeting) { seen_ = meeting; }
+
+    /// Call in a step in which a body of either subject has changed. False once it need not be.
+    bool see_changes(const World& world) {
+        if (expectation_.test == Test::inside) {
+            find_outside(world);
+            return true;
+        }
+        // Nearness is only to say how near a miss was, so it is not worth many pairs.
+        constexpr std::size_t most_pairs = 256;
+        if (seen_ || pair_count() > most_pairs) return false;
+        if (std::exchange(last_look_, world.step_count()) != world.step_count())
+            find_nearest(world);
+        return true;
     }
 
-    bool awaits_meeting() const {
-        return !seen_ &&
-               (expectation_.test == Test::touch || expectation_.test == Test::never_touch);
-    }
-
-    void see(const NamedBegin& meeting, std::uint64_t step) {
-        const auto in_order = [&](const std::string& a, const std::string& b) {
-            if (!matches_name(expectation_.first, a) || !matches_name(expectation_.second, b))
-                return;
-            seen_ = {step, {a, b}, meeting.speed};
-        };
-        if (awaits_meeting()) in_order(meeting.a, meeting.b);
-        if (awaits_meeting()) in_order(meeting.b, meeting.a);
-    }
-
-    void see(const World& world) {
-        if (expectation_.test == Test::touch && !seen_) find_nearest(world);
-        if (expectation_.test == Test::inside) find_outside(world);
-        if (expectation_.test == Test::max_depth) find_deepest(world);
-        if (expectation_.test == Test::at_rest && !seen_) find_moving(world);
-    }
+    void see_deadline(const World& world) { seen_ = fastest(world); }
 
     ExpectationResult result(const World& world) const {
         ExpectationResult result{.expect = std::string{scene_keys::expectation.at(
@@ -101,15 +111,12 @@ public:
     }
 
 private:
-    std::vector<BodyId> matching(const std::string& pattern) const {
-        std::vector<BodyId> bodies;
-        for (const BodyGroup& group : scene_.groups) {
-            for (std::uint32_t copy = 0; copy < group.count; ++copy) {
-                if (matches_name(pattern, group.name(copy)))
-                    bodies.push_back(group.first_id + copy);
-            }
-        }
-        return bodies;
+    std::size_t pair_count() const { return first_.bodies.size() * second_.bodies.size(); }
+
+    /// For `inside`, a name with wildcards passes over static bodies.
+    bool counts(BodyId body) const {
+        return expectation_.test != Test::inside || !has_wildcards(expectation_.first) ||
+               settings_of(body).type != BodyType::fixed;
     }
 
     const BodySettings& settings_of(BodyId id) const {
@@ -124,18 +131,16 @@ private:
         return fmt::format("step {} ({:.4g} s)", step, seconds(step));
     }
 
-    /// Only to say how near a miss was, so it is not worth many pairs.
     void find_nearest(const World& world) {
-        constexpr std::size_t most_pairs = 256;
-        if (first_.size() * second_.size() > most_pairs) return;
-        for (const BodyId a : first_) {
-            for (const BodyId b : second_) {
-                const BodyState one = world.state(a);
+        for (const BodyId a : second_.changed.empty() ? first_.changed : first_.bodies) {
+            const BodyState one = world.state(a);
+            const bool has_changed = std::ranges::binary_search(first_.changed, a);
+            for (const BodyId b : has_changed ? second_.bodies : second_.changed) {
                 const BodyState other = world.state(b);
                 if (a == b || one.removed || other.removed) continue;
                 const double distance = gap(settings_of(a), one, settings_of(b), other);
-                if (nearest_ && distance >= nearest_->amount) continue;
-                nearest_ = {world.step_count(), {world.name(a), world.name(b)}, distance};
+                if (nearest_ && distance >= nearest_->distance) continue;
+                nearest_ = {world.step_count(), a, b, distance};
             }
         }
     }
@@ -152,54 +157,38 @@ private:
             seen_->amount = std::max(seen_->amount, excess(stray_));
             return;
         }
-        for (const BodyId body : first_) {
-            if (excess(body) == 0) continue;
+        for (const BodyId body : first_.changed) {
+            if (excess(body) == 0 || !counts(body)) continue;
             stray_ = body;
             seen_ = {world.step_count(), {world.name(body)}, excess(body)};
             return;
         }
     }
 
-    void find_deepest(const World& world) {
-        const std::optional<Overlap> overlap = world.deepest_overlap();
-        if (!overlap || overlap->depth <= (seen_ ? seen_->amount : expectation_.depth)) return;
-        seen_ = {
-            world.step_count(), {world.name(overlap->a), world.name(overlap->b)}, overlap->depth};
-    }
-
-    std::optional<LastMove> last_move(const World& world, std::size_t index) const {
-        const BodyState state = world.state(first_[index]);
-        if (state.removed || state.asleep) return std::nullopt;
-        if (is_at_rest(state, scene_.settings.units_per_meter)) return last_moves_[index];
-        return LastMove{world.step_count(), speed_of(state)};
-    }
-
-    void find_moving(const World& world) {
-        for (std::size_t i = 0; i < first_.size(); ++i) last_moves_[i] = last_move(world, i);
-        if (world.step_count() == expectation_.by_step) seen_ = fastest(world);
-    }
-
     /// Of the bodies that have not come to rest; it names none if all have.
     Sighting fastest(const World& world) const {
         constexpr double settling = 0.1;  // Seconds. The top of a throw is slow for less.
         Sighting found{.step = world.step_count()};
-        for (std::size_t i = 0; i < first_.size(); ++i) {
-            const std::optional<LastMove> move = last_move(world, i);
+        for (const BodyId body : first_.bodies) {
+            const std::optional<LastMove> move = record_.last_move(world, body);
             if (!move || seconds(world.step_count() - move->step) >= settling) continue;
             if (found.bodies.empty() || move->speed > found.amount)
-                found = {move->step, {world.name(first_[i])}, move->speed};
+                found = {move->step, {world.name(body)}, move->speed};
         }
         return found;
     }
 
     /// Empty if the expectation is met. Otherwise `sighting` is left as what it speaks of.
     std::string complaint(const World& world, Sighting& sighting) const {
-        if (expectation_.test == Test::touch) return touch_complaint(sighting);
+        if (expectation_.test == Test::touch) return touch_complaint(world, sighting);
         const bool is_about_bodies =
             expectation_.test == Test::at_rest || expectation_.test == Test::inside;
-        if (is_about_bodies && first_.empty())
+        if (is_about_bodies &&
+            std::ranges::none_of(first_.bodies, [&](BodyId id) { return counts(id); }))
             return quote(expectation_.first) + " matches no body that can move";
         if (expectation_.test == Test::at_rest && !seen_) sighting = fastest(world);
+        if (expectation_.test == Test::max_depth && record_.deepest.amount > expectation_.depth)
+            sighting = record_.deepest;
         if (sighting.bodies.empty()) return {};
 
         const std::string who = names(sighting);
@@ -220,7 +209,7 @@ private:
         }
     }
 
-    std::string touch_complaint(Sighting& sighting) const {
+    std::string touch_complaint(const World& world, Sighting& sighting) const {
         if (seen_) {
             if (sighting.step <= expectation_.by_step) return {};
             sighting.amount = seconds(sighting.step - expectation_.by_step);
@@ -233,14 +222,14 @@ private:
                         quote(expectation_.second), moment(deadline),
                         deadline < sighting.step ? ", nor by the end" : "");
         if (!nearest_) return never;
-        sighting = *nearest_;
+        sighting = {
+            nearest_->step, {world.name(nearest_->a), world.name(nearest_->b)}, nearest_->distance};
         if (sighting.amount == 0) {
             return fmt::format("{}; {} overlapped at {}, but are both static or filtered apart",
                                never, names(sighting), moment(sighting.step));
         }
-        const bool has_many = first_.size() * second_.size() > 1;
         return fmt::format("{}; at their nearest, {} were {:.4g} apart, at {}", never,
-                           has_many ? names(sighting) : "they", sighting.amount,
+                           pair_count() > 1 ? names(sighting) : "they", sighting.amount,
                            moment(sighting.step));
     }
 
@@ -251,12 +240,13 @@ private:
     }
 
     const SceneData& scene_;
+    const RunRecord& record_;
     const Expectation& expectation_;
-    std::vector<BodyId> first_;  ///< The bodies that each pattern matches.
-    std::vector<BodyId> second_;
-    std::vector<std::optional<LastMove>> last_moves_;  ///< For `at_rest`: of each of `first_`.
+    const Subject& first_;
+    const Subject& second_;
     std::optional<Sighting> seen_;
-    std::optional<Sighting> nearest_;
+    std::optional<NearMiss> nearest_;
+    std::uint64_t last_look_ = 0;  ///< The step of the last search for it.
     BodyId stray_ = 0;
 };
 
@@ -285,33 +275,95 @@ bool is_at_rest(const BodyState& state, double units_per_meter) {
            (speed_of(state) < slow * units_per_meter && std::abs(state.angular_velocity) < slow);
 }
 
+/// Files each watch under what concerns it, so that a step visits no other.
 struct Expectations::Impl {
-    std::shared_ptr<const SceneData> scene;
+    explicit Impl(std::shared_ptr<const SceneData> scene)
+        : record{std::move(scene)}, subjects(*record.scene) {
+        watches.reserve(record.scene->expectations.size());
+        for (const Expectation& each : record.scene->expectations) add(each);
+    }
+
+    void add(const Expectation& expectation) {
+        const Test test = expectation.test;
+        const Subject& first = subjects.of(expectation.first);
+        const Subject& second = subjects.of(expectation.second);
+        Watch* watch = &watches.emplace_back(record, expectation, first, second);
+        if (test == Test::touch || test == Test::never_touch)
+            by_meeting[{&first, &second}].push_back(watch);
+        if (test == Test::touch || test == Test::inside) by_subject[&first].push_back(watch);
+        if (test == Test::touch) by_subject[&second].push_back(watch);
+        if (test == Test::at_rest) {
+            by_deadline.emplace(expectation.by_step, watch);
+            record.last_moves.resize(record.scene->body_count());
+        }
+    }
+
+    void see_meetings(const World& world) {
+        for (const Event& event : world.events()) {
+            if (by_meeting.empty()) return;
+            if (event.type != EventType::begin) continue;
+            const std::string a = world.name(event.a, event.particle_a);
+            const std::string b = world.name(event.b, event.particle_b);
+            const auto meet = [&](SubjectPair pair, const std::string& one,
+                                  const std::string& other) {
+                const auto waiting = by_meeting.extract(pair);
+                if (!waiting) return;
+                for (Watch* watch : waiting.mapped())
+                    watch->see_meeting({world.step_count(), {one, other}, event.speed});
+            };
+            const std::vector<const Subject*> of_a = subjects.matching(a);
+            const std::vector<const Subject*> of_b = subjects.matching(b);
+            for (const Subject* one : of_a)
+                for (const Subject* other : of_b) meet({one, other}, a, b);
+            for (const Subject* one : of_b)
+                for (const Subject* other : of_a) meet({one, other}, b, a);
+        }
+    }
+
+    void see_changes(const World& world, std::span<const BodyId> stepped) {
+        subjects.find_changes(world, stepped);
+        for (const Subject* subject : subjects.changed()) {
+            if (const auto found = by_subject.find(subject); found != by_subject.end())
+                std::erase_if(found->second,
+                              [&](Watch* watch) { return !watch->see_changes(world); });
+        }
+        if (record.last_moves.empty()) return;
+        for (const BodyId body : subjects.changed_bodies())
+            record.last_moves[body] = record.last_move(world, body);
+        const auto [first, last] = by_deadline.equal_range(world.step_count());
+        for (auto due = first; due != last; ++due) due->second->see_deadline(world);
+    }
+
+    void see_overlap(const World& world) {
+        const std::optional<Overlap> overlap = world.deepest_overlap();
+        if (!overlap || overlap->depth <= record.deepest.amount) return;
+        record.deepest = {
+            world.step_count(), {world.name(overlap->a), world.name(overlap->b)}, overlap->depth};
+    }
+
+    using SubjectPair = std::pair<const Subject*, const Subject*>;
+
+    RunRecord record;
+    Subjects subjects;
     std::vector<Watch> watches;
+    std::map<SubjectPair, std::vector<Watch*>> by_meeting;  ///< Until they first meet.
+    std::unordered_map<const Subject*, std::vector<Watch*>> by_subject;
+    std::multimap<std::uint64_t, Watch*> by_deadline;
 };
 
-Expectations::Expectations(const Scene& scene) : impl_(std::make_unique<Impl>()) {
-    if (scene.data_->expectations.empty()) return;
-    impl_->scene = scene.data_;
-    for (const Expectation& each : scene.data_->expectations)
-        impl_->watches.emplace_back(*scene.data_, each);
-}
+Expectations::Expectations(const Scene& scene)
+    : impl_(std::make_unique<Impl>(scene.data_->expectations.empty() ? std::make_shared<SceneData>()
+                                                                     : scene.data_)) {}
 
 Expectations::Expectations(Expectations&& other) noexcept = default;
 Expectations& Expectations::operator=(Expectations&& other) noexcept = default;
 Expectations::~Expectations() = default;
 
 void Expectations::watch(const World& world) {
-    std::vector<Watch>& watches = impl_->watches;
-    if (std::ranges::any_of(watches, &Watch::awaits_meeting)) {
-        for (const Event& event : world.events()) {
-            if (event.type != EventType::begin) continue;
-            const NamedBegin meeting{world.name(event.a, event.particle_a),
-                                     world.name(event.b, event.particle_b), event.speed};
-            for (Watch& each : watches) each.see(meeting, world.step_count());
-        }
-    }
-    for (Watch& each : watches) each.see(world);
+    if (impl_->watches.empty()) return;
+    impl_->see_meetings(world);
+    impl_->see_overlap(world);
+    if (impl_->subjects.follows_bodies()) impl_->see_changes(world, world.stepped_bodies());
 }
 
 std::vector<ExpectationResult> Expectations::results(const World& world) const {

@@ -3,26 +3,32 @@
 #include <algorithm>
 
 #include "base/name_pattern.h"
+#include "world/scheduled_object.h"
 
 namespace shapekit {
 
-class Script::Object final : public GameObject {
+class Script::Object final : public ScheduledObject {
 public:
     explicit Object(std::shared_ptr<const Script> script) : script_(std::move(script)) {}
 
-    void update(const Tick& tick) override {
-        step_ = tick.step;
+    void update(const Tick& /*tick*/) override {
         const std::vector<Action>& timed = script_->timed_;
-        while (next_ < timed.size() && timed[next_].first_step <= step_) {
+        while (next_ < timed.size() && timed[next_].first_step <= step()) {
             running_.push_back(&timed[next_++]);
         }
         for (const Action* action : running_) apply(*action);
-        std::erase_if(running_, [&](const Action* action) { return action->last_step <= step_; });
+        std::erase_if(running_, [&](const Action* action) { return action->last_step <= step(); });
+    }
+
+    std::optional<std::uint64_t> next_update() const override {
+        if (!running_.empty()) return step() + 1;
+        if (next_ < script_->timed_.size()) return script_->timed_[next_].first_step;
+        return std::nullopt;
     }
 
     void on_hit(const Hit& hit) override {
         for (const Action& action : script_->on_hit_) {
-            if (step_ < action.first_step || step_ > action.last_step) continue;
+            if (step() < action.first_step || step() > action.last_step) continue;
             if (action.on_hit && matches_name(*action.on_hit, hit.name)) apply(action);
         }
     }
@@ -48,7 +54,6 @@ private:
     }
 
     std::shared_ptr<const Script> script_;
-    std::uint64_t step_ = 0;
     std::size_t next_ = 0;  ///< The first timed action that has not started.
     std::vector<const Action*> running_;
 };

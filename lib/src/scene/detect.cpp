@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/native/text_tokens.h"
 #include "formats/native/tree.h"
 #include "scene/keys.h"
 
@@ -19,6 +20,14 @@ bool names_its_shapes(const FileContent& file) {
         if (bodies.item(i)["shape"]) return true;
     }
     return bodies["shape"] || file.has_key("shapes");
+}
+
+/// Whether a line is a whole object and the next begins another, as in a batch's results.
+bool is_json_lines(const FileContent& file) {
+    const std::string_view text = file.start();
+    const std::size_t end = line_end(text, 0);
+    const std::size_t next = text.find_first_not_of("\r\n", end);
+    return text.starts_with('{') && text[end - 1] == '}' && next < text.size() && text[next] == '{';
 }
 
 bool has_scene_keys(const FileContent& file) {
@@ -39,7 +48,7 @@ bool is_scene(std::string_view content, std::string_view name) {
     // An asset with a misplaced key is still an asset.
     if (file.is_named(".shape.yaml") || file.is_named(".shape.json")) return false;
     const Opening opening = opening_of(file);
-    if (opening == Opening::shape || opening == Opening::other) return false;
+    if (opening == Opening::shape || opening == Opening::other || is_json_lines(file)) return false;
     // A tileset may have a `grid`, and an export a body that is called "shapes".
     return recognised(file).info.native && has_scene_keys(file);
 }

@@ -1,27 +1,48 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "scene/keys.h"
+#include "scene/pattern_index.h"
 #include "scene/reading.h"
 
 namespace shapekit {
 namespace {
 
-bool matches_some_name(const SceneReading& reading, std::string_view pattern) {
-    if (reading.bodies.find(pattern) || reading.bodies.has_copies(pattern) ||
-        reading.emitters.values.contains(stem_of(pattern)) ||
-        (reading.scene.has_terrain() && matches_name(pattern, "terrain"))) {
-        return true;
+/// Whether it is a name as it stands, or matches the terrain.
+bool is_known_name(const SceneReading& reading, std::string_view pattern) {
+    return reading.bodies.find(pattern) || reading.bodies.has_copies(pattern) ||
+           reading.emitters.values.contains(stem_of(pattern)) ||
+           (reading.scene.has_terrain() && matches_name(pattern, "terrain"));
+}
+
+/// Those of the reading's globs that match no body and no particle.
+std::unordered_set<std::string_view> unmatched_globs(const SceneReading& reading) {
+    std::unordered_set<std::string_view> unmatched;
+    PatternIndex index;
+    for (std::uint32_t i = 0; i < reading.globs.size(); ++i) {
+        const std::string_view glob = reading.globs[i].first.text();
+        if (!unmatched.insert(glob).second) continue;
+        index.add(glob, i);
+        index.add(glob.substr(0, glob.rfind('#')), i);  // As `could_match_copies` cuts it.
     }
-    if (!has_wildcards(pattern)) return false;
-    // Beyond this many, searching all names for each pattern would take quadratic time.
-    if (reading.patterns.size() * reading.bodies.written().size() > 50'000'000) return true;
-    const auto matches = [&](std::string_view name) { return could_match_copies(pattern, name); };
-    return std::ranges::any_of(reading.bodies.written(), matches) ||
-           std::ranges::any_of(reading.emitters.names, matches);
+    std::size_t tries = 0;
+    for (const auto* names : {&reading.bodies.written(), &reading.emitters.names}) {
+        for (const std::string_view name : *names) {
+            // Very many globs that the index cannot tell apart would take quadratic time.
+            if (unmatched.empty() || tries > 50'000'000) return {};
+            for (const std::uint32_t i : index.candidates(name)) {
+                const auto glob = unmatched.find(reading.globs[i].first.text());
+                if (glob != unmatched.end() && could_match_copies(*glob, name))
+                    unmatched.erase(glob);
+                ++tries;
+            }
+        }
+    }
+    return unmatched;
 }
 
 void read_when(SceneReading& reading, Node node, Action& action) {
@@ -94,19 +115,24 @@ std::shared_ptr<const Script> read_script(SceneReading& reading, Node list, Body
 std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild) {
     if (!reading.reader.text(pattern)) return std::nullopt;
     const std::string_view text = pattern.text();
-    const auto [known, is_new] = reading.patterns.try_emplace(text, true);
-    if (is_new && !reading.bodies_in_doubt && !reading.emitters.in_doubt) {
-        known->second = matches_some_name(reading, text);
-    }
-    if (known->second) return std::string{text};
+    if (reading.bodies_in_doubt || reading.emitters.in_doubt || is_known_name(reading, text))
+        return std::string{text};
     if (has_wildcards(text)) {
-        reading.reader.report({Rule::unknown_name, pattern.offset(),
-                               fmt::format("{} matches no name in the scene", quote(text)), "",
-                               if_wild});
+        reading.globs.emplace_back(pattern, if_wild);
     } else {
         reading.unknown_name(pattern, "body", reading.bodies.written());
     }
     return std::string{text};
+}
+
+void check_globs(SceneReading& reading) {
+    const std::unordered_set<std::string_view> unmatched = unmatched_globs(reading);
+    for (const auto& [glob, severity] : reading.globs) {
+        if (!unmatched.contains(glob.text())) continue;
+        reading.reader.report({Rule::unknown_name, glob.offset(),
+                               fmt::format("{} matches no name in the scene", quote(glob.text())),
+                               "", severity});
+    }
 }
 
 void read_actions(SceneReading& reading) {

@@ -93,6 +93,7 @@ void read_scene(SceneReading& reading) {
     read_actions(reading);
     check_first_particles(reading);
     read_expectations(reading);
+    check_globs(reading);
 }
 
 }  // namespace shapekit

@@ -57,8 +57,8 @@ struct SceneReading {
     Definitions<BodyId> emitters;
     BodyNames bodies;
     bool bodies_in_doubt = false;
-    std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
-    std::unordered_map<std::string_view, bool> patterns;  ///< Whether each matches some name.
+    std::vector<bool> sound_groups;                ///< Whether each was read without a finding.
+    std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.
 
     /// Adds the findings of another file, unless `source` has given its findings before.
     void add_foreign(const void* source, const Findings& findings);
@@ -121,6 +121,7 @@ void read_emitters(SceneReading& reading);
 void read_actions(SceneReading& reading);
 void check_first_particles(SceneReading& reading);  ///< Actions decide which leave at the start.
 void read_expectations(SceneReading& reading);
+void check_globs(SceneReading& reading);  ///< Reports those that match no name.
 
 /// The `belongs_to`, `collides_with` and `filter` of a body or an emitter.
 Filter read_filter(SceneReading& reading, Node owner);
@@ -129,8 +130,11 @@ std::optional<GroupMask> read_groups(DocumentReader& reader, Node groups);
 /// `[least x, least y, greatest x, greatest y]`.
 std::optional<Bounds> read_region(DocumentReader& reader, Node region);
 
-/// A glob over the names of bodies, particles and the terrain. Reports one that matches nothing.
+/// A glob over the names of bodies, particles and the terrain. It must match one of them.
 std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild);
+
+/// False, with a finding, if more pairs of pieces overlap at the start than an engine could hold.
+bool check_crowding(SceneReading& reading);
 
 /// Warns of dynamic bodies that start deep inside others, among those that were read soundly.
 void check_start(SceneReading& reading);

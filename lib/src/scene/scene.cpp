@@ -146,6 +146,7 @@ std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
 
 Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
     return impl_->read<Scene>(overrides, [&](SceneReading& reading) -> Result<Scene> {
+        check_crowding(reading);
         Findings findings = reading.take_findings();
         if (has_errors(findings)) {
             Error error = failure(std::move(findings));
@@ -173,7 +174,7 @@ Result<Findings> validate_scene(std::string_view content, const std::string& nam
     References references(name, References::make_store(check));
     SceneReading reading(*document, references, ScenePurpose::validate);
     read_scene(reading);
-    check_start(reading);
+    if (check_crowding(reading)) check_start(reading);
     return reading.take_findings();
 }
 

@@ -25,6 +25,11 @@ Hit hit_of(const World& world, const Event& event, bool seen_by_a) {
             .impulse = event.impulse};
 }
 
+void sort_unique(std::vector<std::size_t>& places) {
+    if (!std::ranges::is_sorted(places)) std::ranges::sort(places);
+    places.erase(std::ranges::unique(places).begin(), places.end());
+}
+
 }  // namespace
 
 Objects::~Objects() {
@@ -34,7 +39,10 @@ Objects::~Objects() {
 void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
     if (!object) return;
     places_[id] = attachments_.size();
-    const Attachment& attached = attachments_.emplace_back(Attachment{id, object});
+    agenda_[next_step_].push_back(attachments_.size());
+    if (!object->scheduled_) unscheduled_.push_back(attachments_.size());
+    const Attachment& attached = attachments_.emplace_back(Attachment{
+        id, object, object->scheduled_ ? static_cast<ScheduledObject*>(object.get()) : nullptr});
     object->in_world_ = true;
     object->requests_ = {};
     object->mass_object_ = {};
@@ -73,6 +81,20 @@ void Objects::sync(const Attachment& attached) {
     } else {
         mass.gravity_force = mass.mass * space_.bodies[body].gravity_scale * space_.env.gravity.xy;
     }
+}
+
+/// Readies a scheduled object for a call.
+void Objects::catch_up(const Attachment& attached, std::uint64_t step) {
+    if (attached.scheduled == nullptr) return;
+    attached.scheduled->step_ = step;
+    sync(attached);
+}
+
+void Objects::book_next_update(std::size_t place) {
+    Attachment& attached = attachments_[place];
+    const std::optional<std::uint64_t> step =
+        attached.scheduled != nullptr ? attached.scheduled->next_update() : next_step_;
+    if (step && std::exchange(attached.booked, *step) != *step) agenda_[*step].push_back(place);
 }
 
 /// Why an object's requests are invalid; empty if they are not.
@@ -125,36 +147,45 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
 }
 
 Result<void> Objects::update(const World& world, const Tick& tick) {
-    const std::size_t count = attachments_.size();
-    // NOLINTNEXTLINE(modernize-loop-convert): an object that knows its world may add to the list.
-    for (std::size_t i = 0; i < count; ++i) {
+    next_step_ = tick.step + 1;
+    auto due = agenda_.extract(tick.step);
+    if (!due) return {};
+    sort_unique(due.mapped());
+    // By place, since an object that knows its world may add to the attachments.
+    for (const std::size_t i : due.mapped()) {
         if (!is_live(attachments_[i])) continue;
+        catch_up(attachments_[i], tick.step);
         attachments_[i].object->update(tick);
         if (auto done = apply_requests(world, attachments_[i], true); !done) return done;
+        book_next_update(i);
     }
     return {};
 }
 
 Result<void> Objects::report(const World& world) {
     walk_limiter_.end_step(space_);
-    for (const Attachment& attached : attachments_)
-        if (!attached.object->state_.removed) sync(attached);
+    for (const std::size_t i : unscheduled_)
+        if (!attachments_[i].object->state_.removed) sync(attachments_[i]);
 
+    const std::uint64_t step = world.step_count();
     std::vector<std::size_t> told;
     for (const Event& event : world.events()) {
         if (event.type != EventType::begin) continue;
         for (const bool is_a : {true, false}) {
             const auto found = places_.find(is_a ? event.a : event.b);
             if (found == places_.end()) continue;
-            told.push_back(found->second);
-            attachments_[told.back()].object->on_hit(hit_of(world, event, is_a));
+            const std::size_t i = told.emplace_back(found->second);
+            // Once only, or a second hit would undo what the first asked for.
+            if (std::exchange(attachments_[i].last_hit, step) != step)
+                catch_up(attachments_[i], step);
+            attachments_[i].object->on_hit(hit_of(world, event, is_a));
         }
     }
-    std::ranges::sort(told);
-    told.erase(std::ranges::unique(told).begin(), told.end());
+    sort_unique(told);
     for (const std::size_t i : told) {
         if (auto done = apply_requests(world, attachments_[i], false); !done) return done;
         sync(attachments_[i]);
+        agenda_[next_step_].push_back(i);  // A force or a walk waits for that step.
     }
     return {};
 }

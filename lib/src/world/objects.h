@@ -2,6 +2,7 @@
 
 #include <shapekit/world.h>
 
+#include <map>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -9,6 +10,7 @@
 
 #include "world/map/map_view.h"
 #include "world/particles/particle_system.h"
+#include "world/scheduled_object.h"
 #include "world/space.h"
 #include "world/walk_limiter.h"
 
@@ -33,22 +35,27 @@ public:
     /// Does nothing without an object.
     void attach(BodyId id, const std::shared_ptr<GameObject>& object);
 
-    /// Calls each object's `update`. Fails if a request is invalid, such as a speed of NaN.
+    /// Calls each `update` that is due. Fails if a request is invalid, such as a speed of NaN.
     Result<void> update(const World& world, const Tick& tick);
 
-    /// Gives each object its body's new state, and calls `on_hit` on both sides of each `begin`.
+    /// Gives objects their bodies' new states, and calls `on_hit` on both sides of each `begin`.
     Result<void> report(const World& world);
 
 private:
     struct Attachment {
         BodyId id;
         std::shared_ptr<GameObject> object;
+        ScheduledObject* scheduled = nullptr;  ///< The same object, if it is one.
+        std::uint64_t booked = 0;              ///< The last step that it asked for.
+        std::uint64_t last_hit = 0;            ///< The last step in which it was hit.
 
         bool has_body() const { return id < first_emitter_id; }
     };
 
     bool is_live(const Attachment& attached) const;
     void sync(const Attachment& attached);
+    void catch_up(const Attachment& attached, std::uint64_t step);
+    void book_next_update(std::size_t place);
     Result<void> apply_requests(const World& world, const Attachment& attached, bool step_follows);
     std::string fault_of(const GameObject& object) const;
 
@@ -58,6 +65,9 @@ private:
     WalkLimiter walk_limiter_;
     std::vector<Attachment> attachments_;
     std::unordered_map<BodyId, std::size_t> places_;  ///< In `attachments_`.
+    std::vector<std::size_t> unscheduled_;  ///< The places of the objects that see every step.
+    std::map<std::uint64_t, std::vector<std::size_t>> agenda_;  ///< The places to update, by step.
+    std::uint64_t next_step_ = 1;  ///< The first whose updates have not begun.
 };
 
 }  // namespace shapekit

@@ -156,6 +156,12 @@ std::optional<Overlap> World::deepest_overlap() const {
                    contact->depth};
 }
 
+std::vector<BodyId> World::stepped_bodies() const {
+    std::vector<BodyId> bodies = impl_->space.engine.stepped_bodies();
+    for (BodyId& body : bodies) body = impl_->space.bodies.id_of(body);
+    return bodies;
+}
+
 std::uint64_t World::step_count() const { return impl_->steps; }
 
 std::size_t World::body_count() const { return impl_->space.bodies.id_count(); }

@@ -288,8 +288,11 @@ Opening opening_of(const FileContent& file) {
         return past_json_comments(text->substr(first.begin)).starts_with('{') ? Opening::brace
                                                                               : Opening::other;
     if (word == "---" || word == "%YAML") return Opening::asset_key;
-    if (word.find_first_of(":\"'") == std::string_view::npos &&
-        !next_token(*text, first.end()).text.starts_with(':'))
+    // A key in quotes may have spaces.
+    const bool is_quoted = word.starts_with('"') || word.starts_with('\'');
+    const std::size_t close = is_quoted ? text->find(word[0], first.begin + 1) : first.end() - 1;
+    if (word.find(':') == std::string_view::npos &&
+        (close >= text->size() || !next_token(*text, close + 1).text.starts_with(':')))
         return Opening::other;
     const std::string_view key = word.substr(0, word.find(':'));
     return nearest(key, root_keys).empty() ? Opening::other_key : Opening::asset_key;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <shapekit/game_object.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace shapekit {
+
+/// A game object that costs nothing while it waits. It is updated only in its first step, in those
+/// that it asks for, and in the one after a hit; its state is up to date only during a call.
+class ScheduledObject : public GameObject {
+public:
+    ScheduledObject() { scheduled_ = true; }
+
+    /// Asked after each update: the later step in which it needs the next, if any.
+    virtual std::optional<std::uint64_t> next_update() const = 0;
+
+protected:
+    /// The step that is about to be taken or, in `on_hit`, has just been.
+    std::uint64_t step() const { return step_; }
+
+private:
+    friend class Objects;
+    std::uint64_t step_ = 0;
+};
+
+}  // namespace shapekit
