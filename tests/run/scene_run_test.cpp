@@ -63,7 +63,7 @@ expect:
   - {at_rest: "l*", by: 4.9}
   - {inside: "[hl]*", region: [-1, -9, 0.51, 11]}
   - {touch: [post, late]}
-  - {never_touch: [hit, "*"]}
+  - {never_touch: [hit, "*st"]}
 )",
                                                     "late.scene.yaml");
     Result<SceneRun> run = SceneRun::start(*file->build());

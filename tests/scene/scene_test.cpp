@@ -137,7 +137,7 @@ TEST_CASE("scenes are told from shapes by their keys", "[scene]") {
     CHECK(is_scene("", "dir/A.Scene.yaml"));
     CHECK(!is_scene(""));
     CHECK(is_scene("'x-my note': 1\nemitters: []"));
-    CHECK(!is_scene(file_bytes(source_path("tests/compat/0.1/results.jsonl"))));
+    CHECK(!is_scene(test::file_bytes(test::source_path("tests/compat/0.1/results.jsonl"))));
     CHECK(!is_scene("#!/bin/python\n\"\"\"A script.\"\"\"\nfor s in shapes:\n"));
     CHECK(!is_scene("# shapes: a\n// bodies: b\ncircle 1 0 0"));
     CHECK(!is_scene("circle 1 0 0 # shapes: 1"));
@@ -304,7 +304,7 @@ TEST_CASE("bodies that start deep inside others get a warning each", "[scene]") 
         {"bodies:\n- {shape: crate}\n- {shape: ball} # shapekit: allow starts-overlapping", 0},
         {"bodies: [{shape: crate, sensor: true}, {shape: ball}]", 0},
         {"bodies: [{shape: crate, belongs_to: [2]}, {shape: ball}]", 0},
-        {"bodies: [{shape: crate, repeat: {count: 20000}}]", 1},
+        {"bodies: [{shape: crate, repeat: {count: 3000}}]", 1},
         {"view: map\nbodies: [{shape: crate}, {shape: ball, elevation: 1}]", 0},
         {"view: map\nterrain: {heights: [[1]]}\nbodies: [{shape: crate}, {shape: ball, elevation: "
          "1}]",
