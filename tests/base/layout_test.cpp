@@ -121,12 +121,9 @@ TEST_CASE("no two types share a name", "[layout]") {
             if (!name.empty()) files_of[name].push_back(file);
         });
     }
-    // Each of these is still defined twice, in different namespaces. Add none.
-    const std::set<std::string> twice{"Context", "Cutter",  "Element", "Orientation",
-                                      "Project", "Scanner", "Style"};
     for (const auto& [name, files] : files_of) {
         CAPTURE(name, files);
-        CHECK(files.size() <= (twice.contains(name) ? 2U : 1U));
+        CHECK(files.size() == 1);
     }
 }
 

@@ -172,8 +172,8 @@ TEST_CASE("a scene in pixels behaves as it does in metres", "[properties]") {
 
 TEST_CASE("threads and instruction sets do not change the result", "[properties]") {
     static const std::uint64_t simplest = hash_of_yard(1, Isa::scalar);
-    const auto [threads, isa] =
-        GENERATE(table<int, Isa>({{1, Isa::avx2}, {2, Isa::avx2}, {5, Isa::sse4}}));
+    const auto [threads, isa] = GENERATE(
+        table<int, Isa>({{1, Isa::avx2}, {2, Isa::avx2}, {5, Isa::sse4}, {3, Isa::avx512}}));
     CHECK(hash_of_yard(threads, isa) == simplest);
 }
 

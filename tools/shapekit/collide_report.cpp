@@ -50,12 +50,12 @@ std::string pair_text(const PairAnswer& answer) {
     const Collision& found = answer.collision;
     std::string text = fmt::format("{} and {}: ", terminal_text(answer.a), terminal_text(answer.b));
     if (found.colliding()) {
-        text += fmt::format("{}, depth {}, normal {}\n", styled("colliding", Style::red),
+        text += fmt::format("{}, depth {}, normal {}\n", styled("colliding", TextStyle::red),
                             brief(found.depth), brief(found.normal));
     } else {
         text += fmt::format(
             "{}, distance {}, normal {}\n  shapes {} and {}: closest at {} and {}\n",
-            styled("apart", Style::green), brief(found.distance), brief(found.normal),
+            styled("apart", TextStyle::green), brief(found.distance), brief(found.normal),
             found.shape_a, found.shape_b, brief(found.closest[0]), brief(found.closest[1]));
     }
     for (const PieceContact& contact : found.contacts) {

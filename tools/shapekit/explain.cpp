@@ -19,7 +19,7 @@ std::string rule_row(const RuleInfo& rule) {
 
 std::string rule_text(const RuleInfo& rule) {
     std::string text =
-        fmt::format("{} ({})\n\n{}\n{}", styled(rule.name, Style::bold), name(rule.severity),
+        fmt::format("{} ({})\n\n{}\n{}", styled(rule.name, TextStyle::bold), name(rule.severity),
                     wrapped(rule.summary), wrapped(rule.explanation));
     if (!rule.example.empty()) text += fmt::format("\nExample:\n    {}\n", rule.example);
     if (!rule.repair.empty()) text += fmt::format("\nWith --fix:\n    {}\n", rule.repair);

@@ -34,7 +34,7 @@ std::string text_entry(const MeasuredBody& measured) {
     return fmt::format(
         "{}\n  shapes    {}{}\n  area      {:.7g}\n  centroid  {}\n  inertia   {:.7g}\n  bounds    "
         "{} to {}\n",
-        styled(terminal_text(body.name), Style::bold), body.shape_count,
+        styled(terminal_text(body.name), TextStyle::bold), body.shape_count,
         pieces == body.shape_count ? "" : fmt::format(" ({} pieces after repair)", pieces),
         mass.area, point(mass.centroid), mass.inertia, point(bounds.min), point(bounds.max));
 }

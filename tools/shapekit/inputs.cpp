@@ -21,8 +21,8 @@ Result<FileView> view_input(const std::string& path) {
 }
 
 Result<Simd> simd_from_environment() {
-    constexpr std::array<std::string_view, 3> names{"scalar", "sse4", "avx2"};
-    constexpr std::array values{Simd::scalar, Simd::sse4, Simd::avx2};
+    constexpr std::array<std::string_view, 4> names{"scalar", "sse4", "avx2", "avx512"};
+    constexpr std::array values{Simd::scalar, Simd::sse4, Simd::avx2, Simd::avx512};
     const char* given = std::getenv("SHAPEKIT_SIMD");
     if (given == nullptr || *given == '\0') return Simd::best;
     for (std::size_t i = 0; i < names.size(); ++i) {

@@ -34,7 +34,7 @@ std::string help_row(std::string_view left, std::string_view right) {
     return fmt::format("  {:{}}{}", left, width, lines);
 }
 
-std::string heading(std::string_view text) { return "\n" + styled(text, Style::bold) + "\n"; }
+std::string heading(std::string_view text) { return "\n" + styled(text, TextStyle::bold) + "\n"; }
 
 std::string overview(const Commands& commands) {
     std::string list;

@@ -32,13 +32,13 @@ void print_error(std::string_view text) {
 }
 
 std::string label(Severity severity, Stream stream) {
-    return severity == Severity::error ? styled("error:", Style::red, stream)
-                                       : styled("warning:", Style::yellow, stream);
+    return severity == Severity::error ? styled("error:", TextStyle::red, stream)
+                                       : styled("warning:", TextStyle::yellow, stream);
 }
 
 std::string help_line(std::string_view help, Stream stream) {
     if (help.empty()) return {};
-    return fmt::format("  {} {}\n", styled("help:", Style::cyan, stream), terminal_text(help));
+    return fmt::format("  {} {}\n", styled("help:", TextStyle::cyan, stream), terminal_text(help));
 }
 
 void print_message(Severity severity, std::string_view message, std::string_view help = {}) {
@@ -76,7 +76,7 @@ bool can_redraw(Stream stream) {
     return is_terminal(stream == Stream::out ? stdout : stderr);
 }
 
-std::string styled(std::string_view text, Style style, Stream stream) {
+std::string styled(std::string_view text, TextStyle style, Stream stream) {
     static const std::array colour{wants_colour(Stream::out), wants_colour(Stream::err)};
     constexpr std::array codes{"1", "1;31", "1;33", "32", "36"};
     if (!colour.at(static_cast<std::size_t>(stream))) return std::string(text);
@@ -86,11 +86,11 @@ std::string styled(std::string_view text, Style style, Stream stream) {
 std::string finding_text(const Finding& finding, Stream stream) {
     const std::string place = terminal_text(to_string(finding.location));
     std::string text = fmt::format(
-        "{}: {} {} [{}]\n", styled(place.empty() ? "shapekit" : place, Style::bold, stream),
+        "{}: {} {} [{}]\n", styled(place.empty() ? "shapekit" : place, TextStyle::bold, stream),
         label(finding.severity, stream), terminal_text(finding.message), name(finding.rule));
     if (!finding.excerpt.empty()) {
         text += fmt::format("  {}\n  {}{}\n", terminal_text(finding.excerpt),
-                            std::string(finding.caret, ' '), styled("^", Style::green, stream));
+                            std::string(finding.caret, ' '), styled("^", TextStyle::green, stream));
     }
     return text + help_line(finding.help, stream);
 }

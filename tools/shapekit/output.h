@@ -45,10 +45,10 @@ private:
 };
 
 enum class Stream : std::uint8_t { out, err };
-enum class Style : std::uint8_t { bold, red, yellow, green, cyan };
+enum class TextStyle : std::uint8_t { bold, red, yellow, green, cyan };
 
 /// `text`, coloured if `stream` is a terminal and NO_COLOR is not set.
-std::string styled(std::string_view text, Style style, Stream stream = Stream::out);
+std::string styled(std::string_view text, TextStyle style, Stream stream = Stream::out);
 
 /// `text` as whole lines within 80 columns, if it starts at column `indent` as the later ones do.
 std::string wrapped(std::string_view text, std::size_t indent = 0);

@@ -41,11 +41,12 @@ public:
           run_width_(std::max<std::size_t>(3, fmt::formatted_size("{}", plan.runs() - 1))) {
         const std::string header =
             fmt::format("{:>{}}  status  {:<16}  scene", "run", run_width_, "state hash");
-        print(styled(header, Style::bold) + "\n");
+        print(styled(header, TextStyle::bold) + "\n");
     }
 
     void row(const BatchRow& row) override {
-        const Style colour = row.status == RunStatus::passed ? Style::green : Style::red;
+        const TextStyle colour =
+            row.status == RunStatus::passed ? TextStyle::green : TextStyle::red;
         print(fmt::format("{:>{}}  {}  {:<16}  {}\n", row.run, run_width_,
                           styled(fmt::format("{:<6}", name(row.status)), colour), hash_of(row),
                           terminal_text(title_of(plan_, row))));

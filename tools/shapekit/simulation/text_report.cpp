@@ -121,7 +121,7 @@ private:
             step_width_, "time", "event", event_width(), "a", name_width_, "b", name_width_, "x",
             "y", is_map ? " elevation" : "", "normal", is_map ? 20 : 13, "depth", "speed",
             "impulse");
-        print(styled(header, Style::bold) + "\n");
+        print(styled(header, TextStyle::bold) + "\n");
     }
 
     std::string counts(const RunTally& tally) const {

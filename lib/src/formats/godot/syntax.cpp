@@ -24,10 +24,10 @@ constexpr char closer_of(char opener) {
 }
 
 /// Each step gives nothing, or false, once there is a `fault`.
-class Scanner {
+class Lexer {
 public:
     /// `start` is the place of the text's first byte.
-    Scanner(std::string_view text, Place start) : text_(text), start_(start) {}
+    Lexer(std::string_view text, Place start) : text_(text), start_(start) {}
 
     std::vector<Section> sections() {
         std::vector<Section> all;
@@ -203,7 +203,7 @@ std::vector<Value> Value::items() const {
     std::vector<Value> all;
     if (!text.ends_with(')') && !text.ends_with(']')) return all;
     const std::size_t opener = text.find(text.ends_with(')') ? '(' : '[');
-    Scanner(text.substr(opener), {place.file, place.offset + static_cast<std::uint32_t>(opener)})
+    Lexer(text.substr(opener), {place.file, place.offset + static_cast<std::uint32_t>(opener)})
         .brackets(0, &all);
     return all;
 }
@@ -235,7 +235,7 @@ const Value* Section::property(std::string_view key) const {
 }
 
 std::optional<std::vector<Section>> parse_sections(Importer& importer, const ImportedFile& file) {
-    Scanner scanner(file.text, {file.id, 0});
+    Lexer scanner(file.text, {file.id, 0});
     std::vector<Section> sections = scanner.sections();
     if (!scanner.fault) return sections;
     importer.error(scanner.fault->rule, {file.id, scanner.fault->offset}, scanner.fault->message);

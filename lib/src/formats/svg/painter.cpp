@@ -28,7 +28,7 @@ struct Canvas {
 };
 
 /// What an element is drawn under.
-struct Context {
+struct PaintContext {
     Style style;
     Affine transform;
     bool is_copy = false;  ///< Whether a link led here, so that it counts as unpacked data.
@@ -81,7 +81,7 @@ public:
 
 private:
     /// Says no to an element that is being drawn already, or that passes a limit.
-    bool enter(const Element& element, const Context& context, Canvas& canvas) {
+    bool enter(const Element& element, const PaintContext& context, Canvas& canvas) {
         if (std::ranges::count(open_, &element) > 0) {
             canvas.is_complete = false;
             if (canvas.purpose == Purpose::picture)
@@ -122,7 +122,7 @@ private:
     }
 
     /// `user` is the `use` that links to the element, if one does.
-    void draw(const Element& element, Context context, Canvas& canvas,
+    void draw(const Element& element, PaintContext context, Canvas& canvas,
               const Element* user = nullptr) {
         if (!enter(element, context, canvas)) return;
         if ((is_drawn_in_place(element) || (user != nullptr && element.name == "symbol")) &&
@@ -133,7 +133,7 @@ private:
         open_.pop_back();
     }
 
-    void draw_displayed(const Element& element, Context& context, Canvas& canvas,
+    void draw_displayed(const Element& element, PaintContext& context, Canvas& canvas,
                         const Element* user) {
         context.style = style_of(tree_, element, context.style);
         const Measures& measures = context.style.measures;
@@ -158,7 +158,7 @@ private:
         if (has_effect(element, "filter")) leave_out("filter", element, canvas);
     }
 
-    void draw_content(const Element& element, const Context& context, Canvas& canvas,
+    void draw_content(const Element& element, const PaintContext& context, Canvas& canvas,
                       const Element* user) {
         if (element.name == "switch") {
             const auto chosen = std::ranges::find_if(element.children, [](const Element* child) {
@@ -174,16 +174,16 @@ private:
         }
     }
 
-    void draw_children(const Element& element, const Context& context, Canvas& canvas) {
+    void draw_children(const Element& element, const PaintContext& context, Canvas& canvas) {
         for (const Element* child : element.children) draw(*child, context, canvas);
     }
 
-    void draw_viewport(const Element& element, const Context& context, Canvas& canvas,
+    void draw_viewport(const Element& element, const PaintContext& context, Canvas& canvas,
                        const Element* user) {
         const std::optional<Viewport> view =
             viewport_of(tree_, element, user, context.style.measures);
         if (!view) return;
-        Context inner = context;
+        PaintContext inner = context;
         inner.transform = context.transform * view->transform;
         inner.style.measures.viewport = view->inner_size;
         const std::size_t first = canvas.figures.size();
@@ -192,7 +192,7 @@ private:
         clip(canvas, first, {Figure{*view->window, context.transform, {}, element.place}});
     }
 
-    void draw_leaf(const Element& element, const Context& context, Canvas& canvas) {
+    void draw_leaf(const Element& element, const PaintContext& context, Canvas& canvas) {
         if (element.name == "use") {
             const Element* target = linked(element, element.link, canvas);
             if (weight(element) > limits::file_bytes)
@@ -212,7 +212,7 @@ private:
         }
     }
 
-    void draw_shape(const Element& element, const Context& context, Canvas& canvas) {
+    void draw_shape(const Element& element, const PaintContext& context, Canvas& canvas) {
         const Style& style = context.style;
         const bool is_clip = canvas.purpose == Purpose::clip;
         std::optional<Form> form =
@@ -250,8 +250,9 @@ private:
     }
 
     /// Cuts the figures from `first` on to the element's clip path or mask.
-    void apply_window(const Element& element, std::string_view property, const Context& context,
-                      FunctionRef<Bounds()> content, Canvas& canvas, std::size_t first) {
+    void apply_window(const Element& element, std::string_view property,
+                      const PaintContext& context, FunctionRef<Bounds()> content, Canvas& canvas,
+                      std::size_t first) {
         if (!has_effect(element, property)) return;
         std::string_view value = element.property(property);
         const std::optional<std::string_view> link = take_call(value, "url");
@@ -275,12 +276,13 @@ private:
     }
 
     /// What a `clipPath` or a `mask` lets through of an element that is drawn under `context`.
-    Canvas window_of(const Element& source, const Context& context, FunctionRef<Bounds()> content) {
+    Canvas window_of(const Element& source, const PaintContext& context,
+                     FunctionRef<Bounds()> content) {
         const bool is_mask = source.name == "mask";
         const Purpose mask =
             source.property("mask-type") == "alpha" ? Purpose::alpha_mask : Purpose::luminance_mask;
         Canvas window{is_mask ? mask : Purpose::clip};
-        Context inner{own_style(source, context.style.measures), context.transform, true};
+        PaintContext inner{own_style(source, context.style.measures), context.transform, true};
         if (!enter(source, inner, window)) return window;
         const Measures& measures = inner.style.measures;
         if (!is_mask)

@@ -166,7 +166,7 @@ private:
     Importer& importer_;
     const Selection& selection_;
     const Map& map_;
-    Cutter cutter_;
+    TileCutter cutter_;
     std::vector<Brushes> brushes_;                            ///< For each layer.
     std::unordered_map<std::string_view, std::size_t> uses_;  ///< Of each object's name.
     std::size_t bodies_ = 0;
@@ -180,7 +180,7 @@ void add_map(Importer& importer, const Selection& selection, const Map& map) {
 }
 
 void add_tileset(Importer& importer, const Selection& selection, const Tileset& tileset) {
-    Cutter cutter(importer, selection, {});
+    TileCutter cutter(importer, selection, {});
     const auto add = [&](std::uint32_t id, const Tile& tile) {
         const Cut& cut = cutter.image({&tileset, &tile}, tile.traits);
         if (cut.shapes.empty()) return false;
@@ -200,7 +200,7 @@ void add_tileset(Importer& importer, const Selection& selection, const Tileset& 
 
 void add_template(Importer& importer, const Selection& selection, const Object& object) {
     const Traits traits = traits_with_tile(object);
-    Cutter cutter(importer, selection, {});
+    TileCutter cutter(importer, selection, {});
     importer.add_body({std::string(object.name),
                        {{}, angle_of(object)},
                        type_of(traits, object.stamp.tile),

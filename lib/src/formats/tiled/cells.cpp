@@ -17,8 +17,8 @@ constexpr std::size_t gid_bytes = 4;
 class BlockReader {
 public:
     /// `format` has the encoding, `block` the size, and `data` the cells.
-    BlockReader(Importer& importer, const Element& layer, const Element& format,
-                const Element& block, const Element& data)
+    BlockReader(Importer& importer, const TiledElement& layer, const TiledElement& format,
+                const TiledElement& block, const TiledElement& data)
         : importer_(importer),
           label_(fmt::format("the layer {}", quote(layer.text("name")))),
           encoding_(format.text("encoding")),
@@ -42,7 +42,7 @@ public:
     }
 
 private:
-    static std::uint64_t side(const Element& block, const char* field) {
+    static std::uint64_t side(const TiledElement& block, const char* field) {
         return static_cast<std::uint64_t>(block.integer(field, 0, greatest_gid).value_or(0));
     }
 
@@ -128,7 +128,7 @@ private:
     std::string label_;
     std::string_view encoding_;
     std::string_view compression_;
-    Element data_;
+    TiledElement data_;
     std::uint64_t width_;
     std::uint64_t height_;
     std::vector<std::uint32_t> gids_;
@@ -137,18 +137,18 @@ private:
 
 }  // namespace
 
-std::vector<Chunk> read_cells(Importer& importer, const Element& layer) {
-    const auto index = [](const Element& block, const char* field) {
+std::vector<Chunk> read_cells(Importer& importer, const TiledElement& layer) {
+    const auto index = [](const TiledElement& block, const char* field) {
         return block.integer(field, -farthest_cell, farthest_cell).value_or(0);
     };
     const std::int64_t column = index(layer, "x");
     const std::int64_t row = index(layer, "y");
-    const Element data = layer.child("data");
-    const Element format = layer.is_xml() ? data : layer;
-    const std::vector<Element> blocks = format.children("chunk", "chunks");
+    const TiledElement data = layer.child("data");
+    const TiledElement format = layer.is_xml() ? data : layer;
+    const std::vector<TiledElement> blocks = format.children("chunk", "chunks");
 
     std::vector<Chunk> chunks;
-    const auto read = [&](const Element& block, const Element& cells, std::int64_t x,
+    const auto read = [&](const TiledElement& block, const TiledElement& cells, std::int64_t x,
                           std::int64_t y) {
         std::optional<Chunk> chunk = BlockReader(importer, layer, format, block, cells).read();
         if (!chunk) return false;
@@ -157,8 +157,9 @@ std::vector<Chunk> read_cells(Importer& importer, const Element& layer) {
         chunks.push_back(std::move(*chunk));
         return true;
     };
-    for (const Element& block : blocks) {
-        const Element cells = block.is_xml() || !block.child("data") ? block : block.child("data");
+    for (const TiledElement& block : blocks) {
+        const TiledElement cells =
+            block.is_xml() || !block.child("data") ? block : block.child("data");
         if (!read(block, cells, column + index(block, "x"), row + index(block, "y"))) break;
     }
     // An infinite map's layer that has no tiles keeps the map's size, but has no data.

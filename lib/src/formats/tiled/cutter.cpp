@@ -56,7 +56,7 @@ Affine image_transform(const Stamp& stamp, Vec2 size, const Grid& map) {
 
     Affine turn = Affine::scaling({has(flip::horizontal) ? -1.0 : 1.0,  //
                                    has(flip::vertical) ? -1.0 : 1.0});
-    if (map.orientation == Orientation::hexagonal) {
+    if (map.orientation == MapOrientation::hexagonal) {
         const double degrees = (has(flip::diagonal) ? 60 : 0) + (has(flip::third_turn) ? 120 : 0);
         turn = Affine::rotation_in_degrees(degrees) * turn;
     } else if (has(flip::diagonal)) {
@@ -72,7 +72,8 @@ Affine image_transform(const Stamp& stamp, Vec2 size, const Grid& map) {
 Affine transform_in_tile(const Object& object, const Stamp& stamp) {
     const Grid& grid = stamp.tileset->grid;
     Vec2 position = grid.projection()(object.position);
-    if (grid.orientation == Orientation::isometric) position.y += stamp.tile->size.y - grid.cell.y;
+    if (grid.orientation == MapOrientation::isometric)
+        position.y += stamp.tile->size.y - grid.cell.y;
     return Affine::translation(position) * Affine::rotation_in_degrees(object.degrees);
 }
 
@@ -82,8 +83,8 @@ Figure whole_image(const Stamp& stamp, const Affine& transform) {
 
 }  // namespace
 
-const Cut& Cutter::tile(const Stamp& stamp, const Affine& transform, const Traits& traits,
-                        Figure whole) {
+const Cut& TileCutter::tile(const Stamp& stamp, const Affine& transform, const Traits& traits,
+                            Figure whole) {
     const std::vector<Object>& objects = stamp.tile->objects;
     if (selection_.is_made() && std::ranges::none_of(objects, is_drawn)) {
         if (!selection_.takes(traits)) return nothing_;
@@ -110,29 +111,29 @@ const Cut& Cutter::tile(const Stamp& stamp, const Affine& transform, const Trait
     return entry->second = importer_.cut(figures);
 }
 
-const Cut& Cutter::cell(const Stamp& stamp, const Traits& traits) {
+const Cut& TileCutter::cell(const Stamp& stamp, const Traits& traits) {
     const Vec2 size = stamp.tileset->fills_cell ? grid_.cell : stamp.tile->size;
     const Affine transform =
         Affine::translation({0, grid_.cell.y - size.y}) * image_transform(stamp, size, grid_);
     return tile(stamp, transform, traits, grid_.whole_cell());
 }
 
-const Cut& Cutter::image(const Stamp& stamp, const Traits& traits) {
+const Cut& TileCutter::image(const Stamp& stamp, const Traits& traits) {
     return tile(stamp, {}, traits, whole_image(stamp, {}));
 }
 
-const Cut& Cutter::tile_object(const Object& object, const Traits& traits) {
+const Cut& TileCutter::tile_object(const Object& object, const Traits& traits) {
     const Stamp& stamp = object.stamp;
     const Vec2 size{object.size.x != 0 ? object.size.x : stamp.tile->size.x,
                     object.size.y != 0 ? object.size.y : stamp.tile->size.y};
     const Vec2 anchor = stamp.tileset->alignment.value_or(
-        Vec2{grid_.orientation == Orientation::isometric ? 0.5 : 0, 1});
+        Vec2{grid_.orientation == MapOrientation::isometric ? 0.5 : 0, 1});
     const Affine transform =
         Affine::translation(-Affine::scaling(size)(anchor)) * image_transform(stamp, size, grid_);
     return tile(stamp, transform, traits, whole_image(stamp, transform));
 }
 
-const Cut& Cutter::object(const Object& object, const Traits& traits) {
+const Cut& TileCutter::object(const Object& object, const Traits& traits) {
     if (object.stamp.tile != nullptr) return tile_object(object, traits);
     if (!selection_.takes(traits)) return nothing_;
     const bool is_shared = object.points.use_count() > 1;

@@ -11,9 +11,9 @@ namespace shapekit::tiled {
 
 /// Cuts the selected shapes of tiles and objects, once for each way that they are drawn.
 /// A cut is valid until the next call.
-class Cutter {
+class TileCutter {
 public:
-    Cutter(Importer& importer, const Selection& selection, const Grid& grid)
+    TileCutter(Importer& importer, const Selection& selection, const Grid& grid)
         : importer_(importer), selection_(selection), grid_(grid) {}
 
     // `traits` are those of the use of the tile, with all that it inherits.

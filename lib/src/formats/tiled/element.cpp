@@ -18,30 +18,30 @@ File::File(Importer& importer, const ImportedFile& file) : importer_(importer) {
     }
 }
 
-Element File::root() const {
+TiledElement File::root() const {
     if (xml_) return {*this, xml_->root()};
-    return json_ ? Element(*this, json_->root()) : Element();
+    return json_ ? TiledElement(*this, json_->root()) : TiledElement();
 }
 
-Place Element::place() const {
+Place TiledElement::place() const {
     if (file_ == nullptr) return {};
     if (file_->xml_) return file_->xml_->place(xml_);
     return file_->json_ ? file_->json_->place(json_) : Place{};
 }
 
-std::string_view Element::kind() const { return is_xml() ? xml_.name() : text("type"); }
+std::string_view TiledElement::kind() const { return is_xml() ? xml_.name() : text("type"); }
 
-bool Element::has(const char* field) const {
+bool TiledElement::has(const char* field) const {
     if (is_xml()) return !text(field).empty();
     return json_[field] && !json_[field].is_null();
 }
 
-std::string_view Element::text(const char* field) const {
+std::string_view TiledElement::text(const char* field) const {
     if (is_xml()) return xml_.attribute(field).value();
     return json_[field].is_scalar() ? json_[field].text() : std::string_view();
 }
 
-std::optional<double> Element::number(const char* field) const {
+std::optional<double> TiledElement::number(const char* field) const {
     if (!has(field)) return {};
     const std::optional<double> value = parse_number(text(field));
     if (value && std::abs(*value) <= limits::coordinate) return value;
@@ -52,8 +52,8 @@ std::optional<double> Element::number(const char* field) const {
     return {};
 }
 
-std::optional<std::int64_t> Element::integer(const char* field, std::int64_t min,
-                                             std::int64_t max) const {
+std::optional<std::int64_t> TiledElement::integer(const char* field, std::int64_t min,
+                                                  std::int64_t max) const {
     if (!has(field)) return {};
     const std::optional<std::int64_t> value = parse_integer(text(field));
     if (value && *value >= min && *value <= max) return value;
@@ -61,19 +61,19 @@ std::optional<std::int64_t> Element::integer(const char* field, std::int64_t min
     return {};
 }
 
-Vec2 Element::pair(const char* x, const char* y) const {
+Vec2 TiledElement::pair(const char* x, const char* y) const {
     return {number(x).value_or(0), number(y).value_or(0)};
 }
 
-Element Element::child(const char* name) const {
+TiledElement TiledElement::child(const char* name) const {
     if (is_xml()) return {*file_, xml_.child(name)};
     const Node value = json_[name];
     const bool is_unset = value.is_scalar() && (value.text().empty() || value.text() == "false");
-    return has(name) && !is_unset ? at(value) : Element();
+    return has(name) && !is_unset ? at(value) : TiledElement();
 }
 
-std::vector<Element> Element::children(const char* tag, const char* key) const {
-    std::vector<Element> all;
+std::vector<TiledElement> TiledElement::children(const char* tag, const char* key) const {
+    std::vector<TiledElement> all;
     if (is_xml()) {
         for (const pugi::xml_node node : xml_.children()) {
             if (node.type() != pugi::node_element) continue;
@@ -85,7 +85,7 @@ std::vector<Element> Element::children(const char* tag, const char* key) const {
     const Node list = json_[key];
     if (has(key) && list.is_scalar()) refuse(key, "a list");
     for (std::size_t i = 0; i < list.size(); ++i) {
-        const Element item = at(list.item(i));
+        const TiledElement item = at(list.item(i));
         if (item.json_.is_map())
             all.push_back(item);
         else
@@ -94,11 +94,11 @@ std::vector<Element> Element::children(const char* tag, const char* key) const {
     return all;
 }
 
-void Element::error(Rule rule, std::string message, std::string help) const {
+void TiledElement::error(Rule rule, std::string message, std::string help) const {
     file_->importer_.error(rule, place(), std::move(message), std::move(help));
 }
 
-void Element::refuse(const char* field, std::string_view what) const {
+void TiledElement::refuse(const char* field, std::string_view what) const {
     const std::string seen =
         text(field).empty() ? "" : fmt::format("is {}, but ", quote(text(field)));
     (json_[field] ? at(json_[field]) : *this)

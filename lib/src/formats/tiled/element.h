@@ -10,7 +10,7 @@
 
 namespace shapekit::tiled {
 
-class Element;
+class TiledElement;
 
 /// One parsed file, in either syntax. Its faults go to the importer.
 class File {
@@ -21,10 +21,10 @@ public:
     ~File() = default;
 
     /// Absent if the file could not be parsed.
-    Element root() const;
+    TiledElement root() const;
 
 private:
-    friend class Element;
+    friend class TiledElement;
 
     Importer& importer_;
     std::optional<XmlFile> xml_;
@@ -33,11 +33,11 @@ private:
 
 /// An XML element or a JSON value, so that one reader serves both. A field is an attribute or a
 /// key. A field of the wrong kind is reported, and then counts as absent.
-class Element {
+class TiledElement {
 public:
-    Element() = default;
-    Element(const File& file, pugi::xml_node xml) : file_(&file), xml_(xml) {}
-    Element(const File& file, Node json) : file_(&file), json_(json) {}
+    TiledElement() = default;
+    TiledElement(const File& file, pugi::xml_node xml) : file_(&file), xml_(xml) {}
+    TiledElement(const File& file, Node json) : file_(&file), json_(json) {}
 
     explicit operator bool() const { return is_xml() || bool(json_); }
     bool is_xml() const { return !xml_.empty(); }
@@ -61,14 +61,14 @@ public:
     Vec2 pair(const char* x, const char* y) const;
 
     /// The child element, or the value under the key unless that is null, false or "".
-    Element child(const char* name) const;
+    TiledElement child(const char* name) const;
 
     /// The child elements with `tag`, or all if that is null; in JSON, the objects under `key`.
-    std::vector<Element> children(const char* tag, const char* key) const;
+    std::vector<TiledElement> children(const char* tag, const char* key) const;
 
     /// Another part of the same file.
-    Element at(pugi::xml_node xml) const { return {*file_, xml}; }
-    Element at(Node json) const { return {*file_, json}; }
+    TiledElement at(pugi::xml_node xml) const { return {*file_, xml}; }
+    TiledElement at(Node json) const { return {*file_, json}; }
 
     void error(Rule rule, std::string message, std::string help = {}) const;
 

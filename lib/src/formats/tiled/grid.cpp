@@ -46,33 +46,33 @@ Ring staggered_outline(const Grid& grid) {
     return ring;
 }
 
-Orientation read_orientation(const Element& map) {
+MapOrientation read_orientation(const TiledElement& map) {
     constexpr std::array<std::string_view, 5> names{"orthogonal", "isometric", "staggered",
                                                     "hexagonal", "oblique"};
     const std::string_view name = map.text("orientation");
     const auto index = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
-    if (index < names.size()) return static_cast<Orientation>(index);
+    if (index < names.size()) return static_cast<MapOrientation>(index);
     if (!name.empty())
         map.error(Rule::unsupported, fmt::format("the orientation {} is not known", quote(name)),
                   suggestion(name, names));
-    return Orientation::orthogonal;
+    return MapOrientation::orthogonal;
 }
 
 }  // namespace
 
 Affine Grid::projection() const {
-    if (orientation == Orientation::oblique) return {{1, skew.y / cell.x}, {skew.x / cell.y, 1}};
-    if (orientation != Orientation::isometric) return {};
+    if (orientation == MapOrientation::oblique) return {{1, skew.y / cell.x}, {skew.x / cell.y, 1}};
+    if (orientation != MapOrientation::isometric) return {};
     const double across = cell.x / cell.y / 2;
     return {{across, 0.5}, {-across, 0.5}, {rows * cell.x / 2, 0}};
 }
 
 Vec2 Grid::corner(std::int64_t column, std::int64_t row) const {
-    if (orientation == Orientation::staggered || orientation == Orientation::hexagonal)
+    if (orientation == MapOrientation::staggered || orientation == MapOrientation::hexagonal)
         return staggered_corner(*this, column, row);
     const auto x = static_cast<double>(column);
     const auto y = static_cast<double>(row);
-    if (orientation == Orientation::isometric)
+    if (orientation == MapOrientation::isometric)
         return {(x - y + rows - 1) * cell.x / 2, (x + y) * cell.y / 2};
     return {x * cell.x + (y + 1) * skew.x, y * cell.y + x * skew.y};
 }
@@ -81,18 +81,18 @@ Figure Grid::whole_cell() const {
     const auto filled = [](const Ring& ring) { return Figure{.form = Fill{{contour_of(ring)}}}; };
     const auto [w, h] = cell;
     switch (orientation) {
-        case Orientation::orthogonal:
+        case MapOrientation::orthogonal:
             return {.form = Rectangle{cell / 2, cell}};
-        case Orientation::isometric:
+        case MapOrientation::isometric:
             return filled({{w / 2, 0}, {w, h / 2}, {w / 2, h}, {0, h / 2}});
-        case Orientation::oblique:
+        case MapOrientation::oblique:
             return filled({{-skew.x, 0}, {w - skew.x, skew.y}, {w, h + skew.y}, {0, h}});
         default:
             return filled(staggered_outline(*this));
     }
 }
 
-Grid read_grid(const Element& map) {
+Grid read_grid(const TiledElement& map) {
     const auto side = [&](const char* field) {
         const double length = map.number(field).value_or(1);
         if (length < 1 || map.text(field).empty()) map.refuse(field, "1 or more");
@@ -102,13 +102,13 @@ Grid read_grid(const Element& map) {
     grid.orientation = read_orientation(map);
     grid.cell = {side("tilewidth"), side("tileheight")};
     grid.rows = map.number("height").value_or(0);
-    if (grid.orientation == Orientation::isometric && map.text("height").empty())
+    if (grid.orientation == MapOrientation::isometric && map.text("height").empty())
         map.refuse("height", "given, since it places an isometric map");
     grid.staggers_columns = map.text("staggeraxis") == "x";
     grid.staggers_even = map.text("staggerindex") == "even";
-    if (grid.orientation == Orientation::hexagonal)
+    if (grid.orientation == MapOrientation::hexagonal)
         grid.hex_side = map.number("hexsidelength").value_or(0);
-    if (grid.orientation == Orientation::oblique) grid.skew = map.pair("skewx", "skewy");
+    if (grid.orientation == MapOrientation::oblique) grid.skew = map.pair("skewx", "skewy");
     return grid;
 }
 

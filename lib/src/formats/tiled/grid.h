@@ -6,11 +6,11 @@
 
 namespace shapekit::tiled {
 
-enum class Orientation : std::uint8_t { orthogonal, isometric, staggered, hexagonal, oblique };
+enum class MapOrientation : std::uint8_t { orthogonal, isometric, staggered, hexagonal, oblique };
 
 /// How a map's cells and objects lie on the screen, in pixels with y down.
 struct Grid {
-    Orientation orientation = Orientation::orthogonal;
+    MapOrientation orientation = MapOrientation::orthogonal;
     Vec2 cell{1, 1};
     double rows = 1;
     double hex_side = 0;
@@ -29,6 +29,6 @@ struct Grid {
 };
 
 /// The grid that a map's root describes.
-Grid read_grid(const Element& map);
+Grid read_grid(const TiledElement& map);
 
 }  // namespace shapekit::tiled

@@ -11,7 +11,7 @@
 #include "formats/tiled/traits.h"
 
 // What Tiled's files hold, whichever their syntax, with templates applied. Text and pointers are
-// valid while the `Project` that read them lives.
+// valid while the `TiledProject` that read them lives.
 
 namespace shapekit::tiled {
 
@@ -94,7 +94,7 @@ struct Chunk {
 };
 
 /// The cells of a tile layer, in any encoding. A block that is at fault is reported and left out.
-std::vector<Chunk> read_cells(Importer& importer, const Element& layer);
+std::vector<Chunk> read_cells(Importer& importer, const TiledElement& layer);
 
 /// A tile or object layer, with the offsets and traits of its groups.
 struct Layer {

@@ -16,11 +16,11 @@ namespace {
 constexpr std::size_t longest_group_path = 512;
 
 /// Tiled 1.9 wrote `class`, and the versions before and after it `type`.
-std::string_view class_of(const Element& element) {
+std::string_view class_of(const TiledElement& element) {
     return element.text("class").empty() ? element.text("type") : element.text("class");
 }
 
-Ring read_xml_points(const Element& shape) {
+Ring read_xml_points(const TiledElement& shape) {
     constexpr std::string_view gaps = " \t\r\n";
     const std::string_view text = shape.text("points");
     Ring points;
@@ -40,15 +40,15 @@ Ring read_xml_points(const Element& shape) {
     return points;
 }
 
-Ring read_points(const Element& object, const char* name) {
+Ring read_points(const TiledElement& object, const char* name) {
     if (object.is_xml()) return read_xml_points(object.child(name));
     Ring points;
-    for (const Element& point : object.children(nullptr, name))
+    for (const TiledElement& point : object.children(nullptr, name))
         points.push_back(point.pair("x", "y"));
     return points;
 }
 
-void read_outline(const Element& element, Object& object) {
+void read_outline(const TiledElement& element, Object& object) {
     constexpr auto kinds = std::to_array<std::pair<const char*, ObjectKind>>({
         {"ellipse", ObjectKind::ellipse},
         {"capsule", ObjectKind::capsule},
@@ -65,7 +65,7 @@ void read_outline(const Element& element, Object& object) {
     }
 }
 
-std::optional<Vec2> read_alignment(const Element& tileset) {
+std::optional<Vec2> read_alignment(const TiledElement& tileset) {
     constexpr std::array<std::string_view, 9> names{"topleft",    "top",    "topright",
                                                     "left",       "center", "right",
                                                     "bottomleft", "bottom", "bottomright"};
@@ -79,14 +79,14 @@ std::optional<Vec2> read_alignment(const Element& tileset) {
 }
 
 /// Of a tile with an image of its own; 0 where the file does not say.
-Vec2 own_size(const Element& tile) {
+Vec2 own_size(const TiledElement& tile) {
     const Vec2 part = tile.pair("width", "height");
     if (part.x > 0 && part.y > 0) return part;
     return tile.is_xml() ? tile.child("image").pair("width", "height")
                          : tile.pair("imagewidth", "imageheight");
 }
 
-std::optional<std::uint32_t> tile_id(const Element& tile, std::string_view text) {
+std::optional<std::uint32_t> tile_id(const TiledElement& tile, std::string_view text) {
     const std::int64_t id = parse_integer(text).value_or(-1);
     if (id >= 0 && id <= ~flip::all) return static_cast<std::uint32_t>(id);
     tile.error(Rule::bad_value, fmt::format("{} is not the id of a tile", quote(text)));
@@ -95,7 +95,7 @@ std::optional<std::uint32_t> tile_id(const Element& tile, std::string_view text)
 
 }  // namespace
 
-Object Project::read_object(const Element& element, const Tilesets* tilesets) {
+Object TiledProject::read_object(const TiledElement& element, const Tilesets* tilesets) {
     Object object;
     if (!element.text("template").empty()) {
         const Object* base = follow(element, "template", FileKind::object_template).object;
@@ -127,10 +127,11 @@ Object Project::read_object(const Element& element, const Tilesets* tilesets) {
     return object;
 }
 
-void Project::read_tile(const Element& element, std::uint32_t id, bool is_atlas, Tileset& tileset) {
+void TiledProject::read_tile(const TiledElement& element, std::uint32_t id, bool is_atlas,
+                             Tileset& tileset) {
     Tile tile{.size = tileset.plain.size, .place = element.place()};
-    const Element group = element.child("objectgroup");
-    for (const Element& object : group.children("object", "objects"))
+    const TiledElement group = element.child("objectgroup");
+    for (const TiledElement& object : group.children("object", "objects"))
         tile.objects.push_back(read_object(object, nullptr));
     tile.traits = selection_.read(element, class_of(element))
                       .within(selection_.read(group, {}))
@@ -146,18 +147,18 @@ void Project::read_tile(const Element& element, std::uint32_t id, bool is_atlas,
     tileset.tiles[id] = std::move(tile);
 }
 
-void Project::read_tiles(const Element& element, Tileset& tileset) {
+void TiledProject::read_tiles(const TiledElement& element, Tileset& tileset) {
     const bool is_atlas = bool(element.child("image"));
     // Before Tiled 1.2, JSON had tiles by their ids, and their properties apart.
     const Node by_id = element.json()["tiles"];
-    const std::vector<Element> tiles = element.children("tile", "tiles");
+    const std::vector<TiledElement> tiles = element.children("tile", "tiles");
     for (std::size_t i = 0; i < tiles.size(); ++i) {
         const std::string_view text = by_id.is_map() ? by_id.key(i).text() : tiles[i].text("id");
         if (const auto id = tile_id(tiles[i], text)) read_tile(tiles[i], *id, is_atlas, tileset);
     }
     const Node apart = element.json()["tileproperties"];
     for (std::size_t i = 0; apart.is_map() && i < apart.size(); ++i) {
-        const Element properties = element.at(apart.item(i));
+        const TiledElement properties = element.at(apart.item(i));
         const std::optional<std::uint32_t> id = tile_id(properties, apart.key(i).text());
         if (!id) continue;
         Tile& tile = tileset.tiles.try_emplace(*id, tileset.plain).first->second;
@@ -165,7 +166,7 @@ void Project::read_tiles(const Element& element, Tileset& tileset) {
     }
 }
 
-const Tileset& Project::read_tileset(const Element& element) {
+const Tileset& TiledProject::read_tileset(const TiledElement& element) {
     Tileset& tileset = tilesets_.emplace_back();
     tileset.name = element.text("name");
     tileset.offset = element.child("tileoffset").pair("x", "y");
@@ -181,19 +182,19 @@ const Tileset& Project::read_tileset(const Element& element) {
                      .traits = selection_.read(element, element.text("class")),
                      .place = element.place()};
 
-    const Element grid = element.child("grid");
+    const TiledElement grid = element.child("grid");
     if (grid.text("orientation") == "isometric") {
         const Vec2 cell = grid.pair("width", "height");
-        tileset.grid = {Orientation::isometric,
+        tileset.grid = {MapOrientation::isometric,
                         cell.x >= 1 && cell.y >= 1 ? cell : tileset.plain.size};
     }
     read_tiles(element, tileset);
     return tileset;
 }
 
-void Project::read_layers(const Element& parent, const Layer& group, const std::string& path,
-                          Map& map) {
-    for (const Element& element : parent.children(nullptr, "layers")) {
+void TiledProject::read_layers(const TiledElement& parent, const Layer& group,
+                               const std::string& path, Map& map) {
+    for (const TiledElement& element : parent.children(nullptr, "layers")) {
         if (importer_.is_stopped()) return;
         const std::string_view kind = element.kind();
         const bool has_cells = kind == "layer" || kind == "tilelayer";
@@ -212,13 +213,13 @@ void Project::read_layers(const Element& parent, const Layer& group, const std::
         if (kind == "group")
             read_layers(element, layer, own_path.substr(0, longest_group_path) + '/', map);
         if (has_cells) layer.chunks = read_cells(importer_, element);
-        for (const Element& object : element.children("object", "objects"))
+        for (const TiledElement& object : element.children("object", "objects"))
             layer.objects.push_back(read_object(object, &map.tilesets));
         map.layers.push_back(std::move(layer));
     }
 }
 
-Map Project::read_map(const Element& root) {
+Map TiledProject::read_map(const TiledElement& root) {
     Map map{.grid = read_grid(root), .tilesets = read_tilesets(root)};
     read_layers(root, {}, {}, map);
     return map;

@@ -67,7 +67,7 @@ std::string_view noun_of(FileKind kind) {
 
 }  // namespace
 
-FileKind kind_of(const Element& root) {
+FileKind kind_of(const TiledElement& root) {
     const std::string_view kind = root.kind();
     const Node json = root.json();
     if (kind == "map" || json["layers"]) return FileKind::map;
@@ -75,13 +75,14 @@ FileKind kind_of(const Element& root) {
     return kind == "template" ? FileKind::object_template : FileKind::other;
 }
 
-Element Project::open_main(const ImportedFile& file) {
-    const Element root = files_.emplace_back(importer_, file).root();
+TiledElement TiledProject::open_main(const ImportedFile& file) {
+    const TiledElement root = files_.emplace_back(importer_, file).root();
     linked_[file.id] = {file.path, kind_of(root)};
     return root;
 }
 
-Project::Linked Project::follow(const Element& from, const char* field, FileKind kind) {
+TiledProject::Linked TiledProject::follow(const TiledElement& from, const char* field,
+                                          FileKind kind) {
     const std::string_view path = from.text(field);
     const std::pair key{from.place().file, path};
     if (!paths_.contains(key)) paths_.emplace(key, load(from, path, kind));
@@ -100,7 +101,8 @@ Project::Linked Project::follow(const Element& from, const char* field, FileKind
     return {};
 }
 
-const Project::Linked* Project::load(const Element& from, std::string_view path, FileKind kind) {
+const TiledProject::Linked* TiledProject::load(const TiledElement& from, std::string_view path,
+                                               FileKind kind) {
     if (depth_ == limits::nesting) {
         from.error(Rule::limit,
                    "templates and tilesets name each other past the limit of 128 deep");
@@ -117,7 +119,7 @@ const Project::Linked* Project::load(const Element& from, std::string_view path,
     if (!file) return nullptr;
     if (const auto known = linked_.find(file->id); known != linked_.end()) return &known->second;
 
-    const Element root = files_.emplace_back(importer_, *file).root();
+    const TiledElement root = files_.emplace_back(importer_, *file).root();
     if (!root) return nullptr;
     Linked& linked = linked_[file->id] = {file->path, kind_of(root)};
     ++depth_;
@@ -128,11 +130,11 @@ const Project::Linked* Project::load(const Element& from, std::string_view path,
     return &linked;
 }
 
-Tilesets Project::read_tilesets(const Element& root) {
-    std::vector<Element> elements = root.children("tileset", "tilesets");
+Tilesets TiledProject::read_tilesets(const TiledElement& root) {
+    std::vector<TiledElement> elements = root.children("tileset", "tilesets");
     if (root.json()["tileset"].is_map()) elements.push_back(root.child("tileset"));
     Tilesets tilesets;
-    for (const Element& element : elements) {
+    for (const TiledElement& element : elements) {
         const auto first = element.integer("firstgid", 1, ~flip::all).value_or(1);
         const Tileset*& tileset = tilesets[static_cast<std::uint32_t>(first)];
         const std::string_view source = element.text("source");
@@ -144,9 +146,9 @@ Tilesets Project::read_tilesets(const Element& root) {
     return tilesets;
 }
 
-const Object* Project::read_template(const Element& root) {
+const Object* TiledProject::read_template(const TiledElement& root) {
     const Tilesets tilesets = read_tilesets(root);
-    if (const Element object = root.child("object"))
+    if (const TiledElement object = root.child("object"))
         return &templates_.emplace_back(read_object(object, &tilesets));
     root.error(Rule::bad_value, "this template has no object");
     return nullptr;

@@ -12,20 +12,20 @@ namespace shapekit::tiled {
 
 enum class FileKind : std::uint8_t { map, tileset, object_template, other };
 
-FileKind kind_of(const Element& root);
+FileKind kind_of(const TiledElement& root);
 
 /// Reads a file and all the tilesets and templates that it leads to, each once.
-class Project {
+class TiledProject {
 public:
-    Project(Importer& importer, Selection& selection)
+    TiledProject(Importer& importer, Selection& selection)
         : importer_(importer), selection_(selection) {}
 
     /// Absent if the file cannot be parsed.
-    Element open_main(const ImportedFile& file);
+    TiledElement open_main(const ImportedFile& file);
 
-    Map read_map(const Element& root);
-    const Tileset& read_tileset(const Element& element);
-    const Object* read_template(const Element& root);  ///< Null if it has no object.
+    Map read_map(const TiledElement& root);
+    const Tileset& read_tileset(const TiledElement& element);
+    const Object* read_template(const TiledElement& root);  ///< Null if it has no object.
 
 private:
     /// What a file that another names turned out to be.
@@ -37,14 +37,15 @@ private:
         const Object* object = nullptr;
     };
 
-    Linked follow(const Element& from, const char* field, FileKind kind);
-    const Linked* load(const Element& from, std::string_view path, FileKind kind);
+    Linked follow(const TiledElement& from, const char* field, FileKind kind);
+    const Linked* load(const TiledElement& from, std::string_view path, FileKind kind);
 
-    Tilesets read_tilesets(const Element& root);
-    void read_tile(const Element& element, std::uint32_t id, bool is_atlas, Tileset& tileset);
-    void read_tiles(const Element& element, Tileset& tileset);
-    Object read_object(const Element& element, const Tilesets* tilesets);
-    void read_layers(const Element& parent, const Layer& group, const std::string& path, Map& map);
+    Tilesets read_tilesets(const TiledElement& root);
+    void read_tile(const TiledElement& element, std::uint32_t id, bool is_atlas, Tileset& tileset);
+    void read_tiles(const TiledElement& element, Tileset& tileset);
+    Object read_object(const TiledElement& element, const Tilesets* tilesets);
+    void read_layers(const TiledElement& parent, const Layer& group, const std::string& path,
+                     Map& map);
 
     Importer& importer_;
     Selection& selection_;

@@ -14,8 +14,8 @@ namespace {
 
 void read_root(Importer& importer, const ImportedFile& file, const Findings& findings) {
     Selection selection(importer);
-    Project project(importer, selection);
-    const Element root = project.open_main(file);
+    TiledProject project(importer, selection);
+    const TiledElement root = project.open_main(file);
     if (!root) return;
     // A fault in the files may be why a selector names nothing.
     const auto is_sound = [&] { return !has_errors(findings) && selection.check_names(); };

@@ -119,7 +119,7 @@ Selection::Selection(Importer& importer)
     }
 }
 
-Traits Selection::read(const Element& element, std::string_view class_name) {
+Traits Selection::read(const TiledElement& element, std::string_view class_name) {
     Traits traits;
     traits.class_name = class_name;
     traits.in_class = std::ranges::find(classes_, class_name) != classes_.end();
@@ -128,17 +128,17 @@ Traits Selection::read(const Element& element, std::string_view class_name) {
     return traits;
 }
 
-void Selection::read_properties(const Element& properties, Traits& traits,
+void Selection::read_properties(const TiledElement& properties, Traits& traits,
                                 const std::string& prefix) {
     if (prefix.size() > longest_member_prefix) return;
-    const auto take = [&](std::string_view name, std::string_view value, const Element& members,
-                          Place place) {
+    const auto take = [&](std::string_view name, std::string_view value,
+                          const TiledElement& members, Place place) {
         const std::string path = prefix + std::string(name);
         note(path, value, place, traits);
         if (members) read_properties(members, traits, path + '.');
     };
     for (const pugi::xml_node node : properties.xml().children("property")) {
-        const Element property = properties.at(node);
+        const TiledElement property = properties.at(node);
         const std::string_view value = property.text("value");
         take(property.text("name"), value.empty() ? node.child_value() : value,
              property.child("properties"), property.place());
@@ -147,7 +147,7 @@ void Selection::read_properties(const Element& properties, Traits& traits,
     for (std::size_t i = 0; i < all.size(); ++i) {
         const Node name = all.is_map() ? all.key(i) : all.item(i)["name"];
         const Node value = all.is_map() ? all.item(i) : all.item(i)["value"];
-        take(name.text(), value.text(), value.is_map() ? properties.at(value) : Element(),
+        take(name.text(), value.text(), value.is_map() ? properties.at(value) : TiledElement(),
              properties.at(all.item(i)).place());
     }
 }

@@ -33,10 +33,11 @@ public:
     explicit Selection(Importer& importer);
 
     /// The traits of an element of the given class.
-    Traits read(const Element& element, std::string_view class_name);
+    Traits read(const TiledElement& element, std::string_view class_name);
 
     /// Reads a JSON list or map of properties, or an XML `properties` element, into `traits`.
-    void read_properties(const Element& properties, Traits& traits, const std::string& prefix = {});
+    void read_properties(const TiledElement& properties, Traits& traits,
+                         const std::string& prefix = {});
 
     /// Whether a layer of this name, or of this path through its groups, was asked for.
     bool names_layer(std::string_view name, const std::string& path);

@@ -18,8 +18,8 @@ struct MapBody {
 
     /// Whether the map view steps it. Otherwise it is dormant: asleep, with its whole stack.
     bool active = false;
-    std::vector<BodyIndex> stacked;  ///< The solid bodies above and below it, static ones apart.
-    bool in_stack = false;           ///< Whether there is any, static or not.
+    bool in_stack = false;           ///< Whether any solid body is above or below it...
+    std::vector<BodyIndex> stacked;  ///< ...and those that are not static.
 
     // What its game object asks of the coming step.
     Vec2 force;
@@ -36,17 +36,17 @@ struct MapBody {
     // before the engine's step, so it assumes that they will recur.
     Vec2 contact_dv;
     double contact_dw = 0;
+    Vec2 steady_dv;  ///< As much of `contact_dv` as the step before had too: a load, not a hit.
     bool touched = false;  ///< Whether it has a solid contact in this step.
     bool pressed = false;  ///< Whether one of those has an impulse.
-    Vec2 steady_dv;  ///< As much of `contact_dv` as the step before had too: a load, not a hit.
-
-    // It is idle while it and the bodies that push it stay where they are, and are not driven.
-    double idle_seconds = 0;
-    Pose idle_pose;
 
     /// Whether it has long been idle against another body, on uneven ground. Any force would keep
     /// it awake, so until it is disturbed it is treated as if on level ground that grips.
     bool parked = false;
+
+    // It is idle while it and the bodies that push it stay where they are, and are not driven.
+    double idle_seconds = 0;
+    Pose idle_pose;
 
     std::optional<Course> course;  ///< On uneven ground, unless it walks or stands on a body.
 
