@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Steps fresh draws of each family in shapekit and in Box2D 3, and prints the peer's time over ours.
+"""Steps fresh draws of each family here and in Box2D 3, and prints its time over ours.
 
 The environment variable SEED repeats a run's draws.
 """
