@@ -36,6 +36,13 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
     return index;
 }
 
+void Bodies::remove(BodyIndex body) {
+    info[body].removed = true;
+    if (++removed_ < movable_.size() / 2) return;
+    std::erase_if(movable_, [&](Slot slot) { return info[owner[slot]].removed; });
+    removed_ = 0;
+}
+
 void Bodies::add_static(const RigidBody& body, BodyIndex index, const MassAndMaterial& properties) {
     info[index].remainder = body.pose;
     const Rotation turn = Rotation::of(body.pose.angle);

@@ -124,6 +124,9 @@ struct BodyInfo {
 struct Bodies {
     BodyIndex add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning);
 
+    /// It must be asleep, or static.
+    void remove(BodyIndex body);
+
     /// For a moving body.
     void set_pose(BodyIndex body, const Pose& pose);
     RigidState state(BodyIndex body) const;
@@ -180,6 +183,7 @@ private:
     Pose set_frame(Slot slot, const Pose& pose);
 
     std::vector<Slot> movable_;
+    std::size_t removed_ = 0;  ///< Since `movable_` was last cleared of them.
     bool awake_changed_ = false;
 };
 

@@ -106,7 +106,7 @@ struct alignas(64) Manifold {
     ImpulsesOf<float> impulses;
 };
 
-/// In place of a sag, for as long as the pair presses: more substeps would not part it.
+/// In place of a sag, for a pair that more substeps would not part.
 inline constexpr float jammed = -1;
 
 template <class T>

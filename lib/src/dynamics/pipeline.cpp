@@ -140,6 +140,7 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
     if (!state.solved) return false;
     colors_.release(context.bodies, pairs.links[pair], state.color);
     state.solved = false;
+    pairs.materials[pair].sag = 0;
     sleep.wake(pairs.links[pair]);
     reschedule_ = true;
     return true;

@@ -53,8 +53,7 @@ struct RigidState {
     bool removed = false;
 };
 
-/// How two bodies treat each other. A pair with a sensor, or with no dynamic body, is never more
-/// than watched.
+/// How two bodies treat each other. A pair with a sensor, or with no dynamic body, is never solid.
 enum class PairMode : std::uint8_t {
     ignore,
     sensor,  ///< Overlap gives events, and nothing is pushed.
@@ -69,7 +68,7 @@ enum class ContactPhase : std::uint8_t { begin, persist, end };
 /// What two bodies did to each other in one step, over all their pieces.
 struct ContactEvent {
     ContactPhase phase = ContactPhase::begin;
-    bool solid = true;  ///< False for a watched pair.
+    bool solid = true;  ///< False for a sensor pair.
     BodyIndex a = 0;    ///< Below `b`.
     BodyIndex b = 0;
     Vec2 point;

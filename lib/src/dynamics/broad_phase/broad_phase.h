@@ -21,7 +21,7 @@ public:
     /// The next `update` reports all of the body's overlaps as new.
     void forget(const BodyInfo& body);
 
-    /// Builds the trees for pieces that have been added.
+    /// Builds the tree of static pieces again, if any have been added.
     void index();
 
     /// Whether `update` may find pairs though no body is awake.

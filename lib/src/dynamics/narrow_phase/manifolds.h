@@ -11,7 +11,7 @@ struct PairChanges {
     std::vector<PairIndex> flipped;   ///< `touching` should be the opposite of what it is.
     std::vector<PairIndex> blocked;   ///< Their move takes them nearer, and a is a polygon.
     std::vector<PairIndex> deep;      ///< They overlap by over a slop more than any force made.
-    bool turning = false;             ///< Whether any pair's `turning` has changed.
+    bool turning = false;             ///< Whether a solved pair's `turning` may have changed.
 
     void clear() {
         turning = false;

@@ -36,7 +36,7 @@ HWY_INLINE Wide slices_for(const MovingPair& pair) {
 }
 
 /// Replaces the lanes `taken` by a contact found at the share `start` of the step. Its gaps are set
-/// so that the solver, which moves points in straight lines, reaches them at that moment.
+/// so that points that move in straight lines reach them at that moment.
 HWY_INLINE void adopt(WideManifold& contact, Mask taken, WideManifold later, const MovingPair& pair,
                       Wide start) {
     const Wide straight = dot(later.normal, pair.b.move - pair.a.move);

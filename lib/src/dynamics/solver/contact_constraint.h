@@ -3,7 +3,7 @@
 // With the normal n from a to b, and r from a body's centre of mass to a contact point:
 //
 //   gap              C = C0 + J d >= 0, where d is how the bodies have moved since the step began
-//   Jacobian         J = [-n, -(ra x n), n, rb x n], held fixed for the step
+//   Jacobian         J = [-n, -(ra x n), n, rb x n], held for the step, unless the pair is turning
 //   effective mass   m = 1 / (J M^-1 J') = 1 / (1/ma + 1/mb + (ra x n)^2 / Ia + (rb x n)^2 / Ib)
 //   impulse          p = max(0, p - m (J v + bias)), which changes v by M^-1 J' times its change
 //   bias             C / h while apart, so that the gap may close and no more (a speculative
@@ -75,13 +75,14 @@ struct alignas(64) ContactConstraint {
     std::uint32_t dynamic_a;  ///< The filled lanes whose body a is dynamic.
     std::uint32_t dynamic_b;
     std::uint32_t may_strike;  ///< Whether any lane has a finite `strike_speed`.
-    std::uint32_t impacts;     ///< The lanes whose impulse leapt in this step.
+    std::uint32_t striking;  ///< The lanes that the impact solver is to take in this substep.
+    std::uint32_t rebounding;     ///< The lanes whose impulse leapt in this step.
     bool has_allowed_overlap;
     bool has_twin;      ///< Whether the next row is of the same part and colour.
     Wide strike_speed;  ///< A faster approach is solved as an impact.
     Wide slop;
     Wide restitution;
-    Wide joint_impacts;
+    Wide island_impacts;
     PerPoint allowed_overlap;  ///< What was left out of `start_gap`.
     Wide impact_total;         ///< The step's impulses of impacts, which are not warm-started.
     Wide last_total;           ///< Of the step before.

@@ -25,11 +25,11 @@ HWY_NOINLINE inline std::uint32_t start_impacts(ContactConstraint& row, Mask fir
     const Mask may = (row.restitution > 0.0f) | equal(row.impulse.first + row.impulse.second, 0.0f);
     first = first & may & (free.first < -row.strike_speed);
     second = second & may & (free.second < -row.strike_speed);
-    const Mask joint = row.joint_impacts > 0.0f;
-    if (any((first | second) & ~joint))
-        bounce(row, first & ~joint, second & ~joint, gap, bodies, tuning);
-    gap = {select(first & joint, never, gap.first), select(second & joint, never, gap.second)};
-    return bits((first | second) & joint);
+    const Mask together = row.island_impacts > 0.0f;
+    if (any((first | second) & ~together))
+        bounce(row, first & ~together, second & ~together, gap, bodies, tuning);
+    gap = {select(first & together, never, gap.first), select(second & together, never, gap.second)};
+    return bits((first | second) & together);
 }
 
 /// A row on its way through one substep's pass.
@@ -54,11 +54,17 @@ struct RowSolve {
             strikes(row, gap.second, speed.second, row.impulse.second, row.mass.second, tuning);
         if (HWY_LIKELY(!any(first | second))) return false;
         PerPoint held_open = gap;
-        row.impacts = start_impacts(row, first, second, held_open, bodies, tuning);
+        row.striking = start_impacts(row, first, second, held_open, bodies, tuning);
         gap = held_open;
         motion = row.read(bodies.velocity);
         speed = row.along_normal(motion);
-        return row.impacts != 0;
+        return row.striking != 0;
+    }
+
+    /// Whether solving would change nothing. The next row then need not wait for this one.
+    HWY_INLINE bool is_idle(const Tuning& tuning) const {
+        return !any(row.impulse.first + row.impulse.second > 0.0f) &&
+               !any(min(speed.first + ContactConstraint::bias(gap.first, tuning), speed.second + ContactConstraint::bias(gap.second, tuning)) < 0.0f);
     }
 
     HWY_INLINE void solve_normal(const Tuning& tuning) {
@@ -71,7 +77,7 @@ struct RowSolve {
     }
 };
 
-/// One substep's pass. Tells whether any row has `impacts` for the impact solver.
+/// One substep's pass. Tells whether any row has lanes `striking` for the impact solver.
 ///
 /// A row is one long chain of dependent arithmetic, so two that share no body go side by side.
 HWY_NOINLINE inline bool solve_rows(std::span<ContactConstraint> rows, const SolverBodies& bodies,
@@ -92,6 +98,7 @@ HWY_NOINLINE inline bool solve_rows(std::span<ContactConstraint> rows, const Sol
             two.solve_friction();
             two.row.write(two.motion, velocities);
         } else {
+            if (one.is_idle(tuning)) continue;
             one.solve_normal(tuning);
             one.solve_friction();
         }
@@ -114,7 +121,7 @@ HWY_INLINE RowOutcome outcome_of(const Pairs& pairs, const ContactConstraint& ro
             row.dynamic_a ^ row.dynamic_b};
 }
 
-/// The last pass over a row. It marks as `impacts` the lanes that were not solved as one, and yet
+/// The last pass over a row. It leaves the final gaps in `start_gap`, and marks as `rebounding` the lanes that were not solved as one, and yet
 /// had over twice the last step's impulse.
 HWY_INLINE RowOutcome relax(ContactConstraint& row, const PairIndex* at, bool turning, Pairs& pairs,
                             const SolverBodies& bodies, const Tuning& tuning) {
@@ -132,7 +139,7 @@ HWY_INLINE RowOutcome relax(ContactConstraint& row, const PairIndex* at, bool tu
     const Wide least_impact =
         2.0f * row.last_total + 3 * tuning.restitution_threshold * row.mass.first;
     const Mask leapt = (row.step_impulse() > least_impact) & equal(row.impact_total, 0.0f);
-    row.impacts =
+    row.rebounding =
         turning ? 0 : bits(leapt);  // A turning contact's normal is no longer the impact's.
     const Wide least = min(true_gap.first, true_gap.second);
     const Wide at_start = min(row.start_gap.first, row.start_gap.second);
@@ -145,7 +152,7 @@ HWY_INLINE RowOutcome relax(ContactConstraint& row, const PairIndex* at, bool tu
 /// back.
 HWY_INLINE void cancel_rebound(ContactConstraint& row, const PairIndex* at, Pairs& pairs,
                                const SolverBodies& bodies, const Tuning& tuning) {
-    const Mask chosen = mask_of(row.impacts);
+    const Mask chosen = mask_of(row.rebounding);
     const Wide rate = tuning.substep_rate;
     PairMotion m = row.read(bodies.velocity);
     const PerPoint speed = row.along_normal(m);
@@ -166,7 +173,7 @@ HWY_INLINE void cancel_rebound(ContactConstraint& row, const PairIndex* at, Pair
     row.write(m, bodies.velocity);
 
     const Wide totals = row.step_impulse();
-    for (const auto lane : SetBits{row.impacts})
+    for (const auto lane : SetBits{row.rebounding})
         pairs.manifolds[at[lane]].impulses.total = lane_of(totals, lane);
 }
 

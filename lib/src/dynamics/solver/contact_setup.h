@@ -54,7 +54,7 @@ HWY_INLINE void set_bodies(ContactConstraint& c, const RowLanes& row, const Solv
     c.dynamic_b = bits(b.inverse_mass > 0.0f) & row.filled;
     c.mass_scale = select(min(a.inverse_mass, b.inverse_mass) > 0.0f, tuning.mass_scale,
                           tuning.static_mass_scale);
-    c.joint_impacts = max(a.joint_impacts, b.joint_impacts);
+    c.island_impacts = max(a.island_impacts, b.island_impacts);
     c.friction = material.friction;
     c.restitution = material.restitution;
     const Wide share = select(material.restitution > 0.0f, 1.0f, max(a.unevenness, b.unevenness));
@@ -124,7 +124,7 @@ HWY_INLINE void prepare(ContactConstraint& c, const RowLanes& row, const Pairs& 
         const Wide depth = max(-min(c.start_gap.first, c.start_gap.second) - allowed, 0.0f);
         allowed += only(before > 0.0f, depth * (1.0f - before * before));
     }
-    c.impacts = 0;
+    c.striking = 0;
     c.total = {0.0f, 0.0f};
     c.friction_total = c.impact_total = 0.0f;
 

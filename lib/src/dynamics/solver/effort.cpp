@@ -41,17 +41,13 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
     bool changed = false;
     for (std::size_t i = 0; i < islands.all.size(); ++i) {
         const Island& island = islands.all[i];
-        const Content& content = contents_[i];
+        Effort effort = impacts_for(island, contents_[i]);
         std::uint8_t& last = last_refinement_[island.root];
-        Effort effort = impacts_for(island, content);
-        const float coming = effort.unevenness == 1 && island.body_count <= most_counted
-                                 ? coming_sag(context, islands, island, content)
-                                 : 0;
-        if (std::max(content.sag, coming) > tolerated_sag || last > 1) {
-            const float paths = 1 + static_cast<float>(junctions_in(context, islands, island)) / 8;
-            const float need = std::sqrt(std::max(content.sag, coming) / tolerated_sag) / paths;
-            if (need > 1) mark_jams(context, islands, i);
-            effort.refinement = refinement_for(need, last);
+        // A large island that has not needed more is seldom about to, and is dear to look through.
+        const bool large = island.body_count > most_counted;
+        if (island.constraint_count > 0 && (!large || last > 1 || context.step % 8 == 0)) {
+            const float coming = effort.unevenness == 1 && !large ? coming_sag(context, islands, island, contents_[i]) : 0;
+            effort.refinement = refinement_for(need_of(context, islands, i, coming), last);
         }
         changed |= std::exchange(of_island[i], effort).refinement != effort.refinement;
         last = effort.refinement;
@@ -59,13 +55,26 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
     return changed;
 }
 
+/// How many times the usual substeps, if the sag is at least `coming`.
+float EffortChooser::need_of(Context& context, const Islands& islands, std::size_t index, float coming) {
+    const Island& island = islands.all[index];
+    float sag = coming;
+    float least = 0;
+    islands.for_each_constraint(island, [&](std::uint32_t i) {
+        const float own = context.pairs.materials[islands.constraints[i].index].sag;
+        sag = std::max(sag, own);
+        least = std::min(least, own);
+    });
+    float need = std::sqrt(sag / tolerated_sag);
+    if (need > 1 || last_refinement_[island.root] > 1)
+        need /= 1 + static_cast<float>(junctions_in(context, islands, island)) / 8;
+    if (need > 1 || least == jammed) mark_jams(context, islands, index);
+    return need;
+}
+
 void EffortChooser::measure(const Context& context, const Islands& islands) {
     const Bodies& bodies = context.bodies;
     contents_.assign(islands.all.size(), {});
-    for (const Constraint& constraint : islands.constraints) {
-        const float sag = context.pairs.materials[constraint.index].sag;
-        if (sag > contents_[constraint.island].sag) contents_[constraint.island].sag = sag;
-    }
     const float slow = 2 * context.tuning.sleep_speed;
     for (const Slot slot : bodies.awake_slots) {
         Content& content = contents_[islands.of_slot[slot]];
@@ -79,10 +88,10 @@ void EffortChooser::measure(const Context& context, const Islands& islands) {
 }
 
 Effort EffortChooser::impacts_for(const Island& island, const Content& content) {
-    if (island.body_count > few_bodies && content.moving > most_moving) return {};
-    if (content.most_inverse_mass <= 2 * content.least_inverse_mass) return {.joint_impacts = true};
+    if (island.body_count > few_bodies && (content.moving == 0 || content.moving > most_moving)) return {};
+    if (content.most_inverse_mass <= 2 * content.least_inverse_mass) return {.island_impacts = true};
     const float ratio = content.most_inverse_mass / content.least_inverse_mass;
-    return {.joint_impacts = true, .unevenness = std::min(ratio / uneven_ratio, 1.0f)};
+    return {.island_impacts = true, .unevenness = std::min(ratio / uneven_ratio, 1.0f)};
 }
 
 /// A load far above the whole island's weight comes of bodies that do not fit, and would only grow
@@ -101,8 +110,9 @@ void EffortChooser::mark_jams(Context& context, const Islands& islands, std::siz
     islands.for_each_constraint(islands.all[island], [&](std::uint32_t i) {
         const PairIndex pair = islands.constraints[i].index;
         const ImpulsesOf<float>& impulses = context.pairs.manifolds[pair].impulses;
-        if (impulses.first + impulses.second > 4 * weights_[island])
-            context.pairs.materials[pair].sag = jammed;
+        float& sag = context.pairs.materials[pair].sag;
+        if (impulses.first + impulses.second > 4 * weights_[island]) sag = jammed;
+        if (impulses.first + impulses.second < 1.2f * weights_[island] && sag == jammed) sag = 0;
     });
 }
 

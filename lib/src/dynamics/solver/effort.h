@@ -9,7 +9,7 @@ struct Effort {
     std::uint8_t refinement = 1;  ///< It takes this many times the usual substeps; a power of two.
 
     /// Whether its bounces go to the impact solver. Otherwise each involves just the two bodies.
-    bool joint_impacts = false;
+    bool island_impacts = false;
 
     /// From 0 to 1. An impact that does not bounce goes there too, if its speed times this is
     /// enough for a bounce.
@@ -36,7 +36,6 @@ public:
 
 private:
     struct Content {
-        float sag = 0;
         float least_inverse_mass = std::numeric_limits<float>::max();
         float most_inverse_mass = 0;
         std::uint32_t moving = 0;
@@ -56,6 +55,7 @@ private:
     };
 
     void measure(const Context& context, const Islands& islands);
+    float need_of(Context& context, const Islands& islands, std::size_t index, float coming);
     static Effort impacts_for(const Island& island, const Content& content);
     static float coming_sag(const Context& context, const Islands& islands, const Island& island,
                             const Content& content);

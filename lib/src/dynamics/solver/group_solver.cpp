@@ -184,14 +184,14 @@ private:
             const bool turning = about(row).kind == ConstraintKind::turning_contact;
             plan_.outcomes[group_->rows.first + row] =
                 relax(rows_[row], pairs_of(row), turning, context_.pairs, bodies_, tuning_);
-            rebounds |= rows_[row].impacts != 0;
+            rebounds |= rows_[row].rebounding != 0;
         }
         return rebounds;
     }
 
     HWY_NOINLINE bool cancel_rebounds(RowRun run) {
         for (std::uint32_t row = run.rows.first; row < run.rows.last; ++row) {
-            if (rows_[row].impacts != 0)
+            if (rows_[row].rebounding != 0)
                 cancel_rebound(rows_[row], pairs_of(row), context_.pairs, bodies_, tuning_);
         }
         return false;
@@ -224,7 +224,7 @@ private:
         for (std::uint32_t row = 0; row < group_->rows.size(); ++row) {
             ContactConstraint& c = rows_[row];
             for (const auto lane :
-                 SetBits{std::exchange(c.impacts, 0) & (c.dynamic_a | c.dynamic_b)}) {
+                 SetBits{std::exchange(c.striking, 0) & (c.dynamic_a | c.dynamic_b)}) {
                 const Link& link = context_.pairs.links[pairs_of(row)[lane]];
                 const bool by_a = (c.dynamic_a >> lane & 1) != 0;
                 struck_.push_back(plan_.islands.of_slot[by_a ? link.slot_a : link.slot_b]);

@@ -9,10 +9,10 @@ namespace {
 
 constexpr int most_impacts = 32;  ///< In a substep.
 
-/// Contacts further from an impact than the nearest this many are left to the substeps.
+/// Rings of neighbours join an impact until it has this many contacts. Substeps take the rest.
 constexpr std::size_t most_contacts = 128;
 
-/// The most equations that one phase of an impact solves, over all its sweeps.
+/// After eight sweeps, a phase of an impact ends once it has solved this many equations.
 constexpr double most_work = 30'000;
 
 /// Most impacts are solved within this many sweeps, to which momentum would only add cost.

@@ -16,7 +16,7 @@ inline constexpr std::uint32_t no_constraint = 0xffff'ffff;
 struct Constraint {
     Slot a;
     Slot b;
-    std::uint32_t index;  ///< Among those of its kind: for contacts, in `Context::pairs`.
+    std::uint32_t index;  ///< For contacts of either kind, in `Context::pairs`.
     std::uint32_t color : 30;
     std::uint32_t kind : 2;
     std::uint32_t island;

@@ -16,8 +16,9 @@ constexpr std::uint32_t least_group = 1200;
 /// A part with less work than this would spend its time waiting for the others.
 constexpr std::uint32_t least_part = 1024;
 
-/// The constraints that it takes to fill rows of sixteen in most colours.
+/// The constraints that it takes to fill rows of sixteen, or of eight, in most colours.
 constexpr std::size_t least_for_sixteen = 200;
+constexpr std::size_t least_for_eight = 12;
 
 /// The number of a kinematic body, which has another in each group.
 constexpr std::uint32_t kinematic = 0xffff'ffff;
@@ -96,6 +97,7 @@ void Schedule::cut_parts(Isa isa, std::uint32_t threads) {
             std::uint64_t{work_of(group)} * group.refinement > all_work / threads * 5 / 4;
         group.parts = large ? std::clamp(work_of(group) / least_part, 1U, threads) : 1;
         group.isa = isa_for(isa, group.constraint_count, least_for_sixteen);
+        if (group.constraint_count < least_for_eight) group.isa = std::min(isa, Isa::sse4);
         group.lanes = solver_lanes(group.isa);
         group.first_body = block * (1 + group.parts);
         group.first_bucket = bucket;
@@ -165,12 +167,14 @@ void Schedule::lay_out_rows() {
 
 /// Each group moves its own copy of a kinematic body, with its own substeps.
 std::uint32_t Schedule::number_kinematic(Group& group, Slot slot) {
-    const auto place = std::ranges::find(group.kinematics, slot) - group.kinematics.begin();
-    if (place == std::ssize(group.kinematics)) group.kinematics.push_back(slot);
-    return group.first_body + group.body_count + static_cast<std::uint32_t>(place);
+    const std::uint32_t next = group.first_body + group.body_count + size_of(group.kinematics);
+    const auto [place, added] = copies_.try_emplace({group.first_slot, slot}, next);
+    if (added) group.kinematics.push_back(slot);
+    return place->second;
 }
 
 void Schedule::fill_lanes(const Islands& islands) {
+    copies_.clear();
     for (std::size_t i = 0; i < lane_of.size(); ++i) {
         const Constraint& c = islands.constraints[i];
         const auto offset_of = [&](Slot slot) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "dynamics/solver/effort.h"
@@ -88,6 +89,9 @@ private:
     std::vector<std::uint32_t> group_of_;  ///< By island.
     std::vector<std::uint32_t> number_;    ///< By slot: in its group, or else 0.
     std::vector<Bucket> buckets_;          ///< With one more after each group's.
+
+    /// The numbers of kinematic bodies, by a group's `first_slot` and their own.
+    std::map<std::pair<std::uint32_t, Slot>, std::uint32_t> copies_;
 };
 
 }  // namespace shapekit

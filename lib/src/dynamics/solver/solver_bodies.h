@@ -10,7 +10,7 @@ template <class T>
 struct alignas(16) alignas(T) SolverMassOf {
     T inverse_mass;
     T inverse_inertia;
-    T joint_impacts;  ///< These two are from its island's `Effort`.
+    T island_impacts;  ///< These two are from its island's `Effort`.
     T unevenness;
 };
 
@@ -31,7 +31,7 @@ public:
     Twist* delta_position = nullptr;  ///< Since the step began.
     std::vector<SolverMassOf<float>> mass;
 
-    /// The velocity gain where no constraint is holding the body against it, and elsewhere 0.
+    /// The linear velocity gain where no constraint is holding the body against it, and elsewhere 0.
     Twist free_gain(std::uint32_t number) const;
 
 private:
@@ -54,7 +54,7 @@ inline void SolverBodies::load(const Bodies& bodies, Slot slot, std::uint32_t nu
     }
     const MassAndMaterial& material = bodies.material[slot];
     mass[number] = {material.inverse_mass, material.inverse_inertia,
-                    effort.joint_impacts ? 1.0f : 0.0f, effort.unevenness};
+                    effort.island_impacts ? 1.0f : 0.0f, effort.unevenness};
 }
 
 inline void SolverBodies::store(Bodies& bodies, Slot slot, std::uint32_t number) const {
