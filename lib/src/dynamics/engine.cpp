@@ -78,7 +78,8 @@ void Engine::remove(BodyIndex body) {
     if (bodies.info[body].removed) return;
     if (const auto slot = impl_->disturb(body)) bodies.set_awake(*slot, false);
     bodies.remove(body);
-    if (bodies.info[body].type == BodyType::kinematic) std::erase(impl_->sleep.kinematics, bodies.info[body].slot);
+    if (bodies.info[body].type == BodyType::kinematic)
+        std::erase(impl_->sleep.kinematics, bodies.info[body].slot);
     impl_->broad_phase.remove(bodies.info[body]);
     impl_->renew_pairs(body);
 }

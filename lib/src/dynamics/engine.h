@@ -27,8 +27,8 @@ public:
     /// Indexes the static bodies now, which the next step would otherwise do.
     void prepare();
 
-    /// If any state is no longer finite, returns the first such body, or else the fastest; do not step
-    /// again then.
+    /// If any state is no longer finite, returns the first such body, or else the fastest; do not
+    /// step again then.
     std::optional<BodyIndex> step();
 
     /// The last step's, ordered by a, then b.
@@ -64,8 +64,8 @@ public:
     /// Acts at once, at a point of the world.
     void apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point);
 
-    /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep no
-    /// state. Without one, pairs are solid.
+    /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep
+    /// no state. Without one, pairs are solid.
     void set_pair_rule(PairRule rule);
 
     /// The next step asks the rule again about every pair of `body`, ignored ones too.

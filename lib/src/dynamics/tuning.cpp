@@ -9,7 +9,8 @@
 namespace shapekit {
 namespace {
 
-/// Substeps last at most 1/480 s at any rate from 1 up, so that a slow rate does not soften contacts.
+/// Substeps last at most 1/480 s at any rate from 1 up, so that a slow rate does not soften
+/// contacts.
 int substeps_at(double rate) {
     return static_cast<int>(std::clamp(std::ceil(480 / rate), 8.0, 480.0));
 }

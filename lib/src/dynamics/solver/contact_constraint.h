@@ -75,8 +75,8 @@ struct alignas(64) ContactConstraint {
     std::uint32_t dynamic_a;  ///< The filled lanes whose body a is dynamic.
     std::uint32_t dynamic_b;
     std::uint32_t may_strike;  ///< Whether any lane has a finite `strike_speed`.
-    std::uint32_t striking;  ///< The lanes that the impact solver is to take in this substep.
-    std::uint32_t rebounding;     ///< The lanes whose impulse leapt in this step.
+    std::uint32_t striking;    ///< The lanes that the impact solver is to take in this substep.
+    std::uint32_t rebounding;  ///< The lanes whose impulse leapt in this step.
     bool has_allowed_overlap;
     bool has_twin;      ///< Whether the next row is of the same part and colour.
     Wide strike_speed;  ///< A faster approach is solved as an impact.

@@ -28,7 +28,8 @@ HWY_NOINLINE inline std::uint32_t start_impacts(ContactConstraint& row, Mask fir
     const Mask together = row.island_impacts > 0.0f;
     if (any((first | second) & ~together))
         bounce(row, first & ~together, second & ~together, gap, bodies, tuning);
-    gap = {select(first & together, never, gap.first), select(second & together, never, gap.second)};
+    gap = {select(first & together, never, gap.first),
+           select(second & together, never, gap.second)};
     return bits((first | second) & together);
 }
 
@@ -64,7 +65,8 @@ struct RowSolve {
     /// Whether solving would change nothing. The next row then need not wait for this one.
     HWY_INLINE bool is_idle(const Tuning& tuning) const {
         return !any(row.impulse.first + row.impulse.second > 0.0f) &&
-               !any(min(speed.first + ContactConstraint::bias(gap.first, tuning), speed.second + ContactConstraint::bias(gap.second, tuning)) < 0.0f);
+               !any(min(speed.first + ContactConstraint::bias(gap.first, tuning),
+                        speed.second + ContactConstraint::bias(gap.second, tuning)) < 0.0f);
     }
 
     HWY_INLINE void solve_normal(const Tuning& tuning) {
@@ -121,8 +123,8 @@ HWY_INLINE RowOutcome outcome_of(const Pairs& pairs, const ContactConstraint& ro
             row.dynamic_a ^ row.dynamic_b};
 }
 
-/// The last pass over a row. It leaves the final gaps in `start_gap`, and marks as `rebounding` the lanes that were not solved as one, and yet
-/// had over twice the last step's impulse.
+/// The last pass over a row. It leaves the final gaps in `start_gap`, and marks as `rebounding` the
+/// lanes that were not solved as one, and yet had over twice the last step's impulse.
 HWY_INLINE RowOutcome relax(ContactConstraint& row, const PairIndex* at, bool turning, Pairs& pairs,
                             const SolverBodies& bodies, const Tuning& tuning) {
     const PerPoint gap = row.gaps_after(bodies.delta_position);

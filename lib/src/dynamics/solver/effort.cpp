@@ -46,7 +46,9 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
         // A large island that has not needed more is seldom about to, and is dear to look through.
         const bool large = island.body_count > most_counted;
         if (island.constraint_count > 0 && (!large || last > 1 || context.step % 8 == 0)) {
-            const float coming = effort.unevenness == 1 && !large ? coming_sag(context, islands, island, contents_[i]) : 0;
+            const float coming = effort.unevenness == 1 && !large
+                                     ? coming_sag(context, islands, island, contents_[i])
+                                     : 0;
             effort.refinement = refinement_for(need_of(context, islands, i, coming), last);
         }
         changed |= std::exchange(of_island[i], effort).refinement != effort.refinement;
@@ -56,7 +58,8 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
 }
 
 /// How many times the usual substeps, if the sag is at least `coming`.
-float EffortChooser::need_of(Context& context, const Islands& islands, std::size_t index, float coming) {
+float EffortChooser::need_of(Context& context, const Islands& islands, std::size_t index,
+                             float coming) {
     const Island& island = islands.all[index];
     float sag = coming;
     float least = 0;
@@ -88,8 +91,10 @@ void EffortChooser::measure(const Context& context, const Islands& islands) {
 }
 
 Effort EffortChooser::impacts_for(const Island& island, const Content& content) {
-    if (island.body_count > few_bodies && (content.moving == 0 || content.moving > most_moving)) return {};
-    if (content.most_inverse_mass <= 2 * content.least_inverse_mass) return {.island_impacts = true};
+    if (island.body_count > few_bodies && (content.moving == 0 || content.moving > most_moving))
+        return {};
+    if (content.most_inverse_mass <= 2 * content.least_inverse_mass)
+        return {.island_impacts = true};
     const float ratio = content.most_inverse_mass / content.least_inverse_mass;
     return {.island_impacts = true, .unevenness = std::min(ratio / uneven_ratio, 1.0f)};
 }

@@ -31,7 +31,8 @@ public:
     Twist* delta_position = nullptr;  ///< Since the step began.
     std::vector<SolverMassOf<float>> mass;
 
-    /// The linear velocity gain where no constraint is holding the body against it, and elsewhere 0.
+    /// The linear velocity gain where no constraint is holding the body against it, and elsewhere
+    /// 0.
     Twist free_gain(std::uint32_t number) const;
 
 private:
