@@ -27,7 +27,7 @@ void BuriedContacts::correct(PairChanges& changes, IsSolid is_solid) {
     std::ranges::sort(deep, {}, [](const DeepPair& one) { return std::tuple(one.sides, one.key); });
 
     solved_.clear();
-    std::vector<std::pair<Sides, WayOut>> ways;
+    std::vector<std::pair<Sides, Escape>> ways;
     for (auto first = deep.begin(), last = first; first != deep.end(); first = last) {
         const Sides sides = first->sides;
         last = std::find_if(first, deep.end(),
@@ -41,8 +41,8 @@ void BuriedContacts::correct(PairChanges& changes, IsSolid is_solid) {
         if (inside) leaving_.push_back(sides);
         const bool no_surface = std::ranges::all_of(run, &DeepPair::buried);
         if (no_surface) {
-            const WayOut way = find_way_out(context_.bodies, broad_phase_, sides.inner,
-                                            directions_for(run), margin_of(run[0]), solid);
+            const Escape way = find_escape(context_.bodies, broad_phase_, sides.inner,
+                                           directions_for(run), margin_of(run[0]), solid);
             // A body that is only wedged has a long way to go, and its own contacts serve better.
             const auto is_as_deep = [&](const DeepPair& one) {
                 const double depth = -pairs.caches[one.pair].axis.gap;
@@ -193,7 +193,7 @@ bool BuriedContacts::has_center_inside(std::span<const DeepPair> overlaps, Solid
 }
 
 /// One point at the inner body's centre, whose overlap is all allowed.
-void BuriedContacts::take_way_out(PairIndex pair, BodyIndex inner, const WayOut& way) {
+void BuriedContacts::take_escape(PairIndex pair, BodyIndex inner, const Escape& way) {
     const Bodies& bodies = context_.bodies;
     const Link& link = context_.pairs.links[pair];
     const Vec2 normal = bodies.owner[link.slot_b] == inner ? way.direction : -way.direction;
@@ -212,7 +212,7 @@ void BuriedContacts::take_way_out(PairIndex pair, BodyIndex inner, const WayOut&
 }
 
 /// The pieces that the body has not reached yet must not stop it either.
-void BuriedContacts::replace_contacts(std::span<const std::pair<Sides, WayOut>> ways,
+void BuriedContacts::replace_contacts(std::span<const std::pair<Sides, Escape>> ways,
                                       PairChanges& changes) {
     Pairs& pairs = context_.pairs;
     changes.turning = true;
@@ -220,12 +220,12 @@ void BuriedContacts::replace_contacts(std::span<const std::pair<Sides, WayOut>> 
         if (!pairs.states[pair].solid) continue;
         const Sides sides = sides_of(pairs.links[pair]);
         const auto found =
-            std::ranges::lower_bound(ways, sides, {}, &std::pair<Sides, WayOut>::first);
+            std::ranges::lower_bound(ways, sides, {}, &std::pair<Sides, Escape>::first);
         if (found == ways.end() || found->first != sides ||
             std::ranges::binary_search(changes.lost, pair))
             continue;
         const bool inside = solved_.contains(pair);
-        if (inside) take_way_out(pair, sides.inner, found->second);
+        if (inside) take_escape(pair, sides.inner, found->second);
         solved_[pair] = inside;
         pairs.caches[pair].axis.stale = teleport;
     }

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "dynamics/narrow_phase/escape.h"
 #include "dynamics/narrow_phase/manifolds.h"
-#include "dynamics/narrow_phase/way_out.h"
 
 namespace shapekit {
 
@@ -51,8 +51,8 @@ private:
     std::vector<Vec2> directions_for(std::span<const DeepPair> overlaps) const;
     double margin_of(const DeepPair& one) const;
     bool has_center_inside(std::span<const DeepPair> overlaps, Solid solid) const;
-    void take_way_out(PairIndex pair, BodyIndex inner, const WayOut& way);
-    void replace_contacts(std::span<const std::pair<Sides, WayOut>> ways, PairChanges& changes);
+    void take_escape(PairIndex pair, BodyIndex inner, const Escape& way);
+    void replace_contacts(std::span<const std::pair<Sides, Escape>> ways, PairChanges& changes);
 
     Context& context_;
     const BroadPhase& broad_phase_;

@@ -23,8 +23,12 @@ HWY_NOINLINE inline std::uint32_t start_impacts(ContactConstraint& row, Mask fir
     // Speeds within a pass include warm starts that are yet to be corrected, and these do not.
     const PerPoint free = row.along_normal(row.read(bodies.free_velocity));
     const Mask may = (row.restitution > 0.0f) | equal(row.impulse.first + row.impulse.second, 0.0f);
-    first = first & may & (free.first < -row.strike_speed);
-    second = second & may & (free.second < -row.strike_speed);
+    // What a force adds within the substep, to a point that touches already, is a load.
+    const Wide gain = -row.along_normal(row.read(bodies.velocity_gain)).first;
+    first = first & may & (free.first + gain < 0.0f) &
+            (PointImpact(gap.first, free.first, gain, tuning).speed > row.strike_speed);
+    second = second & may & (free.second + gain < 0.0f) &
+             (PointImpact(gap.second, free.second, gain, tuning).speed > row.strike_speed);
     const Mask together = row.island_impacts > 0.0f;
     if (any((first | second) & ~together))
         bounce(row, first & ~together, second & ~together, gap, bodies, tuning);

@@ -77,9 +77,9 @@ MapVec3 held_in_crease(const MapVec3& velocity, const MapVec3& normal, const Map
     return velocity - leaving / dot(away, away) * away;
 }
 
-class ImpactSolver {
+class ParticleImpacts {
 public:
-    ImpactSolver(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck)
+    ParticleImpacts(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck)
         : pool_(pool), queue_(queue), space_(space), stuck_(stuck) {}
 
     void solve_impacts();
@@ -119,13 +119,13 @@ private:
     std::vector<ParticleNote> notes_;
 };
 
-ImpactSolver::Impactor ImpactSolver::impactor(GridSlot slot, double time) {
+ParticleImpacts::Impactor ParticleImpacts::impactor(GridSlot slot, double time) {
     FreeParticle& particle = pool_.particle(slot);
     return {slot, particle, pool_.emitter(particle.key), particle.at(time * space_.env.dt),
             particle.note != 0 ? notes_[particle.note - 1].velocity : particle.velocity};
 }
 
-ParticleNote& ImpactSolver::note_of(FreeParticle& particle) {
+ParticleNote& ParticleImpacts::note_of(FreeParticle& particle) {
     if (particle.note == 0) {
         notes_.emplace_back();
         particle.note = static_cast<std::uint32_t>(notes_.size());
@@ -133,7 +133,8 @@ ParticleNote& ImpactSolver::note_of(FreeParticle& particle) {
     return notes_[particle.note - 1];
 }
 
-void ImpactSolver::count_hit(const Impactor& impactor, double closing, double restitution) const {
+void ParticleImpacts::count_hit(const Impactor& impactor, double closing,
+                                double restitution) const {
     assert(!impactor.particle.removed && !impactor.particle.is_stalled());
     ++impactor.particle.hits;
     if (restitution < 1 && is_slow(closing * space_.env.dt, impactor.emitter.settings.radius))
@@ -143,7 +144,7 @@ void ImpactSolver::count_hit(const Impactor& impactor, double closing, double re
         impactor.particle.company = std::max(impactor.particle.company, Company::suspect);
 }
 
-void ImpactSolver::set_path(const Impactor& impactor, MapVec3 path, double time) {
+void ParticleImpacts::set_path(const Impactor& impactor, MapVec3 path, double time) {
     FreeParticle& particle = impactor.particle;
     if (particle.removed) return;
     if (particle.is_stalled()) path = {};
@@ -153,12 +154,13 @@ void ImpactSolver::set_path(const Impactor& impactor, MapVec3 path, double time)
         note_of(particle).velocity = impactor.velocity;
 }
 
-void ImpactSolver::predict_again(const Impactor& impactor, double time) {
+void ParticleImpacts::predict_again(const Impactor& impactor, double time) {
     if (!impactor.particle.removed && !impactor.particle.is_stalled())
         queue_.predict_again(pool_, space_, impactor.slot, time);
 }
 
-ImpactTarget ImpactSolver::target_of(const PredictedImpact& impact, const MapVec3& position) const {
+ImpactTarget ParticleImpacts::target_of(const PredictedImpact& impact,
+                                        const MapVec3& position) const {
     if (impact.swept == nullptr) return {};
     const BodyIndex body = impact.swept->body();
     const VerticalState vertical = space_.vertical_of(body);
@@ -174,8 +176,8 @@ ImpactTarget ImpactSolver::target_of(const PredictedImpact& impact, const MapVec
             .restitution = space_.bodies[body].restitution};
 }
 
-void ImpactSolver::apply_to_body(BodyIndex body, const ImpactTarget& target,
-                                 const MapVec3& impulse) {
+void ParticleImpacts::apply_to_body(BodyIndex body, const ImpactTarget& target,
+                                    const MapVec3& impulse) {
     if (target.inverse_mass == 0) return;
     if (impulse.xy != Vec2{})
         space_.engine.apply_impulse(body, target.share * impulse.xy,
@@ -185,7 +187,7 @@ void ImpactSolver::apply_to_body(BodyIndex body, const ImpactTarget& target,
 
 // A particle that skims a hollow sinks a little. It pays for the lift with its speed, as one
 // that was emitted well below the ground does not.
-void ImpactSolver::lift_onto_ground(Impactor& impactor) const {
+void ParticleImpacts::lift_onto_ground(Impactor& impactor) const {
     const double lift = space_.env.ground.height(impactor.position.xy) +
                         impactor.emitter.settings.radius - impactor.position.z;
     impactor.position.z += lift;
@@ -196,7 +198,7 @@ void ImpactSolver::lift_onto_ground(Impactor& impactor) const {
 }
 
 // One that has no way out waits, at rest, for the next step.
-void ImpactSolver::put_out(Impactor& impactor, const std::optional<MapVec3>& move, double time) {
+void ParticleImpacts::put_out(Impactor& impactor, const std::optional<MapVec3>& move, double time) {
     count_hit(impactor, 0, 0);
     if (move) {
         impactor.position += *move;
@@ -209,7 +211,7 @@ void ImpactSolver::put_out(Impactor& impactor, const std::optional<MapVec3>& mov
 }
 
 // Without this a particle in a corner would go from one side to the other for ever.
-void ImpactSolver::slide(Impactor& impactor, const MapVec3& normal) {
+void ParticleImpacts::slide(Impactor& impactor, const MapVec3& normal) {
     ParticleNote& note = note_of(impactor.particle);
     const MapVec3& gravity_dv = impactor.emitter.gravity_dv;
     const double near =
@@ -225,7 +227,7 @@ void ImpactSolver::slide(Impactor& impactor, const MapVec3& normal) {
     note.position = impactor.position;
 }
 
-void ImpactSolver::hit_body(const PredictedImpact& impact) {
+void ParticleImpacts::hit_body(const PredictedImpact& impact) {
     auto [time, normal, depth, closing] = impact.hit;
     Impactor one = impactor(impact.a, time);
     const EmitterSettings& settings = one.emitter.settings;
@@ -298,7 +300,7 @@ void ImpactSolver::hit_body(const PredictedImpact& impact) {
     predict_again(one, time);
 }
 
-void ImpactSolver::hit_particle(const PredictedImpact& impact) {
+void ParticleImpacts::hit_particle(const PredictedImpact& impact) {
     const double time = impact.hit.time;
     Impactor a = impactor(impact.a, time);
     Impactor b = impactor(impact.b, time);
@@ -331,7 +333,7 @@ void ImpactSolver::hit_particle(const PredictedImpact& impact) {
     predict_again(b, time);
 }
 
-void ImpactSolver::solve_impacts() {
+void ParticleImpacts::solve_impacts() {
     queue_.start(pool_, space_);
     while (const std::optional<PredictedImpact> impact = queue_.next(pool_, space_)) {
         if (impact->pair.second.is_particle()) {
@@ -342,7 +344,7 @@ void ImpactSolver::solve_impacts() {
     }
 }
 
-void ImpactSolver::integrate() {
+void ParticleImpacts::integrate() {
     const double seconds = space_.env.dt;
     const Bounds bounds = pool_.bounds;
     const Emitter* emitters = pool_.emitters.data();
@@ -403,7 +405,7 @@ void log_in_order(std::span<const WorldContact> contacts, ContactLog& log) {
 
 void move_particles(ParticlePool& pool, ImpactQueue& queue, Space& space, StuckParticles& stuck,
                     ContactLog& log) {
-    ImpactSolver solver(pool, queue, space, stuck);
+    ParticleImpacts solver(pool, queue, space, stuck);
     solver.solve_impacts();
     log_in_order(pool.contacts, log);
     pool.contacts.clear();

@@ -1,4 +1,4 @@
-#include "dynamics/narrow_phase/way_out.h"
+#include "dynamics/narrow_phase/escape.h"
 
 #include "collide/shape_cast.h"
 
@@ -21,7 +21,7 @@ void for_each_near(const BroadPhase& broad_phase, const Bounds& bounds, Solid so
 
 /// How much further `own`, moved along `way`, must go to be clear of the pieces that it is then in.
 double stride_of(const Bodies& bodies, const BroadPhase& broad_phase, PieceIndex own,
-                 const WayOut& way, double margin, Solid solid) {
+                 const Escape& way, double margin, Solid solid) {
     const Vec2 origin = bodies.center_of(own) + way.distance * way.direction;
     const PlacedHull moved(bodies, own, bodies.center_of(own));
     const Bounds bounds = moved.convex().bounds;
@@ -66,13 +66,13 @@ bool is_inside(const Bodies& bodies, const BroadPhase& broad_phase, Vec2 point, 
     return inside;
 }
 
-WayOut find_way_out(const Bodies& bodies, const BroadPhase& broad_phase, BodyIndex body,
-                    std::span<const Vec2> directions, double margin, Solid solid) {
-    std::vector<WayOut> ways;
+Escape find_escape(const Bodies& bodies, const BroadPhase& broad_phase, BodyIndex body,
+                   std::span<const Vec2> directions, double margin, Solid solid) {
+    std::vector<Escape> ways;
     for (const Vec2 direction : directions) ways.push_back({direction});
     const BodyInfo& about = bodies.info[body];
     for (int strides = 0;; ++strides) {
-        WayOut& way = *std::ranges::min_element(ways, {}, &WayOut::distance);
+        Escape& way = *std::ranges::min_element(ways, {}, &Escape::distance);
         double stride = 0;
         for (std::uint32_t i = 0; i < about.piece_count; ++i)
             stride = std::max(

@@ -28,14 +28,14 @@ private:
 bool is_inside(const Bodies& bodies, const BroadPhase& broad_phase, Vec2 point, double margin,
                Solid solid);
 
-struct WayOut {
+struct Escape {
     Vec2 direction;
     double distance = 0;
 };
 
 /// The shortest of the straight moves along `directions` after which `body` overlaps the solid by
 /// no more than `margin`. Of equal ones it is the first.
-WayOut find_way_out(const Bodies& bodies, const BroadPhase& broad_phase, BodyIndex body,
-                    std::span<const Vec2> directions, double margin, Solid solid);
+Escape find_escape(const Bodies& bodies, const BroadPhase& broad_phase, BodyIndex body,
+                   std::span<const Vec2> directions, double margin, Solid solid);
 
 }  // namespace shapekit
