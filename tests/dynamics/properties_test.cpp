@@ -69,6 +69,30 @@ std::uint64_t hash_of_yard(int threads, Isa isa) {
     return hash_of_run(rig, 90);
 }
 
+/// A thin cage, static unless `seed` is a multiple of 3, and sixteen bodies that fly about in it.
+void fill_cage(Rig& rig, unsigned seed) {
+    Dice dice(seed);
+    const double speed = std::pow(10, dice.between(1, 2.7));
+    const BodyType type = seed % 3 == 0 ? BodyType::kinematic : BodyType::fixed;
+    rig.add({compound({box(8.1, 0.1, {0, 4}), box(8.1, 0.1, {0, -4}), box(0.1, 8.1, {4, 0}),
+                       box(0.1, 8.1, {-4, 0})}),
+             type,
+             {},
+             dice.within(3),
+             dice.between(-1, 1)});
+    std::vector<Compound> shapes = assorted_shapes();
+    shapes.insert(shapes.end(), {ball(0.04), slab(1, 0.04), regular_polygon(3, 0.08)});
+    for (int i = 0; i < 16; ++i) {
+        const int row = i / 4;
+        rig.add({.shape = dice.pick(shapes),
+                 .pose = {1.6 * Vec2{i % 4 - 1.5, row - 1.5}, dice.between(-3, 3)},
+                 .velocity = dice.within(speed),
+                 .angular_velocity = dice.between(-50, 50),
+                 .density = dice.between(0.5, 20),
+                 .restitution = seed % 2 == 0 ? 0 : dice.between(0, 1)});
+    }
+}
+
 double fastest(const Rig& rig) {
     double most = 0;
     for (BodyIndex body = 0; body < rig.body_count(); ++body)
@@ -179,28 +203,9 @@ TEST_CASE("threads and instruction sets do not change the result", "[properties]
 
 TEST_CASE("nothing escapes a thin cage, however it flies, spins and is struck", "[properties]") {
     const unsigned seed = GENERATE(range(1U, 201U));
-    Dice dice(seed);
-    const double speed = std::pow(10, dice.between(1, 2.7));
-    const BodyType type = seed % 3 == 0 ? BodyType::kinematic : BodyType::fixed;
-    CAPTURE(seed, speed);
+    CAPTURE(seed);
     Rig rig;
-    rig.add({compound({box(8.1, 0.1, {0, 4}), box(8.1, 0.1, {0, -4}), box(0.1, 8.1, {4, 0}),
-                       box(0.1, 8.1, {-4, 0})}),
-             type,
-             {},
-             dice.within(3),
-             dice.between(-1, 1)});
-    std::vector<Compound> shapes = assorted_shapes();
-    shapes.insert(shapes.end(), {ball(0.04), slab(1, 0.04), regular_polygon(3, 0.08)});
-    for (int i = 0; i < 16; ++i) {
-        const int row = i / 4;
-        rig.add({.shape = dice.pick(shapes),
-                 .pose = {1.6 * Vec2{i % 4 - 1.5, row - 1.5}, dice.between(-3, 3)},
-                 .velocity = dice.within(speed),
-                 .angular_velocity = dice.between(-50, 50),
-                 .density = dice.between(0.5, 20),
-                 .restitution = seed % 2 == 0 ? 0 : dice.between(0, 1)});
-    }
+    fill_cage(rig, seed);
     rig.run(120);
     const RigidState cage = rig.state(0);
     for (BodyIndex body = 1; body <= 16; ++body) {
@@ -208,6 +213,31 @@ TEST_CASE("nothing escapes a thin cage, however it flies, spins and is struck", 
         CAPTURE(body, 1 / rig.inverse_mass(body));
         CHECK(std::max(std::abs(at.x), std::abs(at.y)) < 4);
     }
+}
+
+TEST_CASE("light and heavy bodies that crash about in a cage never gain energy", "[properties]") {
+    const unsigned seed = 3 * GENERATE(range(250U, 300U)) + GENERATE(1U, 2U);
+    CAPTURE(seed);
+    Rig rig;
+    fill_cage(rig, seed);
+    const auto energy = [&] {
+        double sum = 0;
+        for (BodyIndex body = 1; body <= 16; ++body) {
+            const RigidState state = rig.state(body);
+            const double height = state.center.y - rig.at(0).y + 4;
+            sum +=
+                (dot(state.velocity, state.velocity) / 2 + 10 * height) / rig.inverse_mass(body) +
+                std::pow(state.angular_velocity, 2) / rig.inverse_inertia(body) / 2;
+        }
+        return sum;
+    };
+    const double start = energy();
+    double most = 0;
+    for (int step = 0; step < 120; ++step) {
+        rig.run();
+        most = std::max(most, energy());
+    }
+    CHECK(most < 1.001 * start);
 }
 
 TEST_CASE("a thousand bodies at one point come apart gently", "[properties]") {
