@@ -14,6 +14,7 @@ TEST_CASE("stacks of 25 to 50 crates with small offsets stand", "[families]") {
     CAPTURE(draw.seed, draw.rate, count, offset, halves);
     draw.floor();
     std::vector<Part> crates;
+    crates.reserve(count);
     for (int i = 0; i < count; ++i) {
         crates.push_back(
             {.pieces = halves ? std::vector{box(0.5, 1, {-0.25, 0}), box(0.5, 1, {0.25, 0})}
@@ -50,6 +51,7 @@ TEST_CASE("a heavy body dropped on crates at restitution 0 does not rebound", "[
     CAPTURE(draw.seed, draw.rate, ratio, count);
     draw.floor();
     std::vector<Part> parts;
+    parts.reserve(count + 1);
     for (int i = 0; i < count; ++i)
         parts.push_back({.pieces = {box(1, 1)}, .at = {0, i + 0.5}, .mass = 1});
     parts.push_back({.pieces = {box(1, 1)},
@@ -72,6 +74,7 @@ TEST_CASE("a ball bounces from grounded crates of any mass as from the ground", 
     CAPTURE(draw.seed, draw.rate, ratio, restitution, count, own);
     draw.floor();
     std::vector<Part> parts;
+    parts.reserve(count + 1);
     for (int i = 0; i < count; ++i)
         parts.push_back(
             {.pieces = {box(1, 1)}, .at = {0, i + 0.5}, .mass = ratio, .restitution = own});

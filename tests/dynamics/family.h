@@ -45,6 +45,7 @@ struct Conditions : Dice {
 };
 
 /// One draw of a family: a world with 10 m/s^2 of gravity, in units and at a rate of its own.
+// NOLINTNEXTLINE(misc-multiple-inheritance): the conditions must be drawn before the rig is made.
 struct Draw : Conditions, Rig {
     explicit Draw(unsigned given, bool sleep = false, std::optional<double> fixed_rate = {})
         : Conditions(given),

@@ -57,7 +57,8 @@ public:
     void crowd(int count, double friction, double restitution) {
         for (int i = 0; i < count; ++i) {
             BodySettings settings = body(friction, restitution);
-            settings.pose.position = meter_ * Vec2{i % 3 - draw(0.9, 1), i / 3 - draw(0.9, 1)};
+            const int row = i / 3;
+            settings.pose.position = meter_ * Vec2{i % 3 - draw(0.9, 1), row - draw(0.9, 1)};
             settings.fixed_rotation = true;
             REQUIRE(world.add(settings));
         }

@@ -349,7 +349,7 @@ TEST_CASE("particles gather in a hollow, gain no energy, and fall silent", "[par
         REQUIRE(energy < least + 0.002 * start);
         least = std::min(least, energy);
     }
-    CHECK(run(world, 120).size() == 0);
+    CHECK(run(world, 120).empty());
     REQUIRE(world.particle_count() == count);
     for (const Particle& p : world.particles()) {
         const double ground = (std::abs(p.position.x) - floor) * rim / width;

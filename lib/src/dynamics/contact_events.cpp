@@ -106,9 +106,11 @@ bool ContactEvents::others_touch(std::uint64_t bodies, std::size_t begun, std::s
     const std::vector<BodyInfo>& info = context_.bodies.info;
     if (info[bodies >> 32].piece_count == 1 && info[bodies & 0xffff'ffff].piece_count == 1)
         return false;
-    const std::size_t before = counts_[bodies];
+    std::size_t& count = counts_[bodies];
+    const std::size_t before = count;
     assert(ended <= before);
-    if ((counts_[bodies] = before + begun - ended) == 0) counts_.erase(bodies);
+    count = before + begun - ended;
+    if (count == 0) counts_.erase(bodies);
     return before > ended;
 }
 

@@ -20,6 +20,7 @@ void BuriedContacts::correct(PairChanges& changes, IsSolid is_solid) {
     if (changes.deep.empty()) return;
     Pairs& pairs = context_.pairs;
     std::vector<DeepPair> deep;
+    deep.reserve(changes.deep.size());
     for (const PairIndex pair : changes.deep)
         deep.push_back({sides_of(pairs.links[pair]), pairs.links[pair].key(), pair,
                         is_buried(pair, is_solid)});
@@ -139,7 +140,7 @@ bool BuriedContacts::is_cleared(const DeepPair& one, const DeepPair& by) const {
     const bool same_way = (bodies.owner[link.slot_b] == one.sides.inner) ==
                           (bodies.owner[pairs.links[by.pair].slot_b] == one.sides.inner);
     const Vec2 move_b =
-        (same_way ? -1 : 1) * pairs.caches[by.pair].axis.gap * Vec2{normal.x, normal.y};
+        (same_way ? -1.0 : 1.0) * pairs.caches[by.pair].axis.gap * Vec2{normal.x, normal.y};
     const Vec2 origin = bodies.center_of(link.piece_b);
     const auto left =
         exact::contact_between(PlacedHull(bodies, link.piece_a, origin + move_b).convex(),

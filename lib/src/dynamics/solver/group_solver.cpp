@@ -145,7 +145,8 @@ private:
 
     /// Tells whether any overlap is allowed.
     HWY_NOINLINE bool prepare_rows(RowRun run) {
-        const std::uint32_t nowhere = Schedule::block * (1 + run.part) * sizeof(Twist);
+        const std::uint32_t nowhere =
+            Schedule::block * (1 + run.part) * std::uint32_t{sizeof(Twist)};
         bool allowed = false;
         for (std::uint32_t row = run.rows.first; row < run.rows.last; ++row) {
             const RowLanes lanes{work_.pairs_of(row),

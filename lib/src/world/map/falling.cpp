@@ -50,6 +50,7 @@ private:
     Landing land(const MapVec3& normal);
     void add_velocity(BodyIndex body, const MapVec3& gain);
     MapVec3 floor_normal() const;
+    double snap_distance() const;
     void log_course(ContactLog& log);
 
     Space& space_;
@@ -189,7 +190,8 @@ MapVec3 VerticalStep::floor_normal() const {
 }
 
 void VerticalStep::log_course(ContactLog& log) {
-    const std::optional<GroundHit>& hit = map_body_.course->path.hit;
+    const std::optional<GroundHit> hit =
+        map_body_.course ? map_body_.course->path.hit : std::nullopt;
     WorldContact contact{.pair = {Participant::of(terrain_id), space_.bodies.participant(body_)},
                          .sensor = space_.bodies[body_].sensor};
     if (hit) {
@@ -203,6 +205,14 @@ void VerticalStep::log_course(ContactLog& log) {
     }
     contact.impulse += map_body_.normal_impulse;
     if (hit || vertical_.standing) log.add(contact);
+}
+
+/// How far below it the floor may be, and still hold it.
+double VerticalStep::snap_distance() const {
+    if (!vertical_.standing) return 0;
+    const bool keeps_to_floor = map_body_.walking || map_body_.parked;
+    return liftoff_speed * space_.env.meter * space_.env.dt +
+           (keeps_to_floor ? length(state_.center - map_body_.start.xy) : 0);
 }
 
 void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {
@@ -223,11 +233,7 @@ void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& l
         return;
     }
 
-    double snap_distance =
-        vertical_.standing ? liftoff_speed * space_.env.meter * space_.env.dt : 0;
-    if (vertical_.standing && (map_body_.walking || map_body_.parked))
-        snap_distance += length(state_.center - map_body_.start.xy);
-    if (vertical_.elevation > floor + snap_distance) {
+    if (vertical_.elevation > floor + snap_distance()) {
         vertical_.standing = false;
         map_body_.support.reset();
         return;
