@@ -22,6 +22,15 @@ constexpr std::uint32_t most_moving = 2;
 /// give back, and from this ratio on even a slow one needs the impact solver.
 constexpr float uneven_ratio = 32;
 
+/// In slops: how far a straight substep and the next can leave the arc of a turning contact. Like
+/// the sag under a load, it goes with the square of the substep.
+float turning_sag(const Context& context, const Constraint& c) {
+    const PairScaleOf<float>& scale = context.pairs.caches[c.index].scale;
+    const float a = context.bodies.velocity[c.a].angle * context.tuning.substep;
+    const float b = context.bodies.velocity[c.b].angle * context.tuning.substep;
+    return std::min((a * a * scale.turn_radius_a + b * b * scale.turn_radius_b) / scale.slop, 2.0f);
+}
+
 /// A refinement is kept until well past its need, since each change makes the island settle anew.
 std::uint8_t refinement_for(float need, std::uint8_t last) {
     if (need <= static_cast<float>(last) && need > 0.3f * static_cast<float>(last)) return last;
@@ -64,11 +73,16 @@ float EffortChooser::need_of(Context& context, const Islands& islands, std::size
     float sag = coming;
     float least = 0;
     islands.for_each_constraint(island, [&](std::uint32_t i) {
-        const float own = context.pairs.materials[islands.constraints[i].index].sag;
+        const Constraint& c = islands.constraints[i];
+        const float own = context.pairs.materials[c.index].sag;
+        if (static_cast<ConstraintKind>(c.kind) == ConstraintKind::turning_contact)
+            sag = std::max(sag, turning_sag(context, c));
         sag = std::max(sag, own);
         least = std::min(least, own);
     });
-    float need = std::sqrt(sag / tolerated_sag);
+    // A few bodies make no tall column.
+    const float leniency = std::clamp(9 / static_cast<float>(island.body_count), 1.0f, 4.0f);
+    float need = std::sqrt(sag / (leniency * tolerated_sag));
     if (need > 1 || last_refinement_[island.root] > 1)
         need /= 1 + static_cast<float>(junctions_in(context, islands, island)) / 8;
     if (need > 1 || least == jammed) mark_jams(context, islands, index);

@@ -43,7 +43,9 @@ private:
     static ImpactContact contact_in(const GroupRows& work, std::uint32_t lane) {
         const ContactConstraint& c = work.rows[(lane - work.group->first_lane) / width];
         const std::uint32_t i = (lane - work.group->first_lane) % width;
-        const bool loaded = lane_of(c.impulse.first, i) + lane_of(c.impulse.second, i) > 0;
+        const bool loaded =
+            lane_of(c.impulse.first, i) + lane_of(c.impulse.second, i) + lane_of(c.last_total, i) >
+            0;
         return {work.context.pairs.links[work.plan.schedule.lane_index[lane]].key(),
                 lane - work.group->first_lane,
                 static_cast<std::uint32_t>(c.body_a.bytes[i] / sizeof(Twist)),

@@ -198,9 +198,11 @@ std::size_t ImpactSolver::most_sweeps() const {
 void ImpactSolver::converge() {
     const double speed =
         std::abs(std::ranges::min(equations_, {}, &Equation::start_speed).start_speed);
-    const double tolerance =
-        std::max(precision * speed * std::max(1.0, static_cast<double>(equations_.size()) / 8),
-                 0.025 * tuning_->sleep_speed);
+    // An error at one point makes no lopsided bounce of what should be a straight one.
+    const bool one_point = std::ranges::count(equations_, 0U, &Equation::points) == 1;
+    const double tolerance = std::max((one_point ? 20 : 1) * precision * speed *
+                                          std::max(1.0, static_cast<double>(equations_.size()) / 8),
+                                      0.025 * tuning_->sleep_speed);
     const std::size_t sweeps = most_sweeps();
     double last_norm = 0;
     for (std::size_t sweep = 1;; ++sweep) {
