@@ -128,10 +128,13 @@ void EffortChooser::mark_jams(Context& context, const Islands& islands, std::siz
     }
     islands.for_each_constraint(islands.all[island], [&](std::uint32_t i) {
         const PairIndex pair = islands.constraints[i].index;
-        const ImpulsesOf<float>& impulses = context.pairs.manifolds[pair].impulses;
+        const Manifold& manifold = context.pairs.manifolds[pair];
+        const float load = manifold.impulses.first + manifold.impulses.second;
+        const bool fits =
+            std::min(manifold.gaps.first, manifold.gaps.second) > -manifold.normal.slop;
         float& sag = context.pairs.materials[pair].sag;
-        if (impulses.first + impulses.second > 4 * weights_[island]) sag = jammed;
-        if (impulses.first + impulses.second < 1.2f * weights_[island] && sag == jammed) sag = 0;
+        if (load > 4 * weights_[island]) sag = jammed;
+        if (sag == jammed && fits && load < 1.2f * weights_[island]) sag = 0;
     });
 }
 
