@@ -64,12 +64,17 @@ void run_pipeline(std::uint64_t count, int jobs, MakeRow make, Outbox& outbox) {
         if (next == count || outbox.is_closed()) flow.stop();
         return next++;
     };
-    const auto run = [&](std::uint64_t nth) {
-        CloseOnExit on_failure(
-            &outbox);  // The pipeline throws only once the other runs have ended.
-        Made row = make(nth, outbox.is_closed());
-        std::ignore = on_failure.release();
-        return row;
+    // An exception would cancel the pipeline, which then leaks the rows on their way through it.
+    std::once_flag failed;
+    std::exception_ptr failure;
+    const auto run = [&](std::uint64_t nth) -> Made {
+        try {
+            return make(nth, outbox.is_closed());
+        } catch (...) {
+            std::call_once(failed, [&] { failure = std::current_exception(); });
+            outbox.close();
+            return std::nullopt;
+        }
     };
     const auto deliver = [&](Made row) {
         if (row) outbox.put(*std::move(row));
@@ -81,6 +86,7 @@ void run_pipeline(std::uint64_t count, int jobs, MakeRow make, Outbox& outbox) {
         in_flight, tbb::make_filter<void, std::uint64_t>(filter_mode::serial_in_order, number) &
                        tbb::make_filter<std::uint64_t, Made>(filter_mode::parallel, run) &
                        tbb::make_filter<Made, void>(filter_mode::serial_in_order, deliver));
+    if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace

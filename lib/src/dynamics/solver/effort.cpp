@@ -52,9 +52,11 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
         const Island& island = islands.all[i];
         Effort effort = impacts_for(island, contents_[i]);
         std::uint8_t& last = last_refinement_[island.root];
-        // A large island that has not needed more is seldom about to, and is dear to look through.
+        // One that has not needed more is seldom about to, unless it is small and its masses
+        // differ.
         const bool large = island.body_count > most_counted;
-        if (island.constraint_count > 0 && (!large || last > 1 || context.step % 8 == 0)) {
+        if (island.constraint_count > 0 && (last > 1 || (!large && effort.unevenness > 0.25f) ||
+                                            context.step % (large ? 8 : 4) == 0)) {
             const float coming = effort.unevenness == 1 && !large
                                      ? coming_sag(context, islands, island, contents_[i])
                                      : 0;
