@@ -3,6 +3,7 @@
 #include <shapekit/check.h>
 #include <shapekit/compound.h>
 #include <shapekit/export.h>
+#include <shapekit/material.h>
 #include <shapekit/result.h>
 #include <shapekit/shape.h>
 
@@ -15,16 +16,6 @@
 #include <vector>
 
 namespace shapekit {
-
-/// What a file says about a body or one of its shapes. Unset: the file does not say.
-struct Material {
-    std::optional<double> density;
-    std::optional<double> friction;
-    std::optional<double> restitution;
-    std::optional<bool> sensor;
-
-    friend bool operator==(const Material&, const Material&) = default;
-};
 
 /// A named compound, as written.
 struct AssetBody {
@@ -43,6 +34,7 @@ struct Asset {
     std::vector<AssetBody> bodies;
     YAxis y_axis = YAxis::up;
     int max_vertices = default_max_vertices;
+    int version = 1;  ///< Of shapekit's own formats. 2 adds `one_way` and `surface_velocity`.
 
     friend bool operator==(const Asset&, const Asset&) = default;
 };
@@ -80,6 +72,15 @@ struct ImportOptions {
     std::vector<std::string> layers;
     std::vector<std::string> classes;
     std::vector<std::string> properties;  ///< Each "NAME" or "NAME=VALUE".
+
+    std::vector<std::string> values;  ///< LDtk: the IntGrid values to take, by number or name.
+    std::string level;                ///< LDtk: the one level to take, in its own pixels.
+    bool solid = false;               ///< Whether to leave sensors out.
+
+    /// Cuts an image into frames of this many pixels, a body each.
+    std::optional<Vec2> grid;
+    /// Where each frame's origin is: "center", "bottom", "pivot" or "X,Y". Empty: its top left.
+    std::string origin;
 };
 
 struct LoadOptions {

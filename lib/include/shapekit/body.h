@@ -2,6 +2,7 @@
 
 #include <shapekit/compound.h>
 #include <shapekit/filter.h>
+#include <shapekit/material.h>
 #include <shapekit/shape.h>
 #include <shapekit/vec2.h>
 
@@ -9,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace shapekit {
 
@@ -53,6 +55,16 @@ struct BodySettings {
     double pitch = 0;                    ///< How far above level it faces, in radians.
     double pitch_limit = 1.5;            ///< Players: from 0 to pi / 2.
     std::shared_ptr<GameObject> object;  ///< Moves this body alone and hears of its hits.
+
+    Vec2 one_way;           ///< As in `Material`; zero: solid from all sides.
+    Vec2 surface_velocity;  ///< As in `Material`.
+    /// Over the body's own values: none, or one for each `Piece::shape`.
+    std::vector<Material> shape_materials;
+    std::optional<Vec2> center_of_mass;  ///< In the shape's coordinates. Unset: from its density.
+    std::optional<double> inertia;       ///< About the centre of mass. Unset: likewise.
+
+    double step_height = 0;           ///< Walking climbs a lip that is lower than this.
+    std::optional<double> max_slope;  ///< The steepest that it walks up, in radians.
 };
 
 /// Where a body is and how it moves, between steps.
@@ -63,7 +75,7 @@ struct BodyState {
     bool asleep = false;
     bool removed = false;  ///< The rest is then its last state.
 
-    bool standing = false;  ///< Map view: whether the ground or a body holds it up.
+    bool standing = false;  ///< Whether the ground or a body holds it up.
     double elevation = 0;   ///< Map view: of its underside.
     double climb = 0;       ///< Map view: its upward speed.
 };

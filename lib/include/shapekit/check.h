@@ -46,6 +46,9 @@ struct CheckOptions {
     Target target = Target::none;
     double target_scale = 1;              ///< The target's metres in one unit of the file.
     std::map<Rule, Severity> severities;  ///< For adjustable rules, in place of the defaults.
+
+    std::optional<double> gap;  ///< Cracks narrower than this are findings.
+    std::optional<double> lip;  ///< Likewise steps in a floor that are lower than this.
 };
 
 /// Every flaw in a shape file of any format, in order of position. A flaw is not a failure: these

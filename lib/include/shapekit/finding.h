@@ -40,6 +40,12 @@ enum class Rule : std::uint8_t {
     engine_limit,
     starts_overlapping,
     extension,
+    starts_outside_limits,
+    gap,
+    lip,
+    detached_shape,
+    scaled_body,
+    far_from_origin,
 };
 
 enum class Severity : std::uint8_t { off, warning, error };

@@ -3,6 +3,7 @@
 #include <shapekit/body.h>
 #include <shapekit/export.h>
 #include <shapekit/game_object.h>
+#include <shapekit/joint.h>
 #include <shapekit/orientation.h>
 #include <shapekit/particles.h>
 #include <shapekit/result.h>
@@ -56,6 +57,17 @@ struct Event {
     std::uint64_t particle_b = 0;
     double elevation = 0;  ///< Map view: of `point`.
     double normal_up = 0;  ///< Map view: the normal's upward part.
+
+    std::uint32_t shape_a = 0;  ///< The `Piece::shape` at `point`; 0 for the terrain or a particle.
+    std::uint32_t shape_b = 0;
+};
+
+/// A joint that broke in a step, or lost a body.
+struct JointBreak {
+    JointId joint = 0;
+    Vec2 point;         ///< Its anchor on b.
+    Vec2 force;         ///< What it bore in its last step.
+    double torque = 0;
 };
 
 /// Two bodies that overlap, and by how much.
@@ -67,7 +79,7 @@ struct Overlap {
 
 /// Rigid bodies, stepped at a fixed rate. The same calls give the same results, bit for bit,
 /// within one release. Worlds share nothing, but one world takes one caller at a time.
-/// Passing a `BodyId` that `add` did not return throws `std::out_of_range`.
+/// Passing an id that this world did not give out throws `std::out_of_range`.
 class SHAPEKIT_API World {
 public:
     /// Fails with `Errc::invalid_argument`, naming the setting that is out of range.
@@ -90,6 +102,23 @@ public:
 
     /// The next step ends the body's contacts. Removing it again does nothing.
     void remove(BodyId body);
+
+    /// Fails with `Errc::invalid_argument`, naming what is out of range or cannot be joined.
+    Result<JointId> add_joint(const JointSettings& joint);
+
+    /// Gives the joint this motor, or none. Fails with `Errc::invalid_argument` for a weld or a
+    /// value that is out of range. It does nothing to a joint that is broken.
+    Result<void> set_motor(JointId joint, std::optional<JointMotor> motor);
+
+    /// Breaks it at once; the next step reports that. Removing it again does nothing.
+    void remove_joint(JointId joint);
+
+    std::size_t joint_count() const;                   ///< Broken ones included.
+    const JointSettings& joint(JointId joint) const;  ///< As it was added, but for its motor.
+    JointState joint_state(JointId joint) const;
+
+    /// The joints that the last step broke or found removed, in order. Valid until the next step.
+    std::span<const JointBreak> breaks() const;
 
     /// Indexes the static bodies now, as part of loading a level. Otherwise the next step does.
     void prepare();

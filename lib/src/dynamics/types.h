@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shapekit/compound.h>
+#include <shapekit/material.h>
 #include <shapekit/shape.h>
 
 #include <cstdint>
