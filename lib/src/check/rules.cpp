@@ -128,6 +128,11 @@ constexpr auto table = std::to_array<RuleInfo>({
      "Comments, commas, brackets, capitals, an f after a number and anything beyond ASCII are "
      "shapekit's additions. Turn this rule on if your game reads the files with its own loader.",
      "", "circle 1.0f, 0, 0"},
+    {Rule::starts_outside_limits, "starts-outside-limits", Severity::warning, adjustable,
+     "A scene's joint starts at a position that its limits forbid.",
+     "The first steps pull it inside them. Angles and travel count from 0 as the scene starts, so "
+     "their limits should include 0. A distance joint's limits should include the distance "
+     "between its anchors."},
 });
 
 constexpr bool in_order() {
