@@ -91,6 +91,7 @@ struct LoadOptions {
     std::string format;  ///< A format's name; empty to go by the content.
     int threads = 1;     ///< At most this many; 0 is one a core. Results do not change.
     ImportOptions importing;
+    bool has_scale = false;  ///< Whether a `scale` of 1 also takes the place of an `Include`'s.
 };
 
 /// A body that is ready to collide.

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,6 +38,8 @@ inline constexpr int default_max_vertices = 8;
 inline constexpr int least_max_vertices = 3;
 inline constexpr int greatest_max_vertices = 64;
 
+struct Include;  // In settings.h.
+
 /// What shapes are held to.
 struct CheckOptions {
     /// Decides which order is counter-clockwise in a file that records no axis; unset: up.
@@ -49,6 +52,9 @@ struct CheckOptions {
 
     std::optional<double> gap;  ///< Cracks narrower than this are findings.
     std::optional<double> lip;  ///< Likewise steps in a floor that are lower than this.
+
+    /// How other tools' files are read, wherever the caller or a scene does not say. May be null.
+    std::shared_ptr<const std::vector<Include>> include;
 };
 
 /// Every flaw in a shape file of any format, in order of position. A flaw is not a failure: these

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <shapekit/export.h>
+#include <shapekit/vec2.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -67,6 +69,11 @@ struct Finding {
     std::string excerpt;      ///< The line, or a short part of a long one; may be empty.
     std::uint32_t caret = 0;  ///< The character of `excerpt` that `location` names, from 0.
     bool fixable = false;     ///< Whether it can be repaired without guessing.
+
+    std::optional<Vec2> point;  ///< Its place in the world, for the rules that have one.
+    /// What it is about, in a form that stays when the file is laid out anew. Empty if the message
+    /// says as much. Only for comparing.
+    std::string subject;
 };
 
 using Findings = std::vector<Finding>;

@@ -20,6 +20,11 @@ struct ProjectOptions {
     std::optional<int> max_vertices;
     std::optional<Target> target;
     std::optional<double> target_scale;
+    std::optional<double> gap;
+    std::optional<double> lip;
+    /// Whether a search takes every format but bare images and drawings, with the rules that
+    /// `include` turns on.
+    bool all = false;
 };
 
 /// The settings that hold in some folders.

@@ -97,7 +97,10 @@ RuleSet Allowances::at(Extent extent) const {
 Severity severity_of(Rule rule, const CheckOptions& options) {
     const auto set = options.severities.find(rule);
     const bool changed = set != options.severities.end() && info(rule).adjustable;
-    return changed ? set->second : info(rule).severity;
+    if (changed) return set->second;
+    const bool has_length =
+        (rule == Rule::gap && options.gap) || (rule == Rule::lip && options.lip);
+    return has_length ? Severity::warning : info(rule).severity;
 }
 
 const RuleInfo* rule_named(std::string_view name) {

@@ -133,6 +133,29 @@ constexpr auto table = std::to_array<RuleInfo>({
      "The first steps pull it inside them. Angles and travel count from 0 as the scene starts, so "
      "their limits should include 0. A distance joint's limits should include the distance "
      "between its anchors."},
+    {Rule::gap, "gap", Severity::off, adjustable,
+     "A crack that opens onto a floor is narrower than the setting gap.",
+     "Feet, wheels and rays catch in a crack that nobody sees. Close it, or make it a pit that is "
+     "plainly meant. Static solid shapes are judged together, so seams do not count. --gap or the "
+     "key gap gives the width and turns the rule on."},
+    {Rule::lip, "lip", Severity::off, adjustable,
+     "A step in a floor is lower than the setting lip.",
+     "A body that slides along the floor stops dead at a step that nobody sees. Bring both sides "
+     "level, or join them with a ramp. Static solid shapes are judged together. --lip or the key "
+     "lip gives the height and turns the rule on."},
+    {Rule::detached_shape, "detached-shape", Severity::off, adjustable,
+     "A collider in a Godot or Unity file belongs to no body.",
+     "The engine gives it no collision, though the editor draws it. In Godot, make it a direct "
+     "child of a body or an area. --all and include turn the rule on."},
+    {Rule::scaled_body, "scaled-body", Severity::off, adjustable,
+     "A body in a Godot or Unity file has a scale that the engine ignores.",
+     "The editor shows one size, and the game collides at another. Leave the body at scale 1, and "
+     "give its shapes the size that is meant. --all and include turn the rule on."},
+    {Rule::far_from_origin, "far-from-origin", Severity::off, adjustable,
+     "A body's shapes lie so far from its origin that the target engine loses its inertia.",
+     "Box2D works out inertia about the origin in 32-bit floats, and then subtracts nearly all of "
+     "it. The body spins wrongly, or an assertion fails. Draw the shapes around the origin, and "
+     "place the body instead. It needs --target box2d; --all and include turn the rule on."},
 });
 
 constexpr bool in_order() {
