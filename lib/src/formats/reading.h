@@ -19,6 +19,11 @@ namespace shapekit {
 /// How many runs of shapes threads survey before the reader looks at the results.
 inline constexpr std::size_t runs_at_once = 32;
 
+struct LevelNotes;
+
+/// The `ImportOptions` that mean something for some files only.
+enum class ImportOption : std::uint8_t { layer, class_name, property, values, level, grid, origin };
+
 struct ReadRequest {
     std::string_view content;
     const std::string& name;
@@ -29,6 +34,7 @@ struct ReadRequest {
     std::string_view body;  ///< The one to read; empty for all.
     int threads = 1;
     ImportOptions importing;
+    LevelNotes* level = nullptr;  ///< If a level is wanted: takes what an asset cannot hold.
 };
 
 /// A shape that has something to repair.
@@ -101,6 +107,9 @@ public:
     Findings findings;
     std::vector<Verdict> verdicts;   ///< In order of body and shape.
     std::vector<std::string> files;  ///< The others that were read.
+    std::set<ImportOption> used_options;
+    /// The file's one body of its own, if all the others are from instances and tiles.
+    std::string own_body;
 
     /// If set, hears of each finding that is about one shape.
     std::function<void(const Finding&, std::size_t body, std::size_t shape)> on_shape_finding;

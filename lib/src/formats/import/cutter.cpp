@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_set>
 
+#include "base/hash.h"
 #include "base/limits.h"
 #include "check/outline.h"
 #include "check/repair.h"
@@ -24,6 +26,19 @@ constexpr double tolerance_per_depth = 0.006;
 // Of a figure's diagonal. The first keeps small corners round; the second serves for 0.
 constexpr double loosest_tolerance = 2.5e-3;
 constexpr double tightest_tolerance = 1e-6;
+
+// In metres, in a level.
+constexpr double line_width = 0.01;
+constexpr double boundary_reach = 1e4;
+
+/// Equal for figures whose shapes may be joined, or are copies if they lie alike.
+std::uint64_t surface_digest(const Figure& figure) {
+    if (!figure.layers) return digest(figure.material);
+    const std::array values{digest(figure.material), figure.layers->belongs_to,
+                            figure.layers->collides_with, figure.layers->extra,
+                            static_cast<std::uint64_t>(figure.layers->group)};
+    return hash_bytes(std::as_bytes(std::span(values)));
+}
 
 bool ring_comes_first(const Ring& a, const Ring& b) {
     return std::ranges::lexicographical_compare(a, b, comes_first);
@@ -59,6 +74,8 @@ public:
             transform_ = context_.to_asset * figure.transform;
             if (const auto* stroke = std::get_if<Stroke>(&figure.form)) {
                 add_stroke(*stroke);
+            } else if (const auto* plane = std::get_if<HalfPlane>(&figure.form)) {
+                add_half_plane(*plane);
             } else if (overlaps == Overlaps::united && figures.size() > 1) {
                 pile_up();
             } else {
@@ -182,9 +199,16 @@ private:
                 return;
             }
         }
-        if (!kept_.insert(digest(view) + digest(figure_->material)).second) return;
+        if (!kept_.insert(digest(view) + surface_digest(*figure_)).second) return;
         cut_.shapes.push_back(std::move(shape));
         cut_.materials.push_back(figure_->material);
+        cut_.layers.push_back(figure_->layers);
+    }
+
+    void keep_weightless(std::vector<Shape> shapes) {
+        const std::size_t first = cut_.shapes.size();
+        keep_all(std::move(shapes));
+        for (Material& material : std::span(cut_.materials).subspan(first)) material.density = 0;
     }
 
     void keep_all(std::vector<Shape> shapes) {
@@ -242,7 +266,7 @@ private:
             report_tangle();
             return;
         }
-        Pile& pile = piles_[digest(figure_->material)];
+        Pile& pile = piles_[surface_digest(*figure_)];
         if (pile.first == nullptr) pile.first = figure_;
         if (std::vector<Shape> exact = primitives_of(*figure_, transform_);
             !exact.empty() && region->size() == 1) {
@@ -273,21 +297,50 @@ private:
 
     void add_stroke(const Stroke& stroke) {
         const double thickness = importer_.options().thickness;
-        if (thickness <= 0) {
+        if (thickness <= 0 && !importer_.is_level()) {
             importer_.leave_out("line", figure_->place, 1,
                                 "--thickness T makes thin pieces of lines");
             return;
         }
         std::optional<std::vector<Ring>> chains = straighten(stroke.contours, std::nullopt);
-        for (std::size_t i = 0; chains && i < chains->size(); ++i)
-            keep_all(thickened(std::move((*chains)[i]), stroke.contours[i].closed, thickness));
+        for (std::size_t i = 0; chains && i < chains->size(); ++i) {
+            const auto boxes = [&](double width) {
+                return thickened(std::move((*chains)[i]), stroke.contours[i].closed, width);
+            };
+            if (thickness > 0) {
+                keep_all(boxes(thickness));
+            } else {
+                keep_weightless(boxes(line_width * importer_.rules().units_per_meter));
+            }
+        }
+    }
+
+    void add_half_plane(const HalfPlane& plane) {
+        if (!importer_.is_level()) {
+            importer_.leave_out("endless boundary", figure_->place);
+            return;
+        }
+        const Vec2 along = transform_.direction(perpendicular(plane.normal));
+        if (!(length(along) > 0) || transform_.determinant() == 0) {
+            report_flat();
+            return;
+        }
+        Vec2 out = perpendicular(along) / length(along);
+        if (dot(out, transform_.direction(plane.normal)) < 0) out = -out;
+        const double reach = boundary_reach * importer_.rules().units_per_meter;
+        const Vec2 side = reach * perpendicular(out);
+        const Vec2 point = transform_(plane.point);
+        Ring ring{point + side, point + side - reach * out, point - side - reach * out,
+                  point - side};
+        if (context_.standard.y_axis == YAxis::down) std::ranges::reverse(ring);
+        keep_weightless({Polygon{std::move(ring)}});
     }
 
     CutContext& context_;
     Importer& importer_;
     const Figure* figure_ = nullptr;  ///< The one in hand.
     Affine transform_;                ///< From its coordinates to the body's, in the asset's axes.
-    std::map<std::uint64_t, Pile> piles_;  ///< By the material's digest.
+    std::map<std::uint64_t, Pile> piles_;  ///< By `surface_digest`.
     std::unordered_set<std::uint64_t> kept_;
     std::vector<double> numbers_;
     Cut cut_;

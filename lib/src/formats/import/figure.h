@@ -3,10 +3,12 @@
 #include <shapekit/asset.h>
 #include <shapekit/decompose.h>
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "formats/import/physics.h"
 #include "geometry/affine.h"
 
 // Shapes as other tools draw them. An `Importer` makes valid convex shapes of them.
@@ -73,9 +75,17 @@ struct Fill {
 
 Fill fill_of(std::span<const Ring> rings, FillRule rule = FillRule::unstated);
 
-/// Lines without area: left out and counted, unless `ImportOptions::thickness` is set.
+/// Lines without area. `ImportOptions::thickness` makes boxes of them. Without it they are thin,
+/// weightless boxes in a level, and an asset leaves them out and counts them.
 struct Stroke {
     std::vector<Contour> contours;
+};
+
+/// All that lies behind a line: in a level a vast, weightless box. An asset leaves it out and
+/// counts it as an "endless boundary".
+struct HalfPlane {
+    Vec2 point;
+    Vec2 normal;  ///< Out of the solid; any length but 0.
 };
 
 /// Where something is written: a byte of the text of one of an import's files.
@@ -84,14 +94,15 @@ struct Place {
     std::uint32_t offset = 0;
 };
 
-using Form = std::variant<Ellipse, Rectangle, Capsule, Fill, Stroke>;
+using Form = std::variant<Ellipse, Rectangle, Capsule, Fill, Stroke, HalfPlane>;
 
 struct Figure {
     Form form;
-    Affine transform;  ///< Into the body's frame, in the file's own units and axes.
-    Material material;
+    Affine transform;   ///< Into the body's frame, in the file's own units and axes.
+    Material material;  ///< Its vectors are in the body's frame: `transform` does not turn them.
     Place place;
     std::string label;  ///< What findings call it, such as "object 12 'door'"; may be empty.
+    std::optional<Layers> layers;  ///< Unset: its body's.
 };
 
 }  // namespace shapekit

@@ -165,8 +165,10 @@ std::vector<Contour> contours_of(const Form& form) {
         [](const auto& each) -> std::vector<Contour> {
             if constexpr (requires { each.contours; }) {
                 return each.contours;
-            } else {
+            } else if constexpr (requires { outline_of(each); }) {
                 return {outline_of(each)};
+            } else {
+                return {};
             }
         },
         form);

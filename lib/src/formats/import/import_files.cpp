@@ -41,13 +41,30 @@ const Result<Document>& ImportFiles::json(std::uint32_t id) {
     return document;
 }
 
-Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from) {
+Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from, bool as_bytes) {
+    const Result<std::uint32_t> id = load(path, from);
+    if (!id) return id.error();
+    if (!as_bytes) return decoded(*id);
+    return ImportedFile{*id, name_of(*id), entries_[*id].content->bytes()};
+}
+
+std::optional<std::string> ImportFiles::path_upwards(std::string_view name) const {
+    std::error_code error;
+    fs::path folder = fs::weakly_canonical(fs::absolute(name_of(0), error).parent_path(), error);
+    for (std::string way; !error; way += "../", folder = folder.parent_path()) {
+        std::error_code absent;
+        if (fs::is_regular_file(folder / name, absent)) return way + std::string(name);
+        if (!folder.has_relative_path()) break;
+    }
+    return std::nullopt;
+}
+
+Result<std::uint32_t> ImportFiles::load(std::string_view path, std::uint32_t from) {
     if (path.find('\0') != std::string_view::npos) return Error{Errc::io, "it is not a path"};
     std::string portable(path);
     std::ranges::replace(portable, '\\', '/');
     const fs::path given = fs::path(name_of(from)).parent_path() / portable;
-    if (const auto found = ids_.find(given.string()); found != ids_.end())
-        return decoded(found->second);
+    if (const auto found = ids_.find(given.string()); found != ids_.end()) return found->second;
 
     std::error_code error;
     if (ids_.empty()) ids_[fs::canonical(name_of(0), error).string()] = 0;
@@ -55,7 +72,7 @@ Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from
     const fs::path real = fs::canonical(name, error);
     if (error) return Error{Errc::io, name + ": " + error.message()};
     if (const auto found = ids_.find(real.string()); found != ids_.end())
-        return decoded(ids_[given.string()] = found->second);
+        return ids_[given.string()] = found->second;
     if (!fs::is_regular_file(real, error)) return Error{Errc::io, name + " is not a regular file"};
     // The kernel's own files claim to be empty, and reading some of them never ends.
     Result<std::string> bytes = fs::file_size(real, error) == 0 ? std::string() : read_file(name);
@@ -64,7 +81,7 @@ Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from
     const auto id = static_cast<std::uint32_t>(entries_.size());
     entries_.push_back({keep(*std::move(bytes), name)});
     ids_[given.string()] = ids_[real.string()] = id;
-    return decoded(id);
+    return id;
 }
 
 Finding ImportFiles::finding(Rule rule, Place place, std::string message, std::string help) const {

@@ -26,7 +26,10 @@ public:
 
     /// The file at `path`, relative to the file `from`. Only a regular file is read, so that no
     /// input can make a reader wait on a pipe or a device. Fails with `Errc::io` or with a finding.
-    Result<ImportedFile> open(std::string_view path, std::uint32_t from);
+    Result<ImportedFile> open(std::string_view path, std::uint32_t from, bool as_bytes = false);
+
+    /// The path from the main file's folder to the nearest file of this name in it or above it.
+    std::optional<std::string> path_upwards(std::string_view name) const;
 
     /// The tree of an open file. Places in that file are from then on offsets in the tree's source.
     const Result<Document>& json(std::uint32_t id);
@@ -43,6 +46,7 @@ private:
         std::optional<Source> source;  ///< Once it is known to be text.
     };
 
+    Result<std::uint32_t> load(std::string_view path, std::uint32_t from);
     Result<ImportedFile> decoded(std::uint32_t id);
     const FileContent* keep(std::string bytes, std::string_view name);
     const std::string& name_of(std::size_t id) const { return entries_[id].content->name(); }

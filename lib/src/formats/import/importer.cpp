@@ -19,6 +19,9 @@
 namespace shapekit {
 namespace {
 
+constexpr std::size_t most_nodes = 10'000'000;
+constexpr std::size_t most_joints = 2'000'000;
+
 /// "2 tiles without shapes": the noun is the word before any that qualify it.
 std::string counted_things(std::size_t count, std::string_view what) {
     std::size_t end = what.size();
@@ -73,12 +76,16 @@ struct Importer::Impl {
     Reading& reading;
     ImportFiles files;
     CutContext cutting;
+    EngineRules rules;
     bool flips = false;
     bool stopped = false;
     std::size_t unpacked = 0;
     std::size_t shapes = 0;
     std::size_t bodies = 0;
     std::size_t hollow_bodies = 0;
+    std::size_t joints = 0;
+    std::map<std::string, std::uint64_t, std::less<>> group_bits;
+    std::map<std::pair<std::uint32_t, std::type_index>, std::any> parses;
     NameClaims names;
     std::map<std::string, Omission, std::less<>> omissions;
     std::map<std::string, std::size_t, std::less<>> passed;
@@ -135,6 +142,12 @@ void Importer::set_axis(YAxis axis) {
     impl_->cutting.to_asset = Affine::scaling({1, impl_->flips ? -1.0 : 1.0});
 }
 
+void Importer::set_rules(const EngineRules& rules) { impl_->rules = rules; }
+const EngineRules& Importer::rules() const { return impl_->rules; }
+bool Importer::is_level() const { return impl_->reading.request().level != nullptr; }
+Vec2 Importer::to_asset(Vec2 point) const { return impl_->cutting.to_asset(point); }
+void Importer::use(ImportOption option) { impl_->reading.used_options.insert(option); }
+
 const ImportOptions& Importer::options() const { return impl_->reading.request().importing; }
 
 std::optional<ImportedFile> Importer::main_file() {
@@ -151,18 +164,38 @@ std::optional<ImportedFile> Importer::main_file(std::string unpacked) {
 
 std::optional<ImportedFile> Importer::open(std::string_view path, Place named_at,
                                            std::string_view what) {
-    std::pair key{named_at.file, std::string(path)};
+    return open({path, named_at, what});
+}
+
+std::optional<ImportedFile> Importer::open(const FileRequest& request) {
+    const std::uint32_t from = request.beside.value_or(request.named_at.file);
+    std::pair key{from, std::string(request.path)};
     if (impl_->unreadable.contains(key)) return std::nullopt;
-    const Result<ImportedFile> file = impl_->files.open(path, named_at.file);
+    const Result<ImportedFile> file = impl_->files.open(request.path, from, request.as_bytes);
     if (file) return *file;
+    if (request.if_unreadable == Severity::off) return std::nullopt;
     impl_->unreadable.insert(std::move(key));
-    if (file.error().findings.empty()) {
-        error(Rule::missing_file, named_at,
-              fmt::format("the {} {} cannot be read: {}", what, quote(path), file.error().message),
-              "paths are relative to the file that holds them");
+    const Findings& faults = file.error().findings;
+    if (!faults.empty() && request.if_unreadable == Severity::error && request.help.empty()) {
+        report(faults);
+        return std::nullopt;
     }
-    report(file.error().findings);
+    impl_->say(request.if_unreadable, Rule::missing_file, request.named_at,
+               fmt::format("the {} {} cannot be read: {}", request.what, quote(request.path),
+                           faults.empty() ? file.error().message : faults.front().message),
+               std::string(request.help.empty() ? "paths are relative to the file that holds them"
+                                                : request.help));
     return std::nullopt;
+}
+
+std::optional<ImportedFile> Importer::find_upwards(std::string_view name) {
+    const std::optional<std::string> path = impl_->files.path_upwards(name);
+    if (!path) return std::nullopt;
+    return open({.path = *path, .what = "file", .if_unreadable = Severity::warning});
+}
+
+std::any& Importer::parse_slot(std::uint32_t file, std::type_index type) {
+    return impl_->parses[{file, type}];
 }
 
 const Document* Importer::json(const ImportedFile& file) {
@@ -178,6 +211,18 @@ bool Importer::may_unpack(std::size_t bytes, Place place) {
     }
     error(Rule::limit, place, "the data unpacks to more than the limit of 256 MiB",
           "split it into smaller files");
+    return false;
+}
+
+bool Importer::may_add(const Amount& amount, Place place) {
+    std::string_view limit;
+    if (amount.nodes > most_nodes) limit = "10 million nodes";
+    if (impl_->joints + amount.joints > most_joints) limit = "2 million joints";
+    if (impl_->shapes + amount.shapes > limits::shapes) limit = "5 million shapes";
+    if (impl_->bodies + amount.bodies > limits::bodies) limit = "2 million bodies";
+    if (limit.empty()) return true;
+    error(Rule::limit, place, fmt::format("the file unpacks to more than the limit of {}", limit),
+          "select a part of it, or split it into smaller files");
     return false;
 }
 
@@ -215,12 +260,36 @@ Cut Importer::cut(std::span<const Figure> figures, Overlaps overlaps) {
     return cut_figures(impl_->cutting, figures, overlaps);
 }
 
-void Importer::add_body(const BodyHead& head, const Cut& cut) {
+void Cut::append(const Cut& other) {
+    layers.resize(shapes.size());
+    shapes.insert(shapes.end(), other.shapes.begin(), other.shapes.end());
+    materials.insert(materials.end(), other.materials.begin(), other.materials.end());
+    layers.insert(layers.end(), other.layers.begin(), other.layers.end());
+    layers.resize(shapes.size());
+}
+
+std::uint64_t Importer::group_bit(std::string_view name, Place place) {
+    auto& bits = impl_->group_bits;
+    if (name.empty()) return 0;
+    if (const auto found = bits.find(name); found != bits.end()) return found->second;
+    const std::uint64_t bit = bits.size() < 64 ? std::uint64_t{1} << bits.size() : 0;
+    if (bit == 0) leave_out("collision group that comes after the 64th", place);
+    return bits[std::string(name)] = bit;
+}
+
+void Importer::add_joint(const JointSettings& /*joint*/, Place place) {
+    if (may_add({.joints = 1}, place)) ++impl_->joints;
+    leave_out("joint", place);
+}
+
+void Importer::add_point(std::string_view /*name*/, Vec2 /*position*/) {}
+
+BodyId Importer::add_body(const BodyHead& head, const Cut& cut) {
     Reading& reading = impl_->reading;
-    if (is_stopped()) return;
+    if (is_stopped()) return world;
     if (cut.shapes.empty()) {
         ++impl_->hollow_bodies;
-        return;
+        return world;
     }
     impl_->shapes += cut.shapes.size();
     if (impl_->shapes > limits::shapes) reading.refuse_count(limits::shapes, "shapes");
@@ -231,7 +300,7 @@ void Importer::add_body(const BodyHead& head, const Cut& cut) {
               fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
                           quote(head.name)));
     AssetBody body{.name = impl_->unique_name(head.name), .type = head.type};
-    if (is_stopped() || !reading.wants(body.name)) return;
+    if (is_stopped() || !reading.wants(body.name)) return world;
 
     body.pose = {impl_->cutting.to_asset(head.pose.position),
                  impl_->flips ? 0 - head.pose.angle : head.pose.angle};
@@ -248,6 +317,7 @@ void Importer::add_body(const BodyHead& head, const Cut& cut) {
     std::vector<double> numbers;
     for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
     reading.add_body(std::move(body), {&survey, 1});
+    return world;
 }
 
 void Importer::finish() {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <shapekit/joint.h>
+
+#include <any>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <typeindex>
 #include <vector>
 
 #include "formats/import/figure.h"
@@ -15,7 +19,10 @@ namespace shapekit {
 /// Valid shapes in a body's frame and the asset's axes. Many bodies may be given the same.
 struct Cut {
     std::vector<Shape> shapes;
-    std::vector<Material> materials;  ///< One for each shape.
+    std::vector<Material> materials;            ///< One for each shape, in the file's axes.
+    std::vector<std::optional<Layers>> layers;  ///< One for each shape, or none.
+
+    void append(const Cut& other);
 };
 
 /// All of a body but its shapes, in the file's own axes.
@@ -25,6 +32,19 @@ struct BodyHead {
     std::optional<BodyType> type;
     Material material;
     Place place;
+    Motion motion;
+    std::optional<Layers> layers;  ///< Unset: `EngineRules::layers`.
+    /// False for what comes from an instance or a tile. Where one body is needed and just one is
+    /// the file's own, that one is taken. Add its own first, so that they keep their names.
+    bool is_own = true;
+};
+
+/// How much something unpacks to. `nodes` are whatever a reader makes on the way.
+struct Amount {
+    std::size_t nodes = 0;
+    std::size_t bodies = 0;
+    std::size_t shapes = 0;
+    std::size_t joints = 0;
 };
 
 /// The text of one of an import's files, as UTF-8. It lives as long as the importer.
@@ -34,15 +54,32 @@ struct ImportedFile {
     std::string_view text;
 };
 
+/// A file that another one names.
+struct FileRequest {
+    std::string_view path;
+    Place named_at;         ///< Where a failure is reported, once.
+    std::string_view what;  ///< Such as "tileset".
+    /// The file from whose folder `path` starts, such as the project's. Unset: that of `named_at`.
+    std::optional<std::uint32_t> beside;
+    Severity if_unreadable = Severity::error;  ///< Missing or not text; `off` for an optional file.
+    std::string_view help;                     ///< What to do then.
+    bool as_bytes = false;  ///< Whether its `text` is to be its bytes as they are, as for an image.
+};
+
 enum class Overlaps : std::uint8_t {
     kept,    ///< Each figure is cut alone.
     united,  ///< Figures that overlap become one region, as in a drawing.
 };
 
 /// What the readers of other tools' formats share. A reader finds the figures and the bodies; this
-/// cuts, names and counts them, and keeps the limits.
+/// cuts, names and counts them, and keeps the limits. The reader says all that it knows, in the
+/// file's own units and axes, whether a level or an asset is wanted. What an asset cannot hold is
+/// named in a warning from here, and `ImportOptions::solid` is seen to here.
 class Importer {
 public:
+    /// For either end of a joint.
+    static constexpr BodyId world = terrain_id;
+
     /// `axis` is the way that y points in the format; unset if it has no direction of its own.
     Importer(Reading& reading, std::optional<YAxis> axis);
     Importer(const Importer&) = delete;
@@ -52,7 +89,20 @@ public:
     /// For a format whose axis shows only once it is parsed. Call it before any cut.
     void set_axis(YAxis axis);
 
+    /// Call it before any cut.
+    void set_rules(const EngineRules& rules);
+    const EngineRules& rules() const;
+
+    /// Whether a level is wanted, to be simulated, and not an asset.
+    bool is_level() const;
+
+    /// From the file's axes to those of a `Cut`, and back.
+    Vec2 to_asset(Vec2 point) const;
+
     const ImportOptions& options() const;
+
+    /// Says that an option means something for this file. Any other that is given gets a warning.
+    void use(ImportOption option);
 
     /// The file that is being read. If it is not text, reports that and gives nothing.
     std::optional<ImportedFile> main_file();
@@ -64,12 +114,30 @@ public:
     /// reported, once. `what` is such as "tileset". Each file is read once.
     std::optional<ImportedFile> open(std::string_view path, Place named_at, std::string_view what);
 
+    std::optional<ImportedFile> open(const FileRequest& request);
+
+    /// The nearest file of this name in the main file's folder or one above it, if there is one.
+    std::optional<ImportedFile> find_upwards(std::string_view name);
+
+    /// What `parse` makes of a file, made once and kept as long as the importer. It must depend on
+    /// the files alone, and not on who asks, so that imports can come to share it.
+    template <class Parse>
+    const auto& parsed(const ImportedFile& file, const Parse& parse) {
+        using Kept = std::shared_ptr<const decltype(parse())>;
+        std::any& slot = parse_slot(file.id, typeid(Kept));
+        if (!slot.has_value()) slot = Kept(new auto(parse()));
+        return *std::any_cast<const Kept&>(slot);
+    }
+
     /// The file's tree, which lives as long as the importer. Null if it is reported to be no JSON.
     const Document* json(const ImportedFile& file);
 
     /// Counts `bytes` towards the limit on unpacked data. If that is passed, reports it and says
     /// no.
     bool may_unpack(std::size_t bytes, Place place);
+
+    /// Whether this much, with what has been added, is within the limits. If not, reports that.
+    bool may_add(const Amount& amount, Place place);
 
     void error(Rule rule, Place place, std::string message, std::string help = {});
     void warn(Rule rule, Place place, std::string message, std::string help = {});
@@ -95,13 +163,27 @@ public:
     /// The figures of one body as valid shapes. Flat and self-crossing ones are findings.
     Cut cut(std::span<const Figure> figures, Overlaps overlaps = Overlaps::kept);
 
-    /// A body without shapes is only counted.
-    void add_body(const BodyHead& head, const Cut& cut);
+    /// Gives a handle for joints. A body without shapes is only counted, unless a joint holds it:
+    /// then a static one is the world, and one that moves is a speck that collides with nothing.
+    BodyId add_body(const BodyHead& head, const Cut& cut);
+
+    /// `a` and `b` are handles, or `world`. Angles are from the file's +x towards its +y, and like
+    /// travel they count from 0 with the bodies as they are placed. The name may be empty or taken.
+    void add_joint(const JointSettings& joint, Place place);
+
+    /// A marker in the world, for a scene's `position`. An asset passes over it.
+    void add_point(std::string_view name, Vec2 position);
+
+    /// The bit in `Layers` of a group that goes by a name; 0 for an empty name, and with a warning
+    /// for any after the 64th.
+    std::uint64_t group_bit(std::string_view name, Place place);
 
     /// Call last. Reports what was left out, or `empty` if there is neither a body nor an error.
     void finish();
 
 private:
+    std::any& parse_slot(std::uint32_t file, std::type_index type);
+
     struct Impl;
     std::unique_ptr<Impl> impl_;
 };

@@ -54,6 +54,7 @@ std::vector<Shape> exactly(const Capsule& capsule, const Affine& transform) {
 
 std::vector<Shape> exactly(const Fill& /*fill*/, const Affine& /*transform*/) { return {}; }
 std::vector<Shape> exactly(const Stroke& /*stroke*/, const Affine& /*transform*/) { return {}; }
+std::vector<Shape> exactly(const HalfPlane& /*plane*/, const Affine& /*transform*/) { return {}; }
 
 /// Drops the points that repeat the last, or that only carry a straight line on.
 void keep_bends(Ring& chain, double least) {
