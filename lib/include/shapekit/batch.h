@@ -92,6 +92,8 @@ struct BatchRow {
     // Unless the status is `passed`.
     std::string message;  ///< A line for each fault, fit for a terminal.
     std::string repeat;   ///< The `shapekit simulate` command that repeats it, for a POSIX shell.
+
+    std::optional<std::uint64_t> breaks;  ///< Of joints. Unset after an error, or without joints.
 };
 
 /// One of a row's `values` as JSON. What is no number, boolean, null, [list] or {map} is a string.

@@ -33,14 +33,16 @@ struct RunTally {
     std::uint64_t ends = 0;
     std::vector<TimedEvent> hardest;  ///< Up to three begins, the greatest impulse first.
     std::optional<TimedOverlap> deepest;
+    std::uint64_t breaks = 0;  ///< Of joints.
 };
 
-/// Which events `SceneRun::events` gives.
+/// Which events `SceneRun::events` and `SceneRun::breaks` give.
 struct EventSelection {
     bool begin = true;
     bool persist = true;  ///< There are none without `RunOptions::persist_events`.
     bool end = true;
     std::vector<std::string> names;  ///< Globs, one of which must match a side; empty: any name.
+    bool breaks = true;              ///< For these, a glob may also match the joint's name.
 };
 
 /// A scene as it runs: its world, a tally, and how its expectations stand. It does not need the
@@ -75,6 +77,9 @@ public:
 
     /// The selected events of the last step, in the world's order. Valid until the next step.
     std::span<const Event> events() const;
+
+    /// Likewise, the selected breaks of joints. Reports put them after the step's other events.
+    std::span<const JointBreak> breaks() const;
 
     const RunTally& tally() const;
 

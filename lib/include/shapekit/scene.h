@@ -48,14 +48,20 @@ public:
     /// Throws `std::out_of_range` if `id` is not that of an emitter.
     const EmitterSettings& emitter(BodyId id) const;
 
+    std::size_t joint_count() const;
+
+    /// A joint as it starts, with the id that it has in a world. Throws `std::out_of_range` if
+    /// there is none.
+    const JointSettings& joint(JointId id) const;
+
     /// Warnings, among them the errors in its shapes that were repaired.
     const Findings& findings() const;
 
     /// The files that it names and those that they name, such as a map and its tilesets.
     const std::vector<std::string>& files() const;
 
-    /// A new world before its first step, with the bodies in scene order. Stepping it carries out
-    /// the scene's actions. It does not need the scene to live on.
+    /// A new world before its first step, with the bodies and joints in scene order. Stepping it
+    /// carries out the scene's actions. It does not need the scene to live on.
     [[nodiscard]] Result<World> start(const RunOptions& options = {}) const;
 
 private:

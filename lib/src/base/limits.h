@@ -11,6 +11,7 @@ inline constexpr std::size_t scene_bytes = max_scene_bytes;
 inline constexpr std::size_t nesting = 128;
 inline constexpr std::size_t shapes = 5'000'000;
 inline constexpr std::size_t bodies = 2'000'000;
+inline constexpr std::size_t joints = 2'000'000;
 inline constexpr std::size_t particles = 10'000'000;
 inline constexpr std::size_t cells = std::size_t{1} << 26;  ///< Pixels or grid cells.
 inline constexpr double coordinate = 1e9;

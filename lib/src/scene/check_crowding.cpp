@@ -6,6 +6,7 @@
 
 #include "base/words.h"
 #include "geometry/vector.h"
+#include "scene/joined_pairs.h"
 #include "scene/reading.h"
 #include "world/ground.h"
 
@@ -35,6 +36,7 @@ struct PlacedPiece {
     std::uint32_t copy = 0;
     std::uint32_t overlaps = 0;  ///< Found so far.
 
+    BodyId body() const { return group->first_id + copy; }
     const Filter& filter() const { return group->first.filter; }
     bool moves() const { return group->first.type != BodyType::fixed; }
 };
@@ -100,7 +102,8 @@ void halve(std::span<PlacedPiece> pieces) {
 /// Counts the overlapping pairs of pieces that can collide, until they pass a limit.
 class PairCount {
 public:
-    PairCount(std::span<PlacedPiece> pieces, std::size_t limit) : limit_(limit) {
+    PairCount(std::span<PlacedPiece> pieces, const JoinedPairs& joined, std::size_t limit)
+        : joined_(joined), limit_(limit) {
         Cluster all(pieces);
         count_within(all);
     }
@@ -144,8 +147,9 @@ private:
     void count_with(PlacedPiece& a, std::span<PlacedPiece> others) {
         tries_ += others.size();
         for (PlacedPiece& b : others) {
-            if (!a.room.overlaps(b.room) || (a.group == b.group && a.copy == b.copy)) continue;
+            if (!a.room.overlaps(b.room) || a.body() == b.body()) continue;
             if (!(a.moves() || b.moves()) || !can_collide(a.filter(), b.filter())) continue;
+            if (joined_.contains(a.body(), b.body())) continue;
             ++pairs_;
             if (std::min(++a.overlaps, ++b.overlaps) >
                 std::min(worst_[0].overlaps, worst_[1].overlaps))
@@ -153,6 +157,7 @@ private:
         }
     }
 
+    const JoinedPairs& joined_;
     std::size_t limit_;
     std::size_t pairs_ = 0;
     std::size_t tries_ = 0;
@@ -190,8 +195,7 @@ std::vector<PlacedPiece> placed_pieces(const SceneReading& reading, std::uint32_
 }
 
 void report_crowd(SceneReading& reading, std::array<PlacedPiece, 2> pair) {
-    std::ranges::sort(pair, {},
-                      [](const PlacedPiece& piece) { return piece.group->first_id + piece.copy; });
+    std::ranges::sort(pair, {}, &PlacedPiece::body);
     const auto& [a, b] = pair;
     Node place = reading.root["bodies"].item(reading.scene.group_of(b.group->first_id));
     std::string help = "move them apart, or filter them so that they do not collide";
@@ -225,11 +229,12 @@ bool check_crowding(SceneReading& reading) {
     const std::size_t limit = pair_limit + pairs_a_piece * pieces;
     if (reading.view_in_doubt || moving * pieces <= limit) return true;
 
+    const JoinedPairs joined(reading.scene.joints);
     // A sample settles it for a `repeat` that heaps millions, in little memory.
     for (std::uint32_t copies = 1 << 14;; copies = most_copies) {
         std::vector<PlacedPiece> placed = placed_pieces(reading, copies);
         if (placed.empty()) return true;
-        if (const PairCount count(placed, limit); count.passes_limit()) {
+        if (const PairCount count(placed, joined, limit); count.passes_limit()) {
             report_crowd(reading, count.worst());
             return false;
         }

@@ -5,6 +5,7 @@
 
 #include "base/words.h"
 #include "collide/box_tree.h"
+#include "scene/joined_pairs.h"
 #include "scene/reading.h"
 #include "world/ground.h"
 
@@ -24,7 +25,7 @@ public:
     explicit StartCheck(SceneReading& reading)
         : reading_(reading),
           groups_(reading.scene.groups),
-
+          joined_(reading.scene.joints),
           reported_(groups_.size()) {
         const WorldSettings& settings = reading.scene.settings;
         if (settings.view == View::map) ground_.emplace(settings.terrain.height_map, 0);
@@ -94,6 +95,7 @@ private:
         const BodyGroup& a = groups_[moving.group];
         const BodyGroup& b = groups_[other.group];
         if (reported_[moving.group] || !can_collide(a.first.filter, b.first.filter)) return;
+        if (joined_.contains(a.first_id + moving.copy, b.first_id + other.copy)) return;
         if (!share_heights(moving, other)) return;
         const double depth =
             collide(a.first.shape, a.pose(moving.copy), b.first.shape, b.pose(other.copy)).depth;
@@ -112,6 +114,7 @@ private:
 
     SceneReading& reading_;
     const std::vector<BodyGroup>& groups_;
+    JoinedPairs joined_;
     std::vector<bool> reported_;  ///< By group: one finding speaks for all its copies.
     std::optional<Ground> ground_;
     std::vector<Solid> solids_;
@@ -124,7 +127,8 @@ private:
 
 void check_start(SceneReading& reading) {
     const Severity severity = severity_of(Rule::starts_overlapping, reading.references.check());
-    if (severity == Severity::off || reading.view_in_doubt || reading.scene.groups.empty()) return;
+    if (severity == Severity::off || reading.scene.groups.empty()) return;
+    if (reading.view_in_doubt || reading.joints_in_doubt) return;
     StartCheck(reading).run();
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "scene/joined_pairs.h"
 #include "world/terrain_line.h"
 
 namespace shapekit {
@@ -49,10 +50,16 @@ Result<SceneColliders> colliders_of(const Scene& scene, PairChoice choice) {
     }
 
     const auto is_plain = [](const Reach& reach) { return reach.filter == Filter{}; };
-    if (!map && std::ranges::all_of(reaches, is_plain)) return result;
-    result.options.wanted = [list = std::move(reaches)](std::uint32_t a, std::uint32_t b) {
+    JoinedPairs joined;
+    for (JointId id = 0; !all && id < scene.joint_count(); ++id) joined.add(scene.joint(id));
+    if (!map && joined.empty() && std::ranges::all_of(reaches, is_plain)) return result;
+    const auto first =
+        static_cast<BodyId>(reaches.size() - scene.body_count());  // After the terrain.
+    result.options.wanted = [list = std::move(reaches), joined = std::move(joined), first](
+                                std::uint32_t a, std::uint32_t b) {
         return list[a].bottom <= list[b].top && list[b].bottom <= list[a].top &&
-               can_collide(list[a].filter, list[b].filter);
+               can_collide(list[a].filter, list[b].filter) &&
+               !joined.contains(a - first, b - first);
     };
     return result;
 }

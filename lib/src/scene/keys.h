@@ -8,7 +8,7 @@ namespace shapekit::scene_keys {
 
 inline constexpr auto top =
     words("version", "view", "gravity", "rate", "units_per_meter", "steps", "duration", "sleep",
-          "seed", "terrain", "grid", "shapes", "filters", "bodies", "emitters", "expect");
+          "seed", "terrain", "grid", "shapes", "filters", "bodies", "joints", "emitters", "expect");
 
 /// Top keys that start so are the user's own, to hold anchors or to name a schema.
 inline constexpr auto free_prefixes = words("x-", "$schema");
@@ -34,6 +34,15 @@ inline constexpr auto body =
 inline constexpr auto action =
     words("at", "until", "on_hit", "turn", "velocity", "impulse", "force", "acceleration", "torque",
           "walk", "jump", "collides_with", "fire", "remove");
+
+inline constexpr auto joint =
+    words("name", "type", "a", "b", "anchor", "anchor_a", "anchor_b", "axis", "length", "limits",
+          "motor", "spring", "break_force", "break_torque", "collide");
+inline constexpr auto motor = words("speed", "max_torque", "max_force");
+inline constexpr auto spring = words("hertz", "damping_ratio", "target");
+
+/// In the order of `JointType`.
+inline constexpr auto joint_types = words("revolute", "distance", "prismatic", "wheel", "weld");
 
 inline constexpr auto emitter =
     words("name", "from", "region", "position", "elevation", "angle", "pitch", "spread", "speed",

@@ -8,6 +8,7 @@
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "text/document_editor.h"
+#include "text/document_reader.h"
 
 namespace shapekit {
 namespace {
@@ -31,8 +32,9 @@ std::string_view longest_name(std::string_view path, std::span<const std::string
 /// Keys that say the same in two ways: setting one takes the other away.
 bool are_rivals(std::string_view a, std::string_view b) {
     using Pair = std::pair<std::string_view, std::string_view>;
-    constexpr std::array rivals{Pair{"steps", "duration"}, Pair{"density", "mass"},
-                                Pair{"file", "text"}, Pair{"heights", "image"}};
+    constexpr std::array rivals{Pair{"steps", "duration"},  Pair{"density", "mass"},
+                                Pair{"file", "text"},       Pair{"heights", "image"},
+                                Pair{"anchor", "anchor_a"}, Pair{"anchor", "anchor_b"}};
     return std::ranges::any_of(rivals,
                                [&](Pair pair) { return pair == Pair{a, b} || pair == Pair{b, a}; });
 }
@@ -95,12 +97,14 @@ private:
         return editor_.container(NodeKind::map, children, shape);
     }
 
-    /// Items go by name (a body without one by its shape), by a glob of names, or by position.
+    /// Items go by name, by a glob of names, or by position. A body without a name goes by its
+    /// shape, and a joint by its type.
     NodeRecord set_in_list(Node list, std::string_view path) {
+        const std::string_view stem = list.name() == "joints" ? "type" : "shape";
         std::vector<std::string_view> names(list.size());
         for (std::size_t i = 0; i < names.size(); ++i) {
             const Node item = list.item(i);
-            names[i] = (item["name"] ? item["name"] : item["shape"]).text();
+            names[i] = (item["name"] ? item["name"] : item[stem]).text();
         }
         const std::string_view part = longest_name(path, names);
         const auto matches = [&](std::string_view name) {
@@ -140,8 +144,8 @@ private:
 
 /// Why a key can lead nowhere in this scene, by its first part alone; or nothing.
 std::string dead_end(Node scene, std::string_view key) {
-    constexpr std::array<std::string_view, 5> collections{"shapes", "filters", "bodies", "emitters",
-                                                          "expect"};
+    constexpr auto collections =
+        words("shapes", "filters", "bodies", "joints", "emitters", "expect");
     const std::string_view top = first_part(key);
     if (top.starts_with("x-") || top == "$schema") {
         return fmt::format(

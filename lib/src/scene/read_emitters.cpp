@@ -39,25 +39,11 @@ void read_name(SceneReading& reading, Node node, EmitterSettings& emitter) {
     }
 }
 
-std::optional<BodyId> read_source(SceneReading& reading, Node from) {
-    if (!reading.reader.text(from)) return std::nullopt;
-    const std::optional<BodyId> body = reading.bodies.find(from.text());
-    if (body || reading.bodies_in_doubt) return body;
-    if (reading.bodies.has_copies(from.text())) {
-        reading.reader.report(Rule::unknown_name, from,
-                              fmt::format("the bodies named {} are numbered", quote(from.text())),
-                              fmt::format("name one, such as \"{}#0\"", from.text().substr(0, 64)));
-    } else {
-        reading.unknown_name(from, "body", reading.bodies.written());
-    }
-    return std::nullopt;
-}
-
 void read_start(SceneReading& reading, Node node, EmitterSettings& emitter) {
     DocumentReader& reader = reading.reader;
     reading.one_of(node, "from", "region");
     reading.one_of(node, node["from"] ? "from" : "region", "position");
-    emitter.from = read_source(reading, node["from"]);
+    emitter.from = reading.find_body(node["from"]);
     emitter.region = read_region(reader, node["region"]);
     emitter.position = reader.vector(node["position"]).value_or(Vec2{});
     emitter.angle = reading.angle(node["angle"]);

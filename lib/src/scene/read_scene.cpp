@@ -89,6 +89,7 @@ void read_scene(SceneReading& reading) {
     read_shapes(reading);
     read_filter_tables(reading);
     read_bodies(reading);
+    read_joints(reading);
     read_emitters(reading);
     read_actions(reading);
     check_first_particles(reading);

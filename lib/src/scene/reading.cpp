@@ -10,6 +10,25 @@
 #include "check/examine.h"
 
 namespace shapekit {
+namespace {
+
+/// `what` is "body" or "joint", and `many` its plural.
+std::optional<std::uint32_t> find_one(SceneReading& reading, const BodyNames& names, bool in_doubt,
+                                      Node name, std::string_view what, std::string_view many) {
+    if (!reading.reader.text(name)) return std::nullopt;
+    const std::optional<std::uint32_t> id = names.find(name.text());
+    if (id || in_doubt) return id;
+    if (names.has_copies(name.text())) {
+        reading.reader.report(Rule::unknown_name, name,
+                              fmt::format("the {} named {} are numbered", many, quote(name.text())),
+                              fmt::format("name one, such as \"{}#0\"", name.text().substr(0, 64)));
+    } else {
+        reading.unknown_name(name, what, names.written());
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 SceneReading::SceneReading(const Document& document, References& files, ScenePurpose why)
     : reader(document),
@@ -49,6 +68,14 @@ void SceneReading::unknown_name(Node name, std::string_view what, Words names) {
     reader.report(Rule::unknown_name, name,
                   fmt::format("the scene has no {} named {}", what, quote(name.text())),
                   reader.suggestion(name.text(), names));
+}
+
+std::optional<BodyId> SceneReading::find_body(Node name) {
+    return find_one(*this, bodies, bodies_in_doubt, name, "body", "bodies");
+}
+
+std::optional<JointId> SceneReading::find_joint(Node name) {
+    return find_one(*this, joints, joints_in_doubt, name, "joint", "joints");
 }
 
 const References::File* SceneReading::file(Node path) {

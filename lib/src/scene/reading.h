@@ -57,6 +57,8 @@ struct SceneReading {
     Definitions<BodyId> emitters;
     BodyNames bodies;
     bool bodies_in_doubt = false;
+    BodyNames joints;  ///< Joints are named and numbered as bodies are.
+    bool joints_in_doubt = false;
     std::vector<bool> sound_groups;                ///< Whether each was read without a finding.
     std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.
 
@@ -77,6 +79,10 @@ struct SceneReading {
     }
 
     void unknown_name(Node name, std::string_view what, Words names);
+
+    /// The one body, or joint, that `name` refers to.
+    std::optional<BodyId> find_body(Node name);
+    std::optional<JointId> find_joint(Node name);
 
     /// The file that `path` names, if it can be read.
     const References::File* file(Node path);
@@ -117,6 +123,7 @@ void read_grid(SceneReading& reading);
 void read_shapes(SceneReading& reading);
 void read_filter_tables(SceneReading& reading);
 void read_bodies(SceneReading& reading);
+void read_joints(SceneReading& reading);  ///< Adds to those that the scene has already.
 void read_emitters(SceneReading& reading);
 void read_actions(SceneReading& reading);
 void check_first_particles(SceneReading& reading);  ///< Actions decide which leave at the start.

@@ -73,6 +73,9 @@ BodySettings Scene::body(BodyId id) const {
     return group.body(id - group.first_id);
 }
 
+std::size_t Scene::joint_count() const { return data_->joints.size(); }
+const JointSettings& Scene::joint(JointId id) const { return data_->joints.at(id); }
+
 const EmitterSettings& Scene::emitter(BodyId id) const {
     return data_->emitters.at(id - first_emitter_id).settings;
 }

@@ -51,6 +51,7 @@ struct SceneData {
     WorldSettings settings;
     std::uint64_t steps = 600;
     std::vector<BodyGroup> groups;
+    std::vector<JointSettings> joints;  ///< By id.
     std::vector<SceneEmitter> emitters;
     std::vector<Expectation> expectations;
     Findings findings;
