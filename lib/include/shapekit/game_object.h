@@ -3,12 +3,14 @@
 #include <shapekit/body.h>
 #include <shapekit/export.h>
 #include <shapekit/filter.h>
+#include <shapekit/joint.h>
 #include <shapekit/orientation.h>
 #include <shapekit/vec2.h>
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace shapekit {
@@ -62,7 +64,7 @@ struct Hit {
 ///
 /// Changes may be made at any time. Those made in `on_hit` take effect as that step ends, and the
 /// rest as the next step begins. An object of the terrain or of an emitter has no body: it can
-/// `fire`, and its other changes are ignored.
+/// `fire` and work joints, and its other changes are ignored.
 class SHAPEKIT_API GameObject {
 public:
     GameObject() = default;
@@ -98,6 +100,14 @@ public:
     /// As `World::fire`.
     void fire(BodyId emitter) { requests_.fire.push_back(emitter); }
 
+    /// As `World::set_motor`, for any joint of its world.
+    void set_motor(JointId joint, std::optional<JointMotor> motor) {
+        requests_.motors.emplace_back(joint, motor);
+    }
+
+    /// As `World::remove_joint`: breaks any joint of its world.
+    void remove_joint(JointId joint) { requests_.breaks.push_back(joint); }
+
     /// Contacts that the new filter forbids end in the next step.
     void set_filter(Filter filter);
 
@@ -113,6 +123,8 @@ private:
         std::optional<double> jump;
         std::optional<double> turn;  ///< Of the body's angle.
         std::vector<BodyId> fire;
+        std::vector<std::pair<JointId, std::optional<JointMotor>>> motors;
+        std::vector<JointId> breaks;
         bool filter = false;
         bool remove = false;
     };
