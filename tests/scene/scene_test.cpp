@@ -453,12 +453,23 @@ TEST_CASE("the schema and the manual have every key of a scene", "[scene]") {
     std::string manual = test::file_bytes(test::source_path("man/shapekit-scene.5")) +
                          test::file_bytes(test::source_path("man/shapekit-joints.5"));
     std::ranges::replace(manual, '\n', ' ');
-    const std::vector<std::pair<std::string_view, Keys>> parts{
-        {"", keys::top},          {"terrain", keys::terrain}, {"grid", keys::grid},
-        {"shape", keys::shape},   {"table", keys::table},     {"filter", keys::filter},
-        {"repeat", keys::repeat}, {"turn", keys::turn},       {"body", keys::body},
-        {"action", keys::action}, {"emitter", keys::emitter}, {"expectation", keys::expectation},
-        {"joint", keys::joint},   {"motor", keys::motor},     {"spring", keys::spring}};
+    const std::vector<std::pair<std::string_view, Keys>> parts{{"", keys::top},
+                                                               {"terrain", keys::terrain},
+                                                               {"grid", keys::grid},
+                                                               {"shape", keys::shape},
+                                                               {"table", keys::table},
+                                                               {"filter", keys::filter},
+                                                               {"repeat", keys::repeat},
+                                                               {"turn", keys::turn},
+                                                               {"launch", keys::launch},
+                                                               {"path", keys::path},
+                                                               {"body", keys::body},
+                                                               {"action", keys::action},
+                                                               {"emitter", keys::emitter},
+                                                               {"expectation", keys::expectation},
+                                                               {"joint", keys::joint},
+                                                               {"motor", keys::motor},
+                                                               {"spring", keys::spring}};
     for (const auto& [part, words] : parts) {
         const Node properties =
             (part.empty() ? schema.root() : schema.root()["$defs"][part])["properties"];

@@ -107,6 +107,7 @@ public:
         RunEnding ending{run->tally(), run->expectations()};
         if (timing_) ending.timing = timing;
         tell(*run, [&] { report->finish(ending); });
+        tool::report(run->warnings());
         const Exit verdict = report_unmet(ending.expectations);
         return saved ? verdict : fail(saved.error());
     }

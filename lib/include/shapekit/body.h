@@ -30,6 +30,18 @@ constexpr bool is_emitter(BodyId id) { return id >= first_emitter_id && id != te
 /// What something is to the game. In alphabetical order, as reports name a pair.
 enum class Kind : std::uint8_t { particle, player, prop, terrain };
 
+/// What a body does at the last point of its path: stop, retrace it, or go on to the first.
+enum class PathLoop : std::uint8_t { none, bounce, repeat };
+
+/// A way that a kinematic body follows at a steady speed. It is put at the first point as it is
+/// added, and leaves at once.
+struct BodyPath {
+    std::vector<Vec2> points;  ///< Offsets from its position, along the world's axes; two or more.
+    double speed = 1;
+    double wait = 0;  ///< Seconds, at each point that it arrives at.
+    PathLoop loop = PathLoop::none;
+};
+
 /// What `World::add` makes a body from. Lengths are in the world's units, times in seconds.
 struct BodySettings {
     std::string name;  ///< For messages and reports.
@@ -65,6 +77,7 @@ struct BodySettings {
 
     double step_height = 0;           ///< Walking climbs a lip that is lower than this.
     std::optional<double> max_slope;  ///< The steepest that it walks up, in radians.
+    std::optional<BodyPath> path;     ///< Kinematic bodies only; it decides their velocity.
 };
 
 /// Where a body is and how it moves, between steps.

@@ -89,12 +89,14 @@ public:
 
     /// Rotates the orientation, and turns the body about its centre of mass to the new yaw. In the
     /// side view a player who has weight only faces another way: a yaw of pi is to the left.
+    /// A kinematic body makes the turn during the next step, so that it strikes and carries.
     void turn(double pitch, double yaw);
 
-    /// Moves at `speed` the way it faces, for one step; backwards if negative. It still falls.
+    /// Moves at `speed` the way it faces, for one step; backwards if negative. It still falls. The
+    /// speed is relative to what it stands on, or last stood on.
     void walk(double speed) { requests_.walk = speed; }
 
-    /// Sets its speed against gravity, whether or not it stands on anything.
+    /// Sets its speed against gravity, whether or not it stands on anything: see `state`.
     void jump(double speed) { requests_.jump = speed; }
 
     /// As `World::fire`.

@@ -83,6 +83,9 @@ public:
 
     const RunTally& tally() const;
 
+    /// What only running has shown: one for each plain `jump` that has happened in mid-air.
+    const Findings& warnings() const;
+
     /// In the scene's order, as they would come out if the run ended now.
     [[nodiscard]] std::vector<ExpectationResult> expectations() const;
 

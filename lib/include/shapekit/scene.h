@@ -22,6 +22,7 @@ struct RunOptions {
     bool persist_events = false;  ///< Whether pairs that stay in touch give an event every step.
 };
 
+struct ActionWarnings;
 struct SceneData;
 
 /// A checked scene. It never changes, so copies share their storage and any thread may read it.
@@ -67,7 +68,10 @@ public:
 private:
     friend class Expectations;
     friend class SceneFile;
+    friend class SceneRun;
     explicit Scene(std::shared_ptr<const SceneData> data) : data_(std::move(data)) {}
+    Result<World> start_with(const RunOptions& options,
+                             const std::shared_ptr<ActionWarnings>& warnings) const;
     std::shared_ptr<const SceneData> data_;
 };
 

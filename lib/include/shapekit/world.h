@@ -65,8 +65,8 @@ struct Event {
 /// A joint that broke in a step, or lost a body.
 struct JointBreak {
     JointId joint = 0;
-    Vec2 point;         ///< Its anchor on b.
-    Vec2 force;         ///< What it bore in its last step.
+    Vec2 point;  ///< Its anchor on b.
+    Vec2 force;  ///< What it bore in its last step.
     double torque = 0;
 };
 
@@ -113,7 +113,7 @@ public:
     /// Breaks it at once; the next step reports that. Removing it again does nothing.
     void remove_joint(JointId joint);
 
-    std::size_t joint_count() const;                   ///< Broken ones included.
+    std::size_t joint_count() const;                  ///< Broken ones included.
     const JointSettings& joint(JointId joint) const;  ///< As it was added, but for its motor.
     JointState joint_state(JointId joint) const;
 
@@ -160,6 +160,7 @@ public:
 
 private:
     friend class Expectations;
+    friend BodyState motion_of(const World& world, BodyId body);
     struct Impl;
     explicit World(std::unique_ptr<Impl> impl);
     std::vector<BodyId> stepped_bodies() const;  ///< Those that were awake in the last step.

@@ -113,9 +113,13 @@ public:
 private:
     std::size_t pair_count() const { return first_.bodies.size() * second_.bodies.size(); }
 
-    /// For `inside`, a name with wildcards passes over static bodies.
+    bool has_region() const {
+        return expectation_.test == Test::inside || expectation_.test == Test::ends_inside;
+    }
+
+    /// With a region, a name with wildcards passes over static bodies.
     bool counts(BodyId body) const {
-        return expectation_.test != Test::inside || !has_wildcards(expectation_.first) ||
+        return !has_region() || !has_wildcards(expectation_.first) ||
                settings_of(body).type != BodyType::fixed;
     }
 
@@ -145,14 +149,33 @@ private:
         }
     }
 
+    double distance_to_region(const World& world, BodyId body) const {
+        const Bounds& region = expectation_.region;
+        const Vec2 at = world.state(body).pose.position;
+        return length(at - Vec2{std::clamp(at.x, region.min.x, region.max.x),
+                                std::clamp(at.y, region.min.y, region.max.y)});
+    }
+
+    /// About the body that is furthest outside the region now.
+    std::string ending_complaint(const World& world, Sighting& sighting) const {
+        std::optional<BodyId> furthest;
+        for (const BodyId body : first_.bodies) {
+            const double distance = distance_to_region(world, body);
+            if (distance <= sighting.amount || !counts(body)) continue;
+            furthest = body;
+            sighting.amount = distance;
+        }
+        if (!furthest) return {};
+        sighting.bodies = {world.name(*furthest)};
+        const BodyState state = world.state(*furthest);
+        return fmt::format("{} {} at ({:.6g}, {:.6g}), {:.4g} outside the region", names(sighting),
+                           state.removed ? "was removed" : "ended", state.pose.position.x,
+                           state.pose.position.y, sighting.amount);
+    }
+
     /// Keeps the first body to leave, when it did, and the furthest that it got.
     void find_outside(const World& world) {
-        const Bounds& region = expectation_.region;
-        const auto excess = [&](BodyId body) {
-            const Vec2 at = world.state(body).pose.position;
-            return length(at - Vec2{std::clamp(at.x, region.min.x, region.max.x),
-                                    std::clamp(at.y, region.min.y, region.max.y)});
-        };
+        const auto excess = [&](BodyId body) { return distance_to_region(world, body); };
         if (seen_) {
             seen_->amount = std::max(seen_->amount, excess(stray_));
             return;
@@ -181,11 +204,11 @@ private:
     /// Empty if the expectation is met. Otherwise `sighting` is left as what it speaks of.
     std::string complaint(const World& world, Sighting& sighting) const {
         if (expectation_.test == Test::touch) return touch_complaint(world, sighting);
-        const bool is_about_bodies =
-            expectation_.test == Test::at_rest || expectation_.test == Test::inside;
+        const bool is_about_bodies = expectation_.test == Test::at_rest || has_region();
         if (is_about_bodies &&
             std::ranges::none_of(first_.bodies, [&](BodyId id) { return counts(id); }))
             return quote(expectation_.first) + " matches no body that can move";
+        if (expectation_.test == Test::ends_inside) return ending_complaint(world, sighting);
         if (expectation_.test == Test::at_rest && !seen_) sighting = fastest(world);
         if (expectation_.test == Test::max_depth && record_.deepest.amount > expectation_.depth)
             sighting = record_.deepest;

@@ -6,6 +6,7 @@
 
 #include "base/name_pattern.h"
 #include "base/words.h"
+#include "scene/actions.h"
 
 namespace shapekit {
 namespace {
@@ -36,7 +37,7 @@ public:
 
     /// Of the world's last step. Valid until the next step or call.
     std::span<const Event> pick() {
-        const auto& [begin, persist, end, names] = selection_;
+        const auto& [begin, persist, end, names, breaks] = selection_;
         if (!begin && !persist && !end) return {};
         if (begin && (persist || !has_persist_) && end && names.empty()) return world_.events();
         picked_.clear();
@@ -136,8 +137,10 @@ Result<void> add_step(RunTally& tally, const World& world) {
 }  // namespace
 
 struct SceneRun::Impl {
-    Impl(World started, const Scene& scene, const RunOptions& options)
+    Impl(World started, std::shared_ptr<const ActionWarnings> heard, const Scene& scene,
+         const RunOptions& options)
         : world(std::move(started)),
+          warnings(std::move(heard)),
           expectations(scene),
           selector(world, scene, options.persist_events) {}
 
@@ -151,6 +154,7 @@ struct SceneRun::Impl {
     }
 
     World world;
+    std::shared_ptr<const ActionWarnings> warnings;
     Expectations expectations;
     EventSelector selector;
     RunTally tally;
@@ -159,9 +163,10 @@ struct SceneRun::Impl {
 };
 
 Result<SceneRun> SceneRun::start(const Scene& scene, const RunOptions& options) {
-    Result<World> world = scene.start(options);
+    const auto warnings = std::make_shared<ActionWarnings>();
+    Result<World> world = scene.start_with(options, warnings);
     if (!world) return world.error();
-    return SceneRun(std::make_unique<Impl>(*std::move(world), scene, options));
+    return SceneRun(std::make_unique<Impl>(*std::move(world), warnings, scene, options));
 }
 
 SceneRun::SceneRun(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -184,6 +189,7 @@ Result<void> SceneRun::advance_to(std::uint64_t step, const Observer& observer) 
 const World& SceneRun::world() const { return impl_->world; }
 std::span<const Event> SceneRun::events() const { return impl_->events; }
 const RunTally& SceneRun::tally() const { return impl_->tally; }
+const Findings& SceneRun::warnings() const { return impl_->warnings->findings; }
 
 std::vector<ExpectationResult> SceneRun::expectations() const {
     return impl_->expectations.results(impl_->world);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/finding.h>
 #include <shapekit/game_object.h>
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace shapekit {
@@ -16,6 +18,10 @@ struct Action {
     std::uint64_t first_step = 1;
     std::uint64_t last_step = std::numeric_limits<std::uint64_t>::max();
     std::optional<std::string> on_hit;  ///< If set, only at a hit by a name that it matches.
+    std::optional<bool> if_standing;    ///< If set, only while the body's `standing` is this.
+
+    /// Of a `jump` that is to be warned of if it happens in mid-air.
+    std::optional<Location> plain_jump;
 
     struct Turn {
         double pitch = 0;
@@ -24,6 +30,7 @@ struct Action {
 
     std::optional<Turn> turn;
     std::optional<Vec2> velocity;
+    std::optional<double> angular_velocity;
     std::optional<Vec2> impulse;
     std::optional<Vec2> force;
     std::optional<Vec2> acceleration;
@@ -35,19 +42,28 @@ struct Action {
     bool remove = false;
 };
 
+/// What the actions of one run have warned of.
+struct ActionWarnings {
+    Findings findings;
+    std::unordered_set<const Action*> sources;
+};
+
 /// A body's actions, sorted for stepping. The copies of a repeated body share one.
 class Script {
 public:
     explicit Script(std::vector<Action> actions);
 
-    /// A game object that carries the script out.
-    static std::shared_ptr<GameObject> make_object(std::shared_ptr<const Script> script);
+    /// A game object that carries the script out for the body called `name`.
+    static std::shared_ptr<GameObject> make_object(std::shared_ptr<const Script> script,
+                                                   std::string name,
+                                                   std::shared_ptr<ActionWarnings> warnings);
 
 private:
     class Object;
 
     std::vector<Action> timed_;  ///< By first step, then as written.
     std::vector<Action> on_hit_;
+    bool needs_footing_ = false;
 };
 
 }  // namespace shapekit

@@ -23,17 +23,19 @@ inline constexpr auto table = words("sub_groups", "file", "disabled");
 inline constexpr auto filter = words("table", "group_id", "sub_group");
 inline constexpr auto repeat = words("count", "offset");
 inline constexpr auto turn = words("yaw", "pitch");
+inline constexpr auto launch = words("angle", "speed");
+inline constexpr auto path = words("points", "speed", "wait", "loop");
 
-inline constexpr auto body =
-    words("name", "shape", "position", "type", "angle", "velocity", "angular_velocity", "density",
-          "mass", "friction", "restitution", "damping", "angular_damping", "gravity_scale",
-          "fixed_rotation", "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind",
-          "elevation", "height", "pitch", "pitch_limit", "actions");
+inline constexpr auto body = words(
+    "name", "shape", "position", "type", "angle", "velocity", "angular_velocity", "density", "mass",
+    "friction", "restitution", "damping", "angular_damping", "gravity_scale", "fixed_rotation",
+    "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind", "elevation", "height",
+    "pitch", "pitch_limit", "step_height", "max_slope", "path", "actions");
 
-/// The three that say when come first.
+/// The four that say when come first.
 inline constexpr auto action =
-    words("at", "until", "on_hit", "turn", "velocity", "impulse", "force", "acceleration", "torque",
-          "walk", "jump", "collides_with", "fire", "remove");
+    words("at", "until", "on_hit", "if", "turn", "velocity", "angular_velocity", "impulse", "force",
+          "acceleration", "torque", "walk", "jump", "collides_with", "fire", "remove");
 
 inline constexpr auto joint =
     words("name", "type", "a", "b", "anchor", "anchor_a", "anchor_b", "axis", "length", "limits",
@@ -51,6 +53,6 @@ inline constexpr auto emitter =
 
 /// The tests come first, in the order of `Expectation::Test`.
 inline constexpr auto expectation =
-    words("touch", "never_touch", "at_rest", "inside", "max_depth", "by", "region");
+    words("touch", "never_touch", "at_rest", "inside", "max_depth", "ends_inside", "by", "region");
 
 }  // namespace shapekit::scene_keys

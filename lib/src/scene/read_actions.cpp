@@ -7,6 +7,7 @@
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/pattern_index.h"
+#include "scene/read_movement.h"
 #include "scene/reading.h"
 
 namespace shapekit {
@@ -50,6 +51,8 @@ void read_when(SceneReading& reading, Node node, Action& action) {
     const double at = reader.number(node["at"], zero_or_more).value_or(0);
     const auto until = reader.number(node["until"], {.min = at, .excludes_min = true});
     action.on_hit = read_pattern(reading, node["on_hit"], Severity::warning);
+    if (const auto condition = reader.choice(node["if"], words("grounded", "airborne")))
+        action.if_standing = *condition == 0;
     action.first_step = reading.steps_in(at) + 1;
     if (until) {
         action.last_step = std::max(reading.steps_in(*until), action.first_step);
@@ -64,7 +67,8 @@ void read_effects(SceneReading& reading, Node node, Action& action) {
         action.turn = {reading.angle(turn["pitch"]).value_or(0),
                        reading.angle(turn["yaw"]).value_or(0)};
     }
-    action.velocity = reader.vector(node["velocity"]);
+    action.velocity = read_velocity(reading, node["velocity"]);
+    action.angular_velocity = reader.coordinate(node["angular_velocity"]);
     action.impulse = reader.vector(node["impulse"]);
     action.force = reader.vector(node["force"]);
     action.acceleration = reader.vector(node["acceleration"]);
@@ -79,23 +83,36 @@ void read_effects(SceneReading& reading, Node node, Action& action) {
     }
 }
 
-void check_effects(SceneReading& reading, Node node, BodyType type) {
-    const Words effects = Words{scene_keys::action}.subspan(3);
+void check_effects(SceneReading& reading, Node node, const BodySettings& body) {
+    const Words effects = Words{scene_keys::action}.subspan(4);
     if (std::ranges::none_of(effects, [&](std::string_view key) { return bool{node[key]}; })) {
         reading.reader.report(Rule::bad_value, node, "this action does nothing",
                               "give it " + listed(effects));
     }
-    if (type == BodyType::dynamic) return;
+    if (node["if"] && !can_stand(reading, body)) {
+        reading.reader.report({Rule::bad_value, node["if"].offset(), "this body never stands",
+                               "only a solid, dynamic body that has weight does",
+                               Severity::warning});
+    }
+    if (body.type == BodyType::dynamic) return;
     for (const std::string_view key : words("impulse", "force", "torque")) {
         reading.no_effect(node[key], "on a body that is not dynamic", "make the body dynamic");
     }
-    if (type == BodyType::kinematic) return;
-    for (const std::string_view key : words("velocity", "acceleration", "walk", "jump")) {
+    if (body.path) {
+        for (const std::string_view key : words("velocity", "acceleration", "walk"))
+            reading.no_effect(node[key], "on a body that follows a path", "remove one of them");
+        if (reading.scene.settings.view == View::side)
+            reading.no_effect(node["jump"], "on a body that follows a path", "remove one of them");
+    }
+    if (body.type == BodyType::kinematic) return;
+    for (const std::string_view key :
+         words("velocity", "angular_velocity", "acceleration", "walk", "jump")) {
         reading.no_effect(node[key], "on a static body", "make the body kinematic, to move it");
     }
 }
 
-std::shared_ptr<const Script> read_script(SceneReading& reading, Node list, BodyType type) {
+std::shared_ptr<const Script> read_script(SceneReading& reading, Node list,
+                                          const BodySettings& body) {
     DocumentReader& reader = reading.reader;
     if (!reader.list(list) || list.size() == 0) return nullptr;
     std::vector<Action> actions(list.size());
@@ -105,7 +122,9 @@ std::shared_ptr<const Script> read_script(SceneReading& reading, Node list, Body
         reader.map(node, scene_keys::action);
         read_when(reading, node, actions[i]);
         read_effects(reading, node, actions[i]);
-        if (reader.count() == before) check_effects(reading, node, type);
+        if (reader.count() == before) check_effects(reading, node, body);
+        if (actions[i].jump.value_or(0) > 0 && !node["if"] && can_stand(reading, body))
+            actions[i].plain_jump = reading.locate(node["jump"]);
     }
     return std::make_shared<Script>(std::move(actions));
 }
@@ -139,7 +158,7 @@ void read_actions(SceneReading& reading) {
     const Node bodies = reading.root["bodies"];
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
         BodyGroup& group = reading.scene.groups[i];
-        group.script = read_script(reading, bodies.item(i)["actions"], group.first.type);
+        group.script = read_script(reading, bodies.item(i)["actions"], group.first);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/words.h"
 #include "scene/keys.h"
+#include "scene/read_movement.h"
 #include "scene/reading.h"
 
 namespace shapekit {
@@ -24,7 +25,7 @@ void read_motion(SceneReading& reading, Node node, BodySettings& body) {
     body.type = reader.choice<BodyType>(node["type"], types).value_or(body.type);
     body.pose.position = reader.vector(node["position"]).value_or(Vec2{});
     body.pose.angle = reading.angle(node["angle"]).value_or(0);
-    body.velocity = reader.vector(node["velocity"]).value_or(Vec2{});
+    body.velocity = read_velocity(reading, node["velocity"]).value_or(Vec2{});
     body.angular_velocity = reader.coordinate(node["angular_velocity"]).value_or(0);
     body.damping = reader.number(node["damping"], zero_or_more).value_or(0);
     body.angular_damping = reader.number(node["angular_damping"], zero_or_more).value_or(0);
@@ -169,6 +170,8 @@ bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
         read_motion(reading, node, group.first);
         read_material(reading, node, shape == nullptr ? Material{} : shape->material, group.first);
         read_game_side(reading, node, group.first);
+        read_walking(reading, node, group.first);
+        read_path(reading, node, group.first);
         if (!read_repeat(reader, node["repeat"], group)) return false;
     }
     if (group.first_id >= limits::bodies) {

@@ -40,15 +40,16 @@ Expectation read_expectation(SceneReading& reading, Node node, Test test) {
         return read_pattern(reading, names, Severity::error).value_or("");
     };
     Expectation expectation{.test = test, .location = reading.locate(node)};
+    const bool has_region = test == Test::inside || test == Test::ends_inside;
     if (test == Test::max_depth) {
         expectation.depth = reader.number(subject, zero_or_more).value_or(0);
-    } else if (test == Test::at_rest || test == Test::inside) {
+    } else if (test == Test::at_rest || has_region) {
         expectation.first = pattern(subject);
     } else if (reader.tuple(subject, 2, "two names, as in [ball, goal]")) {
         expectation.first = pattern(subject.item(0));
         expectation.second = pattern(subject.item(1));
     }
-    if (test == Test::inside) {
+    if (has_region) {
         expectation.region =
             read_region(reader, reader.required(node, "region")).value_or(Bounds{});
     }
@@ -57,7 +58,7 @@ Expectation read_expectation(SceneReading& reading, Node node, Test test) {
         expectation.by_step = std::max<std::uint64_t>(reading.steps_in(*by), 1);
     }
     refuse_unless(has_deadline, reader, node["by"], subject);
-    refuse_unless(test == Test::inside, reader, node["region"], subject);
+    refuse_unless(has_region, reader, node["region"], subject);
     return expectation;
 }
 

@@ -43,10 +43,11 @@ bool blames_override(const Findings& findings, std::span<const Override> overrid
     });
 }
 
-Result<void> add_bodies(World& world, const BodyGroup& group) {
+Result<void> add_bodies(World& world, const BodyGroup& group,
+                        const std::shared_ptr<ActionWarnings>& warnings) {
     for (std::uint32_t copy = 0; copy < group.count; ++copy) {
         BodySettings body = group.body(copy);
-        if (group.script) body.object = Script::make_object(group.script);
+        if (group.script) body.object = Script::make_object(group.script, body.name, warnings);
         if (const Result<BodyId> added = world.add(body); !added) return added.error();
     }
     return {};
@@ -81,6 +82,11 @@ const EmitterSettings& Scene::emitter(BodyId id) const {
 }
 
 Result<World> Scene::start(const RunOptions& options) const {
+    return start_with(options, std::make_shared<ActionWarnings>());
+}
+
+Result<World> Scene::start_with(const RunOptions& options,
+                                const std::shared_ptr<ActionWarnings>& warnings) const {
     if (options.threads < 0) return Error{Errc::invalid_argument, "threads must be 0 or more"};
     WorldSettings settings = data_->settings;
     settings.threads = options.threads;
@@ -89,7 +95,7 @@ Result<World> Scene::start(const RunOptions& options) const {
     Result<World> world = World::create(settings);
     if (!world) return blame_scene(world.error());
     for (const BodyGroup& group : data_->groups) {
-        if (const Result<void> added = add_bodies(*world, group); !added) {
+        if (const Result<void> added = add_bodies(*world, group, warnings); !added) {
             return blame_scene(added.error());
         }
     }

@@ -35,8 +35,8 @@ struct SceneEmitter {
 
 /// One item of `expect`.
 struct Expectation {
-    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth };
-    static constexpr std::size_t test_count = 5;
+    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth, ends_inside };
+    static constexpr std::size_t test_count = 6;
 
     Test test = Test::touch;
     Location location;

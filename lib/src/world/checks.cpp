@@ -109,6 +109,14 @@ void check_grid(SettingsChecker& check, const GridSettings& grid) {
     if (grid.cell) check.passes(check_cell_count(*grid.bounds, *grid.cell));
 }
 
+void check_path(SettingsChecker& check, const BodyPath& path, BodyType type) {
+    check.require(type == BodyType::kinematic, "only a kinematic body can follow a path");
+    check.require(path.points.size() >= 2, "its path needs at least two points");
+    for (const Vec2 point : path.points) check.point("a path's point", point);
+    check.within("path speed", path.speed, 1 / limits::coordinate, limits::coordinate);
+    check.within("path wait", path.wait, 0, limits::coordinate);
+}
+
 }  // namespace
 
 Result<void> check_settings(const WorldSettings& settings) {
@@ -147,6 +155,9 @@ Result<void> check_settings(const BodySettings& body, bool map_view) {
     check.positive("height", body.height, limits::coordinate);
     check.finite("pitch", body.pitch);
     check.within("pitch_limit", body.pitch_limit, 0, std::numbers::pi / 2);
+    check.within("step_height", body.step_height, 0, limits::coordinate);
+    check.within("max_slope", body.max_slope.value_or(0), 0, std::numbers::pi / 2);
+    if (body.path) check_path(check, *body.path, body.type);
     check.filter(body.filter);
     check.object(body.object);
     return check.result();

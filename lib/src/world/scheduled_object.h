@@ -16,6 +16,9 @@ public:
     /// Asked after each update: the later step in which it needs the next, if any.
     virtual std::optional<std::uint64_t> next_update() const = 0;
 
+    /// Whether it may walk, or ask if it stands. The world then keeps track of what it stands on.
+    virtual bool needs_footing() const { return false; }
+
 protected:
     /// The step that is about to be taken or, in `on_hit`, has just been.
     std::uint64_t step() const { return step_; }

@@ -156,9 +156,9 @@ private:
             const Quaternion turn = orientation.quaternion();
             out_.write(R"(, "elevation": )", state.elevation, R"(, "climb": )", state.climb,
                        R"(, "pitch": )", orientation.pitch(), R"(, "orientation": [)", turn.w, ", ",
-                       turn.x, ", ", turn.y, ", ", turn.z, R"(], "standing": )",
-                       state.standing ? "true" : "false");
+                       turn.x, ", ", turn.y, ", ", turn.z, "]");
         }
+        out_.write(R"(, "standing": )", state.standing ? "true" : "false");
         out_.write(R"(, "asleep": )", state.asleep ? "true" : "false",
                    state.removed ? R"(, "removed": true})" : "}");
     }
