@@ -216,7 +216,7 @@ TEST_CASE("a shapeb that is cut short or changed anywhere is refused", "[formats
         }
     }
     CHECK(rules_of(findings_in(file + "x")) == "corrupt");
-    CHECK(contains(findings_in(with_value(file, 8, 2, 4))[0].message, "later version 2"));
+    CHECK(contains(findings_in(with_value(file, 8, 3, 4))[0].message, "later version 3"));
 
     const std::string small = written({{{"ab", {Circle{1}}}}}, "shapeb");
     CHECK(rules_of(findings_in(with_value(small, 24, 1ULL << 61U, 8))) == "limit");
@@ -244,7 +244,7 @@ bodies:
 )")) == "4:11:bad-value 6:24:unknown-key 7:16:bad-value 8:9:non-positive-size 8:35:duplicate-key "
         "9:33:bad-value 10:9:winding 12:9:non-finite 12:48:bad-value 13:9:bad-value 14:5:empty "
         "14:12:duplicate-key");
-    CHECK(rules_of(findings_in(R"({"version": 2, "bodies": 1, "new": 1})")) == "unsupported");
+    CHECK(rules_of(findings_in(R"({"version": 3, "bodies": 1, "new": 1})")) == "unsupported");
     CHECK(rules_of(findings_in(R"({"name": "a package", "version": "1.0.0"})")) == "unsupported");
     CHECK(rules_of(findings_in(R"({"version": 1, "bodies": []})")) == "empty");
     CHECK(rules_of(findings_in(R"({"version": 1, "bodies": [)")) == "syntax");

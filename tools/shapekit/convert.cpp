@@ -64,6 +64,8 @@ public:
             .choice("--to", options_.format, formats_that_are(&FormatInfo::writable),
                     "The output's format (default: by its extension)")
             .placeholder = "FORMAT";
+        options.integer("--asset-version", options_.asset_version, 1, 2,
+                        "2 keeps one-way sides and conveyors (default: as the inputs)");
         options.flag("--fix", fix_, "Repair what can be repaired; the inputs do not change");
         options.text("--body", "NAME", options_.load.body, "Take this body only");
         options.flag("--merge", options_.merge, "Unite all the bodies, at their poses, into one");

@@ -6,6 +6,7 @@
 #include <shapekit/project.h>
 #include <shapekit/result.h>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -22,6 +23,7 @@ struct ConvertOptions {
     bool merge = false;   ///< Whether to unite all the bodies into one.
     std::string depfile;  ///< Where to list what was read, for Make or Ninja; empty for nowhere.
     FileReader reader;
+    std::optional<int> asset_version;  ///< Of shapekit's own formats. Unset: the inputs' latest.
 };
 
 struct OutputFile {

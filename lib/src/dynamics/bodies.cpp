@@ -19,18 +19,15 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
     const auto index = static_cast<BodyIndex>(info.size());
     info.push_back({.slot = static_cast<Slot>(owner.size()),
                     .first_piece = static_cast<PieceIndex>(pieces.size()),
-                    .type = body.type,
-                    .sensor = body.sensor});
+                    .type = body.type});
     if (body.type == BodyType::dynamic) {
         const Vec2 gain = settings.gravity * (body.gravity_scale / settings.rate / tuning.substeps);
         info.back().weight = {narrow(gain.x), narrow(gain.y)};
     }
-    const MassAndMaterial properties{0, 0, narrow(std::sqrt(body.friction)),
-                                     narrow(body.restitution)};
     if (body.type == BodyType::fixed) {
-        add_static(body, index, properties);
+        add_static(body, index);
     } else {
-        add_moving(body, index, properties, tuning);
+        add_moving(body, index, tuning);
     }
     info.back().piece_count = static_cast<PieceIndex>(pieces.size()) - info.back().first_piece;
     return index;
@@ -43,30 +40,28 @@ void Bodies::remove(BodyIndex body) {
     removed_ = 0;
 }
 
-void Bodies::add_static(const RigidBody& body, BodyIndex index, const MassAndMaterial& properties) {
+void Bodies::add_static(const RigidBody& body, BodyIndex index) {
     info[index].remainder = body.pose;
     const Rotation turn = Rotation::of(body.pose.angle);
     for (const Hull& hull : hulls.of(body.shape).hulls) {
-        const Slot slot = add_slot(index, properties);
+        const Slot slot = add_slot(index, {});
         set_frame(slot, {body.pose.position + turn(hull.center), body.pose.angle});
-        add_piece(slot, hull, {});
+        add_piece(body, slot, hull, {});
     }
 }
 
-void Bodies::add_moving(const RigidBody& body, BodyIndex index, MassAndMaterial properties,
-                        const Tuning& tuning) {
+void Bodies::add_moving(const RigidBody& body, BodyIndex index, const Tuning& tuning) {
     Hulls::Entry& shape = hulls.of(body.shape);
-    const MassProperties& region = shape.mass();
+    const BodyMass mass = shape.weigher.weigh(body);
+    MassAndMaterial properties;
     const bool dynamic = body.type == BodyType::dynamic;
     if (dynamic) {
-        const double mass = body.mass.value_or(body.density * region.area);
-        properties.inverse_mass = narrow(1 / mass);
-        if (!body.fixed_rotation)
-            properties.inverse_inertia = narrow(region.area / region.inertia / mass);
+        properties.inverse_mass = narrow(1 / mass.mass);
+        if (!body.fixed_rotation) properties.inverse_inertia = narrow(mass.inverse_inertia);
     }
     const Slot slot = add_slot(index, properties);
-    for (const Hull& hull : shape.hulls) add_piece(slot, hull, hull.center - region.centroid);
-    info[index].local_center = region.centroid;
+    for (const Hull& hull : shape.hulls) add_piece(body, slot, hull, hull.center - mass.center);
+    info[index].local_center = mass.center;
     set_pose(index, body.pose);
 
     const double spin = body.fixed_rotation ? 0 : body.angular_velocity;
@@ -94,7 +89,16 @@ Slot Bodies::add_slot(BodyIndex body, const MassAndMaterial& properties) {
     return static_cast<Slot>(owner.size() - 1);
 }
 
-void Bodies::add_piece(Slot slot, const Hull& hull, Vec2 offset) {
+std::uint32_t Bodies::add_surface(Surface surface) {
+    if (surface.is_one_way())
+        surface.one_way = surface.one_way / std::hypot(surface.one_way.x, surface.one_way.y);
+    has_one_way |= surface.is_one_way();
+    has_conveyor |= surface.velocity != Vec2{};
+    if (surfaces.empty() || surfaces.back() != surface) surfaces.push_back(surface);
+    return static_cast<std::uint32_t>(surfaces.size() - 1);
+}
+
+void Bodies::add_piece(const RigidBody& body, Slot slot, const Hull& hull, Vec2 offset) {
     const bool circle = hull.corners == 0;
     const double turn_radius = length(offset) + (circle ? 0 : hull.outer);
     shapes.push_back(
@@ -102,6 +106,7 @@ void Bodies::add_piece(Slot slot, const Hull& hull, Vec2 offset) {
          {narrow(hull.half_size.x), narrow(hull.half_size.y), narrow(turn_radius),
           narrow(hull.inner)}});
     pieces.push_back({slot, owner[slot], hull.first, hull.corners});
+    sources.push_back({hull.shape, add_surface(surface_of(body, hull.shape))});
     extents[slot].max_extent =
         std::max(extents[slot].max_extent, narrow(length(offset) + hull.outer));
     extents[slot].min_extent = std::min(extents[slot].min_extent, narrow(hull.inner));

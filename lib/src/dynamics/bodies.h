@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "dynamics/hulls.h"
+#include "dynamics/surface.h"
 #include "dynamics/tuning.h"
 #include "geometry/vector.h"
 
@@ -59,14 +60,10 @@ struct alignas(16) alignas(T) RotationOf {
     Rotation value() const { return {cos, sin}; }
 };
 
-template <class T>
-struct alignas(16) alignas(T) MassAndMaterialOf {
-    T inverse_mass = 0;
-    T inverse_inertia = 0;
-    T sqrt_friction = 0;  ///< So that a product gives a pair's geometric mean.
-    T restitution = 0;
+struct MassAndMaterial {
+    float inverse_mass = 0;
+    float inverse_inertia = 0;
 };
-using MassAndMaterial = MassAndMaterialOf<float>;
 
 /// A body's extents, with the two counters that are updated beside its transform.
 template <class T>
@@ -107,6 +104,11 @@ struct PieceInfo {
     std::uint32_t corners;  ///< 0 for a circle.
 };
 
+struct PieceSource {
+    std::uint32_t shape;    ///< Its `Piece::shape`.
+    std::uint32_t surface;  ///< In `Bodies::surfaces`.
+};
+
 /// What a step seldom needs of a body.
 struct BodyInfo {
     Vec2 local_center;  ///< Of mass, in the shape's coordinates.
@@ -116,7 +118,6 @@ struct BodyInfo {
     std::uint32_t piece_count = 0;
     Twist weight;  ///< Gravity's part of `Bodies::velocity_gain`.
     BodyType type = BodyType::fixed;
-    bool sensor = false;
     bool removed = false;
 };
 
@@ -146,6 +147,9 @@ struct Bodies {
         return std::span(hulls.corners).subspan(pieces[piece].first_corner, pieces[piece].corners);
     }
 
+    /// Its `one_way` is zero or a unit vector.
+    const Surface& surface(PieceIndex piece) const { return surfaces[sources[piece].surface]; }
+
     /// Brings `awake_slots` and `awake_pieces` up to date, and tells whether they had changed.
     bool list_awake();
 
@@ -169,17 +173,22 @@ struct Bodies {
     // By piece.
     std::vector<PieceShape> shapes;
     std::vector<PieceInfo> pieces;
+    std::vector<PieceSource> sources;
     Hulls hulls;
+
+    std::vector<Surface> surfaces;  ///< Successive pieces that are alike share one.
+    bool has_one_way = false;       ///< Whether any of those is.
+    bool has_conveyor = false;
 
     std::vector<Slot> awake_slots;  ///< In rising order.
     std::vector<PieceIndex> awake_pieces;
 
 private:
     Slot add_slot(BodyIndex body, const MassAndMaterial& properties);
-    void add_piece(Slot slot, const Hull& hull, Vec2 offset);
-    void add_static(const RigidBody& body, BodyIndex index, const MassAndMaterial& properties);
-    void add_moving(const RigidBody& body, BodyIndex index, MassAndMaterial properties,
-                    const Tuning& tuning);
+    std::uint32_t add_surface(Surface surface);
+    void add_piece(const RigidBody& body, Slot slot, const Hull& hull, Vec2 offset);
+    void add_static(const RigidBody& body, BodyIndex index);
+    void add_moving(const RigidBody& body, BodyIndex index, const Tuning& tuning);
     Pose set_frame(Slot slot, const Pose& pose);
 
     std::vector<Slot> movable_;

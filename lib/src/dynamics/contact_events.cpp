@@ -54,7 +54,10 @@ ContactEvent describe(const Context& context, const Pairs& pairs, PairIndex pair
                        .point = bodies.position[anchor].value() +
                                 time * bodies.predicted_delta[anchor].at({}) +
                                 (on_a ? arm_a : arm_b),
-                       .normal = normal};
+                       .normal = normal,
+                       .sensor = bodies.surface(piece_a).sensor || bodies.surface(piece_b).sensor,
+                       .shape_a = bodies.sources[piece_a].shape,
+                       .shape_b = bodies.sources[piece_b].shape};
     if (phase != ContactPhase::end) {
         const double gap = std::min(manifold.gaps.first, manifold.gaps.second);
         const Vec2 approach =
@@ -65,12 +68,16 @@ ContactEvent describe(const Context& context, const Pairs& pairs, PairIndex pair
     }
     if (event.b < event.a) {
         std::swap(event.a, event.b);
+        std::swap(event.shape_a, event.shape_b);
         event.normal = Vec2{} - normal;
     }
     return event;
 }
 
-std::uint64_t key_of(const ContactEvent& event) { return std::uint64_t{event.a} << 32 | event.b; }
+/// The two bodies, and in the lowest bit whether the contact is a sensor's.
+std::uint64_t key_of(const ContactEvent& event) {
+    return std::uint64_t{event.a} << 32 | event.b << 1 | (event.sensor ? 1U : 0U);
+}
 
 /// The hardest of the pieces' contacts, with the impulse of them all.
 ContactEvent merged(const auto& contacts) {
@@ -104,7 +111,7 @@ void ContactEvents::flip(Pairs& pairs, PairIndex pair) {
 
 bool ContactEvents::others_touch(std::uint64_t bodies, std::size_t begun, std::size_t ended) {
     const std::vector<BodyInfo>& info = context_.bodies.info;
-    if (info[bodies >> 32].piece_count == 1 && info[bodies & 0xffff'ffff].piece_count == 1)
+    if (info[bodies >> 32].piece_count == 1 && info[(bodies & 0xffff'ffff) >> 1].piece_count == 1)
         return false;
     std::size_t& count = counts_[bodies];
     const std::size_t before = count;

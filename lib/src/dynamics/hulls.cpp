@@ -34,11 +34,6 @@ Vec2 centroid_of(std::span<const Vec2> ring) {
 
 }  // namespace
 
-const MassProperties& Hulls::Entry::mass() {
-    if (!measured) measured = measure(compound);
-    return *measured;
-}
-
 Hulls::Entry& Hulls::of(const Compound& compound) {
     const auto [place, added] = entries_.try_emplace(compound.pieces().data());
     Entry& entry = place->second;
@@ -46,11 +41,14 @@ Hulls::Entry& Hulls::of(const Compound& compound) {
     entry.compound = compound;
     for (const Piece& piece : compound.pieces()) {
         const double r = piece.radius;
+        const std::size_t first = entry.hulls.size();
         if (piece.is_circle()) {
             entry.hulls.push_back({piece.center, {r, r}, r, r});
         } else {
             add_polygon(without_flat_corners(piece.vertices), entry.hulls);
         }
+        for (Hull& hull : std::span(entry.hulls).subspan(first))
+            hull.shape = static_cast<std::uint32_t>(piece.shape);
     }
     return entry;
 }

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "dynamics/mass.h"
 #include "dynamics/types.h"
 
 namespace shapekit {
@@ -27,6 +28,7 @@ struct Hull {
     double outer = 0;           ///< ...and of one that holds it.
     std::uint32_t first = 0;    ///< In `Hulls::corners`.
     std::uint32_t corners = 0;  ///< 0 for a circle.
+    std::uint32_t shape = 0;    ///< Its `Piece::shape`.
 };
 
 /// Each compound's hulls and mass, worked out once however many bodies use it.
@@ -35,9 +37,7 @@ public:
     struct Entry {
         Compound compound;  ///< Kept alive, because its address is the key.
         std::vector<Hull> hulls;
-        std::optional<MassProperties> measured;
-
-        const MassProperties& mass();
+        Weigher weigher;
     };
 
     Entry& of(const Compound& compound);

@@ -47,10 +47,11 @@ void Pairs::add(const Bodies& bodies, const Tuning& tuning, PieceIndex one, Piec
     caches.push_back({.scale = {a.size.turn_radius, b.size.turn_radius, slop,
                                 dynamic_a == dynamic_b ? 1 : ground_favor}});
     manifolds.emplace_back();
-    const MassAndMaterial& first = bodies.material[links.back().slot_a];
-    const MassAndMaterial& second = bodies.material[links.back().slot_b];
-    materials.push_back({first.sqrt_friction * second.sqrt_friction,
-                         std::max(first.restitution, second.restitution)});
+    const Surface& first = bodies.surface(one);
+    const Surface& second = bodies.surface(other);
+    const auto root = [](double friction) { return static_cast<float>(std::sqrt(friction)); };
+    materials.push_back({root(first.friction) * root(second.friction),
+                         static_cast<float>(std::max(first.restitution, second.restitution))});
 }
 
 void Pairs::remove(PairIndex pair) {

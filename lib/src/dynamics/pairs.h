@@ -30,6 +30,8 @@ struct PairState {
     bool solved = false;    ///< Near enough for the solver to take it.
     bool touching = false;  ///< As events have told it.
     bool turning = false;   ///< Whether it turns so far that it is collided again every substep.
+    bool one_way = false;   ///< Whether the two meet only from one side.
+    bool passing = false;   ///< Whether they come from another, and so are not collided.
 };
 
 template <class T>
@@ -124,6 +126,10 @@ struct Pairs {
     std::vector<PairCache> caches;
     std::vector<Manifold> manifolds;
     std::vector<PairMaterialOf<float>> materials;
+
+    /// How b's surface moves against a's, as a conveyor's does, in the step being solved. Empty if
+    /// none does.
+    std::vector<Twist> surface_velocities;
 
     PairIndex size() const { return static_cast<PairIndex>(links.size()); }
 

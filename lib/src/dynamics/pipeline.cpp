@@ -43,9 +43,15 @@ PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
     const PairMode asked = rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
     const BodyInfo& first = context.bodies.info[a];
     const BodyInfo& second = context.bodies.info[b];
-    const bool pushes = !first.sensor && !second.sensor &&
-                        (first.type == BodyType::dynamic || second.type == BodyType::dynamic);
+    const bool pushes = first.type == BodyType::dynamic || second.type == BodyType::dynamic;
     return pushes ? asked : std::min(asked, PairMode::sensor);
+}
+
+PairMode Pipeline::mode_of_pieces(PieceIndex a, PieceIndex b) const {
+    const Bodies& bodies = context.bodies;
+    const PairMode mode = mode_of(bodies.pieces[a].body, bodies.pieces[b].body);
+    const bool senses = bodies.surface(a).sensor || bodies.surface(b).sensor;
+    return senses ? std::min(mode, PairMode::sensor) : mode;
 }
 
 void Pipeline::renew_pairs(BodyIndex body) {
@@ -79,8 +85,7 @@ void Pipeline::review_pairs() {
     Pairs& pairs = context.pairs;
     for (PairIndex pair = pairs.size(); pair-- > 0;) {
         const Link link = pairs.links[pair];
-        const PairMode mode =
-            mode_of(context.bodies.owner[link.slot_a], context.bodies.owner[link.slot_b]);
+        const PairMode mode = mode_of_pieces(link.piece_a, link.piece_b);
         if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::sensor)) continue;
         drop(pairs, pair);
         if (mode != PairMode::ignore) add_pair(link.piece_a, link.piece_b, mode);
@@ -99,9 +104,8 @@ void Pipeline::add_pair(PieceIndex a, PieceIndex b, PairMode mode) {
 }
 
 void Pipeline::find_pairs() {
-    const std::vector<PieceInfo>& pieces = context.bodies.pieces;
     for (const auto [a, b] : broad_phase.update()) {
-        const PairMode mode = mode_of(pieces[a].body, pieces[b].body);
+        const PairMode mode = mode_of_pieces(a, b);
         if (mode != PairMode::ignore) add_pair(a, b, mode);
     }
 }
@@ -110,7 +114,10 @@ void Pipeline::collide() {
     PairChanges& changes = narrow_phase_.collide(
         broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
     internal_edges_.skip(changes);
-    buried_contacts_.correct(changes, [&](BodyIndex a, BodyIndex b) { return is_solid(a, b); });
+    buried_contacts_.correct(changes, [&](PieceIndex piece, BodyIndex body) {
+        return !context.bodies.surface(piece).sensor &&
+               is_solid(context.bodies.pieces[piece].body, body);
+    });
     reschedule_ |= changes.turning;
     for (const PairIndex pair : changes.flipped) contact_events.flip(context.pairs, pair);
     // Colours are released before any is acquired, so that the order of the pairs cannot matter.
@@ -148,8 +155,13 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 
 void Pipeline::solve() {
     solver_.solve(std::exchange(reschedule_, false));
-    const auto holds = [&](BodyIndex a, BodyIndex b) { return !buried_contacts_.is_leaving(a, b); };
-    const auto stops = [&](BodyIndex a, BodyIndex b) { return holds(a, b) && is_solid(a, b); };
+    const std::vector<PieceInfo>& pieces = context.bodies.pieces;
+    const auto holds = [&](PieceIndex a, PieceIndex b) {
+        return !buried_contacts_.is_leaving(pieces[a].body, pieces[b].body);
+    };
+    const auto stops = [&](PieceIndex a, PieceIndex b) {
+        return holds(a, b) && mode_of_pieces(a, b) == PairMode::solid;
+    };
     clamp_to_walls(context, solver_.static_pairs, holds);
     if (solve_continuous(context, broad_phase, stops))
         clamp_to_walls(context, solver_.static_pairs, holds);

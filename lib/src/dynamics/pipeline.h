@@ -32,6 +32,7 @@ public:
 
 private:
     PairMode mode_of(BodyIndex a, BodyIndex b) const;
+    PairMode mode_of_pieces(PieceIndex a, PieceIndex b) const;
     bool is_solid(BodyIndex a, BodyIndex b) const { return mode_of(a, b) == PairMode::solid; }
     void add_pair(PieceIndex a, PieceIndex b, PairMode mode);
     void join_solver(PairIndex pair);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 
 #include "base/isa.h"
 
@@ -43,6 +44,11 @@ struct RigidBody {
     double gravity_scale = 1;
     bool fixed_rotation = false;
     bool sensor = false;
+    Vec2 one_way;  ///< These are as in `BodySettings`.
+    Vec2 surface_velocity;
+    std::span<const Material> shape_materials;
+    std::optional<Vec2> center_of_mass;
+    std::optional<double> inertia;
 };
 
 struct RigidState {
@@ -66,7 +72,8 @@ using PairRule = std::function<PairMode(BodyIndex a, BodyIndex b)>;
 
 enum class ContactPhase : std::uint8_t { begin, persist, end };
 
-/// What two bodies did to each other in one step, over all their pieces.
+/// What two bodies did to each other in one step, over all their pieces. The contacts of their
+/// sensor shapes are counted apart from the rest.
 struct ContactEvent {
     ContactPhase phase = ContactPhase::begin;
     bool solid = true;  ///< False for a sensor pair.
@@ -77,6 +84,9 @@ struct ContactEvent {
     double depth = 0;
     double speed = 0;
     double impulse = 0;
+    bool sensor = false;        ///< Whether either shape is one.
+    std::uint32_t shape_a = 0;  ///< The `Piece::shape` of each at `point`.
+    std::uint32_t shape_b = 0;
 };
 
 }  // namespace shapekit

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/unicode.h"
+#include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/import/xml.h"
 #include "formats/materials.h"
@@ -105,6 +106,37 @@ std::string_view unwritable(const AssetBody& body) {
     return {};
 }
 
+/// Whether the file has a place for `one_way` and `surface_velocity`.
+bool holds_version_2(const Format& format, const Asset& asset) {
+    if (format.info.native) return format.info.many_bodies && asset.version >= 2;
+    return format.write == write_scene;
+}
+
+/// Writes the asset without those two keys, and counts the shapes that miss them.
+Result<Written> write_without_version_2(const Format& format, const Asset& asset) {
+    bool any = false;
+    for (const AssetBody& body : asset.bodies)
+        for_each_material(body, [&](const Material& own) { any |= needs_version_2(own); });
+    if (!any) return format.write(asset);
+
+    Asset plain = asset;
+    Written losses;
+    for (AssetBody& body : plain.bodies) {
+        for (std::size_t i = 0; i < body.shapes.size(); ++i) {
+            const Material own = material_of(body, i);
+            if (own.one_way.value_or(Vec2{}) != Vec2{}) count_loss(losses, "one-way side");
+            if (own.surface_velocity.value_or(Vec2{}) != Vec2{}) count_loss(losses, "conveyor");
+        }
+        for_each_material(body,
+                          [](Material& own) { own.one_way = own.surface_velocity = std::nullopt; });
+        if (std::ranges::count(body.shape_materials, Material{}) == std::ssize(body.shapes))
+            body.shape_materials.clear();
+    }
+    Result<Written> written = format.write(plain);
+    if (written) written->left_out.merge(losses.left_out);
+    return written;
+}
+
 }  // namespace
 
 std::vector<FormatInfo> formats() {
@@ -173,6 +205,8 @@ Result<Written> write_asset(const Asset& asset, std::string_view format) {
                      fmt::format("the format {} is read, but not written", quote(format))};
     if (!is_vertex_limit(asset.max_vertices))
         return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
+    if (asset.version < 1 || asset.version > latest_asset_version)
+        return Error{Errc::invalid_argument, "an asset's version must be 1 or 2"};
     std::unordered_set<std::string_view> names;
     std::size_t shapes = 0;
     for (const AssetBody& body : asset.bodies) {
@@ -190,7 +224,9 @@ Result<Written> write_asset(const Asset& asset, std::string_view format) {
     };
     if (shapes > limits::shapes) return over("5 million shapes");
     if (asset.bodies.size() > limits::bodies) return over("2 million bodies");
-    Result<Written> written = (*chosen)->write(asset);
+    Result<Written> written = holds_version_2(**chosen, asset)
+                                  ? (*chosen)->write(asset)
+                                  : write_without_version_2(**chosen, asset);
     if (written && written->content.size() > limits::file_bytes) return over("256 MiB");
     return written;
 }

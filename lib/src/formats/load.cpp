@@ -21,6 +21,9 @@ namespace {
 std::optional<Fault> out_of_range(const AssetBody& body, const Standard& standard) {
     if (!is_valid(body.pose))
         return Fault{Rule::limit, "its position is beyond the limit of 1e9 on coordinates"};
+    bool too_fast = false;
+    for_each_material(body, [&](const Material& material) { too_fast |= !is_valid(material); });
+    if (too_fast) return Fault{Rule::limit, "its surface velocity is beyond the limit of 1e9"};
     constexpr RuleSet spoilt{Rule::limit, Rule::non_finite, Rule::degenerate,
                              Rule::non_positive_size};
     std::vector<double> storage;

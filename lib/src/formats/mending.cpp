@@ -4,6 +4,7 @@
 
 #include "base/findings.h"
 #include "check/repair.h"
+#include "formats/materials.h"
 
 namespace shapekit {
 namespace {
@@ -76,6 +77,7 @@ void transform(Asset& asset, double scale, bool flip) {
     for (AssetBody& body : asset.bodies) {
         move(body.pose.position);
         mirror(body.pose.angle);
+        for_each_material(body, [&](Material& own) { own = scaled(own, scale, flip); });
         for (Shape& shape : body.shapes) {
             if (auto* circle = std::get_if<Circle>(&shape)) {
                 circle->radius *= scale;

@@ -1,4 +1,5 @@
-#include <shapekit/asset.h>
+#include "formats/merge_bodies.h"
+
 #include <shapekit/decompose.h>
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 #include <limits>
 #include <set>
 #include <tuple>
+#include <unordered_map>
 
 #include "base/words.h"
 #include "check/examine.h"
@@ -42,25 +44,29 @@ private:
     bool agreed_ = true;
 };
 
-/// Adds a body's circles and outlines, at its pose.
-Result<void> gather(const AssetBody& body, const Standard& standard, std::vector<Shape>& circles,
-                    std::vector<Ring>& outlines) {
+/// The shapes that are to be united, at their bodies' poses.
+struct Heap {
+    Material material;
+    std::vector<Shape> circles;
+    std::vector<Ring> outlines;
+};
+
+Result<void> gather(const AssetBody& body, const Shape& shape, const Standard& standard,
+                    Heap& heap) {
     const Placement pose{body.pose.position, {1, 1}, body.pose.angle};
     std::vector<double> storage;
-    for (const Shape& shape : body.shapes) {
-        const ShapeView view = view_of(shape, storage);
-        for (const Fault& fault :
-             is_plainly_sound(view, standard) ? std::vector<Fault>() : examine(view, standard)) {
-            if (fault.fixable || info(fault.rule).severity != Severity::error) continue;
-            return Error{Errc::invalid_input,
-                         fmt::format("body {}: {}", quote(body.name), fault.message)};
-        }
-        const Piece piece = to_piece(view);
-        if (piece.is_circle()) {
-            circles.emplace_back(Circle{piece.radius, placed({piece.center}, pose).front()});
-        } else {
-            outlines.push_back(placed(piece.vertices, pose));
-        }
+    const ShapeView view = view_of(shape, storage);
+    for (const Fault& fault :
+         is_plainly_sound(view, standard) ? std::vector<Fault>() : examine(view, standard)) {
+        if (fault.fixable || info(fault.rule).severity != Severity::error) continue;
+        return Error{Errc::invalid_input,
+                     fmt::format("body {}: {}", quote(body.name), fault.message)};
+    }
+    const Piece piece = to_piece(view);
+    if (piece.is_circle()) {
+        heap.circles.emplace_back(Circle{piece.radius, placed({piece.center}, pose).front()});
+    } else {
+        heap.outlines.push_back(placed(piece.vertices, pose));
     }
     return {};
 }
@@ -90,42 +96,69 @@ void drop_copies(std::vector<Shape>& circles) {
     });
 }
 
-}  // namespace
+Result<void> add_united(Heap heap, const Asset& asset, AssetBody& merged) {
+    drop_copies(heap.circles);
+    snap(heap.outlines, &Vec2::x);
+    snap(heap.outlines, &Vec2::y);
+    const Result<std::vector<Ring>> rings =
+        decompose(unite(heap.outlines), {.max_vertices = asset.max_vertices});
+    if (!rings) return rings.error();
+    std::vector<Shape> shapes = std::move(heap.circles);
+    std::ranges::move(tidy_pieces(*rings, {}, asset.y_axis), std::back_inserter(shapes));
+    box_slivers(shapes);
+    std::ranges::move(shapes, std::back_inserter(merged.shapes));
+    merged.shape_materials.resize(merged.shapes.size(), heap.material);
+    return {};
+}
 
-Result<Merged> merge_bodies(const Asset& asset, std::string name) {
+/// Shapes stay apart if their materials differ in any key, or else in a key of version 2.
+Result<Merged> merge_heaps(const Asset& asset, std::string name, bool by_any_key) {
     const Standard standard{.y_axis = asset.y_axis,
                             .max_vertices = static_cast<std::size_t>(asset.max_vertices)};
-    AssetBody merged{.name = std::move(name)};
-    std::vector<Ring> outlines;
+    std::vector<Heap> heaps;
+    std::unordered_map<std::uint64_t, std::size_t> heap_of;
     Consensus<std::optional<BodyType>> type;
-    Consensus<Material> material;
+    Consensus<Material> shared;
     for (const AssetBody& body : asset.bodies) {
         if (!is_valid(body.pose) ||
             (!body.shape_materials.empty() && body.shape_materials.size() != body.shapes.size()))
             return Error{
                 Errc::invalid_argument,
                 fmt::format("the body {} has a pose or materials out of range", quote(body.name))};
-        if (const Result<void> gathered = gather(body, standard, merged.shapes, outlines);
-            !gathered)
-            return gathered.error();
         type.add(body.type);
-        for (std::size_t i = 0; i < body.shapes.size(); ++i) material.add(material_of(body, i));
+        for (std::size_t i = 0; i < body.shapes.size(); ++i) {
+            Material own = turned(material_of(body, i), body.pose.angle);
+            if (!by_any_key) {
+                shared.add({own.density, own.friction, own.restitution, own.sensor});
+                own = {.one_way = own.one_way, .surface_velocity = own.surface_velocity};
+            }
+            const auto [entry, is_new] = heap_of.try_emplace(digest(own), heaps.size());
+            if (is_new) heaps.push_back({own});
+            if (auto added = gather(body, body.shapes[i], standard, heaps[entry->second]); !added)
+                return added.error();
+        }
     }
 
-    drop_copies(merged.shapes);
-    snap(outlines, &Vec2::x);
-    snap(outlines, &Vec2::y);
-    const Result<std::vector<Ring>> rings =
-        decompose(unite(outlines), {.max_vertices = asset.max_vertices});
-    if (!rings) return rings.error();
-    std::ranges::move(tidy_pieces(*rings, {}, asset.y_axis), std::back_inserter(merged.shapes));
-    box_slivers(merged.shapes);
-
-    Merged result{.asset = {.y_axis = asset.y_axis, .max_vertices = asset.max_vertices}};
-    merged.type = type.result("body type", result.left_out);
-    merged.material = material.result("material", result.left_out);
+    Merged result{.asset = {{}, asset.y_axis, asset.max_vertices, asset.version}};
+    AssetBody merged{.name = std::move(name), .type = type.result("body type", result.left_out)};
+    merged.material = shared.result("material", result.left_out);
+    if (heaps.size() == 1) merged.material = inherited(heaps[0].material, merged.material);
+    for (Heap& heap : heaps) {
+        if (auto added = add_united(std::move(heap), asset, merged); !added) return added.error();
+    }
+    if (heaps.size() == 1) merged.shape_materials = {};
     result.asset.bodies.push_back(std::move(merged));
     return result;
+}
+
+}  // namespace
+
+Result<Merged> merge_bodies(const Asset& asset, std::string name) {
+    return merge_heaps(asset, std::move(name), false);
+}
+
+Result<Merged> merge_by_material(const Asset& asset, std::string name) {
+    return merge_heaps(asset, std::move(name), true);
 }
 
 }  // namespace shapekit

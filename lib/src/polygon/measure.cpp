@@ -4,6 +4,7 @@
 
 #include "collide/box_tree.h"
 #include "collide/convex.h"
+#include "geometry/mass.h"
 #include "polygon/disjoint_sets.h"
 #include "polygon/union.h"
 
@@ -11,17 +12,6 @@ namespace shapekit {
 namespace {
 
 using std::numbers::pi;
-
-/// Joins two regions that do not overlap. A hole has negative area and inertia.
-MassProperties combined(const MassProperties& a, const MassProperties& b) {
-    const double area = a.area + b.area;
-    if (a.area == 0) return b;
-    if (b.area == 0 || area == 0) return a;
-    const Vec2 apart = b.centroid - a.centroid;
-    const double share = b.area / area;
-    return {area, a.centroid + share * apart,
-            a.inertia + b.inertia + a.area * share * dot(apart, apart)};
-}
 
 /// Sums triangles about the first vertex, so that distance from the origin costs no precision.
 MassProperties measure_ring(std::span<const Vec2> ring) {

@@ -153,6 +153,8 @@ private:
         return options_.depfile.empty() ? Result<void>{} : add_depfile(read.read);
     }
 
+    bool has_versions() const { return to_.native && to_.many_bodies; }
+
     Result<void> choose_format() {
         const std::string& output = options_.output;
         if (output.empty()) return bad_argument("no output was given");
@@ -167,6 +169,9 @@ private:
             const std::vector<FormatInfo> all = formats();
             to_ = *std::ranges::find(all, (*format)->info.name, &FormatInfo::name);
         }
+        if (options_.asset_version && !has_versions())
+            return bad_argument(fmt::format(
+                "--asset-version is for json, yaml and shapeb, and the format is {}", to_.name));
         if (to_folder_ || !is_scene({}, output) || is_scene({}, to_.extension)) return {};
         return bad_argument(fmt::format(
             "{} is the name of a scene, and the format is {}; end it with {}, or with .scene.yaml",
@@ -185,6 +190,7 @@ private:
                     fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
                                 first.path, input.path));
             all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
+            all.version = std::max(all.version, input.asset.version);
             for (AssetBody& body : input.asset.bodies) {
                 const auto [source, is_new] = sources.try_emplace(body.name, &input);
                 if (!is_new && !options_.merge) {
@@ -243,9 +249,10 @@ private:
             if (input.is_import && input.asset.bodies.size() > 1 && inputs.size() > 1)
                 folder = FolderNames(folder, "/").path_for(stem);
             for (AssetBody& body : input.asset.bodies) {
-                outputs.push_back({names_in(folder).path_for(body.name),
-                                   {{}, input.asset.y_axis, input.asset.max_vertices},
-                                   {input.path}});
+                outputs.push_back(
+                    {names_in(folder).path_for(body.name),
+                     {{}, input.asset.y_axis, input.asset.max_vertices, input.asset.version},
+                     {input.path}});
                 outputs.back().asset.bodies.push_back(std::move(body));
             }
         }
@@ -254,6 +261,7 @@ private:
 
     Result<void> encode(std::span<OutputAsset> outputs, const ConvertInputs& read) {
         Workers(options_.load.threads).run(outputs.size(), [&](std::size_t i) {
+            outputs[i].asset.version = options_.asset_version.value_or(outputs[i].asset.version);
             outputs[i].written = write_asset(outputs[i].asset, to_.name);
         });
         for (const OutputAsset& output : outputs) {
@@ -287,8 +295,11 @@ private:
     }
 
     void warn_of_losses(const OutputAsset& first) {
-        for (const auto& [what, count] : left_out_)
-            result_.warnings.push_back("not carried over: " + counted(count, what));
+        for (const auto& [what, count] : left_out_) {
+            const bool is_new = has_versions() && (what == "one-way side" || what == "conveyor");
+            result_.warnings.push_back("not carried over: " + counted(count, what) +
+                                       (is_new ? "; give --asset-version 2 to keep them" : ""));
+        }
         if (to_.many_bodies || first.asset.y_axis == YAxis::up) return;
         const Result<CheckOptions> there = projects_.check_options(first.path);
         if (there && !there->y_axis)

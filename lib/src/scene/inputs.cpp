@@ -21,6 +21,9 @@ void add_material(Digest& digest, const Material& material) {
     add_optional(digest, material.friction);
     add_optional(digest, material.restitution);
     add_optional(digest, material.sensor);
+    if (const auto side = material.one_way) digest.add("one_way").add(side->x).add(side->y);
+    if (const auto velocity = material.surface_velocity)
+        digest.add("surface_velocity").add(velocity->x).add(velocity->y);
 }
 
 void add_loaded_body(Digest& digest, const LoadedBody& body) {

@@ -17,8 +17,9 @@ inline constexpr auto terrain =
     words("points", "heights", "image", "max_height", "origin", "cell", "friction");
 inline constexpr auto grid = words("origin", "size", "cell");
 inline constexpr auto shape =
-    words("file", "text", "body", "scale", "y_axis", "max_vertices", "merge", "tolerance",
-          "thickness", "layer", "class", "property");
+    words("file", "text", "capsule", "body", "scale", "y_axis", "max_vertices", "merge",
+          "tolerance", "thickness", "layer", "class", "property");
+inline constexpr auto capsule = words("radius", "height");
 inline constexpr auto table = words("sub_groups", "file", "disabled");
 inline constexpr auto filter = words("table", "group_id", "sub_group");
 inline constexpr auto repeat = words("count", "offset");
@@ -26,11 +27,12 @@ inline constexpr auto turn = words("yaw", "pitch");
 inline constexpr auto launch = words("angle", "speed");
 inline constexpr auto path = words("points", "speed", "wait", "loop");
 
-inline constexpr auto body = words(
-    "name", "shape", "position", "type", "angle", "velocity", "angular_velocity", "density", "mass",
-    "friction", "restitution", "damping", "angular_damping", "gravity_scale", "fixed_rotation",
-    "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind", "elevation", "height",
-    "pitch", "pitch_limit", "step_height", "max_slope", "path", "actions");
+inline constexpr auto body =
+    words("name", "shape", "position", "type", "angle", "velocity", "angular_velocity", "density",
+          "mass", "friction", "restitution", "damping", "angular_damping", "gravity_scale",
+          "fixed_rotation", "sensor", "repeat", "belongs_to", "collides_with", "filter", "kind",
+          "elevation", "height", "pitch", "pitch_limit", "step_height", "max_slope", "path",
+          "one_way", "surface_velocity", "center_of_mass", "inertia", "actions");
 
 /// The four that say when come first.
 inline constexpr auto action =

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/words.h"
 #include "scene/keys.h"
+#include "scene/materials.h"
 #include "scene/read_movement.h"
 #include "scene/reading.h"
 
@@ -37,27 +38,6 @@ void read_motion(SceneReading& reading, Node node, BodySettings& body) {
                       "on a static body", "make the body kinematic, to move it");
     body.velocity = {};
     body.angular_velocity = 0;
-}
-
-/// What the scene leaves out comes from the shape's file, if that says.
-void read_material(SceneReading& reading, Node node, const Material& given, BodySettings& body) {
-    DocumentReader& reader = reading.reader;
-    if (given.density.value_or(0) > 0) body.density = given.density.value_or(1);
-    body.friction = std::max(given.friction.value_or(body.friction), 0.0);
-    body.restitution = std::clamp(given.restitution.value_or(0), 0.0, 1.0);
-
-    // Other engines mark a body that nothing pushes by a density or a mass of 0.
-    const bool is_dynamic = node["type"] ? equal_ignoring_case(node["type"].text(), "dynamic")
-                                         : !reader.is_in_doubt(node, "type");
-    const NumberRange weight = is_dynamic ? above_zero : zero_or_more;
-    reading.one_of(node, "density", "mass");
-    const double density = reader.number(node["density"], weight).value_or(0);
-    const double mass = reader.number(node["mass"], weight).value_or(0);
-    if (density > 0) body.density = density;
-    if (mass > 0) body.mass = mass;
-    body.friction = reader.number(node["friction"], zero_or_more).value_or(body.friction);
-    body.restitution = reader.number(node["restitution"], zero_to_one).value_or(body.restitution);
-    body.sensor = reader.boolean(node["sensor"]).value_or(given.sensor.value_or(false));
 }
 
 void read_game_side(SceneReading& reading, Node node, BodySettings& body) {
@@ -168,7 +148,8 @@ bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
         shape = find_shape(reading, node);
         if (shape != nullptr) group.first.shape = shape->compound;
         read_motion(reading, node, group.first);
-        read_material(reading, node, shape == nullptr ? Material{} : shape->material, group.first);
+        if (shape != nullptr) take_materials(shape->material, shape->shape_materials, group.first);
+        read_materials(reading, node, group.first);
         read_game_side(reading, node, group.first);
         read_walking(reading, node, group.first);
         read_path(reading, node, group.first);

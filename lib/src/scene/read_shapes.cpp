@@ -73,6 +73,31 @@ const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {
     return nullptr;
 }
 
+/// A box between two circles, or one circle if the caps meet.
+const LoadedBody* read_capsule(SceneReading& reading, Node capsule, double scale) {
+    DocumentReader& reader = reading.reader;
+    if (!reader.map(capsule, scene_keys::capsule)) return nullptr;
+    const auto radius = reader.coordinate(reader.required(capsule, "radius"), above_zero);
+    const auto height = reader.coordinate(reader.required(capsule, "height"), above_zero);
+    if (!radius || !height) return nullptr;
+    const double middle = *height - 2 * *radius;
+    if (middle < 0) {
+        reader.expected(capsule["height"],
+                        fmt::format("at least twice the radius, {}", 2 * *radius),
+                        "a capsule's height includes its caps");
+        return nullptr;
+    }
+    const std::string text =
+        middle < 1e-6 * *radius
+            ? fmt::format("circle {} 0 0", *radius)
+            : fmt::format("box {0} {1} 0 0 1 1 0\ncircle {2} 0 {3}\ncircle {2} 0 -{3}", 2 * *radius,
+                          middle, *radius, middle / 2);
+    const Result<Loaded>& loaded = reading.references.shapes({text, scale});
+    if (loaded) return loaded->bodies.data();
+    reader.report(Rule::bad_value, capsule, "the capsule is too large or too small at this scale");
+    return nullptr;
+}
+
 void report_many_bodies(DocumentReader& reader, Node path, const Loaded& loaded) {
     reader.report(
         Rule::bad_value, path,
@@ -146,12 +171,13 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     }
     if (shape.is_scalar()) return read_shape_file(reading, shape, {}, {});
     if (!shape.is_map()) {
-        reader.expected(shape, "a path, or a map with `file` or `text`");
+        reader.expected(shape, "a path, or a map with `file`, `text` or `capsule`");
         return nullptr;
     }
     const std::size_t before = reader.count();
     reader.map(shape, scene_keys::shape);
     reading.one_of(shape, "file", "text");
+    reading.one_of(shape, shape["file"] ? "file" : "text", "capsule");
     const double scale = reader.number(shape["scale"], above_zero).value_or(1);
     const References::Choice choice{shape["body"].text(), scale, read_import_options(reader, shape),
                                     reader.boolean(shape["merge"]).value_or(false)};
@@ -168,10 +194,16 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
             reading.no_effect(shape[key], "on a file", "set it in shapekit.yaml");
         const bool lacks_body = !shape["body"] && reader.is_in_doubt(shape, "body");
         if (!lacks_body) loaded = read_shape_file(reading, shape["file"], shape["body"], choice);
+    } else if (shape["capsule"]) {
+        for (const std::string_view key : scene_keys::shape) {
+            if (key != "capsule" && key != "scale")
+                reading.no_effect(shape[key], "on a capsule", "remove it");
+        }
+        loaded = read_capsule(reading, shape["capsule"], scale);
     } else if (is_sound) {
         reader.report(
             Rule::bad_value, shape,
-            fmt::format("the shape {} has neither `file` nor `text`", quote(shape.name())));
+            fmt::format("the shape {} has no `file`, `text` or `capsule`", quote(shape.name())));
     }
     return is_sound ? loaded : nullptr;
 }

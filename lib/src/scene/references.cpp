@@ -11,6 +11,8 @@
 #include <tuple>
 
 #include "base/files.h"
+#include "formats/materials.h"
+#include "formats/merge_bodies.h"
 
 namespace shapekit {
 namespace {
@@ -109,7 +111,8 @@ std::string choice_key(const References::Choice& choice) {
 Result<Loaded> load_merged(const References::File& file, const LoadOptions& options) {
     Result<CheckedAsset> read = read_asset(*file.bytes, file.path, options, Repair::fixable);
     if (!read) return read.error();
-    const Result<Merged> merged = merge_bodies(read->asset, "merged");
+    read->asset.version = latest_asset_version;
+    const Result<Merged> merged = merge_by_material(read->asset, "merged");
     if (!merged) return merged.error();
     const Result<Written> written = write_asset(merged->asset, "shapeb");
     if (!written) return written.error();
@@ -117,11 +120,6 @@ Result<Loaded> load_merged(const References::File& file, const LoadOptions& opti
     if (!loaded) return loaded;
     loaded->findings = std::move(read->findings);
     loaded->files = std::move(read->files);
-    for (const auto& [what, count] : merged->left_out) {
-        if (what == "body type") continue;  // A scene never uses it.
-        loaded->findings.push_back({Rule::unsupported, Severity::warning, Location{file.path},
-                                    "not carried over by merging: " + counted(count, what)});
-    }
     return loaded;
 }
 

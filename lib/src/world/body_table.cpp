@@ -1,5 +1,7 @@
 #include "world/body_table.h"
 
+#include <algorithm>
+
 namespace shapekit {
 namespace {
 
@@ -12,6 +14,19 @@ Orientation facing(Kind kind, double pitch_limit, double pitch, double yaw) {
     return orientation;
 }
 
+void set_surfaces(const BodySettings& body, BodyTraits& traits) {
+    if (body.shape_materials.empty() && body.one_way == Vec2{} && body.surface_velocity == Vec2{})
+        return;
+    for (std::size_t i = 0; i < std::max<std::size_t>(body.shape_materials.size(), 1); ++i)
+        traits.surfaces.push_back(surface_of(body, i));
+    const auto is_sensor = [&](const Piece& piece) { return traits.surface(piece.shape).sensor; };
+    const Surface first =
+        traits.surface(std::ranges::min(body.shape.pieces(), {}, is_sensor).shape);
+    traits.friction = first.friction;
+    traits.restitution = first.restitution;
+    traits.sensor = first.sensor;
+}
+
 }  // namespace
 
 void BodyTable::add(const BodySettings& body, double angle, Vec2 gravity) {
@@ -21,6 +36,7 @@ void BodyTable::add(const BodySettings& body, double angle, Vec2 gravity) {
     const bool faces_its_angle = kind != Kind::player || body.gravity_scale * gravity == Vec2{};
     traits_.push_back({body.name, body.shape, body.friction, body.restitution, body.gravity_scale,
                        0, kind, body.sensor, faces_its_angle});
+    set_surfaces(body, traits_.back());
     if (!fixed) movers_.push_back(index);
     if (!faces_its_angle || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
         set_orientation(index, angle, facing(kind, body.pitch_limit, body.pitch, body.pose.angle));

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "dynamics/surface.h"
 #include "dynamics/types.h"
 #include "world/participant.h"
 
@@ -26,6 +27,15 @@ struct BodyTraits {
     /// Whether its angle is its yaw. Not so for a player seen from the side under gravity, who
     /// faces left or right however its shape rolls.
     bool faces_its_angle = true;
+
+    /// By `Piece::shape`, or one for all. Empty if the values above say everything. Otherwise those
+    /// are of its first solid shape, and `sensor` tells that it has none.
+    std::vector<Surface> surfaces;
+
+    Surface surface(std::size_t index) const {
+        if (surfaces.empty()) return {friction, restitution, sensor};
+        return surfaces[surfaces.size() == 1 ? 0 : index];
+    }
 };
 
 /// What each body is to the game, by the engine's index. Removed bodies keep their rows.

@@ -99,6 +99,24 @@ void check_terrain(SettingsChecker& check, const Terrain& terrain, bool map_view
     for (const double height : map.heights) check.coordinate("a terrain height", height);
 }
 
+void check_materials(SettingsChecker& check, const BodySettings& body) {
+    check.point("one_way", body.one_way);
+    check.point("surface_velocity", body.surface_velocity);
+    check.point("center_of_mass", body.center_of_mass.value_or(Vec2{}));
+    check.positive("inertia", body.inertia.value_or(1));
+    if (body.shape_materials.empty()) return;
+    for (const Piece& piece : body.shape.pieces())
+        check.require(piece.shape < body.shape_materials.size(),
+                      "shape_materials must be empty, or have one for each shape");
+    for (const Material& material : body.shape_materials) {
+        check.not_negative("a shape's density", material.density.value_or(0));
+        check.not_negative("a shape's friction", material.friction.value_or(0));
+        check.within("a shape's restitution", material.restitution.value_or(0), 0, 1);
+        check.point("a shape's one_way", material.one_way.value_or(Vec2{}));
+        check.point("a shape's surface_velocity", material.surface_velocity.value_or(Vec2{}));
+    }
+}
+
 void check_grid(SettingsChecker& check, const GridSettings& grid) {
     if (grid.cell) check.positive("grid cell", *grid.cell, limits::coordinate);
     if (!grid.bounds) return;
@@ -147,6 +165,7 @@ Result<void> check_settings(const BodySettings& body, bool map_view) {
         check.positive(body.mass ? "mass" : "density", body.mass.value_or(body.density));
     check.not_negative("friction", body.friction);
     check.within("restitution", body.restitution, 0, 1);
+    check_materials(check, body);
     check.not_negative("damping", body.damping);
     check.not_negative("angular_damping", body.angular_damping);
     check.finite("gravity_scale", body.gravity_scale);

@@ -38,7 +38,12 @@ RigidBody rigid_body(const BodySettings& body) {
             .angular_damping = body.angular_damping,
             .gravity_scale = body.gravity_scale,
             .fixed_rotation = body.fixed_rotation,
-            .sensor = body.sensor};
+            .sensor = body.sensor,
+            .one_way = body.one_way,
+            .surface_velocity = body.surface_velocity,
+            .shape_materials = body.shape_materials,
+            .center_of_mass = body.center_of_mass,
+            .inertia = body.inertia};
 }
 
 }  // namespace

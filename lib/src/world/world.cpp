@@ -62,11 +62,11 @@ std::optional<BodyIndex> World::Impl::move_bodies() {
     if (const std::optional<BodyIndex> diverged = space.engine.step()) return diverged;
     if (space.env.map_view) return map.end_step(space, events);
     for (const ContactEvent& contact : space.engine.events()) {
-        const bool sensor =
-            !contact.solid && (space.bodies[contact.a].sensor || space.bodies[contact.b].sensor);
-        events.push_back({event_type(contact.phase), sensor, space.bodies.id_of(contact.a),
+        events.push_back({event_type(contact.phase), contact.sensor, space.bodies.id_of(contact.a),
                           space.bodies.id_of(contact.b), contact.point, contact.normal,
                           contact.depth, contact.speed, contact.impulse});
+        events.back().shape_a = contact.shape_a;
+        events.back().shape_b = contact.shape_b;
     }
     return std::nullopt;
 }

@@ -14,7 +14,8 @@ public:
         : world_(world), facts_(facts), labels_(world, csv_field) {
         out_.write(
             "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,",
-            facts.view == View::map ? "sensor,elevation,normal_up\n" : "sensor\n");
+            facts.view == View::map ? "sensor,elevation,normal_up" : "sensor",
+            ",shape_a,shape_b\n");
         out_.flush();
     }
 
@@ -31,7 +32,7 @@ public:
                        event.normal.x, ",", event.normal.y, ",", event.depth, ",", event.speed, ",",
                        event.impulse, event.sensor ? ",true" : ",false");
             if (facts_.view == View::map) out_.write(",", event.elevation, ",", event.normal_up);
-            out_.write("\n");
+            out_.write(",", std::uint64_t{event.shape_a}, ",", std::uint64_t{event.shape_b}, "\n");
         }
         out_.flush();
     }

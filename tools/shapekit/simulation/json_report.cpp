@@ -109,7 +109,9 @@ private:
             out_.write(R"(, "elevation": )", event.elevation, R"(, "normal_up": )",
                        event.normal_up);
         }
-        out_.write(event.sensor ? R"(, "sensor": true})" : R"(, "sensor": false})");
+        out_.write(event.sensor ? R"(, "sensor": true)" : R"(, "sensor": false)",
+                   R"(, "shape_a": )", std::uint64_t{event.shape_a}, R"(, "shape_b": )",
+                   std::uint64_t{event.shape_b}, "}");
     }
 
     void write_extremes(const RunTally& tally) {

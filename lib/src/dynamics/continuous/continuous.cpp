@@ -90,7 +90,7 @@ void clamp_to_wall(Bodies& bodies, const WallContact& contact) {
 }  // namespace
 
 bool solve_continuous(Context& context, const BroadPhase& broad_phase,
-                      FunctionRef<bool(BodyIndex, BodyIndex)> solid) {
+                      FunctionRef<bool(PieceIndex, PieceIndex)> solid) {
     Bodies& bodies = context.bodies;
     const std::vector<CenterPath> paths = unpredicted_paths(bodies);
     if (paths.empty()) return false;
@@ -105,8 +105,7 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
     const auto check = [&](const CenterPath& path, const CenterPath& other) {
         const PieceInfo& own = bodies.pieces[path.piece];
         const double share = safe_share(bodies, path, other);
-        if (share < 1 && solid(own.body, bodies.pieces[other.piece].body))
-            cuts.emplace_back(own.slot, share);
+        if (share < 1 && solid(path.piece, other.piece)) cuts.emplace_back(own.slot, share);
     };
     for (const auto [i, piece] : hits) {
         if (bodies.pieces[piece].body == bodies.pieces[paths[i].piece].body) continue;
@@ -125,12 +124,10 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
 }
 
 void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs,
-                    FunctionRef<bool(BodyIndex, BodyIndex)> solid) {
+                    FunctionRef<bool(PieceIndex, PieceIndex)> solid) {
     std::vector<WallContact> contacts = deep_wall_contacts(context, static_pairs);
-    std::erase_if(contacts, [&](const WallContact& contact) {
-        const std::vector<PieceInfo>& pieces = context.bodies.pieces;
-        return !solid(pieces[contact.piece].body, pieces[contact.wall].body);
-    });
+    std::erase_if(contacts,
+                  [&](const WallContact& contact) { return !solid(contact.piece, contact.wall); });
     for (const WallContact& contact : contacts) clamp_to_wall(context.bodies, contact);
     // In a corner, putting a body back from one wall can take it into the other.
     for (const WallContact& contact : contacts) {

@@ -11,11 +11,11 @@ namespace shapekit {
 /// expected it. The one that moved in is stopped short. It keeps its velocity, and strikes in the
 /// next step. Tells whether any was stopped.
 bool solve_continuous(Context& context, const BroadPhase& broad_phase,
-                      FunctionRef<bool(BodyIndex, BodyIndex)> solid);
+                      FunctionRef<bool(PieceIndex, PieceIndex)> solid);
 
 /// For `static_pairs`, the solved pairs with one dynamic body, whose contact may have failed to
 /// hold a body that is crushed or spins wildly. That body is put back, and loses its speed inwards.
 void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs,
-                    FunctionRef<bool(BodyIndex, BodyIndex)> solid);
+                    FunctionRef<bool(PieceIndex, PieceIndex)> solid);
 
 }  // namespace shapekit

@@ -94,8 +94,9 @@ BuriedContacts::Sides BuriedContacts::sides_of(BodyIndex a, BodyIndex b) const {
 bool BuriedContacts::is_part_of(PieceIndex piece, BodyIndex solid, BodyIndex other,
                                 IsSolid is_solid) const {
     const PieceInfo& about = context_.bodies.pieces[piece];
-    if (solid != ground) return about.body == solid;
-    return !context_.bodies.is_dynamic(about.slot) && is_solid(about.body, other);
+    const bool belongs =
+        solid == ground ? !context_.bodies.is_dynamic(about.slot) : about.body == solid;
+    return belongs && is_solid(piece, other);
 }
 
 /// Whether there is more of either solid just outside its surface, at the middle of the contact.

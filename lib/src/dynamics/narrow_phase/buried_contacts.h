@@ -15,7 +15,8 @@ namespace shapekit {
 /// contacts with the solid are replaced by the shortest way out of the whole.
 class BuriedContacts {
 public:
-    using IsSolid = FunctionRef<bool(BodyIndex, BodyIndex)>;
+    /// Whether the piece would stop the body.
+    using IsSolid = FunctionRef<bool(PieceIndex, BodyIndex)>;
 
     BuriedContacts(Context& context, const BroadPhase& broad_phase)
         : context_(context), broad_phase_(broad_phase) {}

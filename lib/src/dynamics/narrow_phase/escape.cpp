@@ -74,9 +74,11 @@ Escape find_escape(const Bodies& bodies, const BroadPhase& broad_phase, BodyInde
     for (int strides = 0;; ++strides) {
         Escape& way = *std::ranges::min_element(ways, {}, &Escape::distance);
         double stride = 0;
-        for (std::uint32_t i = 0; i < about.piece_count; ++i)
-            stride = std::max(
-                stride, stride_of(bodies, broad_phase, about.first_piece + i, way, margin, solid));
+        for (std::uint32_t i = 0; i < about.piece_count; ++i) {
+            const PieceIndex own = about.first_piece + i;
+            if (bodies.surface(own).sensor) continue;
+            stride = std::max(stride, stride_of(bodies, broad_phase, own, way, margin, solid));
+        }
         if (stride == 0 || strides == most_strides) return way;
         way.distance += stride;
     }

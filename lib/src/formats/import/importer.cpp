@@ -51,6 +51,9 @@ bool bring_into_range(Material& material) {
         if (*value && !std::isfinite(**value)) value->reset();
         if (*value) *value = std::max(**value, 0.0);
     }
+    for (std::optional<Vec2>* vector : {&material.one_way, &material.surface_velocity}) {
+        if (*vector && !is_valid(Pose{**vector})) vector->reset();
+    }
     if (material.restitution) material.restitution = std::min(*material.restitution, 1.0);
     return true;
 }
@@ -307,8 +310,11 @@ BodyId Importer::add_body(const BodyHead& head, const Cut& cut) {
     body.material = head.material;
     body.shape_materials = cut.materials;
     share_material(body);
-    bool changed = bring_into_range(body.material);
-    for (Material& material : body.shape_materials) changed = bring_into_range(material) || changed;
+    bool changed = false;
+    for_each_material(body, [&](Material& material) {
+        material = scaled(material, 1, impl_->flips);
+        changed |= bring_into_range(material);
+    });
     if (changed)
         leave_out("material that is out of range", head.place, 1,
                   "the nearest is used: restitution is from 0 to 1, and the others 0 or more");

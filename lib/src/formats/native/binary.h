@@ -16,7 +16,6 @@ Result<Written> write_binary(const Asset& asset);
 namespace shapeb {
 
 inline constexpr std::string_view magic = "\x89SHPB\r\n\x1A";
-inline constexpr std::uint32_t version = 1;
 inline constexpr std::size_t header_bytes = 32;
 inline constexpr std::size_t checksum_bytes = 8;
 inline constexpr std::size_t alignment = 8;
@@ -28,6 +27,8 @@ enum MaterialBit : std::uint64_t {
     has_restitution = 4,
     has_sensor = 8,
     is_sensor = 16,
+    has_one_way = 32,  ///< These two are of version 2.
+    has_surface_velocity = 64,
 };
 
 /// A shape's entry in its body's table: its kind, and above that a polygon's count of vertices.

@@ -69,14 +69,18 @@ public:
         }
     }
 
-    Material material() {
+    Material material(int version) {
         const std::uint64_t bits = integer<8>();
         Material read;
         if ((bits & shapeb::has_density) != 0) read.density = number();
         if ((bits & shapeb::has_friction) != 0) read.friction = number();
         if ((bits & shapeb::has_restitution) != 0) read.restitution = number();
         if ((bits & shapeb::has_sensor) != 0) read.sensor = (bits & shapeb::is_sensor) != 0;
-        require(bits < 2 * shapeb::is_sensor && is_valid(read), "a material is out of range");
+        if ((bits & shapeb::has_one_way) != 0) read.one_way = Vec2{number(), number()};
+        if ((bits & shapeb::has_surface_velocity) != 0)
+            read.surface_velocity = Vec2{number(), number()};
+        const std::uint64_t last = version == 1 ? shapeb::is_sensor : shapeb::has_surface_velocity;
+        require(bits < 2 * last && is_valid(read), "a material is out of range");
         return read;
     }
 
@@ -148,11 +152,11 @@ public:
                 "it is cut short within its header");
         Cursor header(file_.substr(shapeb::magic.size()));
         const std::uint64_t version = header.integer<4>();
-        if (version > shapeb::version) {
+        if (version > latest_asset_version) {
             reading_.report(Rule::unsupported,
                             fmt::format("the file is of the later version {}, and this shapekit "
-                                        "reads version {}",
-                                        version, shapeb::version),
+                                        "reads up to version {}",
+                                        version, latest_asset_version),
                             "use a later shapekit; if none wrote it, the file is corrupt");
             return;
         }
@@ -163,6 +167,7 @@ public:
                     max_vertices <= greatest_max_vertices,
                 "its header has a value out of range");
         reading_.record(static_cast<YAxis>(y_axis), max_vertices);
+        reading_.asset.version = static_cast<int>(version);
         read_bodies(header.integer<8>());
     }
 
@@ -213,9 +218,9 @@ private:
         require(type <= 3 && has_materials <= 1 && is_valid(body.pose),
                 "a body has a value out of range");
         if (type != 0) body.type = static_cast<BodyType>(type - 1);
-        body.material = record.material();
+        body.material = record.material(reading_.asset.version);
         for (std::size_t i = 0; i < count * has_materials; ++i)
-            body.shape_materials.push_back(record.material());
+            body.shape_materials.push_back(record.material(reading_.asset.version));
 
         const Cursor table(record.take(shapeb::padded(4 * count)).substr(0, 4 * count));
         const std::vector<Run> runs = cut_into_runs(table, record);

@@ -26,10 +26,17 @@ public:
                 bit(material.friction.has_value(), shapeb::has_friction) |
                 bit(material.restitution.has_value(), shapeb::has_restitution) |
                 bit(material.sensor.has_value(), shapeb::has_sensor) |
-                bit(material.sensor == true, shapeb::is_sensor),
+                bit(material.sensor == true, shapeb::is_sensor) |
+                bit(material.one_way.has_value(), shapeb::has_one_way) |
+                bit(material.surface_velocity.has_value(), shapeb::has_surface_velocity),
             8);
         for (const auto& value : {material.density, material.friction, material.restitution}) {
             if (value) put(*value);
+        }
+        for (const auto& vector : {material.one_way, material.surface_velocity}) {
+            if (!vector) continue;
+            put(vector->x);
+            put(vector->y);
         }
     }
 
@@ -70,7 +77,7 @@ private:
 Result<Written> write_binary(const Asset& asset) {
     Writer writer;
     writer.bytes = shapeb::magic;
-    writer.put(shapeb::version, 4);
+    writer.put(static_cast<unsigned>(asset.version), 4);
     writer.put(static_cast<unsigned>(asset.y_axis), 2);
     writer.put(static_cast<unsigned>(asset.max_vertices), 2);
     const std::size_t size_at = writer.bytes.size();

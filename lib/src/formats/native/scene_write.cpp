@@ -112,6 +112,11 @@ private:
         if (material.density && *material.density > 0) add("density", *material.density);
         if (material.friction) add("friction", *material.friction);
         if (material.restitution) add("restitution", *material.restitution);
+        if (material.one_way.value_or(Vec2{}) != Vec2{})
+            bodies_ += ", one_way: " + point_text(*material.one_way, Spelling::yaml);
+        if (material.surface_velocity)
+            bodies_ +=
+                ", surface_velocity: " + point_text(*material.surface_velocity, Spelling::yaml);
         bodies_ += material.sensor.value_or(false) ? ", sensor: true}\n" : "}\n";
     }
 

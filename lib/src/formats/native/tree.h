@@ -24,8 +24,6 @@ Result<Written> write_yaml(const Asset& asset);
 Result<Written> write_scene(const Asset& asset);  ///< The bodies, as a scene in YAML.
 std::string edit_tree(const Reading& reading, std::span<const Replacement> replacements);
 
-inline constexpr int tree_version = 1;
-
 /// In the order of `YAxis` and of `BodyType`.
 inline constexpr auto y_axis_words = std::to_array<std::string_view>({"up", "down"});
 inline constexpr auto body_type_words =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "base/findings.h"
 #include "base/limits.h"
@@ -9,6 +10,8 @@
 #include "formats/materials.h"
 #include "formats/native/text_tokens.h"
 #include "formats/native/tree.h"
+#include "formats/one_way.h"
+#include "geometry/vector.h"
 #include "text/document_reader.h"
 
 namespace shapekit {
@@ -16,7 +19,8 @@ namespace {
 
 template <class... Text>
 constexpr auto with_material(Text... text) {
-    return words(text..., "density", "friction", "restitution", "sensor");
+    return words(text..., "density", "friction", "restitution", "sensor", "one_way",
+                 "surface_velocity");
 }
 
 constexpr auto root_keys = words("version", "y_axis", "max_vertices", "bodies", "$schema");
@@ -112,12 +116,14 @@ private:
                           "an asset is a map with 'version' and a list of 'bodies'; "
                           "'shapekit convert --help' lists the other formats");
         }
-        const std::int64_t version = reader_.integer(root_["version"], 1).value_or(tree_version);
-        return version == tree_version ||
+        const std::int64_t version = reader_.integer(root_["version"], 1).value_or(1);
+        if (version == latest_asset_version) reading_.asset.version = latest_asset_version;
+        says_version_1_ = number_in(root_["version"]) == 1;
+        return version <= latest_asset_version ||
                refuse(root_["version"],
                       fmt::format("the file is of the later version {}, and this shapekit reads "
-                                  "version {}",
-                                  version, tree_version),
+                                  "up to version {}",
+                                  version, latest_asset_version),
                       "use a later shapekit");
     }
 
@@ -156,6 +162,8 @@ private:
         body.type = reader_.choice<BodyType>(node["type"], body_type_words);
         body.pose = {reader_.vector(node["position"]).value_or(Vec2{}),
                      reader_.coordinate(node["angle"]).value_or(0)};
+        const Vec2 up{0, reading_.asset.y_axis == YAxis::up ? 1.0 : -1.0};
+        up_ = Rotation::of(-body.pose.angle)(up) + Vec2{};
         body.material = read_material(node);
 
         const Node shapes = reader_.required(node, "shapes");
@@ -183,9 +191,20 @@ private:
     }
 
     Material read_material(Node node) {
+        for (const std::string_view key : {"one_way", "surface_velocity"}) {
+            if (!node[key]) continue;
+            reading_.asset.version = latest_asset_version;
+            if (!std::exchange(says_version_1_, false)) continue;
+            reader_.report(Rule::bad_value, node[key],
+                           quote(key) + " is a key of version 2, and the file says version 1",
+                           "change its version to 2");
+        }
         return {reader_.number(node["density"], zero_or_more),
                 reader_.number(node["friction"], zero_or_more),
-                reader_.number(node["restitution"], zero_to_one), reader_.boolean(node["sensor"])};
+                reader_.number(node["restitution"], zero_to_one),
+                reader_.boolean(node["sensor"]),
+                read_one_way(reader_, node["one_way"], up_),
+                reader_.vector(node["surface_velocity"])};
     }
 
     /// Leaves its numbers in `numbers_`. Nothing if any could not be read.
@@ -261,6 +280,8 @@ private:
     std::unordered_set<std::string_view> names_;
     std::vector<double> numbers_;
     bool complete_ = true;
+    bool says_version_1_ = false;  ///< Until that is reported. A file without a version may be 2.
+    Vec2 up_;                      ///< On the screen, in the frame of the body being read.
 };
 
 std::string_view past_json_comments(std::string_view text) {

@@ -48,6 +48,12 @@ public:
         if (material.friction) add("friction", *material.friction);
         if (material.restitution) add("restitution", *material.restitution);
         if (material.sensor) add_raw("sensor", *material.sensor ? "true" : "false");
+        if (material.one_way == Vec2{}) {
+            add_raw("one_way", "false");
+        } else if (material.one_way) {
+            add("one_way", *material.one_way);
+        }
+        if (material.surface_velocity) add("surface_velocity", *material.surface_velocity);
     }
 
 private:
@@ -88,7 +94,7 @@ std::string body_entry(const AssetBody& body, Spelling spelling) {
 Written write_tree(const Asset& asset, Spelling spelling) {
     const bool json = spelling == Spelling::json;
     Fields fields(spelling, json ? ",\n  " : "\n");
-    fields.add("version", tree_version);
+    fields.add("version", asset.version);
     fields.add("y_axis", y_axis_words.at(static_cast<std::size_t>(asset.y_axis)));
     fields.add("max_vertices", asset.max_vertices);
     const auto body = [&](std::size_t i) { return body_entry(asset.bodies[i], spelling); };
