@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import make_joint_scenes
 from make_scenes import QUALITY_SCENES, SPEED_SCENES
 from particles import dust_scene
 
@@ -20,7 +21,8 @@ PINS = HERE / "pinned.tsv"
 
 
 def scene_files(folder: Path, small_only: bool) -> dict[str, Path]:
-    scenes = {build.__name__: build() for build in SPEED_SCENES + QUALITY_SCENES}
+    jointed = make_joint_scenes.SPEED_SCENES + make_joint_scenes.QUALITY_SCENES
+    scenes = {build.__name__: build() for build in SPEED_SCENES + QUALITY_SCENES + jointed}
     texts = {
         name: scene.to_yaml()
         for name, scene in scenes.items()

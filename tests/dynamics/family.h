@@ -55,6 +55,16 @@ struct Draw : Conditions, Rig {
                .sleep = sleep,
                .isa = best_isa()}) {}
 
+    /// With these threads and this instruction set.
+    Draw(unsigned given, const EngineSettings& running)
+        : Conditions(given),
+          Rig({.gravity = {0, -10 * meter},
+               .rate = rate,
+               .units_per_meter = meter,
+               .threads = running.threads,
+               .isa = running.isa,
+               .paced = running.paced}) {}
+
     BodyIndex add(Part part) {
         for (Piece& piece : part.pieces) {
             for (Vec2& vertex : piece.vertices) vertex = meter * vertex;

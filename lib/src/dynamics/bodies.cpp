@@ -33,6 +33,12 @@ BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, con
     return index;
 }
 
+Slot Bodies::add_anchor(BodyIndex body, Vec2 point) {
+    const Slot slot = add_slot(body, {});
+    set_frame(slot, {point});
+    return slot;
+}
+
 void Bodies::remove(BodyIndex body) {
     info[body].removed = true;
     if (++removed_ < movable_.size() / 2) return;

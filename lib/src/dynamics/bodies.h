@@ -125,6 +125,9 @@ struct BodyInfo {
 struct Bodies {
     BodyIndex add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning);
 
+    /// A slot without pieces that never moves, for a joint of `body` to hold on to.
+    Slot add_anchor(BodyIndex body, Vec2 point);
+
     /// It must be asleep, or static.
     void remove(BodyIndex body);
 

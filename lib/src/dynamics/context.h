@@ -2,6 +2,7 @@
 
 #include "base/workers.h"
 #include "dynamics/bodies.h"
+#include "dynamics/joints/joints.h"
 #include "dynamics/pairs.h"
 #include "dynamics/tuning.h"
 
@@ -19,6 +20,7 @@ struct Context {
     Bodies bodies;
     Pairs pairs;           ///< Those with an awake body, and new ones.
     Pairs sleeping_pairs;  ///< The rest, which cost nothing until a body wakes.
+    Joints joints;
 };
 
 }  // namespace shapekit

@@ -76,6 +76,8 @@ BodyIndex Engine::add(const RigidBody& body) {
 void Engine::remove(BodyIndex body) {
     Bodies& bodies = impl_->context.bodies;
     if (bodies.info[body].removed) return;
+    const Joints& joints = impl_->context.joints;
+    while (!joints.of_body(body).empty()) impl_->break_joint(joints.of_body(body).back());
     if (const auto slot = impl_->disturb(body)) bodies.set_awake(*slot, false);
     bodies.remove(body);
     if (bodies.info[body].type == BodyType::kinematic)
@@ -139,7 +141,8 @@ void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity
     const auto slot = impl_->disturb(body);
     if (!slot) return;
     Twist next;
-    next.add(velocity, angular_velocity);
+    const bool turns = type(body) != BodyType::dynamic || inverse_inertia(body) > 0;
+    next.add(velocity, turns ? angular_velocity : 0);
     impl_->context.bodies.velocity[*slot] = next;
 }
 
@@ -161,6 +164,31 @@ void Engine::apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point) {
              inverse_inertia(body) * cross(point - bodies.position[*slot].value(), impulse));
     impl_->context.bodies.velocity[*slot] = next;
 }
+
+JointIndex Engine::add_joint(const JointSettings& joint) {
+    const JointIndex index = impl_->context.joints.add(joint, impl_->context.bodies);
+    impl_->disturb_joint(index);
+    return index;
+}
+
+void Engine::set_motor(JointIndex joint, const std::optional<JointMotor>& motor) {
+    Joints& joints = impl_->context.joints;
+    if (joints.all[joint].broken) return;
+    joints.set_motor(joint, motor);
+    impl_->sleep.wake(joints.all[joint]);
+}
+
+void Engine::remove_joint(JointIndex joint) {
+    if (!impl_->context.joints.all[joint].broken) impl_->break_joint(joint);
+}
+
+std::size_t Engine::joint_count() const { return impl_->context.joints.all.size(); }
+
+JointState Engine::joint_state(JointIndex joint) const {
+    return impl_->context.joints.all[joint].state(impl_->context.bodies);
+}
+
+std::span<const BrokenJoint> Engine::breaks() const { return impl_->breaks; }
 
 void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }
 

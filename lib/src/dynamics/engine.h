@@ -64,6 +64,19 @@ public:
     /// Acts at once, at a point of the world.
     void apply_impulse(BodyIndex body, Vec2 impulse, Vec2 point);
 
+    /// The settings name bodies by their indices; one of the two must be dynamic.
+    JointIndex add_joint(const JointSettings& joint);
+
+    /// These two do nothing to a broken joint. Removing a body removes its joints.
+    void set_motor(JointIndex joint, const std::optional<JointMotor>& motor);
+    void remove_joint(JointIndex joint);
+
+    std::size_t joint_count() const;
+    JointState joint_state(JointIndex joint) const;
+
+    /// The joints that broke in the last step or were removed before it, in rising order.
+    std::span<const BrokenJoint> breaks() const;
+
     /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep
     /// no state. Without one, pairs are solid.
     void set_pair_rule(PairRule rule);

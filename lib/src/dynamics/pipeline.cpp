@@ -20,6 +20,14 @@ Pipeline::Pipeline(const EngineSettings& settings)
 
 bool Pipeline::step() {
     ++context.step;
+    reschedule_ |= context.joints.assemble(context.bodies);
+    const bool finite = move_bodies();
+    breaks = std::exchange(breaking_, {});
+    std::ranges::sort(breaks, {}, &BrokenJoint::joint);
+    return finite;
+}
+
+bool Pipeline::move_bodies() {
     deepest.reset();
     drop_renewed();
     list_awake();
@@ -35,11 +43,38 @@ bool Pipeline::step() {
     contact_events.finish();
     find_deepest();
     if (!advance(context)) return false;
+    break_overloaded();
     reschedule_ |= sleep.update(solver_.islands());
     return true;
 }
 
+void Pipeline::disturb_joint(JointIndex joint) {
+    const Joint& changed = context.joints.all[joint];
+    sleep.wake(changed);
+    const BodyIndex body =
+        context.bodies.owner[context.bodies.is_dynamic(changed.b) ? changed.b : changed.a];
+    if (changed.body_a && !changed.collide) renew_pairs(body);
+}
+
+void Pipeline::break_joint(JointIndex joint) {
+    breaking_.push_back({joint, context.joints.all[joint].state(context.bodies)});
+    context.joints.remove(joint);
+    disturb_joint(joint);
+}
+
+void Pipeline::break_overloaded() {
+    for (const Linkage& linkage : solver_.islands().linkages) {
+        for (const JointIndex index : linkage.assembly->breakable) {
+            const Joint& joint = context.joints.all[index];
+            if (length({joint.load.x, joint.load.y}) > joint.break_force ||
+                std::abs(joint.load.torque) > joint.break_torque)
+                break_joint(index);
+        }
+    }
+}
+
 PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
+    if (context.joints.keeps_apart(a, b)) return PairMode::ignore;
     const PairMode asked = rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
     const BodyInfo& first = context.bodies.info[a];
     const BodyInfo& second = context.bodies.info[b];

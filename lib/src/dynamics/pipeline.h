@@ -22,6 +22,12 @@ public:
     /// The next step drops the body's pairs, and finds again those that it still has.
     void renew_pairs(BodyIndex body);
 
+    /// Wakes the bodies of a joint that is new or changed.
+    void disturb_joint(JointIndex joint);
+
+    /// It must be whole. The step that is being taken, or else the next, lists it in `breaks`.
+    void break_joint(JointIndex joint);
+
     Context context;
     BroadPhase broad_phase;
     Sleep sleep;
@@ -29,8 +35,11 @@ public:
     PairRule rule;
     bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
     std::optional<ContactEvent> deepest;
+    std::vector<BrokenJoint> breaks;  ///< Of the last step.
 
 private:
+    bool move_bodies();
+    void break_overloaded();
     PairMode mode_of(BodyIndex a, BodyIndex b) const;
     PairMode mode_of_pieces(PieceIndex a, PieceIndex b) const;
     bool is_solid(BodyIndex a, BodyIndex b) const { return mode_of(a, b) == PairMode::solid; }
@@ -52,6 +61,7 @@ private:
     Colors colors_;
     Solver solver_;
     std::vector<BodyIndex> renewed_;
+    std::vector<BrokenJoint> breaking_;
     std::vector<std::pair<std::uint64_t, PairIndex>> joining_;
     std::size_t sensor_pairs_ = 0;  ///< How many there are, sleeping ones included.
     bool reschedule_ = true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shapekit/compound.h>
+#include <shapekit/joint.h>
 #include <shapekit/material.h>
 #include <shapekit/shape.h>
 
@@ -58,6 +59,14 @@ struct RigidState {
     double angular_velocity = 0;
     bool asleep = false;
     bool removed = false;
+};
+
+/// Joints are numbered likewise.
+using JointIndex = std::uint32_t;
+
+struct BrokenJoint {
+    JointIndex joint;
+    JointState last;  ///< Just before it broke.
 };
 
 /// How two bodies treat each other. A pair with a sensor, or with no dynamic body, is never solid.

@@ -182,6 +182,40 @@ Result<void> check_settings(const BodySettings& body, bool map_view) {
     return check.result();
 }
 
+Result<void> check_settings(const JointSettings& joint) {
+    SettingsChecker check("joint", joint.name);
+    check.point("anchor_a", joint.anchor_a);
+    check.point("anchor_b", joint.anchor_b);
+    check.point("axis", joint.axis);
+    check.require(length(joint.axis) > 0, "its axis has no direction");
+    check.require(joint.type != JointType::weld || (!joint.limits && !joint.motor),
+                  "a weld takes neither limits nor a motor");
+    check.require(joint.type == JointType::distance || !joint.length,
+                  "length is for a distance joint");
+    check.within("length", joint.length.value_or(0), 0, limits::coordinate);
+    const bool is_rod =
+        joint.type == JointType::distance && !joint.limits && !joint.spring && !joint.motor;
+    check.require(!is_rod || joint.length.value_or(length(joint.anchor_b - joint.anchor_a)) > 0,
+                  "a rod needs a length; a revolute joint holds two points together");
+    if (joint.limits) {
+        check.coordinate("the lower limit", joint.limits->lower);
+        check.within("the upper limit", joint.limits->upper, joint.limits->lower,
+                     limits::coordinate);
+    }
+    if (joint.motor) {
+        check.coordinate("the motor's speed", joint.motor->speed);
+        check.not_negative("the motor's max_force", joint.motor->max_force);
+    }
+    if (joint.spring) {
+        check.not_negative("the spring's hertz", joint.spring->hertz);
+        check.not_negative("the spring's damping_ratio", joint.spring->damping_ratio);
+        check.coordinate("the spring's target", joint.spring->target.value_or(0));
+    }
+    check.not_negative("break_force", joint.break_force.value_or(0));
+    check.not_negative("break_torque", joint.break_torque.value_or(0));
+    return check.result();
+}
+
 Result<void> check_settings(const EmitterSettings& emitter, bool map_view, std::size_t bodies) {
     SettingsChecker check("emitter", emitter.name);
     check.require(!emitter.from || *emitter.from < bodies, "from is not the id of a body");

@@ -5,6 +5,7 @@
 #include "dynamics/engine.h"
 #include "world/body_table.h"
 #include "world/environment.h"
+#include "world/joint_table.h"
 
 namespace shapekit {
 
@@ -56,6 +57,7 @@ public:
     const Environment env;
     Engine engine;
     BodyTable bodies;
+    JointTable joints{engine, bodies};
     std::vector<VerticalState> vertical;  ///< Empty in the side view.
     std::vector<BodyIndex> disturbed;     ///< Since the last step began.
 

@@ -52,6 +52,7 @@ struct World::Impl {
     double rate;
     std::uint64_t steps = 0;
     std::vector<Event> events;
+    std::vector<JointBreak> breaks;
     Result<void> outcome;  ///< Of the last step.
     const std::string terrain_name = "terrain";
 };
@@ -95,6 +96,8 @@ Result<void> World::Impl::step(const World& world) {
                      fmt::format("the state of body '{}' is no longer finite at step {}",
                                  space.bodies[*body].name, tick.step)};
     if (has_particles) move_particles();
+    for (const auto& [joint, last] : space.engine.breaks())
+        breaks.push_back({joint, last.anchor_b, last.force, last.torque});
     assert(std::ranges::is_sorted(events, {}, pair_of));
     ++steps;
     return objects.empty() ? Result<void>() : objects.report(world);
@@ -139,9 +142,28 @@ void World::fire(BodyId emitter) { impl_->particles.fire(emitter); }
 
 void World::remove(BodyId body) { impl_->space.remove(impl_->index_of(body)); }
 
+Result<JointId> World::add_joint(const JointSettings& joint) {
+    return impl_->space.joints.add(joint);
+}
+
+Result<void> World::set_motor(JointId joint, std::optional<JointMotor> motor) {
+    return impl_->space.joints.set_motor(joint, motor);
+}
+
+void World::remove_joint(JointId joint) { impl_->space.joints.remove(joint); }
+
+std::size_t World::joint_count() const { return impl_->space.joints.size(); }
+
+const JointSettings& World::joint(JointId joint) const { return impl_->space.joints[joint]; }
+
+JointState World::joint_state(JointId joint) const { return impl_->space.joints.state(joint); }
+
+std::span<const JointBreak> World::breaks() const { return impl_->breaks; }
+
 void World::prepare() { impl_->space.engine.prepare(); }
 
 Result<void> World::step() {
+    impl_->breaks.clear();
     if (impl_->outcome) impl_->outcome = impl_->step(*this);
     if (!impl_->outcome) impl_->events.clear();
     return impl_->outcome;

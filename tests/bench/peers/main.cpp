@@ -20,12 +20,15 @@ void run(const std::string& path, int threads) {
     const auto started = Clock::now();
     const peer::Scene scene = peer::load_scene(path);
     const std::unique_ptr<peer::Engine> engine = peer::Engine::create(scene, threads);
+    if (!scene.joints.empty() && !engine->worst_joint_error())
+        throw std::runtime_error("this engine's runner takes no joints");
     const auto loaded = Clock::now();
     for (int i = 0; i < scene.steps; ++i) engine->step(1 / scene.rate);
     const auto finished = Clock::now();
 
     fmt::print(R"({{"timing": {{"load_seconds": {}, "step_seconds": {}}}, )",
                Seconds(loaded - started).count(), Seconds(finished - loaded).count());
+    fmt::print(R"("joints": [{{"error": {}}}], )", engine->worst_joint_error().value_or(0));
     fmt::print(R"("summary": {{"begin": {}}}, "bodies": [)", engine->begin_contacts);
     for (std::size_t i = 0; i < scene.bodies.size(); ++i) {
         const auto [position, angle, velocity] = engine->state(i);

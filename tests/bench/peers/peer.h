@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,19 @@ struct Body {
     double restitution = 0;
 };
 
+/// Pairs of numbers are in the order of the scene's keys.
+struct Joint {
+    std::string type;
+    std::string a;  ///< Empty for the world.
+    std::string b;
+    Vec anchor_a;
+    Vec anchor_b;
+    Vec axis{1, 0};
+    std::optional<Vec> limits;
+    std::optional<Vec> motor;
+    std::optional<Vec> spring;
+};
+
 struct Scene {
     Vec gravity{0, -10};
     double rate = 60;
@@ -51,15 +65,16 @@ struct Scene {
     bool sleep = false;
     std::map<std::string, Shape> shapes;
     std::vector<Body> bodies;
+    std::vector<Joint> joints;
 };
 
-/// Reads the part of the scene format that make_scenes.py writes.
+/// Reads the part of the scene format that the benchmarks write.
 Scene load_scene(const std::string& path);
 
 /// A scene in the engine that the program is linked with.
 class Engine {
 public:
-    /// Only Box2D 3 accepts more than one thread.
+    /// Only Box2D 3 accepts joints, or more than one thread.
     static std::unique_ptr<Engine> create(const Scene& scene, int threads);
 
     Engine() = default;
@@ -69,6 +84,9 @@ public:
 
     virtual void step(double seconds) = 0;
     virtual State state(std::size_t index) const = 0;
+
+    /// The most that any joint is from holding, as shapekit measures it but with angles left out.
+    virtual std::optional<double> worst_joint_error() const { return std::nullopt; }
 
     std::int64_t begin_contacts = 0;  ///< Pairs of pieces, by the engine's own idea of touching.
 };

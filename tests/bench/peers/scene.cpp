@@ -94,6 +94,21 @@ Body parse_body(const YAML::Node& node) {
     return body;
 }
 
+Joint parse_joint(const YAML::Node& node) {
+    Joint joint{node["type"].as<std::string>(), node["a"].as<std::string>(""),
+                node["b"].as<std::string>()};
+    read_optional(node["anchor"] ? node["anchor"] : node["anchor_a"], joint.anchor_a);
+    read_optional(node["anchor"] ? node["anchor"] : node["anchor_b"], joint.anchor_b);
+    read_optional(node["axis"], joint.axis);
+    if (node["limits"]) read_optional(node["limits"], joint.limits.emplace());
+    if (const YAML::Node motor = node["motor"])
+        joint.motor = {motor["speed"].as<double>(),
+                       motor[motor["max_force"] ? "max_force" : "max_torque"].as<double>()};
+    if (const YAML::Node spring = node["spring"])
+        joint.spring = {spring["hertz"].as<double>(), spring["damping_ratio"].as<double>()};
+    return joint;
+}
+
 }  // namespace
 
 Scene load_scene(const std::string& path) {
@@ -112,6 +127,7 @@ Scene load_scene(const std::string& path) {
         if (!scene.shapes.contains(body.shape))
             throw std::runtime_error("unknown shape '" + body.shape + "'");
     }
+    for (const auto& node : root["joints"]) scene.joints.push_back(parse_joint(node));
     return scene;
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "dynamics/solver/joint_effort.h"
+
 namespace shapekit {
 namespace {
 
@@ -55,13 +57,18 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
         // One that has not needed more is seldom about to, unless it is small and its masses
         // differ.
         const bool large = island.body_count > most_counted;
-        if (island.constraint_count > 0 && (last > 1 || (!large && effort.unevenness > 0.25f) ||
-                                            context.step % (large ? 8 : 4) == 0)) {
+        const bool jointed = island.first_linkage != no_constraint;
+        const bool due = last > 1 || (!large && effort.unevenness > 0.25f) ||
+                         context.step % (large ? 8 : 4) == 0;
+        float need = 0;
+        if (island.constraint_count > 0 && due) {
             const float coming = effort.unevenness == 1 && !large
                                      ? coming_sag(context, islands, island, contents_[i])
                                      : 0;
-            effort.refinement = refinement_for(need_of(context, islands, i, coming), last);
+            need = need_of(context, islands, i, coming);
         }
+        if (jointed) need = std::max(need, joint_effort(context, islands, island, due, effort));
+        if (need > 0 || last > 1) effort.refinement = refinement_for(need, last);
         changed |= std::exchange(of_island[i], effort).refinement != effort.refinement;
         last = effort.refinement;
     }
@@ -146,6 +153,7 @@ float EffortChooser::coming_sag(const Context& context, const Islands& islands,
                                 const Island& island, const Content& content) {
     const Bodies& bodies = context.bodies;
     bool supported = false;
+    islands.for_each_assembly(island, [&](const Assembly& one) { supported |= one.anchored; });
     float most = 0;
     islands.for_each_constraint(island, [&](std::uint32_t i) {
         const Constraint& c = islands.constraints[i];

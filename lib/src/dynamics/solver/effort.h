@@ -14,6 +14,9 @@ struct Effort {
     /// From 0 to 1. An impact that does not bounce goes there too, if its speed times this is
     /// enough for a bounce.
     float unevenness = 0;
+
+    /// Whether it has joints, each assembly is one block, and no contact bears a load.
+    bool leapfrog = false;
 };
 
 /// Chooses each island's effort from its own content.

@@ -1,6 +1,7 @@
 // Many soft, warm-started substeps of one pass each, after Erin Catto's "Solver2D" and Macklin and
 // others' "Small Steps in Physics Simulation". Each substep integrates velocities, solves the
-// constraints with bias, solves impacts and integrates positions; one pass at the end relaxes.
+// contacts and then the joints with bias, solves impacts and integrates positions; one pass at the
+// end relaxes.
 
 #include "dynamics/solver/group_solver.h"
 
@@ -16,6 +17,7 @@
 #include "dynamics/solver/contact_passes.h"
 #include "dynamics/solver/impact_rows.h"
 #include "dynamics/solver/integrate.h"
+#include "dynamics/solver/joint_solver.h"
 #include "dynamics/solver/turning_rows.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -28,8 +30,12 @@ public:
 
     void solve(const Schedule::Group& group) override {
         start(group);
-        if (for_each_color<&LaneSolver::prepare_rows>())
+        const bool jointed = group.block_count > 0;
+        if (jointed) prepare_joints();
+        if (for_each_color<&LaneSolver::prepare_rows>()) {
+            if (jointed) joints_->correct_positions();
             for_each_color<&LaneSolver::allow_overlaps>();
+        }
         turning_.find(work_);
         for_each_part<&LaneSolver::integrate_bodies<false, true>>();
         for (int left = work_.tuning.substeps; left-- > 0;) {
@@ -37,7 +43,9 @@ public:
                 turning_.collide(work_);
                 for_each_color<&LaneSolver::reload_turning_rows>();
             }
-            if (for_each_color<&LaneSolver::solve_with_bias>()) impacts_.solve(work_);
+            const bool struck = for_each_color<&LaneSolver::solve_with_bias>();
+            if (jointed) joints_->solve_substep();
+            if (struck) impacts_.solve(work_);
             // The next substep's velocities are integrated in the same pass as these positions.
             if (left > 0) for_each_part<&LaneSolver::integrate_bodies<true, true>>();
         }
@@ -45,6 +53,10 @@ public:
         if (for_each_color<&LaneSolver::relax_rows>()) {
             for (int pass = 0; pass < rebound_passes; ++pass)
                 for_each_color<&LaneSolver::cancel_rebounds>();
+        }
+        if (jointed) {
+            joints_->relax();
+            impacts_.add_joint_loads(work_);
         }
         turning_.restore_first_hits(work_);
         for_each_part<&LaneSolver::store_bodies>();
@@ -114,6 +126,13 @@ private:
         std::uint32_t number = group.first_body + group.body_count;
         for (const Slot slot : group.kinematics)
             work_.bodies.load(work_.context.bodies, slot, number++, {});
+    }
+
+    void prepare_joints() {
+        if (!joints_)
+            joints_ = JointSolver::create(work_.group->isa, work_.context, work_.plan, work_.bodies,
+                                          work_.tuning);
+        joints_->prepare(*work_.group);
     }
 
     /// Calls `visit(slot, number)` for the group's own bodies among `numbers`.
@@ -206,6 +225,7 @@ private:
     std::vector<Range> parts_;  ///< The bodies of each.
     ImpactRows impacts_;
     TurningRows turning_;
+    std::unique_ptr<JointSolver> joints_;  ///< Null until a group has joints.
 };
 
 std::unique_ptr<GroupSolver> create_solver(Context& context, StepPlan& plan) {

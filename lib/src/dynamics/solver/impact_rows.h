@@ -10,7 +10,7 @@
 
 #include "base/bits.h"
 #include "dynamics/solver/group_rows.h"
-#include "dynamics/solver/impact_solver.h"
+#include "dynamics/solver/impact_joints.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
@@ -26,7 +26,9 @@ public:
                 work.plan.islands.all[island], [&](std::uint32_t i) {
                     contacts_.push_back(contact_in(work, work.plan.schedule.lane_of[i]));
                 });
-            impact_solver_.solve(contacts_, work.bodies, work.tuning);
+            const std::span<ImpactJoint> joints = joints_.list(work.context, work.plan, *work.group,
+                                                               island, work.bodies, work.tuning);
+            impact_solver_.solve(contacts_, joints, work.bodies, work.tuning);
             for (const ImpactContact& contact : contacts_) {
                 const std::uint32_t row = contact.lane / width;
                 const std::uint32_t lane = contact.lane % width;
@@ -38,6 +40,9 @@ public:
             }
         }
     }
+
+    /// Once the joints have stored their own.
+    void add_joint_loads(GroupRows& work) { joints_.add_loads(work.context); }
 
 private:
     static ImpactContact contact_in(const GroupRows& work, std::uint32_t lane) {
@@ -78,6 +83,7 @@ private:
     }
 
     ImpactSolver impact_solver_;
+    ImpactJoints joints_;
     std::vector<std::uint32_t> struck_;
     std::vector<ImpactContact> contacts_;
 };

@@ -34,8 +34,8 @@ std::span<const ImpactContact::Point> points_of(const ImpactContact& contact) {
 
 }  // namespace
 
-void ImpactSolver::solve(std::span<ImpactContact> contacts, const SolverBodies& bodies,
-                         const Tuning& tuning) {
+void ImpactSolver::solve(std::span<ImpactContact> contacts, std::span<ImpactJoint> joints,
+                         const SolverBodies& bodies, const Tuning& tuning) {
     bodies_ = &bodies;
     tuning_ = &tuning;
     change_.resize(bodies.mass.size());
@@ -55,6 +55,7 @@ void ImpactSolver::solve(std::span<ImpactContact> contacts, const SolverBodies& 
         equations_.clear();
         for (ImpactContact& contact : contacts) add_equations(contact, now);
         if (equations_.empty()) return;
+        for (ImpactJoint& joint : joints) add_equation(joint);
         converge();
         expand();
         commit(now);
@@ -122,8 +123,7 @@ std::optional<double> ImpactSolver::strike_time(const ImpactContact& contact,
     return 2 * open / std::max(final_speed - flight.speed, approach / 2);
 }
 
-void ImpactSolver::add_equation(ImpactContact& contact, Vec2 axis, double arm_a, double arm_b,
-                                double speed) {
+void ImpactSolver::add_equation(auto& source, Vec2 axis, double arm_a, double arm_b, double speed) {
     const auto response = [&](std::uint32_t body, const Triple& row) {
         const SolverMassOf<float>& mass = bodies_->mass[body];
         return Triple{mass.inverse_mass * row[0], mass.inverse_mass * row[1],
@@ -131,11 +131,19 @@ void ImpactSolver::add_equation(ImpactContact& contact, Vec2 axis, double arm_a,
     };
     const Triple a{-axis.x, -axis.y, -arm_a};
     const Triple b{axis.x, axis.y, arm_b};
-    const Triple response_a = response(contact.a, a);
-    const Triple response_b = response(contact.b, b);
+    const Triple response_a = response(source.a, a);
+    const Triple response_b = response(source.b, b);
     const double both = product(a, response_a) + product(b, response_b);
-    equations_.push_back(
-        {&contact, contact.a, contact.b, a, b, response_a, response_b, both, 1 / both, speed});
+    equations_.push_back({&source.impulse, source.a, source.b, a, b, response_a, response_b, both,
+                          both > 0 ? 1 / both : 0, speed});
+}
+
+void ImpactSolver::add_equation(ImpactJoint& joint) {
+    const auto& [axis, arm_a, arm_b, position] = joint.equation;
+    add_equation(joint, axis, arm_a, arm_b, 0);
+    equations_.back().of_joint = true;
+    equations_.back().least = joint.least;
+    equations_.back().most = joint.most;
 }
 
 /// For those of its points that take part in an impact at `time`.
@@ -161,6 +169,7 @@ void ImpactSolver::add_equations(ImpactContact& contact, double time) {
     add_equation(contact, tangent, contact.friction_arm_a, contact.friction_arm_b,
                  slide.speed_at(time));
     equations_.back().points = points;
+    equations_.back().friction = contact.friction;
 }
 
 double ImpactSolver::speed_of(const Equation& e) const {
@@ -211,11 +220,11 @@ void ImpactSolver::converge() {
         for (Equation& e : equations_) {
             double limit = 0;
             for (const Equation& point : std::span(&e - e.points, e.points))
-                limit += std::max(point.impulse, 0.0) * e.contact->friction;
+                limit += std::max(point.impulse, 0.0) * e.friction;
             const double wanted = e.impulse - e.mass * speed_of(e);
-            e.change =
-                (e.points > 0 ? std::clamp(wanted, -limit, limit) : std::max(wanted, e.least)) -
-                e.impulse;
+            e.change = (e.points > 0 ? std::clamp(wanted, -limit, limit)
+                                     : std::min(std::max(wanted, e.least), e.most)) -
+                       e.impulse;
             apply(e, e.change);
             norm += e.change * e.change * e.response;
             worst = std::max(worst, std::abs(e.change) * e.response);
@@ -237,7 +246,7 @@ void ImpactSolver::expand() {
     // Supports start from what they would bear if all bounced alike.
     for (Equation& e : equations_) {
         if (e.points > 0) continue;
-        e.least = (1 + e.restitution) * e.impulse;
+        if (!e.of_joint) e.least = (1 + e.restitution) * e.impulse;
         apply(e, (e.restitution > 0 ? e.restitution : most) * e.impulse);
     }
     converge();
@@ -255,7 +264,7 @@ void ImpactSolver::commit(double time) {
     }
     const double share = square > 0 ? std::clamp(-2 * work / square, 0.0, 1.0) : 1;
     for (const Equation& e : equations_) {
-        if (e.points == 0) e.contact->impulse += share * e.impulse;
+        if (e.points == 0) *e.total += share * e.impulse;
         for (const std::uint32_t body : {e.body_a, e.body_b}) {
             const auto [x, y, angle] = std::exchange(change_[body], {});
             if (bodies_->mass[body].inverse_mass == 0) continue;

@@ -31,6 +31,17 @@ struct ImpactContact {
     double impulse = 0;  ///< What the impacts applied along the normal.
 };
 
+/// One equation of a joint. An impact changes its speed only if that takes an impulse beyond these.
+struct ImpactJoint {
+    JointIndex joint;
+    std::uint32_t a;  ///< In `SolverBodies`.
+    std::uint32_t b;
+    JointEquation equation;
+    double least;
+    double most;
+    double impulse = 0;  ///< What the impacts applied.
+};
+
 /// Solves the impacts of one island in one substep, each at its moment and to convergence.
 ///
 /// All that touches at that moment takes part, so a crate on the ground is as hard as the ground,
@@ -43,14 +54,16 @@ class ImpactSolver {
 public:
     /// Call between solving a substep's velocities and integrating its positions. It may reorder
     /// `contacts`.
-    void solve(std::span<ImpactContact> contacts, const SolverBodies& bodies, const Tuning& tuning);
+    void solve(std::span<ImpactContact> contacts, std::span<ImpactJoint> joints,
+               const SolverBodies& bodies, const Tuning& tuning);
 
 private:
     using Triple = std::array<double, 3>;  ///< x, y and angle.
 
-    /// One row of the Jacobian: a point's normal, or the friction of the points just before it.
+    /// One row of the Jacobian: a point's normal, or the friction of the points just before it, or
+    /// a joint's.
     struct Equation {
-        ImpactContact* contact;
+        double* total;  ///< To which its impulse is added.
         std::uint32_t body_a;
         std::uint32_t body_b;
         Triple a;
@@ -62,7 +75,10 @@ private:
         double start_speed;    ///< J v as the impact begins.
         double restitution;    ///< 0 unless it strikes.
         std::uint32_t points;  ///< For friction, how many; otherwise 0.
+        double friction = 0;
+        bool of_joint = false;
         double least = 0;
+        double most = std::numeric_limits<double>::infinity();
         double impulse = 0;
         double change = 0;     ///< In the last sweep.
         double direction = 0;  ///< In which the impulse has been going.
@@ -84,7 +100,8 @@ private:
     bool really_closes(const ImpactContact& contact, const ImpactContact::Point& point) const;
     std::optional<double> strike_time(const ImpactContact& contact,
                                       const ImpactContact::Point& point) const;
-    void add_equation(ImpactContact& contact, Vec2 axis, double arm_a, double arm_b, double speed);
+    void add_equation(auto& source, Vec2 axis, double arm_a, double arm_b, double speed);
+    void add_equation(ImpactJoint& joint);
     void add_equations(ImpactContact& contact, double time);
     double speed_of(const Equation& equation) const;
     void apply(Equation& equation, double impulse);

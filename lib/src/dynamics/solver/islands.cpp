@@ -9,6 +9,7 @@ namespace shapekit {
 void Islands::find(const Context& context) {
     const Bodies& bodies = context.bodies;
     list_constraints(context);
+    join_assemblies(context);
     join_bodies(bodies);
 
     all.clear();
@@ -27,6 +28,10 @@ void Islands::find(const Context& context) {
         constraint.next = std::exchange(island.first_constraint, i);
         island.colors = std::max<std::uint32_t>(island.colors, constraint.color + 1);
         ++island.constraint_count;
+    }
+    for (std::uint32_t i = 0; i < linkages.size(); ++i) {
+        linkages[i].island = of_slot[linkages[i].assembly->slots.front()];
+        linkages[i].next = std::exchange(all[linkages[i].island].first_linkage, i);
     }
 }
 
@@ -49,10 +54,19 @@ void Islands::list_constraints(const Context& context) {
     }
 }
 
+/// Starts each body off in a set with its assembly, or alone.
+void Islands::join_assemblies(const Context& context) {
+    parent_.resize(context.bodies.owner.size());
+    linkages.clear();
+    for (const Slot slot : context.bodies.awake_slots) {
+        const Assembly* assembly = context.joints.assembly_of(slot);
+        parent_[slot] = assembly != nullptr ? assembly->slots.front() : slot;
+        if (assembly != nullptr && parent_[slot] == slot) linkages.push_back({assembly});
+    }
+}
+
 /// Leaves one of each constraint's dynamic bodies in its `island`.
 void Islands::join_bodies(const Bodies& bodies) {
-    parent_.resize(bodies.owner.size());
-    for (const Slot slot : bodies.awake_slots) parent_[slot] = slot;
     for (Constraint& constraint : constraints) {
         const Slot a = bodies.is_dynamic(constraint.a) ? constraint.a : constraint.b;
         const Slot b = bodies.is_dynamic(constraint.b) ? constraint.b : constraint.a;

@@ -12,15 +12,22 @@ inline constexpr std::uint32_t constraint_kinds = 2;
 
 inline constexpr std::uint32_t no_constraint = 0xffff'ffff;
 
-/// Whatever binds two bodies, as islands, the schedule and sleep see it.
+/// A contact, as islands, the schedule and sleep see it.
 struct Constraint {
     Slot a;
     Slot b;
-    std::uint32_t index;  ///< For contacts of either kind, in `Context::pairs`.
+    std::uint32_t index;  ///< In `Context::pairs`.
     std::uint32_t color : 30;
     std::uint32_t kind : 2;
     std::uint32_t island;
     std::uint32_t next;  ///< Of the same island, in no order that affects a result.
+};
+
+/// The same for an assembly of joints, which is one constraint on all its bodies.
+struct Linkage {
+    const Assembly* assembly;
+    std::uint32_t island;
+    std::uint32_t next;
 };
 
 /// Dynamic bodies that constraints join, or one kinematic body. What an island does in a step
@@ -31,6 +38,7 @@ struct Island {
     std::uint32_t constraint_count = 0;
     std::uint32_t first_constraint = no_constraint;
     std::uint32_t colors = 0;  ///< One more than its highest.
+    std::uint32_t first_linkage = no_constraint;
 };
 
 /// The islands of the awake bodies.
@@ -44,12 +52,19 @@ public:
             visit(i);
     }
 
+    void for_each_assembly(const Island& island, const auto& visit) const {
+        for (auto i = island.first_linkage; i != no_constraint; i = linkages[i].next)
+            visit(*linkages[i].assembly);
+    }
+
     std::vector<Constraint> constraints;
+    std::vector<Linkage> linkages;       ///< In the order of their lowest slots.
     std::vector<Island> all;             ///< In the order of their roots.
     std::vector<std::uint32_t> of_slot;  ///< For awake bodies.
 
 private:
     void list_constraints(const Context& context);
+    void join_assemblies(const Context& context);
     void join_bodies(const Bodies& bodies);
     Slot root_of(Slot slot);
 

@@ -20,13 +20,28 @@ constexpr std::uint32_t least_part = 1024;
 constexpr std::size_t least_for_sixteen = 200;
 constexpr std::size_t least_for_eight = 12;
 
-/// The number of a kinematic body, which has another in each group.
-constexpr std::uint32_t kinematic = 0xffff'ffff;
+/// The same for blocks of joints, which have few colours.
+constexpr std::size_t least_blocks_for_sixteen = 12;
+constexpr std::size_t least_blocks_for_eight = 5;
 
 std::uint32_t size_of(const auto& items) { return static_cast<std::uint32_t>(items.size()); }
 
 std::uint32_t work_of(const Schedule::Group& group) {
-    return group.body_count + group.constraint_count;
+    return group.body_count + group.constraint_count + group.joint_count;
+}
+
+/// A few long chains are much work, and yet leave most lanes empty.
+bool is_full(const Schedule::Group& group) {
+    const bool fills_lanes = group.block_count == 0 || group.block_count >= 16;
+    return work_of(group) >= (fills_lanes ? 1 : 8) * least_group;
+}
+
+Isa isa_of(const Schedule::Group& group, Isa best) {
+    const auto fitting = [&](std::size_t count, std::size_t for_eight, std::size_t for_sixteen) {
+        return count < for_eight ? std::min(best, Isa::sse4) : isa_for(best, count, for_sixteen);
+    };
+    return std::max(fitting(group.constraint_count, least_for_eight, least_for_sixteen),
+                    fitting(group.block_count, least_blocks_for_eight, least_blocks_for_sixteen));
 }
 
 std::uint32_t buckets_a_part(const Schedule::Group& group) {
@@ -66,6 +81,7 @@ void Schedule::build(const Context& context, const Islands& islands,
     count_buckets(islands);
     lay_out_rows();
     fill_lanes(islands);
+    lay_out_joint_rows(islands);
 }
 
 void Schedule::gather_islands(const Islands& islands, std::span<const Effort> efforts) {
@@ -76,7 +92,7 @@ void Schedule::gather_islands(const Islands& islands, std::span<const Effort> ef
     group_of_.resize(islands.all.size());
     for (std::size_t i = 0; i < islands.all.size(); ++i) {
         std::uint32_t& index = open[std::countr_zero(efforts[i].refinement)];
-        if (index == none || work_of(groups[index]) >= least_group) {
+        if (index == none || is_full(groups[index])) {
             index = size_of(groups);
             groups.push_back({.refinement = efforts[i].refinement});
         }
@@ -85,6 +101,10 @@ void Schedule::gather_islands(const Islands& islands, std::span<const Effort> ef
         group.body_count += islands.all[i].body_count;
         group.constraint_count += islands.all[i].constraint_count;
         group.colors = std::max(group.colors, islands.all[i].colors);
+        islands.for_each_assembly(islands.all[i], [&](const Assembly& assembly) {
+            group.joint_count += size_of(assembly.joints);
+            group.block_count += size_of(assembly.blocks);
+        });
     }
 }
 
@@ -96,8 +116,7 @@ void Schedule::cut_parts(Isa isa, std::uint32_t threads) {
         const bool large =
             std::uint64_t{work_of(group)} * group.refinement > all_work / threads * 5 / 4;
         group.parts = large ? std::clamp(work_of(group) / least_part, 1U, threads) : 1;
-        group.isa = isa_for(isa, group.constraint_count, least_for_sixteen);
-        if (group.constraint_count < least_for_eight) group.isa = std::min(isa, Isa::sse4);
+        group.isa = isa_of(group, isa);
         group.lanes = solver_lanes(group.isa);
         group.first_body = block * (1 + group.parts);
         group.first_bucket = bucket;
@@ -177,7 +196,7 @@ void Schedule::fill_lanes(const Islands& islands) {
     copies_.clear();
     for (std::size_t i = 0; i < lane_of.size(); ++i) {
         const Constraint& c = islands.constraints[i];
-        const auto offset_of = [&](Slot slot) {
+        const auto place_of = [&](Slot slot) {
             const std::uint32_t number = number_[slot] != kinematic
                                              ? number_[slot]
                                              : number_kinematic(groups[group_of_[c.island]], slot);
@@ -185,8 +204,8 @@ void Schedule::fill_lanes(const Islands& islands) {
         };
         const std::uint32_t lane = lane_of[i] = buckets_[lane_of[i]].next_lane++;
         lane_index[lane] = c.index;
-        lane_a[lane] = offset_of(c.a);
-        lane_b[lane] = offset_of(c.b);
+        lane_a[lane] = place_of(c.a);
+        lane_b[lane] = place_of(c.b);
     }
     for (const Group& group : groups) {
         for (std::uint32_t row = 0; row < group.rows.size(); ++row) {
@@ -197,6 +216,37 @@ void Schedule::fill_lanes(const Islands& islands) {
                     (*lanes)[lane] = (*lanes)[first + filled - 1];
             }
         }
+    }
+}
+
+void Schedule::lay_out_joint_rows(const Islands& islands) {
+    joint_rows.clear();
+    if (islands.linkages.empty()) return;
+    std::vector<std::uint32_t> ends(groups.size());
+    std::uint32_t count = 0;
+    for (std::size_t i = 0; i < groups.size(); ++i)
+        ends[i] = std::exchange(count, count + groups[i].block_count);
+    blocks.resize(count);
+    for (const Linkage& linkage : islands.linkages) {
+        const std::uint32_t group = group_of_[linkage.island];
+        for (const JointBlock& one : linkage.assembly->blocks) blocks[ends[group]++] = &one;
+        for (const Slot slot : linkage.assembly->kinematics) {
+            if (number_[slot] == kinematic) number_kinematic(groups[group], slot);
+        }
+    }
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        const std::uint32_t first = ends[i] - groups[i].block_count;
+        const auto own = std::span(blocks).subspan(first, groups[i].block_count);
+        if (!std::ranges::is_sorted(own, {}, &JointBlock::order))
+            std::ranges::stable_sort(own, {}, &JointBlock::order);
+        groups[i].joint_rows.first = size_of(joint_rows);
+        for (std::uint32_t k = first; k < ends[i]; ++k) {
+            if (k == first || blocks[k]->order() != blocks[k - 1]->order() ||
+                joint_rows.back().blocks.size() == groups[i].lanes)
+                joint_rows.push_back({{k, k}, blocks[k]->color});
+            ++joint_rows.back().blocks.last;
+        }
+        groups[i].joint_rows.last = size_of(joint_rows);
     }
 }
 

@@ -39,6 +39,9 @@ public:
         std::uint32_t first_bucket = 0;
         std::uint32_t parts = 1;  ///< One, unless the group is too large to leave to one thread.
         Range rows;
+        std::uint32_t joint_count = 0;
+        std::uint32_t block_count = 0;
+        Range joint_rows;
         std::vector<Slot> kinematics;  ///< Those that it touches, numbered after its own bodies.
 
         std::uint32_t numbers() const;  ///< How many there are, in whole blocks.
@@ -50,6 +53,12 @@ public:
         bool has_twin;  ///< Whether the next is of the same part, colour and kind.
     };
 
+    /// Like blocks of joints, one a lane.
+    struct JointRow {
+        Range blocks;
+        std::uint32_t color;
+    };
+
     void build(const Context& context, const Islands& islands, std::span<const Effort> efforts,
                std::uint32_t threads);
 
@@ -59,9 +68,18 @@ public:
     /// That part's rows of the colour that comes at `turn`. They may be none.
     Range rows_of(const Group& group, std::uint32_t part, std::uint32_t turn) const;
 
+    /// The number of a body that the group's joints act on, times the size of a `Twist`.
+    std::uint32_t offset_of(const Group& group, Slot slot) const {
+        const std::uint32_t number =
+            number_[slot] != kinematic ? number_[slot] : copies_.at({group.first_slot, slot});
+        return number * static_cast<std::uint32_t>(sizeof(Twist));
+    }
+
     std::vector<Group> groups;
     std::vector<Slot> slots;
     std::vector<Row> rows;
+    std::vector<JointRow> joint_rows;  ///< By group and colour.
+    std::vector<const JointBlock*> blocks;
 
     // By lane.
     std::vector<std::uint32_t> lane_index;  ///< `Constraint::index`.
@@ -71,6 +89,9 @@ public:
     std::vector<std::uint32_t> lane_of;  ///< By constraint.
 
 private:
+    /// The number of a kinematic body, which has another in each group.
+    static constexpr std::uint32_t kinematic = 0xffff'ffff;
+
     /// The constraints of one part, colour and kind.
     struct Bucket {
         std::uint32_t count = 0;
@@ -84,6 +105,7 @@ private:
     void count_buckets(const Islands& islands);
     void lay_out_rows();
     void fill_lanes(const Islands& islands);
+    void lay_out_joint_rows(const Islands& islands);
     std::uint32_t number_kinematic(Group& group, Slot slot);
 
     std::vector<std::uint32_t> group_of_;  ///< By island.

@@ -19,7 +19,8 @@ constexpr std::uint8_t moving = 1;     ///< A body that is not slow.
 constexpr std::uint8_t supported = 2;  ///< A body that rests on something that does not move.
 constexpr std::uint8_t coasting = 4;   ///< A body that moves, however slowly, and is not damped.
 constexpr std::uint8_t roaming = 8;    ///< A body that is not confined.
-constexpr std::uint8_t driven = 16;    ///< A contact with a kinematic body that moves.
+constexpr std::uint8_t driven = 16;    ///< A motor that runs, or a kinematic body that moves.
+constexpr std::uint8_t hung = 32;      ///< A joint to something that does not move.
 
 bool is_still(const Twist& velocity) {
     return velocity.x == 0 && velocity.y == 0 && velocity.angle == 0;
@@ -34,12 +35,23 @@ bool coasts(const Context& context, Slot slot) {
             std::abs(velocity.angle) * context.bodies.extents[slot].max_extent > rounding);
 }
 
+std::uint8_t traits_of(const Context& context, const Assembly& assembly) {
+    const auto runs = [&](JointIndex joint) {
+        return context.joints.all[joint].is_running(context.tuning);
+    };
+    const auto moves = [&](Slot slot) { return context.bodies.is_awake(slot); };
+    if (std::ranges::any_of(assembly.kinematics, moves) ||
+        std::ranges::any_of(assembly.joints, runs))
+        return driven;
+    return assembly.anchored ? hung : 0;
+}
+
 /// What floats freely keeps its momentum, however small.
 bool may_sleep(const Island& island, std::uint8_t traits) {
     const auto has = [&](std::uint8_t trait) { return (traits & trait) != 0; };
     if (has(driven)) return false;
     if (has(moving)) return !has(roaming) && has(supported) && island.body_count > 1;
-    return has(supported) || !has(coasting);
+    return has(supported | hung) || !has(coasting);
 }
 
 }  // namespace
@@ -56,6 +68,15 @@ void Sleep::wake(Slot slot) {
         anchors_[member].step = 0;
         member = next_[member];
     } while (member != slot);
+    if (bodies.is_dynamic(slot)) return;
+    for (const JointIndex joint : context_.joints.of_body(bodies.owner[slot]))
+        wake(context_.joints.all[joint]);
+}
+
+void Sleep::wake(const Joint& joint) {
+    for (const Slot slot : {joint.a, joint.b}) {
+        if (context_.bodies.is_dynamic(slot)) wake(slot);
+    }
 }
 
 void Sleep::wake(const Link& link) {
@@ -119,6 +140,11 @@ bool Sleep::sleep_islands(const Islands& islands) {
         if (bodies.is_dynamic(c.a) && bodies.is_dynamic(c.b)) continue;
         if (bodies.is_awake(bodies.is_dynamic(c.a) ? c.b : c.a)) traits_[c.island] |= driven;
         if (context_.pairs.manifolds[c.index].impulses.total > 0) traits_[c.island] |= supported;
+    }
+    for (const Linkage& linkage : islands.linkages) {
+        std::uint8_t& traits = traits_[linkage.island];
+        if ((traits & moving) == 0 || (traits & roaming) == 0)
+            traits |= traits_of(context_, *linkage.assembly);
     }
     bool any = false;
     for (const Slot slot : bodies.awake_slots) {

@@ -14,8 +14,9 @@ public:
     /// `restore_pairs`.
     void wake(Slot slot);
 
-    /// Wakes the dynamic bodies of a pair.
+    /// Wakes the dynamic bodies of a pair, or of a joint.
     void wake(const Link& link);
+    void wake(const Joint& joint);
 
     /// Brings back the pairs of the bodies that have woken, and tells whether any had.
     bool restore_pairs();

@@ -1,0 +1,86 @@
+#include "dynamics/joints/joints.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace shapekit {
+
+JointIndex Joints::add(const JointSettings& settings, Bodies& bodies) {
+    // What cannot move gets a slot at the anchor, which keeps its accuracy in a level of any size.
+    const auto slot_of = [&](std::optional<BodyIndex> body, Vec2 anchor) {
+        const bool moves = body && bodies.info[*body].type != BodyType::fixed;
+        return moves ? bodies.info[*body].slot : bodies.add_anchor(settings.b, anchor);
+    };
+    const Slot a = slot_of(settings.a, settings.anchor_a);
+    const Slot b = slot_of(settings.b, settings.anchor_b);
+    const auto index = static_cast<JointIndex>(all.size());
+    mark(all.emplace_back(settings, bodies, a, b));
+    at_body_.resize(bodies.info.size());
+    if (settings.a) at_body_[*settings.a].push_back(index);
+    at_body_[settings.b].push_back(index);
+    return index;
+}
+
+void Joints::set_motor(JointIndex joint, const std::optional<JointMotor>& motor) {
+    const auto before = all[joint].roles.values;
+    all[joint].set_motor(motor);
+    if (all[joint].roles.values != before) mark(all[joint]);
+}
+
+void Joints::remove(JointIndex joint) {
+    Joint& gone = all[joint];
+    gone.broken = true;
+    if (gone.body_a) std::erase(at_body_[*gone.body_a], joint);
+    std::erase(at_body_[gone.body_b], joint);
+    mark(gone);
+}
+
+void Joints::mark(const Joint& joint) { changed_.insert(changed_.end(), {joint.a, joint.b}); }
+
+bool Joints::keeps_apart(BodyIndex a, BodyIndex b) const {
+    if (of_body(a).size() > of_body(b).size()) std::swap(a, b);
+    return std::ranges::any_of(of_body(a), [&](JointIndex joint) {
+        return !all[joint].collide && (all[joint].body_a == b || all[joint].body_b == b);
+    });
+}
+
+bool Joints::assemble(const Bodies& bodies) {
+    if (changed_.empty()) return false;
+    assembly_of_.resize(bodies.owner.size());
+    reached_.resize(bodies.owner.size());
+    std::vector<std::shared_ptr<const Assembly>> made;
+    for (const Slot slot : std::exchange(changed_, {})) {
+        if (!bodies.is_dynamic(slot) || reached_[slot] != 0) continue;
+        assembly_of_[slot] = nullptr;
+        if (of_body(bodies.owner[slot]).empty()) continue;
+        made.push_back(
+            std::make_shared<Assembly>(connected_to(slot, bodies), all, bodies, eliminations_));
+    }
+    for (const auto& assembly : made) {
+        for (const Slot slot : assembly->slots) {
+            assembly_of_[slot] = assembly;
+            reached_[slot] = 0;
+        }
+    }
+    return true;
+}
+
+/// In rising order. It marks their dynamic bodies as reached.
+std::vector<JointIndex> Joints::connected_to(Slot start, const Bodies& bodies) {
+    std::vector<JointIndex> found;
+    reached_[start] = 1;
+    for (std::vector<Slot> open{start}; !open.empty();) {
+        const Slot slot = open.back();
+        open.pop_back();
+        for (const JointIndex joint : of_body(bodies.owner[slot])) {
+            const Slot other = all[joint].a == slot ? all[joint].b : all[joint].a;
+            if (!bodies.is_dynamic(other) || other > slot) found.push_back(joint);
+            if (bodies.is_dynamic(other) && std::exchange(reached_[other], 1) == 0)
+                open.push_back(other);
+        }
+    }
+    std::ranges::sort(found);
+    return found;
+}
+
+}  // namespace shapekit

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "dynamics/joints/assembly.h"
+
+namespace shapekit {
+
+/// Every joint, and the assemblies that they make. A change costs only what its assembly does.
+class Joints {
+public:
+    /// The settings name bodies by their indices.
+    JointIndex add(const JointSettings& settings, Bodies& bodies);
+
+    void set_motor(JointIndex joint, const std::optional<JointMotor>& motor);
+
+    /// It must be whole.
+    void remove(JointIndex joint);
+
+    /// The whole joints of a body.
+    std::span<const JointIndex> of_body(BodyIndex body) const {
+        return body < at_body_.size() ? std::span(at_body_[body]) : std::span<const JointIndex>{};
+    }
+
+    /// Whether a joint keeps the two from colliding.
+    bool keeps_apart(BodyIndex a, BodyIndex b) const;
+
+    /// Brings the assemblies up to date, and tells whether any had changed.
+    bool assemble(const Bodies& bodies);
+
+    /// Null for a slot that is not joined, or not dynamic.
+    const Assembly* assembly_of(Slot slot) const {
+        return slot < assembly_of_.size() ? assembly_of_[slot].get() : nullptr;
+    }
+
+    std::vector<Joint> all;
+
+private:
+    void mark(const Joint& joint);
+    std::vector<JointIndex> connected_to(Slot start, const Bodies& bodies);
+
+    std::vector<std::vector<JointIndex>> at_body_;
+    std::vector<std::shared_ptr<const Assembly>> assembly_of_;  ///< By slot.
+    std::vector<Slot> changed_;
+    std::vector<std::uint8_t> reached_;  ///< By slot; 0 between calls of `assemble`.
+    Eliminations eliminations_;
+};
+
+}  // namespace shapekit
