@@ -78,7 +78,7 @@ public:
     }
 
     void describe(Options& options) override {
-        options.arguments("PATH", paths_, "Scenes, folders to search, or - for stdin");
+        options.arguments("PATH", paths_, "Scenes, levels, folders to search, or - for stdin");
         options.add({.names = "--set",
                      .placeholder = "KEY=VALUES",
                      .help = "Try each of A,B,C or of FROM:TO:COUNT; several multiply",
@@ -92,6 +92,7 @@ public:
                      .help = "Do one part of N, from 0; auto asks mpirun, Slurm or Kubernetes",
                      .take = [this](const std::string& text) { return set_shard(text); }});
         describe_format(options, make_printer_);
+        describe_imports(options, options_.importing);
         shape_flags_.describe(options);
     }
 

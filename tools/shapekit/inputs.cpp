@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <shapekit/text.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -10,6 +11,30 @@
 #include "platform.h"
 
 namespace shapekit::tool {
+namespace {
+
+// These give what is wrong with the text, or nothing.
+
+std::string take_values(ImportOptions& importing, std::string_view list) {
+    for (std::string_view value : split_at(list, ',')) {
+        value.remove_prefix(std::min(value.find_first_not_of(' '), value.size()));
+        if (value.empty()) return quote(list) + " is not a list of values, such as 1,3";
+        importing.values.emplace_back(value);
+    }
+    return {};
+}
+
+std::string take_grid(ImportOptions& importing, const std::string& size) {
+    const std::string text = lower_case(size);
+    const std::vector<std::string_view> sides = split_at(text, 'x');
+    const auto side = [&](std::size_t i) { return parse_integer(sides[i]).value_or(0); };
+    if (sides.size() != 2 || side(0) < 1 || side(1) < 1)
+        return quote(size) + " is not a width and a height in whole pixels, such as 16x24";
+    importing.grid = Vec2{static_cast<double>(side(0)), static_cast<double>(side(1))};
+    return {};
+}
+
+}  // namespace
 
 Result<std::string> read_input(const std::string& path, std::size_t limit) {
     return path == "-" ? read_stream(stdin, input_name(path), limit) : read_file(path, limit);
@@ -42,10 +67,21 @@ void describe_imports(Options& options, ImportOptions& importing) {
                  take_tolerance});
     options.positive("--thickness", "T", importing.thickness,
                      "Make pieces this wide of lines and strokes");
-    options.texts("--layer", "NAME", importing.layers, "In a Tiled map, take this layer");
-    options.texts("--class", "NAME", importing.classes, "In a Tiled map, take this class");
+    options.texts("--layer", "NAME", importing.layers, "In a level, take this layer");
+    options.texts("--class", "NAME", importing.classes, "In a level, take this class or entity");
     options.texts("--property", "NAME[=VALUE]", importing.properties,
                   "In a Tiled map, take what has this property");
+    options.add({.names = "--values",
+                 .placeholder = "LIST",
+                 .help = "In LDtk, take these IntGrid values, such as 1,3",
+                 .take = [&importing](const auto& list) { return take_values(importing, list); },
+                 .repeats = true});
+    options.text("--level", "NAME", importing.level, "In LDtk, take this level alone");
+    options.flag("--solid", importing.solid, "Leave sensors out");
+    options.add({"--grid", "WxH", "Cut an image into frames of this size, a body each",
+                 [&importing](const auto& size) { return take_grid(importing, size); }});
+    options.text("--origin", "WHERE", importing.origin,
+                 "A frame's origin: center, bottom, pivot or X,Y");
 }
 
 void ShapeFlags::describe(Options& options) {
@@ -89,8 +125,9 @@ void SceneFlags::describe(Options& options) {
 }
 
 Result<Scene> SceneFlags::build(std::string content, const std::string& path,
-                                const CheckOptions& check) const {
-    const Result<SceneFile> file = SceneFile::parse(std::move(content), input_name(path), check);
+                                const LoadOptions& load) const {
+    Result<SceneFile> file = SceneFile::parse(std::move(content), input_name(path), load.check);
+    if (file) file = file->importing(load.importing, load.scale);
     Result<Scene> scene = file ? file->build(overrides_) : file.error();
     if (scene) report(scene->findings());
     return scene;

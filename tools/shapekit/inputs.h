@@ -27,7 +27,7 @@ Result<FileView> view_input(const std::string& path);
 /// The instruction set that SHAPEKIT_SIMD asks for. No command is run if this fails.
 Result<Simd> simd_from_environment();
 
-/// Adds `--tolerance`, `--thickness`, `--layer`, `--class` and `--property`.
+/// Adds a flag for each of the options.
 void describe_imports(Options& options, ImportOptions& importing);
 
 /// The flags of every command that reads shapes.
@@ -61,9 +61,9 @@ public:
     void describe(Options& options);
     bool sets_values() const { return !overrides_.empty(); }
 
-    /// Builds the scene at `path` from its `content`, and reports its warnings.
+    /// Builds the scene or level at `path` from its `content`, and reports its warnings.
     Result<Scene> build(std::string content, const std::string& path,
-                        const CheckOptions& check) const;
+                        const LoadOptions& load) const;
 
 private:
     std::vector<Override> overrides_;

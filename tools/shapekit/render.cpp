@@ -87,7 +87,9 @@ public:
         if (!check) return fail(check.error());
         const Result<FileView> content = view_input(path_);
         if (!content) return fail(content.error());
-        const bool is_a_scene = load_.format.empty() && is_scene(content->bytes(), path_);
+        const bool is_written_scene = load_.format.empty() && is_scene(content->bytes(), path_);
+        const bool is_a_scene = is_written_scene || runs_level(content->bytes());
+        if (is_a_scene && !is_written_scene) load_.scale = scale_.value_or(1);
         if (const std::string misuse = misplaced_flag(is_a_scene); !misuse.empty())
             return usage_error(misuse);
         return is_a_scene ? render_scene(content->bytes(), *check)
@@ -104,6 +106,15 @@ private:
         scene_flags_.describe(options);
         options.texts("--only", "GLOB", drawing_.only,
                       "List only the events of these names on the page; may be repeated");
+    }
+
+    /// Whether the flags ask to see another tool's level run, and not its shapes as they are.
+    bool runs_level(std::string_view content) const {
+        const bool asks_for_shapes =
+            !load_.body.empty() || !art_path_.empty() || drawing_.layout != BodyLayout::automatic;
+        const bool asks_for_run =
+            step_ || scene_flags_.sets_values() || (to_ == PictureFormat::html && !asks_for_shapes);
+        return asks_for_run && load_.format.empty() && is_level(content, path_);
     }
 
     /// These give what is wrong with the command line, or nothing.
@@ -189,7 +200,8 @@ private:
     }
 
     Exit render_scene(std::string_view content, const CheckOptions& check) {
-        const Result<Scene> scene = scene_flags_.build(std::string(content), path_, check);
+        load_.check = check;
+        const Result<Scene> scene = scene_flags_.build(std::string(content), path_, load_);
         if (!scene) return fail(scene.error());
         Result<DrawOptions> options = prepare(scene->files());
         if (!options) return fail(options.error());

@@ -64,7 +64,7 @@ public:
     }
 
     void describe(Options& options) override {
-        options.argument("SCENE", path_, "A scene in YAML or JSON; - for stdin");
+        options.argument("SCENE", path_, "A scene, or another tool's level; - for stdin");
         options.integer("--steps", steps_, 0, std::numeric_limits<std::int64_t>::max(),
                         "How many steps to run, in place of the scene's");
         scene_flags_.describe(options);
@@ -84,6 +84,7 @@ public:
         options.text("--grid-texture", "OUT.png", texture_,
                      "Save what is in each grid cell at the end");
         options.flag("--timing", timing_, "Add how long loading and stepping took");
+        describe_imports(options, importing_);
         options.threads(threads_);
         shape_flags_.describe(options);
     }
@@ -128,7 +129,8 @@ private:
         if (!content) return content.error();
         const Result<CheckOptions> check = shape_flags_.projects().check_options(path_);
         if (!check) return check.error();
-        Result<Scene> scene = scene_flags_.build(*std::move(content), path_, *check);
+        Result<Scene> scene = scene_flags_.build(*std::move(content), path_,
+                                                 {.check = *check, .importing = importing_});
         if (!scene) return scene;
         const Result<void> safe = shape_flags_.check_outputs(path_, scene->files(), {texture_});
         return safe ? scene : safe.error();
@@ -171,6 +173,7 @@ private:
     std::string path_;
     std::optional<std::uint64_t> steps_;
     SceneFlags scene_flags_;
+    ImportOptions importing_;
     EventSelection selection_{.persist = false};
     MakeReport make_report_ = text_report;
     std::string texture_;

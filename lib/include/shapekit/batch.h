@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/asset.h>
 #include <shapekit/export.h>
 #include <shapekit/files.h>
 #include <shapekit/project.h>
@@ -47,8 +48,9 @@ struct BatchOptions {
     Shard shard;
     int jobs = 0;  ///< Runs at a time; 0 is one a core. Rows do not change.
     Simd simd = Simd::best;
-    ProjectOptions project;  ///< What the scenes' shapes are held to.
-    FileReader reader;       ///< For the scenes themselves; may be empty.
+    ProjectOptions project;   ///< What the scenes' shapes are held to.
+    FileReader reader;        ///< For the scenes themselves; may be empty.
+    ImportOptions importing;  ///< For other tools' levels that are named in place of scenes.
 };
 
 struct PlannedScene {

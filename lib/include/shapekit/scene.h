@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/asset.h>
 #include <shapekit/check.h>
 #include <shapekit/export.h>
 #include <shapekit/result.h>
@@ -87,13 +88,18 @@ class SHAPEKIT_API SceneFile {
 public:
     /// Reads YAML or JSON. Paths in it are relative to `name`, which is also the file in findings.
     /// `check` holds for every shape that it refers to. Fails with `Errc::invalid_input` if the
-    /// text cannot be parsed.
+    /// text cannot be parsed. Another tool's level is read as a scene that has just that file under
+    /// `levels`.
     [[nodiscard]] static Result<SceneFile> parse(std::string content, const std::string& name,
                                                  const CheckOptions& check = {});
 
     /// As `parse`, with this one's `check`. A file that both scenes name is read and decoded once.
     [[nodiscard]] Result<SceneFile> parse_another(std::string content,
                                                   const std::string& name) const;
+
+    /// The same level of another tool, read with these options and with its lengths times `scale`.
+    /// A scene stays as it is, and is built with a warning unless they are the defaults.
+    [[nodiscard]] Result<SceneFile> importing(const ImportOptions& options, double scale = 1) const;
 
     /// Fails with `Errc::invalid_argument` for an override that is at fault, and otherwise with
     /// `Errc::invalid_input` and every finding. Shapes are repaired where they can be.
@@ -124,5 +130,8 @@ private:
 /// `name` like "*.scene.yaml". JSON or YAML is parsed to tell, unless it is named as a scene or as
 /// "*.shape.yaml" or "*.shape.json"; of `.shape` and `.shapeb` content only the start is read.
 [[nodiscard]] SHAPEKIT_API bool is_scene(std::string_view content, std::string_view name = {});
+
+/// Whether a file is of a format in which another tool keeps whole levels, such as Godot's.
+[[nodiscard]] SHAPEKIT_API bool is_level(std::string_view content, std::string_view name = {});
 
 }  // namespace shapekit

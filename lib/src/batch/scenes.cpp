@@ -67,6 +67,7 @@ Result<Findings> parse_in_place(BatchScene& scene, const BatchInputs& inputs) {
         scene.file = content.error();
     }
     if (scene.file) scene.file = scene.file->parse_another(std::string(content->bytes()), name);
+    if (scene.file) scene.file = scene.file->importing(inputs.options.importing);
     return scene.file ? try_sweep(*scene.file, name, inputs.sweep) : Findings{};
 }
 
@@ -96,8 +97,27 @@ std::string fault_in(const std::vector<std::string>& paths, const BatchOptions& 
     return {};
 }
 
-std::vector<std::string> flags_for(const ProjectOptions& given) {
+std::vector<std::string> flags_for(const ImportOptions& given) {
     std::vector<std::string> words;
+    const auto add = [&](const char* flag, const auto& value) {
+        words.insert(words.end(), {flag, fmt::format("{}", value)});
+    };
+    if (given.tolerance) add("--tolerance", *given.tolerance);
+    if (given.thickness > 0) add("--thickness", given.thickness);
+    for (const std::string& layer : given.layers) add("--layer", layer);
+    for (const std::string& name : given.classes) add("--class", name);
+    for (const std::string& property : given.properties) add("--property", property);
+    for (const std::string& value : given.values) add("--values", value);
+    if (!given.level.empty()) add("--level", given.level);
+    if (given.solid) words.emplace_back("--solid");
+    if (given.grid) add("--grid", fmt::format("{}x{}", given.grid->x, given.grid->y));
+    if (!given.origin.empty()) add("--origin", given.origin);
+    return words;
+}
+
+std::vector<std::string> flags_for(const BatchOptions& options) {
+    const ProjectOptions& given = options.project;
+    std::vector<std::string> words = flags_for(options.importing);
     if (given.y_axis)
         words.insert(words.end(), {"--y-axis", *given.y_axis == YAxis::up ? "up" : "down"});
     if (given.max_vertices)
@@ -110,6 +130,7 @@ std::vector<std::string> flags_for(const ProjectOptions& given) {
 bool may_choose_files(const AxisValues& axis) {
     const std::string& key = axis.key();
     if (key == "view" || key == "version") return true;  // A wrong one stops the reading.
+    if (key.starts_with("levels") && !key.ends_with(".scale")) return true;
     if (axis.is_one_range() && !key.ends_with(".body")) return false;
     return key.starts_with("shapes") || key.starts_with("filters") || key.starts_with("terrain");
 }
@@ -146,7 +167,7 @@ Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const Batc
                                 "its scenes and the values of each --set multiply"));
     }
     if (const Result<void> added = add_blanks(*found, projects); !added) return added.error();
-    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options.project)};
+    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options)};
     if (const Result<void> parsed = parse_scenes(inputs); !parsed) return parsed.error();
     return inputs;
 }

@@ -25,7 +25,7 @@ struct BatchInputs {
     BatchOptions options;
     Variations sweep;
     std::vector<BatchScene> scenes;
-    std::vector<std::string> flags;  ///< `options.project` as `simulate` takes it, word by word.
+    std::vector<std::string> flags;  ///< `options` as `simulate` takes it, word by word.
     Findings warnings;
 };
 

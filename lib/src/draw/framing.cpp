@@ -3,14 +3,30 @@
 #include <algorithm>
 
 #include "draw/terrain.h"
-#include "geometry/vector.h"
+#include "geometry/piece.h"
 
 namespace shapekit::draw {
+namespace {
+
+/// Without the pieces that are `endless` both ways, as a level's world boundary is.
+Bounds bounds_to_show(const Compound& shape, const Pose& pose, double endless) {
+    const Rotation turn = Rotation::of(pose.angle);
+    Bounds shown = no_bounds;
+    for (const Piece& piece : shape.pieces()) {
+        const Bounds box = bounds_of(piece, turn, pose.position);
+        if (std::min(box.max.x - box.min.x, box.max.y - box.min.y) < endless)
+            shown = merged(shown, box);
+    }
+    return is_empty(shown) ? Bounds{pose.position, pose.position} : shown;
+}
+
+}  // namespace
 
 Framing::Framing(const Scene& scene, const std::vector<DrawnBody>& bodies, const World& world)
     : bodies_(&bodies), static_(terrain_bounds(scene.settings().terrain)), moving_(no_bounds) {
+    const double endless = 9900 * scene.settings().units_per_meter;
     for (BodyId id = 0; id < bodies.size(); ++id) {
-        const Bounds body = bodies[id].shape.bounds(world.state(id).pose);
+        const Bounds body = bounds_to_show(bodies[id].shape, world.state(id).pose, endless);
         Bounds& part = bodies[id].moves ? moving_ : static_;
         part = merged(part, body);
         if (bodies[id].moves) largest_ = std::max(largest_, span_of(body));

@@ -13,10 +13,12 @@
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/import/xml.h"
+#include "formats/level.h"
 #include "formats/materials.h"
 #include "formats/native/binary.h"
 #include "formats/native/text.h"
 #include "formats/native/tree.h"
+#include "formats/sprite/origin.h"
 
 namespace shapekit {
 namespace {
@@ -29,16 +31,24 @@ constexpr auto table = std::to_array<Format>({
      is_binary_asset,
      read_binary,
      write_binary},
-    {{.name = "tiled",
-      .extension = ".tmx",
-      .summary = "Tiled maps, tilesets and templates",
-      .many_bodies = true,
-      .other_extensions = ".tmj .tsx .tsj .tx .tj .json .xml"},
-     is_tiled,
-     read_tiled},
-    {{"godot", ".tscn", "Godot scenes", true}, is_godot, read_godot, write_godot},
+    {.info = {.name = "tiled",
+              .extension = ".tmx",
+              .summary = "Tiled maps, tilesets and templates",
+              .many_bodies = true,
+              .other_extensions = ".tmj .tsx .tsj .tx .tj .json .xml"},
+     .recognises = is_tiled,
+     .read = read_tiled,
+     .is_level = true},
+    {.info = {"godot", ".tscn", "Godot scenes", true},
+     .recognises = is_godot,
+     .read = read_godot,
+     .write = write_godot,
+     .is_level = true},
     {{"png", ".png", "the opaque pixels of an image"}, is_sprite, read_sprite},
-    {{"rube", ".json", "R.U.B.E. exports", true}, is_rube, read_rube},
+    {.info = {"rube", ".json", "R.U.B.E. exports", true},
+     .recognises = is_rube,
+     .read = read_rube,
+     .is_level = true},
     {{"bodyeditor", ".json", "Physics Body Editor projects", true},
      is_body_editor,
      read_body_editor},
@@ -60,7 +70,7 @@ constexpr auto table = std::to_array<Format>({
      read_tree,
      write_yaml,
      edit_tree},
-    {{"scene", ".scene.yaml", "a scene to simulate", true}, nullptr, nullptr, write_scene},
+    {.info = {"scene", ".scene.yaml", "a scene to simulate", true}, .write_level = write_scene},
     {{"matter", ".matter.json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
      nullptr,
      nullptr,
@@ -80,7 +90,7 @@ constexpr auto table = std::to_array<Format>({
 FormatInfo info_of(const Format& format) {
     FormatInfo info = format.info;
     info.readable = format.read != nullptr;
-    info.writable = format.write != nullptr;
+    info.writable = format.write != nullptr || format.write_level != nullptr;
     return info;
 }
 
@@ -108,8 +118,7 @@ std::string_view unwritable(const AssetBody& body) {
 
 /// Whether the file has a place for `one_way` and `surface_velocity`.
 bool holds_version_2(const Format& format, const Asset& asset) {
-    if (format.info.native) return format.info.many_bodies && asset.version >= 2;
-    return format.write == write_scene;
+    return format.info.native && format.info.many_bodies && asset.version >= 2;
 }
 
 /// Writes the asset without those two keys, and counts the shapes that miss them.
@@ -135,6 +144,39 @@ Result<Written> write_without_version_2(const Format& format, const Asset& asset
     Result<Written> written = format.write(plain);
     if (written) written->left_out.merge(losses.left_out);
     return written;
+}
+
+Result<Written> write_sound(const Format& format, const Asset& asset, const LevelNotes& notes) {
+    if (format.write_level == nullptr)
+        return holds_version_2(format, asset) ? format.write(asset)
+                                              : write_without_version_2(format, asset);
+    const Level level = make_level(asset, notes);
+    Result<Written> written = format.write_level(level);
+    if (written)
+        count_loss(*written, "empty shape list", asset.bodies.size() - level.bodies.size());
+    return written;
+}
+
+void warn_of_idle_options(Reading& reading, const FormatInfo& format) {
+    const ImportOptions& options = reading.request().importing;
+    const auto warn_if = [&](bool is_idle, std::string_view name) {
+        if (!is_idle) return;
+        reading.findings.push_back(
+            {Rule::bad_value, Severity::warning, Location{reading.request().name},
+             fmt::format("the option '{}' has no effect on this {} file", name, format.name)});
+    };
+    const auto check = [&](bool is_given, ImportOption option, std::string_view name) {
+        warn_if(is_given && !reading.used_options.contains(option), name);
+    };
+    warn_if(format.native && options.tolerance, "tolerance");
+    warn_if(format.native && options.thickness > 0, "thickness");
+    check(!options.layers.empty(), ImportOption::layer, "layer");
+    check(!options.classes.empty(), ImportOption::class_name, "class");
+    check(!options.properties.empty(), ImportOption::property, "property");
+    check(!options.values.empty(), ImportOption::values, "values");
+    check(!options.level.empty(), ImportOption::level, "level");
+    check(options.grid.has_value(), ImportOption::grid, "grid");
+    check(!options.origin.empty(), ImportOption::origin, "origin");
 }
 
 }  // namespace
@@ -173,6 +215,8 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
         return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
     if (!(request.options.target_scale > 0) || !std::isfinite(request.options.target_scale))
         return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
+    if (const Result<void> sound = check_origin(request.importing.origin); !sound)
+        return sound.error();
     Result<const Format*> chosen =
         format.empty() ? &recognised(reading.file()) : format_named(format);
     if (!chosen) return chosen;
@@ -192,15 +236,21 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
             "'shapekit convert --help' lists the formats that are read");
     } else {
         (*chosen)->read(reading);
+        if (!has_errors(reading.findings)) warn_of_idle_options(reading, (*chosen)->info);
     }
     reading.finish();
     return chosen;
 }
 
 Result<Written> write_asset(const Asset& asset, std::string_view format) {
+    return write_with_notes(asset, {}, format);
+}
+
+Result<Written> write_with_notes(const Asset& asset, const LevelNotes& notes,
+                                 std::string_view format) {
     const Result<const Format*> chosen = format_named(format);
     if (!chosen) return chosen.error();
-    if ((*chosen)->write == nullptr)
+    if (!info_of(**chosen).writable)
         return Error{Errc::invalid_argument,
                      fmt::format("the format {} is read, but not written", quote(format))};
     if (!is_vertex_limit(asset.max_vertices))
@@ -224,9 +274,7 @@ Result<Written> write_asset(const Asset& asset, std::string_view format) {
     };
     if (shapes > limits::shapes) return over("5 million shapes");
     if (asset.bodies.size() > limits::bodies) return over("2 million bodies");
-    Result<Written> written = holds_version_2(**chosen, asset)
-                                  ? (*chosen)->write(asset)
-                                  : write_without_version_2(**chosen, asset);
+    Result<Written> written = write_sound(**chosen, asset, notes);
     if (written && written->content.size() > limits::file_bytes) return over("256 MiB");
     return written;
 }

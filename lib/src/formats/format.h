@@ -11,6 +11,9 @@
 
 namespace shapekit {
 
+struct Level;
+struct LevelNotes;
+
 /// A row of the one table of shape formats.
 struct Format {
     FormatInfo info;  ///< `readable` and `writable` follow from the functions that are not null.
@@ -21,6 +24,9 @@ struct Format {
     /// The file that was read, changed in the given shapes only. Null if it has no layout to keep.
     std::string (*edit)(const Reading& reading,
                         std::span<const Replacement> replacements) = nullptr;
+    /// In place of `write`, for a format that holds more than an asset does.
+    Result<Written> (*write_level)(const Level& level) = nullptr;
+    bool is_level = false;  ///< Whether its files put bodies in their places in a game's world.
 };
 
 /// The first format in the table that recognises the file.
@@ -32,5 +38,9 @@ Result<const Format*> format_named(std::string_view name);
 /// Reads the file in the named format, or else in the one that its content shows, and gives that
 /// format. Fails with `Errc::invalid_argument` for an option that is out of range.
 Result<const Format*> read_into(Reading& reading, std::string_view format = {});
+
+/// As `write_asset`. The `notes` count only in a format that has a `write_level`.
+Result<Written> write_with_notes(const Asset& asset, const LevelNotes& notes,
+                                 std::string_view format);
 
 }  // namespace shapekit

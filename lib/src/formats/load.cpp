@@ -1,4 +1,4 @@
-#include <shapekit/asset.h>
+#include "formats/load.h"
 
 #include <fmt/core.h>
 
@@ -62,8 +62,9 @@ Result<void> adapt(Asset& asset, const std::string& name, const LoadOptions& opt
 }
 
 ReadRequest request_for(std::string_view content, const std::string& name,
-                        const LoadOptions& options, Keep keep) {
-    return {content, name, options.check, keep, options.body, options.threads, options.importing};
+                        const LoadOptions& options, Keep keep, LevelNotes* level = nullptr) {
+    return {content,           name, options.check, keep, options.body, options.threads,
+            options.importing, level};
 }
 
 Result<void> read_for(Reading& reading, const LoadOptions& options) {
@@ -134,11 +135,59 @@ Result<Compound> adapted_compound(std::vector<Piece> pieces, double scale, bool 
     return Compound::from_pieces(std::move(pieces));
 }
 
-}  // namespace
+bool is_sensor(const AssetBody& body, std::size_t shape) {
+    return material_of(body, shape).sensor.value_or(false);
+}
 
-Result<CheckedAsset> read_asset(std::string_view content, const std::string& name,
-                                const LoadOptions& options, Repair repair) {
-    Reading reading(request_for(content, name, options, Keep::shapes));
+Error only_sensors(const std::string& name) {
+    return failure(error_at(Rule::empty, Location{name}, "the file has no shape but sensors",
+                            "read it without --solid"));
+}
+
+/// For shapekit's own formats: an importer has left them out already.
+Result<void> drop_sensors(Asset& asset, const std::string& name) {
+    for (AssetBody& body : asset.bodies) {
+        std::vector<Shape> shapes;
+        std::vector<Material> materials;
+        for (std::size_t i = 0; i < body.shapes.size(); ++i) {
+            if (is_sensor(body, i)) continue;
+            shapes.push_back(std::move(body.shapes[i]));
+            if (!body.shape_materials.empty()) materials.push_back(body.shape_materials[i]);
+        }
+        body.shapes = std::move(shapes);
+        body.shape_materials = std::move(materials);
+    }
+    std::erase_if(asset.bodies, [](const AssetBody& body) { return body.shapes.empty(); });
+    return asset.bodies.empty() ? only_sensors(name) : Result<void>{};
+}
+
+/// An engine's level is the same level in other units, so its bodies keep their masses.
+void keep_masses(Asset& asset, double scale) {
+    for (AssetBody& body : asset.bodies) {
+        std::optional<double>& density = body.material.density;
+        if (body.type == BodyType::dynamic && !density) density = 1;
+        if (density) *density /= scale * scale;
+        for (Material& material : body.shape_materials) {
+            if (material.density) *material.density /= scale * scale;
+        }
+    }
+}
+
+/// Of bodies that have been read as `reading` says.
+template <class Body>
+void keep_own_body(const Reading& reading, std::vector<Body>& bodies, Findings& findings) {
+    if (reading.own_body.empty() || bodies.size() == 1) return;
+    const std::size_t others =
+        std::erase_if(bodies, [&](const Body& body) { return body.name != reading.own_body; });
+    findings.push_back({Rule::unsupported, Severity::warning, Location{reading.request().name},
+                        fmt::format("one body is needed, so {} is taken, without the {} of "
+                                    "instances and tiles",
+                                    quote(reading.own_body), counted(others, "body", "bodies")),
+                        "choose a body by its name, or merge them all"});
+}
+
+Result<CheckedAsset> read_shapes_of(Reading& reading, const LoadOptions& options, Repair repair) {
+    const std::string& name = reading.request().name;
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     if (repair == Repair::fixable) {
         const std::vector<Replacement> replacements = plan_repairs(reading);
@@ -152,15 +201,17 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
         }
     }
     if (has_errors(reading.findings)) return failure(std::move(reading.findings));
+    if (options.importing.solid) {
+        if (const Result<void> left = drop_sensors(reading.asset, name); !left) return left.error();
+    }
     if (const Result<void> adapted = adapt(reading.asset, name, options); !adapted)
         return adapted.error();
     return CheckedAsset{std::move(reading.asset), std::move(reading.findings),
                         std::move(reading.files)};
 }
 
-Result<Loaded> load_content(std::string_view content, const std::string& name,
-                            const LoadOptions& options) {
-    Reading reading(request_for(content, name, options, Keep::pieces));
+Result<Loaded> load_pieces_of(Reading& reading, const LoadOptions& options) {
+    const std::string& name = reading.request().name;
     if (const Result<void> read = read_for(reading, options); !read) return read.error();
     // A vertex that is all but collinear still adds to the area, and does no harm.
     std::erase_if(reading.verdicts, [&](const Verdict& verdict) {
@@ -183,6 +234,11 @@ Result<Loaded> load_content(std::string_view content, const std::string& name,
         AssetBody& body = reading.asset.bodies[i];
         const std::size_t shape_count = reading.pieces[i].size();
         replace_pieces(reading.pieces[i], take_for_body(pending, i));
+        if (options.importing.solid) {
+            std::erase_if(reading.pieces[i],
+                          [&](const Piece& piece) { return is_sensor(body, piece.shape); });
+            if (reading.pieces[i].empty()) continue;
+        }
         Result<Compound> compound =
             adapted_compound(std::move(reading.pieces[i]), options.scale, flip);
         if (!compound) {
@@ -194,6 +250,65 @@ Result<Loaded> load_content(std::string_view content, const std::string& name,
         loaded.bodies.push_back({std::move(body.name), *std::move(compound), shape_count, body.pose,
                                  body.type, body.material, std::move(body.shape_materials)});
     }
+    if (loaded.bodies.empty()) return only_sensors(name);
+    return loaded;
+}
+
+}  // namespace
+
+Result<CheckedAsset> read_asset(std::string_view content, const std::string& name,
+                                const LoadOptions& options, Repair repair) {
+    Reading reading(request_for(content, name, options, Keep::shapes));
+    return read_shapes_of(reading, options, repair);
+}
+
+Result<CheckedAsset> read_own_body(std::string_view content, const std::string& name,
+                                   const LoadOptions& options, Repair repair) {
+    Reading reading(request_for(content, name, options, Keep::shapes));
+    Result<CheckedAsset> read = read_shapes_of(reading, options, repair);
+    if (read) keep_own_body(reading, read->asset.bodies, read->findings);
+    return read;
+}
+
+Result<CheckedAsset> read_level(std::string_view content, const std::string& name,
+                                const LoadOptions& options, Repair repair, LevelNotes& notes) {
+    Reading reading(request_for(content, name, options, Keep::shapes, &notes));
+    Result<CheckedAsset> read = read_shapes_of(reading, options, repair);
+    if (!read) return read;
+    notes.bodies.resize(read->asset.bodies.size());
+    transform(notes, options.scale, false);
+    if (options.scale == 1) return read;
+    if (notes.world.gravity) {
+        keep_masses(read->asset, options.scale);
+    } else {
+        notes.world.units_per_meter.reset();  // The scale says what a metre is.
+    }
+    return read;
+}
+
+Result<LoadedLevel> load_level(std::string_view content, const std::string& name,
+                               const LoadOptions& options) {
+    LevelNotes notes;
+    Result<CheckedAsset> read = read_level(content, name, options, Repair::fixable, notes);
+    if (!read) return read.error();
+    for (Finding& finding : read->findings) {
+        if (finding.fixable) finding.help = "repaired in memory";
+    }
+    return LoadedLevel{make_level(std::move(read->asset), notes), std::move(read->findings),
+                       std::move(read->files)};
+}
+
+Result<Loaded> load_content(std::string_view content, const std::string& name,
+                            const LoadOptions& options) {
+    Reading reading(request_for(content, name, options, Keep::pieces));
+    return load_pieces_of(reading, options);
+}
+
+Result<Loaded> load_own_body(std::string_view content, const std::string& name,
+                             const LoadOptions& options) {
+    Reading reading(request_for(content, name, options, Keep::pieces));
+    Result<Loaded> loaded = load_pieces_of(reading, options);
+    if (loaded) keep_own_body(reading, loaded->bodies, loaded->findings);
     return loaded;
 }
 

@@ -16,8 +16,8 @@
 #include "check/repair.h"
 #include "check/screen.h"
 #include "formats/materials.h"
-#include "geometry/vector.h"
-#include "polygon/union.h"
+#include "geometry/piece.h"
+#include "polygon/seamless_union.h"
 
 namespace shapekit {
 namespace {
@@ -47,28 +47,71 @@ private:
 /// The shapes that are to be united, at their bodies' poses.
 struct Heap {
     Material material;
+    SeamlessUnion polygons;
     std::vector<Shape> circles;
-    std::vector<Ring> outlines;
 };
 
-Result<void> gather(const AssetBody& body, const Shape& shape, const Standard& standard,
-                    Heap& heap) {
-    const Placement pose{body.pose.position, {1, 1}, body.pose.angle};
+/// Decides how near two edges must be to be one.
+class SeamGauge {
+public:
+    void add(const Piece& piece, bool is_turned) {
+        if (piece.is_circle()) return;
+        const Bounds bounds = bounds_of(piece);
+        reach_ = std::max({reach_, -bounds.min.x, -bounds.min.y, bounds.max.x, bounds.max.y});
+        thinnest_ = std::min(
+            thinnest_, std::abs(signed_area(piece.vertices)) / length(bounds.max - bounds.min));
+        is_turned_ = is_turned_ || is_turned;
+    }
+
+    bool is_turned() const { return is_turned_; }
+
+    /// Editors keep an angle to six digits or so, which moves a tile's corners by more than
+    /// rounding.
+    double tolerance() const {
+        const double rounding = 8 * std::numeric_limits<double>::epsilon() * reach_;
+        return std::max(rounding, is_turned_ ? 2e-5 * thinnest_ : 0);
+    }
+
+private:
+    double reach_ = std::numeric_limits<double>::min();
+    double thinnest_ = std::numeric_limits<double>::max();
+    bool is_turned_ = false;
+};
+
+Piece posed_piece(ShapeView view, const Pose& pose) {
+    const Placement placement{pose.position, {1, 1}, pose.angle};
+    Piece piece = to_piece(view);
+    if (piece.is_circle()) piece.center = placed({piece.center}, placement).front();
+    piece.vertices = placed(std::move(piece.vertices), placement);
+    return piece;
+}
+
+/// Fails if a body cannot be merged.
+Result<SeamGauge> gauge_bodies(const Asset& asset) {
+    const Standard standard{.y_axis = asset.y_axis,
+                            .max_vertices = static_cast<std::size_t>(asset.max_vertices)};
+    SeamGauge gauge;
     std::vector<double> storage;
-    const ShapeView view = view_of(shape, storage);
-    for (const Fault& fault :
-         is_plainly_sound(view, standard) ? std::vector<Fault>() : examine(view, standard)) {
-        if (fault.fixable || info(fault.rule).severity != Severity::error) continue;
-        return Error{Errc::invalid_input,
-                     fmt::format("body {}: {}", quote(body.name), fault.message)};
+    for (const AssetBody& body : asset.bodies) {
+        if (!is_valid(body.pose) ||
+            (!body.shape_materials.empty() && body.shape_materials.size() != body.shapes.size()))
+            return Error{
+                Errc::invalid_argument,
+                fmt::format("the body {} has a pose or materials out of range", quote(body.name))};
+        for (const Shape& shape : body.shapes) {
+            const ShapeView view = view_of(shape, storage);
+            for (const Fault& fault : is_plainly_sound(view, standard) ? std::vector<Fault>()
+                                                                       : examine(view, standard)) {
+                if (fault.fixable || info(fault.rule).severity != Severity::error) continue;
+                return Error{Errc::invalid_input,
+                             fmt::format("body {}: {}", quote(body.name), fault.message)};
+            }
+            if (view.kind == ShapeKind::circle) continue;
+            gauge.add(posed_piece(view, body.pose),
+                      body.pose.angle != 0 || view.placement().angle != 0);
+        }
     }
-    const Piece piece = to_piece(view);
-    if (piece.is_circle()) {
-        heap.circles.emplace_back(Circle{piece.radius, placed({piece.center}, pose).front()});
-    } else {
-        heap.outlines.push_back(placed(piece.vertices, pose));
-    }
-    return {};
+    return gauge;
 }
 
 /// Makes equal the coordinates that differ only by rounding, as where tiles of 0.1 meet.
@@ -96,12 +139,17 @@ void drop_copies(std::vector<Shape>& circles) {
     });
 }
 
-Result<void> add_united(Heap heap, const Asset& asset, AssetBody& merged) {
+Result<void> add_united(Heap heap, const SeamGauge& gauge, const Asset& asset, AssetBody& merged) {
     drop_copies(heap.circles);
-    snap(heap.outlines, &Vec2::x);
-    snap(heap.outlines, &Vec2::y);
+    std::optional<Region> region = std::move(heap.polygons).finish();
+    if (!region) return Error{Errc::invalid_input, "the shapes' edges cross too often to unite"};
+    if (gauge.is_turned()) {
+        for (Ring& ring : *region) straighten(ring, 2 * gauge.tolerance());
+    }
+    snap(*region, &Vec2::x);
+    snap(*region, &Vec2::y);
     const Result<std::vector<Ring>> rings =
-        decompose(unite(heap.outlines), {.max_vertices = asset.max_vertices});
+        decompose(*region, {.max_vertices = asset.max_vertices});
     if (!rings) return rings.error();
     std::vector<Shape> shapes = std::move(heap.circles);
     std::ranges::move(tidy_pieces(*rings, {}, asset.y_axis), std::back_inserter(shapes));
@@ -113,18 +161,14 @@ Result<void> add_united(Heap heap, const Asset& asset, AssetBody& merged) {
 
 /// Shapes stay apart if their materials differ in any key, or else in a key of version 2.
 Result<Merged> merge_heaps(const Asset& asset, std::string name, bool by_any_key) {
-    const Standard standard{.y_axis = asset.y_axis,
-                            .max_vertices = static_cast<std::size_t>(asset.max_vertices)};
+    const Result<SeamGauge> gauge = gauge_bodies(asset);
+    if (!gauge) return gauge.error();
+    std::vector<double> storage;
     std::vector<Heap> heaps;
     std::unordered_map<std::uint64_t, std::size_t> heap_of;
     Consensus<std::optional<BodyType>> type;
     Consensus<Material> shared;
     for (const AssetBody& body : asset.bodies) {
-        if (!is_valid(body.pose) ||
-            (!body.shape_materials.empty() && body.shape_materials.size() != body.shapes.size()))
-            return Error{
-                Errc::invalid_argument,
-                fmt::format("the body {} has a pose or materials out of range", quote(body.name))};
         type.add(body.type);
         for (std::size_t i = 0; i < body.shapes.size(); ++i) {
             Material own = turned(material_of(body, i), body.pose.angle);
@@ -133,9 +177,11 @@ Result<Merged> merge_heaps(const Asset& asset, std::string name, bool by_any_key
                 own = {.one_way = own.one_way, .surface_velocity = own.surface_velocity};
             }
             const auto [entry, is_new] = heap_of.try_emplace(digest(own), heaps.size());
-            if (is_new) heaps.push_back({own});
-            if (auto added = gather(body, body.shapes[i], standard, heaps[entry->second]); !added)
-                return added.error();
+            if (is_new) heaps.push_back({own, SeamlessUnion(gauge->tolerance())});
+            Heap& heap = heaps[entry->second];
+            const Piece piece = posed_piece(view_of(body.shapes[i], storage), body.pose);
+            if (piece.is_circle()) heap.circles.emplace_back(Circle{piece.radius, piece.center});
+            if (!piece.is_circle()) heap.polygons.add(piece.vertices);
         }
     }
 
@@ -144,7 +190,8 @@ Result<Merged> merge_heaps(const Asset& asset, std::string name, bool by_any_key
     merged.material = shared.result("material", result.left_out);
     if (heaps.size() == 1) merged.material = inherited(heaps[0].material, merged.material);
     for (Heap& heap : heaps) {
-        if (auto added = add_united(std::move(heap), asset, merged); !added) return added.error();
+        if (auto added = add_united(std::move(heap), *gauge, asset, merged); !added)
+            return added.error();
     }
     if (heaps.size() == 1) merged.shape_materials = {};
     result.asset.bodies.push_back(std::move(merged));

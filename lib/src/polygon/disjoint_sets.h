@@ -13,6 +13,9 @@ public:
         std::iota(parent_.begin(), parent_.end(), 0U);
     }
 
+    /// Gives the next number, in a set of its own.
+    std::uint32_t add() { return parent_.emplace_back(static_cast<std::uint32_t>(parent_.size())); }
+
     std::uint32_t find(std::uint32_t member) {
         while (parent_[member] != member) member = parent_[member] = parent_[parent_[member]];
         return member;

@@ -62,6 +62,7 @@ struct OutputAsset {
     std::string path;
     Asset asset;
     std::vector<std::string> origins;  ///< The inputs that it is made from.
+    LevelNotes notes;
     Result<Written> written = Written{};
 };
 
@@ -178,29 +179,40 @@ private:
             quote(output), to_.name, to_.extension));
     }
 
-    /// All the inputs' bodies as one asset.
-    Result<Asset> joined(std::span<ConvertInput> inputs) {
-        const ConvertInput& first = inputs.front();
-        Asset all{.y_axis = first.asset.y_axis, .max_vertices = first.asset.max_vertices};
+    /// Moves all the inputs' bodies to the first.
+    Result<void> gather(std::span<ConvertInput> inputs) {
+        ConvertInput& first = inputs.front();
         qualify_shared_names(inputs);
-        std::map<std::string, const ConvertInput*> sources;
-        for (ConvertInput& input : inputs) {
-            if (input.asset.y_axis != all.y_axis)
+        std::map<std::string_view, const ConvertInput*> sources;
+        for (const ConvertInput& input : inputs) {
+            if (input.asset.y_axis != first.asset.y_axis)
                 return bad_argument(
                     fmt::format("y points one way in {} and the other in {}; choose with --y-axis",
                                 first.path, input.path));
-            all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
-            all.version = std::max(all.version, input.asset.version);
-            for (AssetBody& body : input.asset.bodies) {
-                const auto [source, is_new] = sources.try_emplace(body.name, &input);
-                if (!is_new && !options_.merge) {
+            for (std::size_t i = 0; !options_.merge && i < input.asset.bodies.size(); ++i) {
+                const std::string& name = input.asset.bodies[i].name;
+                if (const auto [source, is_new] = sources.try_emplace(name, &input); !is_new)
                     return Error{Errc::invalid_input,
                                  fmt::format("{} and {} both have a body called {}; rename one",
-                                             source->second->path, input.path, quote(body.name))};
-                }
-                all.bodies.push_back(std::move(body));
+                                             source->second->path, input.path, quote(name))};
             }
         }
+        Asset& all = first.asset;
+        for (ConvertInput& input : inputs.subspan(1)) {
+            all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
+            all.version = std::max(all.version, input.asset.version);
+            std::ranges::move(input.asset.bodies, std::back_inserter(all.bodies));
+            for (const std::string_view loss : append(first.notes, std::move(input.notes)))
+                result_.warnings.push_back(fmt::format("{}: {}", input.path, loss));
+        }
+        return {};
+    }
+
+    /// All the inputs' bodies as one asset. The first input is left with the notes of all.
+    Result<Asset> joined(std::span<ConvertInput> inputs) {
+        if (const Result<void> gathered = gather(inputs); !gathered) return gathered.error();
+        const ConvertInput& first = inputs.front();
+        Asset all = std::move(inputs.front().asset);
         if (!options_.merge) return all;
         const bool is_named = !to_folder_ && options_.output != "-";
         Result<Merged> merged =
@@ -225,7 +237,7 @@ private:
                             to_.extension, all->bodies.size()));
         }
         std::vector<OutputAsset> outputs;
-        outputs.push_back({options_.output, *std::move(all)});
+        outputs.push_back({options_.output, *std::move(all), {}, std::move(inputs.front().notes)});
         for (const ConvertInput& input : inputs) outputs.back().origins.push_back(input.path);
         return outputs;
     }
@@ -241,8 +253,10 @@ private:
             std::string folder = top + input.sub_folder;
             const std::string stem = file_stem(input_name(input.path));
             if (to_.many_bodies) {
-                outputs.push_back(
-                    {names_in(folder).path_for(stem), std::move(input.asset), {input.path}});
+                outputs.push_back({names_in(folder).path_for(stem),
+                                   std::move(input.asset),
+                                   {input.path},
+                                   std::move(input.notes)});
                 continue;
             }
             // One map's bodies are named much as another's are.
@@ -262,7 +276,7 @@ private:
     Result<void> encode(std::span<OutputAsset> outputs, const ConvertInputs& read) {
         Workers(options_.load.threads).run(outputs.size(), [&](std::size_t i) {
             outputs[i].asset.version = options_.asset_version.value_or(outputs[i].asset.version);
-            outputs[i].written = write_asset(outputs[i].asset, to_.name);
+            outputs[i].written = write_with_notes(outputs[i].asset, outputs[i].notes, to_.name);
         });
         for (const OutputAsset& output : outputs) {
             if (!output.written) return output.written.error();

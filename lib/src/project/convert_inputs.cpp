@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/workers.h"
 #include "formats/format.h"
+#include "formats/import_keys.h"
+#include "formats/load.h"
 #include "project/inputs.h"
 
 namespace shapekit {
@@ -85,6 +88,11 @@ private:
             said_.notes.push_back(
                 fmt::format("passed over {} of some other kind", counted(others_, "file")));
         if (!said_.errors.empty()) return {};
+        ImportOptions idle = options_.load.importing;
+        idle.solid = false;
+        if (jobs_.size() > 1 && !import_entries(idle).empty() &&
+            std::ranges::none_of(result_.inputs, &ConvertInput::is_import))
+            said_.warnings.emplace_back("options for other tools' files have no effect on these");
         if (!result_.inputs.empty()) return keep_named_body();
         return Error{others_ == jobs_.size() ? Errc::invalid_argument : Errc::invalid_input,
                      "no file that was found has any shapes"};
@@ -159,7 +167,22 @@ private:
             options.body.clear();
             options.threads = 1;
         }
-        job.read = read_asset(content->bytes(), input_name(path), options, options_.repair);
+        if (jobs_.size() > 1 && format.native)
+            options.importing = {.solid = options.importing.solid};
+        job.read = read_for_output(content->bytes(), job.input, options);
+    }
+
+    Result<CheckedAsset> read_for_output(std::string_view content, ConvertInput& input,
+                                         const LoadOptions& options) const {
+        const std::string name = input_name(input.path);
+        const Repair repair = options_.repair;
+        const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
+        if (options_.merge) return read_asset(content, name, options, repair);
+        if ((*format_named(to_.name))->write_level != nullptr)
+            return read_level(content, name, options, repair, input.notes);
+        return to_.many_bodies || is_folder_output || jobs_.size() > 1
+                   ? read_asset(content, name, options, repair)
+                   : read_own_body(content, name, options, repair);
     }
 
     /// A project's folder has pictures, tilesets and scenes that were never meant to collide.
@@ -187,6 +210,18 @@ private:
         }
     }
 
+    void keep_only(ConvertInput& input, const std::string& name) {
+        std::vector<AssetBody>& bodies = input.asset.bodies;
+        LevelNotes& notes = input.notes;
+        const auto kept = std::ranges::find(bodies, name, &AssetBody::name);
+        if (kept != bodies.end() && notes.bodies.size() > 1) {
+            notes.bodies = {notes.bodies[static_cast<std::size_t>(kept - bodies.begin())]};
+            if (const std::size_t joints = std::exchange(notes.joints, {}).size(); joints > 0)
+                said_.warnings.push_back("not carried over: " + counted(joints, "joint"));
+        }
+        std::erase_if(bodies, [&](const AssetBody& body) { return body.name != name; });
+    }
+
     Result<void> keep_named_body() {
         const std::string& wanted = options_.load.body;
         if (wanted.empty()) return {};
@@ -200,9 +235,7 @@ private:
                          fmt::format("no input has a body called {}{}{}", quote(wanted),
                                      help.empty() ? "" : "; ", help)};
         }
-        for (ConvertInput& input : result_.inputs)
-            std::erase_if(input.asset.bodies,
-                          [&](const AssetBody& body) { return body.name != wanted; });
+        for (ConvertInput& input : result_.inputs) keep_only(input, wanted);
         std::erase_if(result_.inputs,
                       [](const ConvertInput& input) { return input.asset.bodies.empty(); });
         return {};

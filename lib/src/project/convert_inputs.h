@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "formats/level.h"
+
 // Finding and reading what is to be converted.
 
 namespace shapekit {
@@ -14,6 +16,7 @@ struct ConvertInput {
     bool was_found = false;  ///< By a search, and not named.
     bool is_import = false;  ///< Of another tool's format.
     Asset asset;
+    LevelNotes notes;  ///< If the output holds more than an asset does.
 };
 
 struct ConvertInputs {

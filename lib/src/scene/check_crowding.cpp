@@ -197,7 +197,7 @@ std::vector<PlacedPiece> placed_pieces(const SceneReading& reading, std::uint32_
 void report_crowd(SceneReading& reading, std::array<PlacedPiece, 2> pair) {
     std::ranges::sort(pair, {}, &PlacedPiece::body);
     const auto& [a, b] = pair;
-    Node place = reading.root["bodies"].item(reading.scene.group_of(b.group->first_id));
+    Node place = reading.body_nodes[reading.scene.group_of(b.group->first_id)];
     std::string help = "move them apart, or filter them so that they do not collide";
     if (b.group->count > 1) {
         place = place["repeat"];

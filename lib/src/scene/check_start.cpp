@@ -105,7 +105,7 @@ private:
         if (depth <= deep_part * size) return;
 
         reported_[moving.group] = true;
-        reading_.advise(Rule::starts_overlapping, reading_.root["bodies"].item(moving.group),
+        reading_.advise(Rule::starts_overlapping, reading_.body_nodes[moving.group],
                         fmt::format("{} starts {:.3g} deep inside {}", quote(a.name(moving.copy)),
                                     depth, quote(b.name(other.copy))),
                         moving.group == other.group ? "give `repeat` a larger `offset`"

@@ -32,6 +32,9 @@ bool is_json_lines(const FileContent& file) {
 
 bool has_scene_keys(const FileContent& file) {
     if (names_its_shapes(file) || file.has_key("emitters")) return true;
+    const Node level = file.document() ? file.document()->root()["levels"].item(0) : Node{};
+    if (level["file"] || (level.is_scalar() && level.text().find('.') != std::string_view::npos))
+        return true;
     // Other tools' JSON has keys like a scene's, but not beside `version` or `bodies`.
     if (!file.has_key("version") && !file.has_key("bodies")) return false;
     return std::ranges::any_of(scene_keys::top, [&](std::string_view key) {
@@ -51,6 +54,10 @@ bool is_scene(std::string_view content, std::string_view name) {
     if (opening == Opening::shape || opening == Opening::other || is_json_lines(file)) return false;
     // A tileset may have a `grid`, and an export a body that is called "shapes".
     return recognised(file).info.native && has_scene_keys(file);
+}
+
+bool is_level(std::string_view content, std::string_view name) {
+    return recognised({content, name}).is_level;
 }
 
 }  // namespace shapekit

@@ -1,6 +1,7 @@
 #include "scene/reading.h"
 
 #include "base/findings.h"
+#include "formats/native/tree.h"
 
 namespace shapekit {
 namespace {
@@ -62,6 +63,7 @@ void add_inputs(Digest& digest, SceneReading& reading) {
         if (const LoadedBody* body = reading.shapes.values.at(shape))
             add_loaded_body(digest, *body);
     }
+    for (const SceneLevel& each : reading.levels) digest.add(scene_text(*each.level));
     for (const Finding& finding : reading.take_findings())
         digest.add(to_string(finding.location)).add(finding.message);
 }

@@ -8,7 +8,8 @@ namespace shapekit::scene_keys {
 
 inline constexpr auto top =
     words("version", "view", "gravity", "rate", "units_per_meter", "steps", "duration", "sleep",
-          "seed", "terrain", "grid", "shapes", "filters", "bodies", "joints", "emitters", "expect");
+          "seed", "terrain", "grid", "levels", "points", "shapes", "filters", "bodies", "joints",
+          "emitters", "expect");
 
 /// Top keys that start so are the user's own, to hold anchors or to name a schema.
 inline constexpr auto free_prefixes = words("x-", "$schema");
@@ -17,8 +18,13 @@ inline constexpr auto terrain =
     words("points", "heights", "image", "max_height", "origin", "cell", "friction");
 inline constexpr auto grid = words("origin", "size", "cell");
 inline constexpr auto shape =
-    words("file", "text", "capsule", "body", "scale", "y_axis", "max_vertices", "merge",
-          "tolerance", "thickness", "layer", "class", "property");
+    words("file", "text", "parts", "capsule", "body", "scale", "y_axis", "max_vertices", "merge",
+          "tolerance", "thickness", "layer", "class", "property", "values", "level", "solid",
+          "grid", "origin");
+inline constexpr auto part =
+    words("text", "density", "friction", "restitution", "sensor", "one_way", "surface_velocity");
+inline constexpr auto level = words("file", "scale", "tolerance", "thickness", "layer", "class",
+                                    "property", "values", "level", "solid", "grid", "origin");
 inline constexpr auto capsule = words("radius", "height");
 inline constexpr auto table = words("sub_groups", "file", "disabled");
 inline constexpr auto filter = words("table", "group_id", "sub_group");

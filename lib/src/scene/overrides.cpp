@@ -73,7 +73,10 @@ private:
 
         const bool next_holds_names = map.name().empty() && (key == "shapes" || key == "filters");
         const bool is_short_shape = holds_names && map[key].is_scalar() && !rest.empty();
+        const bool may_add_body = map.name().empty() && key == "bodies" && map["levels"] &&
+                                  !rest.empty() && !map[key].is_scalar() && !map[key].is_map();
         const NodeRecord changed = is_short_shape ? set_in_short_shape(map[key], rest)
+                                   : may_add_body ? set_in_list(map[key], rest, true)
                                                   : set(map[key], rest, next_holds_names);
         std::vector<NodeRecord> children{editor_.key(key), changed};
         for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -87,7 +90,7 @@ private:
         return editor_.container(NodeKind::map, children, map);
     }
 
-    /// A shape that is a path stands for `{file: path}`.
+    /// A shape or a level that is a path stands for `{file: path}`.
     NodeRecord set_in_short_shape(Node shape, std::string_view key) {
         std::vector<NodeRecord> children{editor_.key(key), value_};
         if (key != "file" && key != "text") {
@@ -99,7 +102,8 @@ private:
 
     /// Items go by name, by a glob of names, or by position. A body without a name goes by its
     /// shape, and a joint by its type.
-    NodeRecord set_in_list(Node list, std::string_view path) {
+    /// `may_add`: any other name is that of a level's body, and gets an item.
+    NodeRecord set_in_list(Node list, std::string_view path, bool may_add = false) {
         const std::string_view stem = list.name() == "joints" ? "type" : "shape";
         std::vector<std::string_view> names(list.size());
         for (std::size_t i = 0; i < names.size(); ++i) {
@@ -114,15 +118,29 @@ private:
         const bool is_axis_of_no_vector = (part == "x" || part == "y") && !list.item(0).is_scalar();
         const std::size_t index =
             is_axis_of_no_vector ? list.size() : index_of(part).value_or(list.size());
-        if (!by_name && index >= list.size()) return not_found(list, part, names);
+        const bool is_new = !by_name && index >= list.size();
+        if (is_new && !(may_add && part != path)) return not_found(list, part, names);
 
         std::vector<NodeRecord> children(list.size());
         for (std::size_t i = 0; i < children.size(); ++i) {
             const bool is_chosen = by_name ? matches(names[i]) : i == index;
-            children[i] = is_chosen ? set(list.item(i), after(path, part.size()))
+            children[i] = is_chosen ? set_in_item(list.item(i), after(path, part.size()))
                                     : DocumentEditor::record(list.item(i));
         }
+        if (is_new) children.push_back(new_item(part, after(path, part.size())));
         return editor_.container(NodeKind::list, children, list);
+    }
+
+    NodeRecord set_in_item(Node item, std::string_view path) {
+        const bool is_short_level = item.name() == "levels" && item.is_scalar() && !path.empty();
+        return is_short_level ? set_in_short_shape(item, path) : set(item, path);
+    }
+
+    NodeRecord new_item(std::string_view name, std::string_view path) {
+        const std::string_view key = first_part(path);
+        const std::array children{editor_.key("name"), editor_.key(name), editor_.key(key),
+                                  set({}, after(path, key.size()))};
+        return editor_.container(NodeKind::map, children, {});
     }
 
     NodeRecord not_found(Node parent, std::string_view part, std::vector<std::string_view> names) {
@@ -153,6 +171,7 @@ std::string dead_end(Node scene, std::string_view key) {
             "bodies.NAME.mass, where NAME may be a glob",
             quote(top));
     }
+    if (top == "bodies" && scene["levels"]) return {};
     if (top != key && !scene[top] && std::ranges::count(collections, top) > 0)
         return fmt::format("the scene has no {}", quote(top));
     return {};

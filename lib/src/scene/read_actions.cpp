@@ -155,10 +155,9 @@ void check_globs(SceneReading& reading) {
 }
 
 void read_actions(SceneReading& reading) {
-    const Node bodies = reading.root["bodies"];
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
         BodyGroup& group = reading.scene.groups[i];
-        group.script = read_script(reading, bodies.item(i)["actions"], group.first);
+        group.script = read_script(reading, reading.body_nodes[i]["actions"], group.first);
     }
 }
 

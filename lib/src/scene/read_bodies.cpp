@@ -8,6 +8,7 @@
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/materials.h"
+#include "scene/read_levels.h"
 #include "scene/read_movement.h"
 #include "scene/reading.h"
 
@@ -24,14 +25,17 @@ void read_motion(SceneReading& reading, Node node, BodySettings& body) {
     constexpr auto types = words("static", "kinematic", "dynamic");
     DocumentReader& reader = reading.reader;
     body.type = reader.choice<BodyType>(node["type"], types).value_or(body.type);
-    body.pose.position = reader.vector(node["position"]).value_or(Vec2{});
-    body.pose.angle = reading.angle(node["angle"]).value_or(0);
-    body.velocity = read_velocity(reading, node["velocity"]).value_or(Vec2{});
-    body.angular_velocity = reader.coordinate(node["angular_velocity"]).value_or(0);
-    body.damping = reader.number(node["damping"], zero_or_more).value_or(0);
-    body.angular_damping = reader.number(node["angular_damping"], zero_or_more).value_or(0);
-    body.gravity_scale = reader.coordinate(node["gravity_scale"]).value_or(1);
-    body.fixed_rotation = reader.boolean(node["fixed_rotation"]).value_or(false);
+    Pose& pose = body.pose;
+    pose.position = read_position(reading, node["position"], pose.position).value_or(pose.position);
+    pose.angle = reading.angle(node["angle"]).value_or(pose.angle);
+    body.velocity = read_velocity(reading, node["velocity"], body.velocity).value_or(body.velocity);
+    body.angular_velocity =
+        reader.coordinate(node["angular_velocity"]).value_or(body.angular_velocity);
+    body.damping = reader.number(node["damping"], zero_or_more).value_or(body.damping);
+    body.angular_damping =
+        reader.number(node["angular_damping"], zero_or_more).value_or(body.angular_damping);
+    body.gravity_scale = reader.coordinate(node["gravity_scale"]).value_or(body.gravity_scale);
+    body.fixed_rotation = reader.boolean(node["fixed_rotation"]).value_or(body.fixed_rotation);
     if (body.type != BodyType::fixed || (body.velocity == Vec2{} && body.angular_velocity == 0))
         return;
     reading.no_effect(node[body.velocity == Vec2{} ? "angular_velocity" : "velocity"],
@@ -44,7 +48,6 @@ void read_game_side(SceneReading& reading, Node node, BodySettings& body) {
     constexpr auto kinds = words("particle", "player", "prop", "terrain");
     DocumentReader& reader = reading.reader;
     body.kind = reader.choice<Kind>(node["kind"], kinds);
-    body.filter = read_filter(reading, node);
     const std::size_t before = reader.count();
     body.elevation = reader.coordinate(node["elevation"]);
     body.height = reader.coordinate(node["height"], above_zero).value_or(body.height);
@@ -107,9 +110,12 @@ void take_name(SceneReading& reading, Node node, BodyGroup& group) {
                             ? reading.bodies.add_copies(name.text(), group.first_id, group.count)
                             : reading.bodies.add(name.text(), group.first_id);
     if (!is_new) {
-        reader.report(Rule::duplicate_key, name,
-                      fmt::format("another body is already named {}", quote(name.text())),
-                      "rename one, or leave the name out to have it numbered");
+        reader.report(
+            Rule::duplicate_key, name,
+            fmt::format("another body is already named {}", quote(name.text())),
+            reading.bodies.find(name.text()).value_or(group.first_id) < reading.level_bodies
+                ? "rename this one, or leave `shape` out to change the level's body"
+                : "rename one, or leave the name out to have it numbered");
     } else if (name.text() == "terrain" && !group.first_number && reading.scene.has_terrain()) {
         reader.report(Rule::duplicate_key, name, "the ground is already named 'terrain'",
                       "rename the body");
@@ -117,11 +123,11 @@ void take_name(SceneReading& reading, Node node, BodyGroup& group) {
 }
 
 /// Last, so that no number takes a name that the scene gives further down.
-void number_unnamed(SceneReading& reading, Node bodies) {
+void number_unnamed(SceneReading& reading) {
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
         BodyGroup& group = reading.scene.groups[i];
         if (!group.first.name.empty()) continue;
-        const std::string_view stem = bodies.item(i)["shape"].text();
+        const std::string_view stem = reading.body_nodes[i]["shape"].text();
         group.first.name = stem;
         group.first_number = reading.bodies.add_next(stem, group.first_id, group.count);
     }
@@ -138,8 +144,40 @@ const LoadedBody* find_shape(SceneReading& reading, Node node) {
     return found == nullptr ? nullptr : *found;
 }
 
-/// Adds a group, and its shapes to `shape_count`. False once a limit is passed.
-bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
+/// All but the name, the shape, the filter and the copies. What is left out stays as it is.
+void read_settings_of(SceneReading& reading, Node node, BodySettings& body) {
+    read_motion(reading, node, body);
+    read_materials(reading, node, body);
+    read_game_side(reading, node, body);
+    read_walking(reading, node, body);
+    read_path(reading, node, body);
+}
+
+void change_level_body(SceneReading& reading, Node node) {
+    DocumentReader& reader = reading.reader;
+    const std::size_t before = reader.count();
+    reader.map(node, scene_keys::body);
+    const std::optional<BodyId> id =
+        reader.is_in_doubt(node, "shape") ? std::nullopt : find_level_body(reading, node);
+    BodySettings unknown;  // Takes the keys, so that their faults are still found.
+    BodySettings& body = id ? reading.scene.groups[*id].first : unknown;
+    const std::optional<double> mass = body.mass;
+    read_settings_of(reading, node, body);
+    body.filter = read_filter(reading, node, body.filter);
+    if (body.inertia && !node["inertia"] && (body.mass != mass || node["density"]))
+        body.inertia =
+            body.mass && mass ? std::optional(*body.inertia * *body.mass / *mass) : std::nullopt;
+    reading.bodies_in_doubt |= !id;
+    if (!id) return;
+    if (node["repeat"])
+        reader.report(Rule::bad_value, node["repeat"], "a level's body cannot be repeated",
+                      "name it under `shapes`, as in {file: FILE, body: NAME}, and repeat that");
+    reading.body_nodes[*id] = node;
+    reading.sound_groups[*id] = reader.count() == before;
+}
+
+/// Adds a group. False once a limit is passed.
+bool read_body(SceneReading& reading, Node node) {
     DocumentReader& reader = reading.reader;
     const std::size_t before = reader.count();
     BodyGroup group{.first_id = static_cast<BodyId>(reading.scene.body_count())};
@@ -147,20 +185,17 @@ bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
     if (reader.map(node, scene_keys::body)) {
         shape = find_shape(reading, node);
         if (shape != nullptr) group.first.shape = shape->compound;
-        read_motion(reading, node, group.first);
         if (shape != nullptr) take_materials(shape->material, shape->shape_materials, group.first);
-        read_materials(reading, node, group.first);
-        read_game_side(reading, node, group.first);
-        read_walking(reading, node, group.first);
-        read_path(reading, node, group.first);
+        read_settings_of(reading, node, group.first);
+        group.first.filter = read_filter(reading, node);
         if (!read_repeat(reader, node["repeat"], group)) return false;
     }
     if (group.first_id >= limits::bodies) {
         report_too_many(reader, node);
         return false;
     }
-    shape_count += shape == nullptr ? 0 : shape->shape_count * group.count;
-    if (shape_count > limits::shapes) {
+    reading.shape_count += shape == nullptr ? 0 : shape->shape_count * group.count;
+    if (reading.shape_count > limits::shapes) {
         reader.report(Rule::limit, node, "the scene's bodies pass the limit of 5 million shapes");
         return false;
     }
@@ -168,6 +203,7 @@ bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
     const bool lacks_table = node["filter"]["table"] && !group.first.filter.table;
     reading.sound_groups.push_back(shape != nullptr && !lacks_table && reader.count() == before);
     reading.scene.groups.push_back(std::move(group));
+    reading.body_nodes.push_back(node);
     return true;
 }
 
@@ -176,20 +212,25 @@ bool read_body(SceneReading& reading, Node node, std::size_t& shape_count) {
 void read_bodies(SceneReading& reading) {
     DocumentReader& reader = reading.reader;
     const Node bodies = reading.root["bodies"];
-    reading.bodies_in_doubt = reader.is_in_doubt(reading.root, "bodies");
+    reading.bodies_in_doubt |= reader.is_in_doubt(reading.root, "bodies");
     if (!bodies) return;
     bool is_whole = reader.list(bodies);
     if (is_whole && bodies.size() > limits::bodies) {
         report_too_many(reader, bodies.item(limits::bodies));
         is_whole = false;
     }
-    if (is_whole) reading.scene.groups.reserve(bodies.size());
-    std::size_t shape_count = 0;
+    if (is_whole) reading.scene.groups.reserve(reading.level_bodies + bodies.size());
+    const bool has_levels = !reading.levels.empty() || reading.levels_in_doubt;
     for (std::size_t i = 0; is_whole && i < bodies.size(); ++i) {
-        is_whole = read_body(reading, bodies.item(i), shape_count);
+        const Node node = bodies.item(i);
+        if (has_levels && node["name"] && !node["shape"]) {
+            change_level_body(reading, node);
+        } else {
+            is_whole = read_body(reading, node);
+        }
     }
     reading.bodies_in_doubt |= !is_whole;
-    number_unnamed(reading, bodies);
+    number_unnamed(reading);
 }
 
 }  // namespace shapekit

@@ -108,15 +108,17 @@ std::optional<GroupMask> read_groups(DocumentReader& reader, Node groups) {
     return mask;
 }
 
-Filter read_filter(SceneReading& reading, Node owner) {
+Filter read_filter(SceneReading& reading, Node owner, std::optional<Filter> of_level) {
     DocumentReader& reader = reading.reader;
-    Filter filter;
+    Filter filter = std::move(of_level).value_or(
+        Filter{.collides_with = static_cast<GroupMask>(group_mask(1) | reading.level_groups)});
     filter.belongs_to = read_groups(reader, owner["belongs_to"]).value_or(filter.belongs_to);
     filter.collides_with =
         read_groups(reader, owner["collides_with"]).value_or(filter.collides_with);
     const Node node = owner["filter"];
     if (!reader.map(node, scene_keys::filter)) return filter;
 
+    filter = {filter.belongs_to, filter.collides_with};
     if (const auto* table = reading.find(reading.tables, node["table"], "filter table")) {
         filter.table = *table;
     }

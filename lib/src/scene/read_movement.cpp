@@ -26,9 +26,9 @@ std::vector<Vec2> read_path_points(DocumentReader& reader, Node list) {
 
 }  // namespace
 
-std::optional<Vec2> read_velocity(SceneReading& reading, Node velocity) {
+std::optional<Vec2> read_velocity(SceneReading& reading, Node velocity, Vec2 fallback) {
     DocumentReader& reader = reading.reader;
-    if (!velocity["angle"] && !velocity["speed"]) return reader.vector(velocity);
+    if (!velocity["angle"] && !velocity["speed"]) return reader.vector(velocity, fallback);
     if (velocity["x"] || velocity["y"]) {
         reader.report(Rule::bad_value, velocity, "this velocity is given in two ways",
                       "give `x` and `y`, or `angle` and `speed`");

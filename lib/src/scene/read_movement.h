@@ -7,7 +7,7 @@
 namespace shapekit {
 
 /// A vector, or `{angle: 0.7, speed: 20}`.
-std::optional<Vec2> read_velocity(SceneReading& reading, Node velocity);
+std::optional<Vec2> read_velocity(SceneReading& reading, Node velocity, Vec2 fallback = {});
 
 /// `step_height` and `max_slope`, once the body's type and weight are known.
 void read_walking(SceneReading& reading, Node node, BodySettings& body);

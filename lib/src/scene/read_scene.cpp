@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "scene/keys.h"
-#include "scene/reading.h"
+#include "scene/read_levels.h"
 
 namespace shapekit {
 namespace {
@@ -38,7 +38,8 @@ void read_gravity(SceneReading& reading) {
     } else if (is_map) {
         settings.map_gravity = reader.coordinate(gravity, zero_or_more);
     } else {
-        settings.gravity = reader.vector(gravity, {0, -10 * settings.units_per_meter});
+        settings.gravity = reader.vector(gravity, default_gravity(reading));
+        if (!gravity && !reading.levels.empty()) settings.gravity = default_gravity(reading);
     }
 }
 
@@ -47,7 +48,8 @@ void read_settings(SceneReading& reading) {
     const Node root = reading.root;
     WorldSettings& settings = reading.scene.settings;
     settings.rate = reader.number(root["rate"], above_zero).value_or(settings.rate);
-    settings.units_per_meter = reader.number(root["units_per_meter"], above_zero).value_or(1);
+    settings.units_per_meter =
+        reader.number(root["units_per_meter"], above_zero).value_or(settings.units_per_meter);
     settings.sleep = reader.boolean(root["sleep"]).value_or(settings.sleep);
     settings.seed = static_cast<std::uint64_t>(reader.integer(root["seed"], 0).value_or(0));
     read_view(reading);
@@ -76,19 +78,21 @@ void read_scene(SceneReading& reading) {
                       "a scene is YAML or JSON with the keys `shapes` and `bodies`");
         return;
     }
-    if (!root["shapes"] && root["bodies"].item(0)["shapes"].is_list()) {
+    if (!root["shapes"] && !root["levels"] && root["bodies"].item(0)["shapes"].is_list()) {
         reader.report(Rule::unsupported, root, "this is a file of shapes, not a scene",
                       "name it under a scene's `shapes`");
         return;
     }
     if (!read_version(reader, root["version"])) return;
     reader.map(root, scene_keys::top, scene_keys::free_prefixes);
+    read_levels(reading);
     read_settings(reading);
     read_terrain(reading);
     read_grid(reading);
     read_shapes(reading);
     read_filter_tables(reading);
     read_bodies(reading);
+    add_level_joints(reading);
     read_joints(reading);
     read_emitters(reading);
     read_actions(reading);

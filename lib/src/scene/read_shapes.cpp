@@ -5,6 +5,10 @@
 #include "base/findings.h"
 #include "base/unicode.h"
 #include "base/words.h"
+#include "formats/import_keys.h"
+#include "formats/materials.h"
+#include "formats/one_way.h"
+#include "geometry/piece.h"
 #include "scene/keys.h"
 #include "scene/reading.h"
 
@@ -50,15 +54,17 @@ Findings findings_of(const Result<Loaded>& loaded, const Findings* validated) {
     return loaded || has_errors(*validated) ? Findings{} : loaded.error().findings;
 }
 
-References::Text text_of(DocumentReader& reader, Node shape, double scale) {
-    return {shape["text"].text(), scale, reader.choice<YAxis>(shape["y_axis"], words("up", "down")),
+/// What a shape says of all its text.
+References::Text text_settings(DocumentReader& reader, Node shape, double scale) {
+    return {{},
+            scale,
+            reader.choice<YAxis>(shape["y_axis"], words("up", "down")),
             reader.integer(shape["max_vertices"], least_max_vertices, greatest_max_vertices)};
 }
 
-const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {
-    const Node text = shape["text"];
+const LoadedBody* read_text(SceneReading& reading, Node text, References::Text written) {
     if (!reading.reader.text(text)) return nullptr;
-    const References::Text written = text_of(reading.reader, shape, scale);
+    written.content = text.text();
     const Result<Loaded>& loaded = reading.references.shapes(written);
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
@@ -71,6 +77,48 @@ const LoadedBody* read_text(SceneReading& reading, Node shape, double scale) {
         reading.reader.report(Rule::bad_value, text, loaded.error().message);
     }
     return nullptr;
+}
+
+Material read_part_material(SceneReading& reading, Node part, const References::Text& settings) {
+    DocumentReader& reader = reading.reader;
+    const YAxis axis =
+        settings.y_axis.value_or(reading.references.check().y_axis.value_or(YAxis::up));
+    const Material material{
+        reader.number(part["density"], zero_or_more),
+        reader.number(part["friction"], zero_or_more),
+        reader.number(part["restitution"], zero_to_one),
+        reader.boolean(part["sensor"]),
+        read_one_way(reader, part["one_way"], Vec2{0, axis == YAxis::up ? 1.0 : -1.0}),
+        reader.vector(part["surface_velocity"])};
+    return scaled(material, settings.scale, false);
+}
+
+/// Texts that each have a surface of their own, as one body.
+const LoadedBody* read_parts(SceneReading& reading, Node parts, const References::Text& settings) {
+    DocumentReader& reader = reading.reader;
+    if (!parts.is_list() || parts.size() == 0) {
+        reader.expected(parts, "a list of one or more maps, each with a `text`");
+        return nullptr;
+    }
+    LoadedBody whole;
+    std::vector<Piece> pieces;
+    bool is_sound = true;
+    for (std::size_t i = 0; i < parts.size() && whole.shape_count <= limits::shapes; ++i) {
+        const Node part = parts.item(i);
+        const bool is_map = reader.map(part, scene_keys::part);
+        const LoadedBody* body =
+            is_map ? read_text(reading, reader.required(part, "text"), settings) : nullptr;
+        const Material material = read_part_material(reading, part, settings);
+        is_sound = is_sound && body != nullptr;
+        if (!is_sound) continue;
+        for (const Piece& piece : body->compound.pieces())
+            pieces.emplace_back(piece).shape += whole.shape_count;
+        whole.shape_count += body->shape_count;
+        whole.shape_materials.resize(whole.shape_count, material);
+    }
+    if (!is_sound) return nullptr;
+    whole.compound = CheckedPieces::compound(std::move(pieces));
+    return &reading.made_shapes.emplace_back(std::move(whole));
 }
 
 /// A box between two circles, or one circle if the caps meet.
@@ -144,23 +192,6 @@ bool is_shape_text(std::string_view text) {
            text.find_first_not_of("0123456789+-.e ", word.size()) == std::string_view::npos;
 }
 
-/// One text, or a list of them.
-std::vector<std::string> read_texts(DocumentReader& reader, Node node) {
-    std::vector<std::string> texts;
-    for (std::size_t i = 0; i < (node.is_list() ? node.size() : 1); ++i) {
-        if (const auto text = reader.text(node.is_list() ? node.item(i) : node))
-            texts.emplace_back(*text);
-    }
-    return texts;
-}
-
-ImportOptions read_import_options(DocumentReader& reader, Node shape) {
-    return {reader.coordinate(shape["tolerance"], zero_or_more),
-            reader.coordinate(shape["thickness"], above_zero).value_or(0),
-            read_texts(reader, shape["layer"]), read_texts(reader, shape["class"]),
-            read_texts(reader, shape["property"])};
-}
-
 const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     DocumentReader& reader = reading.reader;
     if (is_shape_text(shape.text())) {
@@ -176,19 +207,24 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     }
     const std::size_t before = reader.count();
     reader.map(shape, scene_keys::shape);
-    reading.one_of(shape, "file", "text");
-    reading.one_of(shape, shape["file"] ? "file" : "text", "capsule");
+    constexpr auto sources = words("file", "text", "parts", "capsule");
+    const auto source = std::ranges::find_if(sources, [&](auto key) { return bool{shape[key]}; });
+    for (const std::string_view other : Words(source, sources.end())) {
+        if (other != *source) reading.one_of(shape, *source, other);
+    }
     const double scale = reader.number(shape["scale"], above_zero).value_or(1);
     const References::Choice choice{shape["body"].text(), scale, read_import_options(reader, shape),
                                     reader.boolean(shape["merge"]).value_or(false)};
     const bool is_sound = reader.count() == before;
     const LoadedBody* loaded = nullptr;
-    if (shape["text"]) {
+    if (shape["text"] || shape["parts"]) {
         reading.no_effect(shape["body"], "on text, which is one body", "remove it");
-        for (const std::string_view key :
-             {"merge", "tolerance", "thickness", "layer", "class", "property"})
+        reading.no_effect(shape["merge"], "on text", "remove it");
+        for (const std::string_view key : import_keys)
             reading.no_effect(shape[key], "on text", "remove it");
-        loaded = read_text(reading, shape, scale);
+        const References::Text settings = text_settings(reader, shape, scale);
+        loaded = shape["text"] ? read_text(reading, shape["text"], settings)
+                               : read_parts(reading, shape["parts"], settings);
     } else if (shape["file"]) {
         for (const std::string_view key : {"y_axis", "max_vertices"})
             reading.no_effect(shape[key], "on a file", "set it in shapekit.yaml");

@@ -3,6 +3,7 @@
 #include <shapekit/asset.h>
 #include <shapekit/filter.h>
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <set>
@@ -42,6 +43,13 @@ struct Definitions {
     }
 };
 
+/// One item of `levels`.
+struct SceneLevel {
+    const Level* level = nullptr;
+    Node node;
+    BodyId first_body = 0;
+};
+
 struct SceneReading {
     SceneReading(const Document& document, References& files, ScenePurpose why);
 
@@ -51,6 +59,15 @@ struct SceneReading {
     ScenePurpose purpose;
     SceneData scene;
 
+    std::vector<SceneLevel> levels;
+    bool levels_in_doubt = false;
+    std::size_t level_bodies = 0;  ///< They come first, each a group of its own.
+    GroupMask level_groups = 0;    ///< That they belong to, besides the first.
+    Definitions<Vec2> points;
+    std::deque<std::string> made_names;  ///< For those of a level that were taken.
+    std::deque<LoadedBody> made_shapes;  ///< Of `parts`.
+    std::size_t shape_count = 0;         ///< Of all the bodies so far.
+
     bool view_in_doubt = false;
     Definitions<const LoadedBody*> shapes;                        ///< Null if at fault.
     Definitions<std::shared_ptr<const GroupFilterTable>> tables;  ///< Likewise.
@@ -59,7 +76,8 @@ struct SceneReading {
     bool bodies_in_doubt = false;
     BodyNames joints;  ///< Joints are named and numbered as bodies are.
     bool joints_in_doubt = false;
-    std::vector<bool> sound_groups;                ///< Whether each was read without a finding.
+    std::vector<Node> body_nodes;    ///< For each group: its item of `bodies`, or else of `levels`.
+    std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
     std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.
 
     /// Adds the findings of another file, unless `source` has given its findings before.
@@ -130,8 +148,9 @@ void check_first_particles(SceneReading& reading);  ///< Actions decide which le
 void read_expectations(SceneReading& reading);
 void check_globs(SceneReading& reading);  ///< Reports those that match no name.
 
-/// The `belongs_to`, `collides_with` and `filter` of a body or an emitter.
-Filter read_filter(SceneReading& reading, Node owner);
+/// The `belongs_to`, `collides_with` and `filter` of a body or an emitter, over those of a level's
+/// body if it is one.
+Filter read_filter(SceneReading& reading, Node owner, std::optional<Filter> of_level = {});
 std::optional<GroupMask> read_groups(DocumentReader& reader, Node groups);
 
 /// `[least x, least y, greatest x, greatest y]`.

@@ -5,12 +5,14 @@
 #include <shapekit/text.h>
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <mutex>
 #include <set>
 #include <tuple>
 
 #include "base/files.h"
+#include "formats/import_keys.h"
 #include "formats/materials.h"
 #include "formats/merge_bodies.h"
 
@@ -93,18 +95,8 @@ struct Pack {
     std::vector<std::string> files;
 };
 
-/// Equal for equal options, and empty for the defaults.
-std::string import_key(const ImportOptions& options) {
-    std::string key = options.tolerance ? fmt::format("t{}", *options.tolerance) : "";
-    if (options.thickness != 0) key += fmt::format("w{}", options.thickness);
-    for (const std::string& layer : options.layers) key += "l" + json_string(layer);
-    for (const std::string& name : options.classes) key += "c" + json_string(name);
-    for (const std::string& property : options.properties) key += "p" + json_string(property);
-    return key;
-}
-
 std::string choice_key(const References::Choice& choice) {
-    return fmt::format("{}{}{}", json_string(choice.body), import_key(choice.importing),
+    return fmt::format("{}{}{}", json_string(choice.body), import_entries(choice.importing),
                        choice.merge ? "m" : "");
 }
 
@@ -130,6 +122,8 @@ struct References::Store {
     std::mutex mutex;
     std::map<std::string, ResolvedPath> paths;
     std::map<std::string, File> files;
+    std::deque<File> given;
+    std::map<std::pair<const File*, std::string>, ByScale<Result<LoadedLevel>>> levels;
     std::map<std::pair<const File*, std::string>, ByScale<Result<Loaded>>> shapes;
     std::map<std::pair<std::string, std::string>, ByScale<Result<Loaded>>> texts;  ///< By scene.
     std::map<std::pair<const File*, std::string>, ByScale<Pack>> packs;
@@ -145,7 +139,13 @@ std::shared_ptr<References::Store> References::make_store(CheckOptions check) {
 
 const CheckOptions& References::check() const { return store_->check; }
 
+const References::File& References::keep(Store& store, std::string path, std::string bytes) {
+    const std::scoped_lock lock(store.mutex);
+    return store.given.emplace_back(File{std::move(path), std::move(bytes)});
+}
+
 const References::File& References::file(std::string_view written) {
+    if (given_ != nullptr && written == given_name) return *(files_[given_->path] = given_);
     std::string portable{written};
     std::ranges::replace(portable, '\\', '/');
     const fs::path joined = fs::path(scene_path_).parent_path() / portable;
@@ -176,13 +176,23 @@ const Result<Loaded>& References::shapes(const Text& text) {
     return *held_.emplace_back(store_->texts[{scene_path_, cache_key(text)}].at(text.scale, make));
 }
 
+const Result<LoadedLevel>& References::level(const File& file, const Choice& choice) {
+    const auto make = [&] {
+        return load_level(*file.bytes, file.path,
+                          {.check = check(), .scale = choice.scale, .importing = choice.importing});
+    };
+    const std::scoped_lock lock(store_->mutex);
+    return *held_levels_.emplace_back(
+        store_->levels[{&file, choice_key(choice)}].at(choice.scale, make));
+}
+
 const Findings& References::validated(const File& file, const Choice& choice) {
     const double scale = check().target == Target::none ? 1 : choice.scale;
     const Choice part{scale == 1 ? "" : choice.body, scale, choice.importing};
     const std::scoped_lock lock(store_->mutex);
     return cached(store_->validated, {&file, choice_key(part), scale}, [&]() -> Findings {
         const CheckOptions options = scaled(check(), scale);
-        if (part.body.empty() && import_key(part.importing).empty())
+        if (part.body.empty() && import_entries(part.importing).empty())
             return *validate_content(*file.bytes, file.path, options);
         const Result<CheckedAsset> read = read_asset(
             *file.bytes, file.path,
@@ -212,9 +222,11 @@ const Result<GreyImage>& References::image(const File& file) {
 std::vector<std::string> References::paths() const {
     std::set<std::string> paths;
     for (const auto& [real_path, file] : files_) paths.insert(file->path);
-    for (const auto& loaded : held_) {
+    const auto add_opened = [&](const auto& loaded) {
         if (*loaded) paths.insert((*loaded)->files.begin(), (*loaded)->files.end());
-    }
+    };
+    std::ranges::for_each(held_, add_opened);
+    std::ranges::for_each(held_levels_, add_opened);
     return {paths.begin(), paths.end()};
 }
 
@@ -225,8 +237,8 @@ Result<Loaded> References::load(const File& file, const Choice& choice) {
         return load_merged(file, options);
     }
     constexpr std::size_t few = 4;
-    Pack& pack = *store_->packs[{&file, import_key(choice.importing)}].at(choice.scale,
-                                                                          [] { return Pack{}; });
+    Pack& pack = *store_->packs[{&file, import_entries(choice.importing)}].at(
+        choice.scale, [] { return Pack{}; });
     if (++pack.requests == few) {
         Result<Loaded> all = load_content(*file.bytes, file.path, options);
         // An import's warnings are the same whichever body is asked for.
@@ -240,7 +252,7 @@ Result<Loaded> References::load(const File& file, const Choice& choice) {
         return Loaded{{found->second}, pack.findings, pack.files};
     }
     options.body = choice.body;
-    return load_content(*file.bytes, file.path, options);
+    return load_own_body(*file.bytes, file.path, options);
 }
 
 }  // namespace shapekit

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/load.h"
 #include "formats/png.h"
 
 namespace shapekit {
@@ -42,8 +43,14 @@ public:
     struct Store;
     static std::shared_ptr<Store> make_store(CheckOptions check);
 
-    References(std::string scene_path, std::shared_ptr<Store> store)
-        : scene_path_(std::move(scene_path)), store_(std::move(store)) {}
+    static constexpr std::string_view given_name = "-";
+
+    /// Keeps a file that the caller has read, for as long as the store lives.
+    static const File& keep(Store& store, std::string path, std::string bytes);
+
+    /// A level that is run by itself is `given`, and the scene names it by `given_name`.
+    References(std::string scene_path, std::shared_ptr<Store> store, const File* given = nullptr)
+        : scene_path_(std::move(scene_path)), store_(std::move(store)), given_(given) {}
 
     const CheckOptions& check() const;
 
@@ -55,6 +62,9 @@ public:
 
     /// The same for `.shape` text; its findings count lines and columns within `text`.
     const Result<Loaded>& shapes(const Text& text);
+
+    /// All of a file that could be read, in place.
+    const Result<LoadedLevel>& level(const File& file, const Choice& choice);
 
     /// All that `validate` finds in a file that could be read, or in `.shape` text. A target's
     /// limits apply after the scale; where that matters, only the named body is looked at.
@@ -74,8 +84,10 @@ private:
 
     std::string scene_path_;
     std::shared_ptr<Store> store_;
+    const File* given_;
     std::map<std::string, const File*> files_;
     std::vector<std::shared_ptr<const Result<Loaded>>> held_;  ///< The store may let them go.
+    std::vector<std::shared_ptr<const Result<LoadedLevel>>> held_levels_;
 };
 
 }  // namespace shapekit

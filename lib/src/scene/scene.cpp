@@ -1,5 +1,6 @@
 #include <shapekit/scene.h>
 
+#include <fmt/core.h>
 #include <shapekit/asset.h>
 
 #include <algorithm>
@@ -10,16 +11,24 @@
 #include "base/findings.h"
 #include "base/limits.h"
 #include "formats/format.h"
+#include "formats/import_keys.h"
 #include "scene/overrides.h"
 #include "scene/reading.h"
 
 namespace shapekit {
 namespace {
 
-Result<Document> parse_scene(std::string_view content, const std::string& name) {
-    FileContent file(content, name, limits::scene_bytes);
+/// The scene that runs a level by itself. It has no name, since it is written nowhere.
+Result<Document> scene_of_level(const ImportOptions& options, double scale) {
+    return Document::parse(fmt::format(R"({{"levels": [{{"file": "{}", "scale": {}{}}}]}})",
+                                       References::given_name, scale, import_entries(options)),
+                           {}, {.syntax = Syntax::json});
+}
+
+Result<Document> parse_scene(FileContent&& file) {
+    const std::string& name = file.name();
     const bool is_named_as_shapes = name.ends_with(".shape") || name.ends_with(".shapeb");
-    if ((is_named_as_shapes || !recognised(file).info.native) && !is_scene(content, name)) {
+    if ((is_named_as_shapes || !recognised(file).info.native) && !is_scene(file.bytes(), name)) {
         return failure(error_at(Rule::unsupported, Location{name},
                                 "this is a file of shapes, not a scene",
                                 "name it under a scene's `shapes`, or make a scene of its bodies "
@@ -111,6 +120,8 @@ Result<World> Scene::start_with(const RunOptions& options,
 struct SceneFile::Impl {
     Document document;
     std::shared_ptr<References::Store> store;
+    const References::File* level = nullptr;  ///< If it is one that is run by itself.
+    Findings warnings;
 
     /// Reads the scene under `overrides`, and gives what `use` makes of that reading.
     template <class T, class Use>
@@ -121,7 +132,7 @@ struct SceneFile::Impl {
             if (!next) return next.error();
             changed = *std::move(next);
         }
-        References references(document.file(), store);
+        References references(level != nullptr ? level->path : document.file(), store, level);
         SceneReading reading(changed ? *changed : document, references, ScenePurpose::run);
         read_scene(reading);
         return use(reading);
@@ -136,9 +147,29 @@ Result<SceneFile> SceneFile::parse(std::string content, const std::string& name,
 }
 
 Result<SceneFile> SceneFile::parse_another(std::string content, const std::string& name) const {
-    Result<Document> document = parse_scene(std::exchange(content, {}), name);
+    FileContent file(content, name, limits::scene_bytes);
+    const FormatInfo& format = recognised(file).info;
+    const bool is_foreign = !format.native && format.many_bodies && !is_scene(content, name);
+    Result<Document> document = is_foreign ? scene_of_level({}, 1) : parse_scene(std::move(file));
     if (!document) return document.error();
-    return SceneFile(std::make_shared<Impl>(Impl{*std::move(document), impl_->store}));
+    return SceneFile(std::make_shared<Impl>(
+        Impl{*std::move(document), impl_->store,
+             is_foreign ? &References::keep(*impl_->store, name, std::move(content)) : nullptr}));
+}
+
+Result<SceneFile> SceneFile::importing(const ImportOptions& options, double scale) const {
+    if (scale == 1 && import_entries(options).empty()) return *this;
+    Impl changed = *impl_;
+    if (impl_->level == nullptr) {
+        changed.warnings = {{Rule::bad_value, Severity::warning, Location{impl_->document.file()},
+                             "options for other tools' files have no effect on a scene",
+                             "give them as keys, under its `levels` or `shapes`"}};
+    } else if (Result<Document> document = scene_of_level(options, scale)) {
+        changed.document = *std::move(document);
+    } else {
+        return bad_argument("the scale, the tolerance, the thickness and the grid must be finite");
+    }
+    return SceneFile(std::make_shared<Impl>(std::move(changed)));
 }
 
 std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
@@ -157,6 +188,12 @@ Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
     return impl_->read<Scene>(overrides, [&](SceneReading& reading) -> Result<Scene> {
         check_crowding(reading);
         Findings findings = reading.take_findings();
+        append(findings, impl_->warnings);
+        for (Finding& finding : findings) {
+            if (impl_->level == nullptr || !finding.location.file.empty()) continue;
+            finding = {finding.rule, finding.severity, Location{impl_->level->path},
+                       finding.message, finding.help};
+        }
         if (has_errors(findings)) {
             Error error = failure(std::move(findings));
             if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
@@ -178,7 +215,7 @@ Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {
 Result<Findings> validate_scene(std::string_view content, const std::string& name,
                                 const CheckOptions& check) {
     if (const Result<void> valid = check_options(check); !valid) return valid.error();
-    const Result<Document> document = parse_scene(content, name);
+    const Result<Document> document = parse_scene({content, name, limits::scene_bytes});
     if (!document) return document.error().findings;
     References references(name, References::make_store(check));
     SceneReading reading(*document, references, ScenePurpose::validate);

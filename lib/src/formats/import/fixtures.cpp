@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/words.h"
 
 namespace shapekit {
@@ -9,42 +11,48 @@ namespace shapekit {
 Fixtures::Fixtures(Importer& importer, BodyHead head)
     : importer_(importer), head_(std::move(head)) {}
 
+void Fixtures::use(const Material& material, std::optional<Layers> layers) {
+    material_ = material;
+    layers_ = layers;
+}
+
+void Fixtures::add(Form form, Place place) {
+    figures_.push_back(
+        {std::move(form), transform_, material_, place, "body " + quote(head_.name), layers_});
+}
+
 void Fixtures::add_circle(Vec2 center, double radius, Place place) {
     if (radius < 0) {
         importer_.error(Rule::non_positive_size, place,
                         fmt::format("body {}: the radius is {}", quote(head_.name), radius),
                         "give a value above 0");
     }
-    figures_.push_back({Ellipse{center, {radius, radius}}, transform_, material_, place});
+    add(Ellipse{center, {radius, radius}}, place);
 }
 
 void Fixtures::add_polygon(const Ring& ring, Place place) {
-    if (!ring.empty()) figures_.push_back({Fill{{contour_of(ring)}}, transform_, material_, place});
+    if (!ring.empty()) add(Fill{{contour_of(ring)}}, place);
 }
 
 void Fixtures::add_chain(const Ring& points, bool closed, Place place) {
-    if (points.empty()) return;
-    figures_.push_back({Stroke{{contour_of(points, closed)}}, transform_, material_, place});
+    if (!points.empty()) add(Stroke{{contour_of(points, closed)}}, place);
 }
 
-void Fixtures::note_filter(std::optional<double> category, std::optional<double> mask,
-                           std::optional<double> group, Place place) {
-    const double bits = mask.value_or(-1);
-    const bool is_full = bits == -1 || bits == 0xff || bits == 0xffff || bits == 0xffffffff;
-    if (!is_full || category.value_or(1) != 1 || group.value_or(0) != 0)
-        importer_.leave_out("collision filter", place);
-}
+BodyId Fixtures::finish() && { return importer_.add_body(head_, importer_.cut(figures_)); }
 
-void Fixtures::note_motion(bool is_rotation_fixed, double gravity_scale, double damping) {
-    if (is_rotation_fixed) importer_.leave_out("fixed rotation", head_.place);
-    if (gravity_scale != 1) importer_.leave_out("gravity scale", head_.place);
-    if (damping != 0) importer_.leave_out("damping value", head_.place);
-}
-
-void Fixtures::finish() && {
-    const std::string label = "body " + quote(head_.name);
-    for (Figure& figure : figures_) figure.label = label;
-    importer_.add_body(head_, importer_.cut(figures_));
+Layers filter_layers(const Importer& importer, std::optional<double> category,
+                     std::optional<double> mask, std::optional<double> group) {
+    // Bits are written both signed and unsigned.
+    const auto bits = [](double value) {
+        return static_cast<std::uint32_t>(static_cast<std::int64_t>(std::clamp(value, -5e9, 5e9)));
+    };
+    const Layers& usual = importer.rules().layers;
+    Layers layers{category ? bits(*category) : usual.belongs_to,
+                  mask ? bits(*mask) : usual.collides_with,
+                  static_cast<std::int32_t>(bits(group.value_or(0)))};
+    // A mask that is wider than the default takes nothing from an asset.
+    if (!importer.is_level()) layers.collides_with &= usual.collides_with;
+    return layers;
 }
 
 void import_json(Reading& reading, YAxis axis, FunctionRef<void(Importer&, JsonFile&)> read) {

@@ -16,7 +16,9 @@ public:
     Fixtures(Importer& importer, BodyHead head);
 
     /// For the shapes that follow.
-    void use(const Material& material) { material_ = material; }
+    void use(const Material& material, std::optional<Layers> layers = {});
+
+    BodyHead& head() { return head_; }
 
     /// Moves the shapes that follow so that `origin` is the body's.
     void measure_from(Vec2 origin) { transform_ = Affine::translation(-origin); }
@@ -25,23 +27,26 @@ public:
     void add_polygon(const Ring& ring, Place place);
     void add_chain(const Ring& points, bool closed, Place place);
 
-    /// Counts a collision filter as not carried over, unless it lets everything collide.
-    void note_filter(std::optional<double> category, std::optional<double> mask,
-                     std::optional<double> group, Place place);
-
-    /// Counts each setting that an asset has no place for, unless it is the default.
-    void note_motion(bool is_rotation_fixed, double gravity_scale, double damping);
-
-    /// Hands the body to the importer.
-    void finish() &&;
+    /// Hands the body to the importer, and gives its handle.
+    BodyId finish() &&;
 
 private:
+    void add(Form form, Place place);
+
     Importer& importer_;
     BodyHead head_;
     Material material_;
+    std::optional<Layers> layers_;
     Affine transform_;
     std::vector<Figure> figures_;
 };
+
+/// The layers of a new fixture in Box2D.
+inline constexpr Layers box2d_layers{1, 0xffff};
+
+/// A filter as Box2D and its like write it. What is not given is the importer's default.
+Layers filter_layers(const Importer& importer, std::optional<double> category,
+                     std::optional<double> mask, std::optional<double> group);
 
 /// Imports a JSON file whose root is a map, by way of `read`.
 void import_json(Reading& reading, YAxis axis, FunctionRef<void(Importer&, JsonFile&)> read);

@@ -13,6 +13,8 @@
 #include "check/box2d_limits.h"
 #include "formats/import/cutter.h"
 #include "formats/import/import_files.h"
+#include "formats/import/level_draft.h"
+#include "formats/import/losses.h"
 #include "formats/materials.h"
 #include "formats/name_claims.h"
 
@@ -20,7 +22,6 @@ namespace shapekit {
 namespace {
 
 constexpr std::size_t most_nodes = 10'000'000;
-constexpr std::size_t most_joints = 2'000'000;
 
 /// "2 tiles without shapes": the noun is the word before any that qualify it.
 std::string counted_things(std::size_t count, std::string_view what) {
@@ -67,6 +68,18 @@ void share_material(AssetBody& body) {
     body.shape_materials = {};
 }
 
+/// `cut` without the shapes that are sensors in a body of this material.
+Cut solid_part(const Cut& cut, const Material& body) {
+    Cut solid;
+    for (std::size_t i = 0; i < cut.shapes.size(); ++i) {
+        if (inherited(cut.materials[i], body).sensor == true) continue;
+        solid.shapes.push_back(cut.shapes[i]);
+        solid.materials.push_back(cut.materials[i]);
+        if (!cut.layers.empty()) solid.layers.push_back(cut.layers[i]);
+    }
+    return solid;
+}
+
 }  // namespace
 
 struct Importer::Impl {
@@ -79,6 +92,7 @@ struct Importer::Impl {
     Reading& reading;
     ImportFiles files;
     CutContext cutting;
+    LevelDraft draft;
     EngineRules rules;
     bool flips = false;
     bool stopped = false;
@@ -86,6 +100,7 @@ struct Importer::Impl {
     std::size_t shapes = 0;
     std::size_t bodies = 0;
     std::size_t hollow_bodies = 0;
+    std::size_t own_bodies = 0;
     std::size_t joints = 0;
     std::map<std::string, std::uint64_t, std::less<>> group_bits;
     std::map<std::pair<std::uint32_t, std::type_index>, std::any> parses;
@@ -108,6 +123,60 @@ struct Importer::Impl {
         return names.claim(name.empty() ? file_stem(reading.request().name) : as_utf8(name));
     }
 
+    /// Counts a body with shapes against the limits.
+    void count(const BodyHead& head, const Cut& cut) {
+        shapes += cut.shapes.size();
+        if (shapes > limits::shapes) reading.refuse_count(limits::shapes, "shapes");
+        if (++bodies > limits::bodies) reading.refuse_count(limits::bodies, "bodies");
+        stopped = shapes > limits::shapes || bodies > limits::bodies;
+        if (!is_valid(head.pose))
+            say(Severity::error, Rule::limit, head.place,
+                fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
+                            quote(head.name)),
+                {});
+    }
+
+    /// Names a body and hands it to the reading. Says whether it is wanted there.
+    bool take(const BodyHead& head, const Cut& cut) {
+        AssetBody body{.name = unique_name(head.name), .type = head.type};
+        if (head.is_own && ++own_bodies == 1) reading.own_body = body.name;
+        if (stopped || !reading.wants(body.name)) return false;
+
+        body.pose = {cutting.to_asset(head.pose.position),
+                     flips ? 0 - head.pose.angle : head.pose.angle};
+        body.material = head.material;
+        body.shape_materials = cut.materials;
+        share_material(body);
+        bool changed = false;
+        for_each_material(body, [&](Material& material) {
+            material = scaled(material, 1, flips);
+            changed |= bring_into_range(material);
+        });
+        if (changed)
+            cutting.importer.leave_out(
+                "material that is out of range", head.place, 1,
+                "the nearest is used: restitution is from 0 to 1, and the others 0 or more");
+
+        Survey survey = reading.new_survey();
+        std::vector<double> numbers;
+        for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
+        reading.add_body(std::move(body), {&survey, 1});
+        return true;
+    }
+
+    BodyId add_body(const BodyHead& head, const Cut& cut) {
+        if (cut.shapes.empty()) {
+            ++hollow_bodies;
+        } else {
+            count(head, cut);
+        }
+        if (reading.request().level != nullptr) return draft.add_body(head, cut);
+        if (cut.shapes.empty()) return world;
+        count_losses(cutting.importer, head, cut);
+        take(head, cut);
+        return world;
+    }
+
     void report_empty() {
         std::vector<std::string> held;
         std::string help;
@@ -128,7 +197,8 @@ struct Importer::Impl {
 };
 
 Importer::Importer(Reading& reading, std::optional<YAxis> axis)
-    : impl_(new Impl{reading, ImportFiles(reading.file()), {*this, reading.standard()}}) {
+    : impl_(new Impl{
+          reading, ImportFiles(reading.file()), {*this, reading.standard()}, LevelDraft(*this)}) {
     if (axis) set_axis(*axis);
     std::size_t& limit = impl_->cutting.standard.max_vertices;
     if (reading.request().options.target == Target::box2d)
@@ -220,7 +290,7 @@ bool Importer::may_unpack(std::size_t bytes, Place place) {
 bool Importer::may_add(const Amount& amount, Place place) {
     std::string_view limit;
     if (amount.nodes > most_nodes) limit = "10 million nodes";
-    if (impl_->joints + amount.joints > most_joints) limit = "2 million joints";
+    if (impl_->joints + amount.joints > limits::joints) limit = "2 million joints";
     if (impl_->shapes + amount.shapes > limits::shapes) limit = "5 million shapes";
     if (impl_->bodies + amount.bodies > limits::bodies) limit = "2 million bodies";
     if (limit.empty()) return true;
@@ -280,50 +350,29 @@ std::uint64_t Importer::group_bit(std::string_view name, Place place) {
     return bits[std::string(name)] = bit;
 }
 
-void Importer::add_joint(const JointSettings& /*joint*/, Place place) {
-    if (may_add({.joints = 1}, place)) ++impl_->joints;
-    leave_out("joint", place);
+void Importer::add_joint(const JointSettings& joint, Place place) {
+    if (is_stopped() || !may_add({.joints = 1}, place)) return;
+    ++impl_->joints;
+    if (is_level()) {
+        JointSettings named = joint;
+        named.name = as_utf8(joint.name);
+        impl_->draft.add_joint(named, place);
+    } else {
+        leave_out("joint", place);
+    }
 }
 
-void Importer::add_point(std::string_view /*name*/, Vec2 /*position*/) {}
+void Importer::add_point(std::string_view name, Vec2 position) {
+    if (is_level() && !name.empty() && is_valid(Pose{position}))
+        impl_->draft.add_point({as_utf8(name), position});
+}
 
 BodyId Importer::add_body(const BodyHead& head, const Cut& cut) {
-    Reading& reading = impl_->reading;
     if (is_stopped()) return world;
-    if (cut.shapes.empty()) {
-        ++impl_->hollow_bodies;
-        return world;
-    }
-    impl_->shapes += cut.shapes.size();
-    if (impl_->shapes > limits::shapes) reading.refuse_count(limits::shapes, "shapes");
-    if (++impl_->bodies > limits::bodies) reading.refuse_count(limits::bodies, "bodies");
-    impl_->stopped = impl_->shapes > limits::shapes || impl_->bodies > limits::bodies;
-    if (!is_valid(head.pose))
-        error(Rule::limit, head.place,
-              fmt::format("body {} is placed beyond the limit of 1e9 on coordinates",
-                          quote(head.name)));
-    AssetBody body{.name = impl_->unique_name(head.name), .type = head.type};
-    if (is_stopped() || !reading.wants(body.name)) return world;
-
-    body.pose = {impl_->cutting.to_asset(head.pose.position),
-                 impl_->flips ? 0 - head.pose.angle : head.pose.angle};
-    body.material = head.material;
-    body.shape_materials = cut.materials;
-    share_material(body);
-    bool changed = false;
-    for_each_material(body, [&](Material& material) {
-        material = scaled(material, 1, impl_->flips);
-        changed |= bring_into_range(material);
-    });
-    if (changed)
-        leave_out("material that is out of range", head.place, 1,
-                  "the nearest is used: restitution is from 0 to 1, and the others 0 or more");
-
-    Survey survey = reading.new_survey();
-    std::vector<double> numbers;
-    for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
-    reading.add_body(std::move(body), {&survey, 1});
-    return world;
+    if (!options().solid) return impl_->add_body(head, cut);
+    const Cut solid = solid_part(cut, head.material);
+    passed("unselected sensor", cut.shapes.size() - solid.shapes.size());
+    return impl_->add_body(head, solid);
 }
 
 void Importer::finish() {
@@ -333,6 +382,13 @@ void Importer::finish() {
         impl_->report_empty();
         return;
     }
+    if (LevelNotes* notes = impl_->reading.request().level) {
+        *notes = std::move(impl_->draft).finish([&](const BodyHead& head, const Cut& cut) {
+            return impl_->take(head, cut);
+        });
+        transform(*notes, 1, impl_->flips);
+    }
+    if (impl_->own_bodies != 1 || impl_->bodies == 1) impl_->reading.own_body.clear();
     for (const auto& [what, omission] : impl_->omissions)
         warn(Rule::unsupported, omission.place,
              "not carried over: " + counted_things(omission.count, what), omission.help);

@@ -21,7 +21,8 @@ bool is_yaml_asset(const FileContent& file);
 void read_tree(Reading& reading);
 Result<Written> write_json(const Asset& asset);
 Result<Written> write_yaml(const Asset& asset);
-Result<Written> write_scene(const Asset& asset);  ///< The bodies, as a scene in YAML.
+Result<Written> write_scene(const Level& level);  ///< In YAML, within the limit on a scene's size.
+std::string scene_text(const Level& level);       ///< The same, however long.
 std::string edit_tree(const Reading& reading, std::span<const Replacement> replacements);
 
 /// In the order of `YAxis` and of `BodyType`.

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "formats/import/fixtures.h"
 #include "formats/native/tree.h"
 #include "formats/physics_editor/exporters.h"
@@ -21,6 +24,24 @@ Material json_material(DocumentReader& reader, Node node) {
             sensor_flag(reader.boolean(node["isSensor"]).value_or(false))};
 }
 
+/// Matter.js takes this part of a body's speed, and of its spin, in each sixtieth of a second.
+Motion matter_motion(double air_friction) {
+    // The exporter writes 0.01 both as it is and as a 32-bit float.
+    const double part = static_cast<float>(std::clamp(air_friction, 0.0, 0.999));
+    const double damping = 0 - 60 * std::log1p(-part);
+    return {.damping = damping, .angular_damping = damping};
+}
+
+EngineRules rules_of_export(Node root) {
+    for (std::size_t i = 0; i < root.size(); ++i) {
+        if (root.item(i).is_map())
+            return {.friction_mixing = FrictionMixing::minimum,
+                    .motion = matter_motion(0.01),
+                    .layers = {1, 0xff}};
+    }
+    return {.layers = box2d_layers};
+}
+
 void read_json_circle(JsonFile& json, Node circle, Fixtures& fixtures) {
     DocumentReader& reader = json.reader();
     const auto center = point_in(json, circle["position"] ? circle["position"] : circle);
@@ -28,12 +49,13 @@ void read_json_circle(JsonFile& json, Node circle, Fixtures& fixtures) {
     if (center && radius) fixtures.add_circle(*center, *radius, json.place(circle));
 }
 
-void read_json_fixture(JsonFile& json, Node fixture, Fixtures& fixtures) {
+void read_json_fixture(Importer& importer, JsonFile& json, Node fixture, Fixtures& fixtures) {
     DocumentReader& reader = json.reader();
-    fixtures.use(json_material(reader, fixture));
-    const Node filter = fixture["filter"];
-    fixtures.note_filter(reader.number(filter["categoryBits"]), reader.number(filter["maskBits"]),
-                         reader.number(filter["group"]), json.place(filter));
+    std::optional<Layers> layers;
+    if (const Node filter = fixture["filter"])
+        layers = filter_layers(importer, reader.number(filter["categoryBits"]),
+                               reader.number(filter["maskBits"]), reader.number(filter["group"]));
+    fixtures.use(json_material(reader, fixture), layers);
     const Node circle = fixture["circle"];
     const Node shape = fixture["shape"];
     const Node polygons = fixture["polygons"] ? fixture["polygons"] : fixture["vertices"];
@@ -54,12 +76,16 @@ void read_json_body(Importer& importer, JsonFile& json, Node name, Node body) {
                   .place = json.place(name)};
     if (const std::optional<bool> is_static = reader.boolean(body["isStatic"]))
         head.type = *is_static ? BodyType::fixed : BodyType::dynamic;
+    if (const Node filter = body["collisionFilter"])
+        head.layers = filter_layers(importer, reader.number(filter["category"]),
+                                    reader.number(filter["mask"]), reader.number(filter["group"]));
+    if (body.is_map())
+        head.motion = matter_motion(reader.number(body["frictionAir"]).value_or(0.01));
+    if (reader.number(body["frictionStatic"]).value_or(0.5) != 0.5)
+        importer.leave_out("static friction value", json.place(body["frictionStatic"]));
     Fixtures fixtures(importer, std::move(head));
-    const Node filter = body["collisionFilter"];
-    fixtures.note_filter(reader.number(filter["category"]), reader.number(filter["mask"]),
-                         reader.number(filter["group"]), json.place(filter));
     for (const Node fixture : json.maps(body.is_map() ? reader.required(body, "fixtures") : body))
-        read_json_fixture(json, fixture, fixtures);
+        read_json_fixture(importer, json, fixture, fixtures);
     std::move(fixtures).finish();
 }
 
@@ -82,6 +108,7 @@ bool is_physics_editor_json(const FileContent& file) {
 void read_physics_editor_json(Reading& reading) {
     import_json(reading, YAxis::down, [](Importer& importer, JsonFile& json) {
         const Node root = json.root();
+        importer.set_rules(rules_of_export(root));
         for (std::size_t i = 0; i < root.size(); ++i) {
             if (!root.item(i).is_scalar())  // Such as `generator_info`.
                 read_json_body(importer, json, root.key(i), root.item(i));

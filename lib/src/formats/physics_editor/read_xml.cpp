@@ -60,8 +60,10 @@ public:
 
     void run() {
         const Element root = xml_.root();
-        const Element bodies =
-            member(is_named(root, "plist") ? root.child("dict") : root, {"bodies"});
+        const Element top = is_named(root, "plist") ? root.child("dict") : root;
+        const Element bodies = member(top, {"bodies"});
+        const double pixels = number(member(top, {"metadata"}), {"ptm_ratio"}).value_or(0);
+        importer_.set_rules({.units_per_meter = pixels > 0 ? pixels : 1, .layers = box2d_layers});
         if (is_named(root, "bodydef")) {
             for (const Element body : (bodies.empty() ? root : bodies).children("body"))
                 read_body(body.attribute("name").value(), body);
@@ -148,16 +150,50 @@ private:
         if (center && radius) fixtures.add_circle(*center, *radius, xml_.place(circle));
     }
 
+    Layers layers_of(Element fixture) {
+        const std::optional<double> group =
+            number(fixture, {"filter_groupIndex", "filter_group_index", "group"});
+        // In Chipmunk a pair must share a layer, and must not share a group.
+        if (const std::optional<double> layers = number(fixture, {"layers"})) {
+            Layers shared = filter_layers(importer_, layers, layers, -std::abs(group.value_or(0)));
+            if (!importer_.is_level() && shared.collides_with == box2d_layers.collides_with)
+                shared.belongs_to = box2d_layers.belongs_to;
+            return shared;
+        }
+        return filter_layers(
+            importer_,
+            number(fixture, {"filter_categoryBits", "filter_category_bits", "category_mask"}),
+            number(fixture, {"filter_maskBits", "filter_mask_bits", "collision_mask"}), group);
+    }
+
+    Material material_of(Element fixture) {
+        Material material{number(fixture, {"density"}), number(fixture, {"friction"}),
+                          number(fixture, {"restitution", "elasticity"}),
+                          sensor_flag(flag(fixture, {"isSensor", "is_sensor"}).value_or(false))};
+        if (const Element belt = member(fixture, {"surface_velocity"}); !belt.empty()) {
+            if (const std::optional<Vec2> velocity = point(belt); velocity != Vec2{})
+                material.surface_velocity = velocity;
+        }
+        return material;
+    }
+
+    Motion motion_of(Element body) {
+        for (const char* limit : {"velocity_limit", "angular_velocity_limit"}) {
+            if (setting(body, {limit})) importer_.leave_out("speed limit", xml_.place(body));
+        }
+        return {.damping = number(body, {"linear_damping"}).value_or(0),
+                .angular_damping = number(body, {"angular_damping"}).value_or(0),
+                .gravity_scale = flag(body, {"affected_by_gravity"}).value_or(true) ? 1.0 : 0.0,
+                .fixed_rotation = flag(body, {"fixed_rotation"}).value_or(false) ||
+                                  !flag(body, {"allows_rotation"}).value_or(true)};
+    }
+
     void read_fixture(Element fixture, Fixtures& fixtures) {
         const Place place = xml_.place(fixture);
-        fixtures.use({number(fixture, {"density"}), number(fixture, {"friction"}),
-                      number(fixture, {"restitution", "elasticity"}),
-                      sensor_flag(flag(fixture, {"isSensor", "is_sensor"}).value_or(false))});
-        fixtures.note_filter(
-            number(fixture, {"filter_categoryBits", "filter_category_bits", "category_mask"}),
-            number(fixture, {"filter_maskBits", "filter_mask_bits", "collision_mask"}),
-            number(fixture, {"filter_groupIndex", "filter_group_index", "group"}), place);
-        if (setting(fixture, {"mass"})) importer_.leave_out("mass value", place);
+        fixtures.use(material_of(fixture), layers_of(fixture));
+        std::optional<double>& mass = fixtures.head().motion.mass;
+        if (const double part = number(fixture, {"mass"}).value_or(0); part > 0)
+            mass = mass.value_or(0) + part;
         const Element polygons = member(fixture, {"polygons"});
         for (const Element polygon : elements_in(polygons))
             fixtures.add_polygon(ring(polygon), xml_.place(polygon));
@@ -177,11 +213,8 @@ private:
         } else if (body.parent() == xml_.root()) {
             head.type = BodyType::fixed;  // libGDX's export says so by saying nothing.
         }
+        head.motion = motion_of(body);
         Fixtures fixtures(importer_, std::move(head));
-        fixtures.note_motion(!flag(body, {"allows_rotation"}).value_or(true),
-                             flag(body, {"affected_by_gravity"}).value_or(true) ? 1 : 0,
-                             number(body, {"linear_damping"}).value_or(0) +
-                                 number(body, {"angular_damping"}).value_or(0));
         for (const Element fixture : body.children("fixture")) read_fixture(fixture, fixtures);
         for (const Element fixture : elements_in(member(body, {"fixtures"})))
             read_fixture(fixture, fixtures);

@@ -1,12 +1,13 @@
 #include <fmt/core.h>
 
-#include <bit>
-#include <charconv>
-#include <cmath>
+#include <algorithm>
 
 #include "formats/foreign.h"
 #include "formats/import/fixtures.h"
 #include "formats/native/tree.h"
+#include "formats/rube/joints.h"
+#include "formats/rube/values.h"
+#include "geometry/vector.h"
 
 // The JSON that the R.U.B.E. editor exports for Box2D.
 
@@ -16,7 +17,7 @@ namespace {
 class RubeReader {
 public:
     RubeReader(Importer& importer, JsonFile& json)
-        : importer_(importer), json_(json), reader_(json.reader()) {}
+        : importer_(importer), json_(json), reader_(json.reader()), values_{reader_} {}
 
     void run() {
         const Node root = json_.root();
@@ -25,28 +26,27 @@ public:
                            "export the scene as JSON");
             return;
         }
-        for (const Node body : json_.maps(root["body"])) read_body(body);
-        for (const std::string_view kind : {"joint", "image"})
-            importer_.leave_out(kind, json_.place(root[kind]), root[kind].size());
+        read_world(root);
+        const std::vector<Node> bodies = json_.maps(root["body"]);
+        // An export says `awake` of each body that is; a file that never does says nothing of it.
+        says_awake_ = std::ranges::any_of(bodies, [](Node body) { return bool{body["awake"]}; });
+        for (const Node body : bodies) read_body(body);
+        for (const Node joint : json_.maps(root["joint"]))
+            add_joint(importer_, json_, joint, bodies_);
+        if (!importer_.is_level())
+            importer_.leave_out("image", json_.place(root["image"]), root["image"].size());
     }
 
 private:
-    /// 0 if it is absent. Text is the bits of a 32-bit float, in hexadecimal.
-    double number(Node node) {
-        if (!node.is_quoted()) return reader_.number(node).value_or(0);
-        const std::string_view text = node.text();
-        std::uint32_t bits = 0;
-        const char* end = std::from_chars(text.data(), text.data() + text.size(), bits, 16).ptr;
-        const auto value = std::bit_cast<float>(bits);
-        if (text.size() == 8 && end == text.data() + 8 && std::isfinite(value)) return value;
-        reader_.expected(node, "a finite number, or the 8 hexadecimal digits of one");
-        return 0;
-    }
+    double number(Node node) { return values_.number(node); }
+    Vec2 vector(Node node) { return values_.vector(node); }
 
-    /// The zero vector is written as the number 0.
-    Vec2 vector(Node node) {
-        if (node.text() == "0" || !reader_.map(node)) return {};
-        return {number(node["x"]), number(node["y"])};
+    void read_world(Node root) {
+        EngineRules rules{.sleep = reader_.boolean(root["allowSleep"]).value_or(true),
+                          .layers = box2d_layers};
+        rules.gravity = root["gravity"] ? vector(root["gravity"]) : Vec2{0, -10};
+        if (root["stepsPerSecond"]) rules.rate = number(root["stepsPerSecond"]);
+        importer_.set_rules(rules);
     }
 
     Ring vertices(Node shape) {
@@ -66,12 +66,13 @@ private:
 
     void read_fixture(Node fixture, Fixtures& fixtures) {
         const Place place = json_.place(fixture);
+        const Layers layers =
+            filter_layers(importer_, reader_.number(fixture["filter-categoryBits"]),
+                          reader_.number(fixture["filter-maskBits"]),
+                          reader_.number(fixture["filter-groupIndex"]));
         fixtures.use({number(fixture["density"]), number(fixture["friction"]),
-                      number(fixture["restitution"]),
-                      sensor_flag(reader_.boolean(fixture["sensor"]).value_or(false))});
-        fixtures.note_filter(reader_.number(fixture["filter-categoryBits"]),
-                             reader_.number(fixture["filter-maskBits"]),
-                             reader_.number(fixture["filter-groupIndex"]), place);
+                      number(fixture["restitution"]), sensor_flag(values_.flag(fixture["sensor"]))},
+                     fixtures.head().layers.value_or(layers));
         if (const Node circle = fixture["circle"]; reader_.map(circle)) {
             fixtures.add_circle(vector(circle["center"]), number(circle["radius"]), place);
         } else if (const Node polygon = fixture["polygon"]; reader_.map(polygon)) {
@@ -91,28 +92,57 @@ private:
         }
     }
 
+    Motion motion_of(Node body, BodyType type) {
+        Motion motion{.velocity = vector(body["linearVelocity"]),
+                      .angular_velocity = number(body["angularVelocity"]),
+                      .damping = number(body["linearDamping"]),
+                      .angular_damping = number(body["angularDamping"]),
+                      .gravity_scale = body["gravityScale"] ? number(body["gravityScale"]) : 1,
+                      .fixed_rotation = values_.flag(body["fixedRotation"])};
+        if (type == BodyType::kinematic)
+            motion.center_of_mass = Vec2{};  // It turns about its origin.
+        const double mass = number(body["massData-mass"]);
+        if (type != BodyType::dynamic || mass <= 0) return motion;
+        const Vec2 center = vector(body["massData-center"]);
+        // It is written about the origin, and Box2D does not turn a body that has none.
+        const double inertia = number(body["massData-I"]) - mass * dot(center, center);
+        motion.mass = mass;
+        motion.center_of_mass = center;
+        if (inertia > 0) motion.inertia = inertia;
+        motion.fixed_rotation = motion.fixed_rotation || inertia <= 0;
+        return motion;
+    }
+
     void read_body(Node body) {
-        const Place place = json_.place(body);
-        Fixtures fixtures(
-            importer_,
-            {.name = std::string(reader_.text(body["name"]).value_or("")),
-             .pose = {vector(body["position"]), number(body["angle"])},
-             .type = static_cast<BodyType>(reader_.integer(body["type"], 0, 2).value_or(0)),
-             .place = place});
+        const auto type = static_cast<BodyType>(reader_.integer(body["type"], 0, 2).value_or(0));
+        BodyHead head{.name = std::string(reader_.text(body["name"]).value_or("")),
+                      .pose = {vector(body["position"]), number(body["angle"])},
+                      .type = type,
+                      .place = json_.place(body),
+                      .motion = motion_of(body, type)};
+        const bool is_active = reader_.boolean(body["active"]).value_or(true);
+        if (!importer_.is_level()) {
+            if (!is_active)
+                importer_.leave_out("inactive state", head.place, 1,
+                                    "the body is kept, and collides");
+        } else if (!is_active) {
+            head.type = BodyType::fixed;
+            head.layers = no_layers;
+        } else if (type == BodyType::dynamic && says_awake_ && !values_.flag(body["awake"])) {
+            importer_.leave_out("sleeping state", head.place, 1, "every body starts awake");
+        }
+        const Pose pose = head.pose;
+        Fixtures fixtures(importer_, std::move(head));
         for (const Node fixture : json_.maps(body["fixture"])) read_fixture(fixture, fixtures);
-        if (vector(body["linearVelocity"]) != Vec2{} || number(body["angularVelocity"]) != 0)
-            importer_.leave_out("velocity", place);
-        if (!reader_.boolean(body["active"]).value_or(true))
-            importer_.leave_out("inactive state", place, 1, "the body is kept, and collides");
-        fixtures.note_motion(reader_.boolean(body["fixedRotation"]).value_or(false),
-                             body["gravityScale"] ? number(body["gravityScale"]) : 1,
-                             number(body["linearDamping"]) + number(body["angularDamping"]));
-        std::move(fixtures).finish();
+        bodies_.push_back({std::move(fixtures).finish(), pose, is_active});
     }
 
     Importer& importer_;
     JsonFile& json_;
     DocumentReader& reader_;
+    rube::Values values_;
+    std::vector<rube::Body> bodies_;
+    bool says_awake_ = false;
 };
 
 }  // namespace

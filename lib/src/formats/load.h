@@ -1,0 +1,36 @@
+#pragma once
+
+#include <shapekit/asset.h>
+
+#include <string>
+#include <string_view>
+
+#include "formats/level.h"
+
+// The ways to read a file that <shapekit/asset.h> does not offer.
+
+namespace shapekit {
+
+struct LoadedLevel {
+    Level level;
+    Findings findings;               ///< What was repaired or left out, as warnings.
+    std::vector<std::string> files;  ///< The others that were read.
+};
+
+/// A file of any format as a level. It repairs and fails as `load_content` does.
+Result<LoadedLevel> load_level(std::string_view content, const std::string& name,
+                               const LoadOptions& options);
+
+/// As `read_asset`, but of a level: its lines are solid, and what an asset cannot hold goes to
+/// `notes`, which has one for each body.
+Result<CheckedAsset> read_level(std::string_view content, const std::string& name,
+                                const LoadOptions& options, Repair repair, LevelNotes& notes);
+
+// For where one body is needed. If just one is the file's own, and the others come from instances
+// and tiles, these take that one with a warning. Otherwise they give all.
+Result<Loaded> load_own_body(std::string_view content, const std::string& name,
+                             const LoadOptions& options);
+Result<CheckedAsset> read_own_body(std::string_view content, const std::string& name,
+                                   const LoadOptions& options, Repair repair);
+
+}  // namespace shapekit
