@@ -1,6 +1,7 @@
 #include "fuzz/checks.h"
 
 #include <shapekit/asset.h>
+#include <shapekit/scene.h>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,8 @@
 #include <cstdlib>
 
 #include "base/findings.h"
+#include "formats/load.h"
+#include "formats/native/tree.h"
 
 namespace shapekit::fuzz {
 namespace {
@@ -37,6 +40,16 @@ void try_converting(const Asset& asset, std::size_t choice) {
     require(std::ranges::equal(back->asset.bodies, asset.bodies, {}, &AssetBody::shapes,
                                &AssetBody::shapes),
             "every number reads back exactly");
+}
+
+void try_level(std::string_view content, const std::string& name, const LoadOptions& options) {
+    const Result<LoadedLevel> loaded = load_level(content, name, options);
+    require(loaded || loaded.error().code == Errc::invalid_input, "only the level is at fault");
+    if (!loaded) return;
+    const Result<SceneFile> file = SceneFile::parse(scene_text(loaded->level), "a.scene.yaml");
+    const Result<Scene> scene = file ? file->build() : file.error();
+    require(scene || std::ranges::count(scene.error().findings, Rule::limit, &Finding::rule) > 0,
+            "a level's scene is sound");
 }
 
 }  // namespace
@@ -87,6 +100,7 @@ void try_import(std::string_view content, const std::string& name, std::string_v
     if (content.size() % 13 == 0) options.importing.tolerance = 0.25;
     require(bool(validate_content(content, name, options.check)),
             "a flaw is a finding, not a failure");
+    try_level(content, name, options);
     const Result<CheckedAsset> read = read_asset(content, name, options);
     require(read || read.error().code == Errc::invalid_input, "only the input is at fault");
     if (!read) return;

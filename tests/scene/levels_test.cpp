@@ -31,8 +31,12 @@ namespace {
 struct Dice {
     std::mt19937 engine;
 
-    std::uint32_t below(std::uint32_t count) { return static_cast<std::uint32_t>(engine() % count); }
-    double between(double least, double most) { return least + (most - least) * below(10001) / 1e4; }
+    std::uint32_t below(std::uint32_t count) {
+        return static_cast<std::uint32_t>(engine() % count);
+    }
+    double between(double least, double most) {
+        return least + (most - least) * below(10001) / 1e4;
+    }
 };
 
 std::string messages_of(const Findings& findings) {
@@ -162,7 +166,8 @@ Figures figures_of(std::span<const LoadedBody> bodies) {
     std::vector<Ring> outlines;
     for (const LoadedBody& body : bodies) {
         for (const Piece& piece : body.compound.pieces())
-            outlines.push_back(placed(outline_of(piece), {body.pose.position, {1, 1}, body.pose.angle}));
+            outlines.push_back(
+                placed(outline_of(piece), {body.pose.position, {1, 1}, body.pose.angle}));
     }
     const Region region = unite(outlines);
     Figures figures{.area = shapekit::area_of(region), .bounds = bounds_of(region)};
@@ -188,7 +193,8 @@ LoadOptions options_of_row(const std::vector<std::string_view>& fields) {
         if (choice.starts_with("entity=")) importing.classes = {value};
         if (choice.starts_with("level=")) importing.level = value;
         if (!choice.starts_with("values=")) continue;
-        for (const std::string_view each : split_at(value, ',')) importing.values.emplace_back(each);
+        for (const std::string_view each : split_at(value, ','))
+            importing.values.emplace_back(each);
     }
     return options;
 }
@@ -212,7 +218,8 @@ void check_row(const std::string& path, const std::vector<std::string_view>& fie
     for (std::size_t i = 0; i < sides.size(); ++i)
         CHECK_THAT(sides.at(i), WithinAbs(number(4 + i), 1e-4 * length(bounds.max - bounds.min)));
     if (const std::size_t at = fields[11].find("; perimeter "); at != std::string_view::npos)
-        CHECK_THAT(perimeter, WithinRel(std::stod(std::string(fields[11].substr(at + 12))), tolerance));
+        CHECK_THAT(perimeter,
+                   WithinRel(std::stod(std::string(fields[11].substr(at + 12))), tolerance));
     CHECK(static_cast<double>(load_level(file_bytes(path), path, options)->level.joints.size()) ==
           number(8));
 }
@@ -244,7 +251,8 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
             if (heads[a].type == BodyType::fixed && heads[b].type == BodyType::fixed) continue;
             const Layers one = heads[a].layers.value_or(Layers{});
             const Layers other = heads[b].layers.value_or(Layers{});
-            const bool there = one.group != 0 && one.group == other.group ? one.group > 0 : rule(one, other);
+            const bool there =
+                one.group != 0 && one.group == other.group ? one.group > 0 : rule(one, other);
             const auto names_both = [&](const Finding& finding) {
                 return contains(finding.message, fmt::format("'b{}'", a)) &&
                        contains(finding.message, fmt::format("'b{}'", b));
@@ -256,7 +264,8 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
     }
 }
 
-TEST_CASE("shapes on different layers split a static body, and are named in one that moves", "[levels]") {
+TEST_CASE("shapes on different layers split a static body, and are named in one that moves",
+          "[levels]") {
     const BodyType type = GENERATE(BodyType::fixed, BodyType::kinematic);
     const auto [level, findings] = import_level({}, [&](Importer& importer) {
         const std::array figures{Figure{Rectangle{{}, {1, 1}}},
@@ -274,15 +283,16 @@ TEST_CASE("shapes on different layers split a static body, and are named in one 
 }
 
 TEST_CASE("frictions are fitted to an engine that takes the lesser", "[levels]") {
-    const auto [crates, floors, is_exact] =
-        GENERATE(table<std::vector<double>, std::vector<double>, bool>({{{1}, {0.1, 1, 3}, true},
-                                                                        {{0.3, 0.3}, {0, 0.1, 1}, true},
-                                                                        {{0, 0.2, 1, 2}, {1}, true},
-                                                                        {{0.2, 1}, {0.1, 1}, false}}));
+    const auto [crates, floors, is_exact] = GENERATE(
+        table<std::vector<double>, std::vector<double>, bool>({{{1}, {0.1, 1, 3}, true},
+                                                               {{0.3, 0.3}, {0, 0.1, 1}, true},
+                                                               {{0, 0.2, 1, 2}, {1}, true},
+                                                               {{0.2, 1}, {0.1, 1}, false}}));
     const auto [level, findings] =
         import_level({.friction_mixing = FrictionMixing::minimum}, [&](Importer& importer) {
             for (const double friction : crates)
-                importer.add_body({.type = BodyType::dynamic}, unit_square(importer, {.friction = friction}));
+                importer.add_body({.type = BodyType::dynamic},
+                                  unit_square(importer, {.friction = friction}));
             for (const double friction : floors)
                 importer.add_body({}, unit_square(importer, {.friction = friction}));
         });
@@ -329,12 +339,13 @@ TEST_CASE("a world boundary is solid however it is turned", "[levels]") {
 }
 
 TEST_CASE("instances that loop, nest too deep or unpack too far are refused", "[levels]") {
-    const auto [files, copies, loops, fault] = GENERATE(table<std::uint32_t, std::size_t, bool, std::string>({
-        {128, 1, false, ""},
-        {129, 1, false, "deeper than the limit of 128"},
-        {3, 1, true, "leads back to itself"},
-        {100, 1000, false, "unpacks to more than the limit"},
-    }));
+    const auto [files, copies, loops, fault] =
+        GENERATE(table<std::uint32_t, std::size_t, bool, std::string>({
+            {128, 1, false, ""},
+            {129, 1, false, "deeper than the limit of 128"},
+            {3, 1, true, "leads back to itself"},
+            {100, 1000, false, "unpacks to more than the limit"},
+        }));
     const TempFolder folder;
     std::uint32_t surveys = 0;
     const auto read = [&](Importer& importer) {
@@ -346,7 +357,8 @@ TEST_CASE("instances that loop, nest too deep or unpack too far are refused", "[
             if (++surveys < files || loops) held.instances = {{open(surveys % files), {}, copies}};
             return held;
         };
-        if (may_unpack_instances(importer, open(0), survey)) importer.add_body({}, unit_square(importer));
+        if (may_unpack_instances(importer, open(0), survey))
+            importer.add_body({}, unit_square(importer));
     };
     const std::string said = messages_of(import_level({}, read).findings);
     CHECK(contains(said, fault));
@@ -371,7 +383,8 @@ TEST_CASE("a R.U.B.E. export runs with its world, masses, filters and joints", "
     CHECK(swing.motor == JointMotor{-2, 3});
 
     const std::string lost = messages_of(load_content(yard, "yard.json")->findings);
-    for (const char* what : {"1 mass", "1 centre of mass", "1 velocity", "2 collision filters", "2 joints", "1 line"})
+    for (const char* what :
+         {"1 mass", "1 centre of mass", "1 velocity", "2 collision filters", "2 joints", "1 line"})
         CHECK(contains(lost, what));
 }
 
@@ -383,12 +396,15 @@ TEST_CASE("PhysicsEditor's body settings and filters are carried, or counted", "
             "<polygon>0, 0, 9, 0, 9, 9</polygon></fixture></body>",
             name, own, category, mask);
     };
-    const std::string hero = body("hero", "<fixed_rotation/><linear_damping>2</linear_damping>", 1, 255);
-    const Scene scene = *scene_from("<bodydef>" + hero + body("ghost", "", 256, 65535) + "</bodydef>", "a.xml");
+    const std::string hero =
+        body("hero", "<fixed_rotation/><linear_damping>2</linear_damping>", 1, 255);
+    const Scene scene =
+        *scene_from("<bodydef>" + hero + body("ghost", "", 256, 65535) + "</bodydef>", "a.xml");
     CHECK(scene.body(0).fixed_rotation);
     CHECK(scene.body(0).damping == 2);
     CHECK(!can_collide(scene.body(0).filter, scene.body(1).filter));
-    const std::string lost = messages_of(load_content("<bodydef>" + hero + "</bodydef>", "a.xml")->findings);
+    const std::string lost =
+        messages_of(load_content("<bodydef>" + hero + "</bodydef>", "a.xml")->findings);
     for (const char* what : {"1 fixed rotation", "1 damping value", "1 collision filter"})
         CHECK(contains(lost, what));
 }
@@ -399,7 +415,8 @@ TEST_CASE("a level's scene runs as the level does, and so does one that names it
     const std::string rube = random_rube(dice);
     const std::string path = folder.write("a.json", rube);
     Projects projects({});
-    const Conversion conversion = plan_conversion({&path, 1}, projects, {.output = folder.path("a.scene.yaml")});
+    const Conversion conversion =
+        plan_conversion({&path, 1}, projects, {.output = folder.path("a.scene.yaml")});
     const Scene converted = *scene_from(conversion.files.at(0).content, "a.scene.yaml");
     CHECK(messages_of(converted.findings()).empty());
     CHECK(converted.joint_count() == 6);
@@ -413,12 +430,15 @@ TEST_CASE("a level that is scaled or mirrored moves in the same way", "[levels]"
     folder.write("yard.json", yard);
     const YAxis axis = GENERATE(YAxis::up, YAxis::down);
     const World plain = after(*scene_from(yard, "yard.json"), 100);
-    const World changed =
-        after(*SceneFile::parse("levels: [{file: yard.json, scale: 32}]", folder.path("a.yaml"), {.y_axis = axis})->build(), 100);
+    const World changed = after(*SceneFile::parse("levels: [{file: yard.json, scale: 32}]",
+                                                  folder.path("a.yaml"), {.y_axis = axis})
+                                     ->build(),
+                                100);
     const double hand = axis == YAxis::up ? 1 : -1;
     for (BodyId id = 0; id < plain.body_count(); ++id) {
         const Pose pose = changed.state(id).pose;
-        CHECK(length(Vec2{pose.position.x, hand * pose.position.y} / 32 - plain.state(id).pose.position) < 1e-3);
+        CHECK(length(Vec2{pose.position.x, hand * pose.position.y} / 32 -
+                     plain.state(id).pose.position) < 1e-3);
         CHECK_THAT(hand * pose.angle, WithinAbs(plain.state(id).pose.angle, 1e-3));
     }
     CHECK(plain.state(1).pose.angle < 0);
@@ -452,7 +472,8 @@ bodies:
 TEST_CASE("what is wrong with a scene's levels is said once, with its cause", "[levels]") {
     const auto [text, said] = GENERATE(table<std::string, std::string>({
         {"levels: [gone.json]\nbodies: [{name: toy, position: spawn}]", "gone.json"},
-        {"levels: [a.json]\nbodies: [{name: tot}]", "no level has a body named 'tot'; did you mean 'toy'"},
+        {"levels: [a.json]\nbodies: [{name: tot}]",
+         "no level has a body named 'tot'; did you mean 'toy'"},
         {"levels: [a.json]\nbodies: [{name: toy}, {name: toy}]", "already changed"},
         {"levels: [a.json]\nbodies: [{name: toy, repeat: {count: 2}}]", "cannot be repeated"},
         {"levels: [a.json]\nbodies: [{name: toy, position: spawn}]", "no point named 'spawn'"},
@@ -475,7 +496,9 @@ TEST_CASE("simulate, batch and render take a level, with the options that select
     folder.write("a.json", R"({"gravity": {"x": 0, "y": -10}, "body": [
         {"name": "zone", "fixture": [{"sensor": true, "circle": {"center": 0, "radius": 2}}]},
         {"name": "ball", "type": 2, "fixture": [{"circle": {"center": 0, "radius": 1}}]}]})");
-    const auto tool = [&](const Lines& words) { return run_tool(words, {.folder = folder.path()}); };
+    const auto tool = [&](const Lines& words) {
+        return run_tool(words, {.folder = folder.path()});
+    };
     CHECK(contains(tool({"simulate", "a.json", "--steps", "2"}).out, "zone"));
     CHECK(!contains(tool({"simulate", "a.json", "--steps", "2", "--solid"}).out, "zone"));
     const Outcome batch = tool({"batch", "a.json", "--solid", "--set", "bodies.ball.mass=1,2"});
@@ -483,6 +506,16 @@ TEST_CASE("simulate, batch and render take a level, with the options that select
     CHECK(contains(tool({"render", "a.json", "--step", "9", "-o", "-"}).out, "step 9"));
     CHECK(contains(tool({"info", "a.json", "--grid", "8x8"}).err, "'grid' has no effect"));
     CHECK(tool({"info", "a.json", "--grid", "8"}).code == 2);
+}
+
+TEST_CASE("queries that are not one object a line are told so", "[levels]") {
+    const std::string query = R"("a": "circle 1 0 0", "b": "circle 1 0 0")";
+    for (const std::string& text :
+         {"[\n{" + query + "}\n]", "{\n" + query + "\n}", "// all\n{" + query + "}"}) {
+        const Outcome outcome = run_tool({"collide", "--queries", "-"}, {.input = text});
+        CAPTURE(text, outcome.err);
+        CHECK(contains(lines_in(outcome.err).at(0), "one object a line"));
+    }
 }
 
 TEST_CASE("turned tiles merge without seams, whatever their sizes", "[levels]") {
@@ -494,7 +527,8 @@ TEST_CASE("turned tiles merge without seams, whatever their sizes", "[levels]") 
     Asset map;
     const auto add = [&](Vec2 cell, double size) {
         const std::array rounded{0.0, 1.5708, 3.14159, -1.5708};
-        const double turn = seed < 6 ? std::numbers::pi / 2 * dice.below(4) : rounded.at(dice.below(4));
+        const double turn =
+            seed < 6 ? std::numbers::pi / 2 * dice.below(4) : rounded.at(dice.below(4));
         map.bodies.push_back({.shapes = {Box{{size * side, size * side}}},
                               .pose = {origin + Rotation::of(angle)(side * cell), angle + turn}});
     };
@@ -537,7 +571,8 @@ TEST_CASE("merging covers what GEOS finds the bodies to cover", "[levels]") {
     CHECK_THAT(figures_of(merged).area, WithinRel(pieces, 1e-9));
 }
 
-TEST_CASE("other people's levels have the area, bounds, joints and frames expected", "[levels][may-skip]") {
+TEST_CASE("other people's levels have the area, bounds, joints and frames expected",
+          "[levels][may-skip]") {
     const auto real = real_files();
     if (!real) return;
     const std::filesystem::path folder = *real / "../levels";

@@ -451,12 +451,15 @@ TEST_CASE("the schema and the manual have every key of a scene", "[scene]") {
     const Document schema = *Document::parse(
         test::file_bytes(test::source_path("lib/schemas/scene.schema.json")), "schema");
     std::string manual = test::file_bytes(test::source_path("man/shapekit-scene.5")) +
-                         test::file_bytes(test::source_path("man/shapekit-joints.5"));
+                         test::file_bytes(test::source_path("man/shapekit-joints.5")) +
+                         test::file_bytes(test::source_path("man/shapekit-levels.7"));
     std::ranges::replace(manual, '\n', ' ');
     const std::vector<std::pair<std::string_view, Keys>> parts{{"", keys::top},
                                                                {"terrain", keys::terrain},
                                                                {"grid", keys::grid},
                                                                {"shape", keys::shape},
+                                                               {"part", keys::part},
+                                                               {"level", keys::level},
                                                                {"table", keys::table},
                                                                {"filter", keys::filter},
                                                                {"repeat", keys::repeat},

@@ -139,6 +139,11 @@ private:
         ColliderOptions options{.load = {.check = *check, .importing = importing_},
                                 .as_one = paths_.size() > 1,
                                 .pairs = all_ ? PairChoice::all : PairChoice::interacting};
+        // Beside another tool's file, the options for such files are meant for that one.
+        const bool is_native = format_of(*content, paths_[i]).native;
+        has_import_ = has_import_ || !is_native;
+        if (is_native && (has_import_ || i + 1 < paths_.size()))
+            options.load.importing = {.solid = importing_.solid};
         if (i < poses_.size()) options.at = {{poses_[i][0], poses_[i][1]}, poses_[i][2]};
         if (i < bodies_.size()) options.load.body = bodies_[i];
         return read_colliders(*std::move(content), input_name(paths_[i]), options);
@@ -268,6 +273,7 @@ private:
     bool timing_ = false;
     int threads_ = 0;
     ImportOptions importing_;
+    bool has_import_ = false;  ///< Among the files so far.
     ShapeFlags flags_;
 
     std::size_t pairs_ = 0;      ///< Printed so far.

@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "collide/query.h"
 #include "geometry/vector.h"
+#include "text/document.h"
 
 namespace shapekit {
 namespace {
@@ -19,7 +20,8 @@ Result<FileColliders> scene_colliders(std::string content, const std::string& na
                                       const ColliderOptions& options) {
     if (options.at != Pose{} || !options.load.body.empty())
         return bad_argument(name + " is a scene, and --at and --body are for shape files");
-    const Result<SceneFile> parsed = SceneFile::parse(std::move(content), name, options.load.check);
+    Result<SceneFile> parsed = SceneFile::parse(std::move(content), name, options.load.check);
+    if (parsed) parsed = parsed->importing(options.load.importing);
     if (!parsed) return parsed.error();
     const Result<Scene> scene = parsed->build();
     if (!scene) return scene.error();
@@ -61,6 +63,16 @@ Result<Collider> as_one(std::span<const Collider> bodies) {
     return Collider{*compound, {origin}};
 }
 
+/// Whether the text is one list, or one object over many lines, as other JSON files are.
+bool is_one_json_value(std::string_view text) {
+    const std::size_t start = std::min(text.find_first_not_of(" \t\r\n"), text.size());
+    const std::string_view line = text.substr(start, text.find_first_of("\r\n", start) - start);
+    const bool is_open =
+        line.starts_with('{') && !line.substr(0, line.find_last_not_of(" \t") + 1).ends_with('}');
+    return (line.starts_with('[') || is_open) &&
+           Document::parse(std::string(text), {}, {.syntax = Syntax::json});
+}
+
 }  // namespace
 
 Result<FileColliders> read_colliders(std::string content, const std::string& name,
@@ -94,14 +106,26 @@ Result<void> read_queries(std::string_view content, const std::string& name,
     std::string storage;
     const Result<std::string_view> text = decode_text(content, name, storage);
     if (!text) return text.error();
+    if (is_one_json_value(*text))
+        return failure(error_at(Rule::syntax, Location{name},
+                                "this is one JSON value, and not one object a line",
+                                "write each query on a line of its own, as `jq -c` does"));
     Location place{name};
     for (std::string_view rest = *text; !rest.empty();) {
         const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
         rest.remove_prefix(line.size());
         rest.remove_prefix(std::min<std::size_t>(rest.starts_with("\r\n") ? 2 : 1, rest.size()));
         ++place.line;
-        const bool is_blank = line.find_first_not_of(" \t") == std::string_view::npos;
-        if (!is_blank && !take(read_query(line, place, check), place)) break;
+        const std::size_t start = line.find_first_not_of(" \t");
+        if (start == std::string_view::npos) continue;
+        const bool is_comment = line[start] == '#' || line.substr(start).starts_with("//");
+        if (!take(is_comment
+                      ? failure(error_at(Rule::syntax, {name, place.line, 1},
+                                         "this is a comment, and queries are one object a line",
+                                         "remove it"))
+                      : read_query(line, place, check),
+                  place))
+            break;
     }
     return {};
 }
