@@ -40,9 +40,10 @@ TEST_CASE("every format tells the same run", "[simulate]") {
     const Words csv = lines_in(simulate(drop, {"--format", "csv"}).out);
     REQUIRE(csv.size() == 3);
     CHECK(csv[0] ==
-          "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,sensor");
+          "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,sensor,"
+ "shape_a,shape_b");
     CHECK(contains(csv[2], ",begin,ground,ball,prop/terrain,"));
-    CHECK(csv[2].ends_with(fmt::format(",{},false", number(events[1]["impulse"]))));
+    CHECK(csv[2].ends_with(fmt::format(",{},false,0,0", number(events[1]["impulse"]))));
 
     const std::string text = simulate(drop).out;
     const Words table = lines_in(text);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dynamics/continuous/continuous.h"
+#include "dynamics/conveyors.h"
 #include "dynamics/transforms.h"
 
 namespace shapekit {
@@ -13,6 +14,7 @@ Pipeline::Pipeline(const EngineSettings& settings)
       broad_phase(context),
       sleep(context),
       contact_events(context),
+      one_way_pairs_(context),
       narrow_phase_(context),
       internal_edges_(context),
       buried_contacts_(context, broad_phase),
@@ -38,6 +40,7 @@ bool Pipeline::move_bodies() {
     }
     predict(context);
     find_pairs();
+    update_one_way_pairs();
     collide();
     solve();
     contact_events.finish();
@@ -89,6 +92,16 @@ PairMode Pipeline::mode_of_pieces(PieceIndex a, PieceIndex b) const {
     return senses ? std::min(mode, PairMode::sensor) : mode;
 }
 
+/// Not so for bodies that the rule lets pass each other, which must be told that they overlap.
+bool Pipeline::is_one_way(PieceIndex a, PieceIndex b) const {
+    const Bodies& bodies = context.bodies;
+    if (!bodies.has_one_way) return false;
+    const Surface& one = bodies.surface(a);
+    const Surface& other = bodies.surface(b);
+    const auto [first, second] = std::minmax(bodies.pieces[a].body, bodies.pieces[b].body);
+    return (screens(one, other) || screens(other, one)) && (!rule || rule(first, second) == PairMode::solid);
+}
+
 void Pipeline::renew_pairs(BodyIndex body) {
     renewed_.push_back(body);
     broad_phase.forget(context.bodies.info[body]);
@@ -121,7 +134,9 @@ void Pipeline::review_pairs() {
     for (PairIndex pair = pairs.size(); pair-- > 0;) {
         const Link link = pairs.links[pair];
         const PairMode mode = mode_of_pieces(link.piece_a, link.piece_b);
-        if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::sensor)) continue;
+        if (mode == (pairs.states[pair].solid ? PairMode::solid : PairMode::sensor) &&
+            pairs.states[pair].one_way == is_one_way(link.piece_a, link.piece_b))
+            continue;
         drop(pairs, pair);
         if (mode != PairMode::ignore) add_pair(link.piece_a, link.piece_b, mode);
     }
@@ -135,6 +150,8 @@ void Pipeline::list_awake() {
 
 void Pipeline::add_pair(PieceIndex a, PieceIndex b, PairMode mode) {
     context.pairs.add(context.bodies, context.tuning, a, b, mode == PairMode::solid);
+    PairState& state = context.pairs.states.back();
+    state.one_way = state.passing = is_one_way(a, b);
     if (mode == PairMode::sensor) ++sensor_pairs_;
 }
 
@@ -145,12 +162,22 @@ void Pipeline::find_pairs() {
     }
 }
 
+void Pipeline::update_one_way_pairs() {
+    Pairs& pairs = context.pairs;
+    for (const PairIndex pair : one_way_pairs_.update()) {
+        if (pairs.states[pair].touching) contact_events.flip(pairs, pair);
+        leave_solver(pairs, pair);
+        pairs.manifolds[pair].impulses = {};
+    }
+}
+
 void Pipeline::collide() {
     PairChanges& changes = narrow_phase_.collide(
         broad_phase.boxes_changed() ? broad_phase.boxes() : std::span<const Aabb>{});
     internal_edges_.skip(changes);
     buried_contacts_.correct(changes, [&](PieceIndex piece, BodyIndex body) {
-        return !context.bodies.surface(piece).sensor &&
+        const Surface& surface = context.bodies.surface(piece);
+        return !surface.sensor && (!surface.is_one_way() || one_way_pairs_.holds(piece, body)) &&
                is_solid(context.bodies.pieces[piece].body, body);
     });
     reschedule_ |= changes.turning;
@@ -189,13 +216,15 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 }
 
 void Pipeline::solve() {
+    find_surface_velocities(context);
     solver_.solve(std::exchange(reschedule_, false));
+    wake_conveyed(context, sleep);
     const std::vector<PieceInfo>& pieces = context.bodies.pieces;
     const auto holds = [&](PieceIndex a, PieceIndex b) {
         return !buried_contacts_.is_leaving(pieces[a].body, pieces[b].body);
     };
     const auto stops = [&](PieceIndex a, PieceIndex b) {
-        return holds(a, b) && mode_of_pieces(a, b) == PairMode::solid;
+        return holds(a, b) && mode_of_pieces(a, b) == PairMode::solid && one_way_pairs_.meet(a, b);
     };
     clamp_to_walls(context, solver_.static_pairs, holds);
     if (solve_continuous(context, broad_phase, stops))

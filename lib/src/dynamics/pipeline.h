@@ -5,6 +5,7 @@
 #include "dynamics/narrow_phase/buried_contacts.h"
 #include "dynamics/narrow_phase/internal_edges.h"
 #include "dynamics/narrow_phase/narrow_phase.h"
+#include "dynamics/narrow_phase/one_way.h"
 #include "dynamics/solver/colors.h"
 #include "dynamics/solver/sleep.h"
 #include "dynamics/solver/solver.h"
@@ -43,6 +44,7 @@ private:
     PairMode mode_of(BodyIndex a, BodyIndex b) const;
     PairMode mode_of_pieces(PieceIndex a, PieceIndex b) const;
     bool is_solid(BodyIndex a, BodyIndex b) const { return mode_of(a, b) == PairMode::solid; }
+    bool is_one_way(PieceIndex a, PieceIndex b) const;
     void add_pair(PieceIndex a, PieceIndex b, PairMode mode);
     void join_solver(PairIndex pair);
     bool leave_solver(Pairs& pairs, PairIndex pair);  ///< Tells whether it was solved.
@@ -51,10 +53,12 @@ private:
     void review_pairs();
     void list_awake();
     void find_pairs();
+    void update_one_way_pairs();
     void collide();
     void solve();
     void find_deepest();
 
+    OneWayPairs one_way_pairs_;
     NarrowPhase narrow_phase_;
     InternalEdges internal_edges_;
     BuriedContacts buried_contacts_;

@@ -2,9 +2,12 @@
 #include <shapekit/query.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/words.h"
 #include "collide/box_tree.h"
+#include "dynamics/surface.h"
+#include "geometry/piece.h"
 #include "scene/joined_pairs.h"
 #include "scene/reading.h"
 #include "world/ground.h"
@@ -19,6 +22,17 @@ struct Solid {
     std::uint32_t group = 0;
     std::uint32_t copy = 0;
 };
+
+Compound solid_part(const BodySettings& body) {
+    const auto is_solid = [&](const Piece& piece) {
+        const Surface surface = surface_of(body, piece.shape);
+        return !surface.sensor && !surface.is_one_way();
+    };
+    if (std::ranges::all_of(body.shape.pieces(), is_solid)) return body.shape;
+    std::vector<Piece> pieces;
+    std::ranges::copy_if(body.shape.pieces(), std::back_inserter(pieces), is_solid);
+    return CheckedPieces::compound(std::move(pieces));
+}
 
 class StartCheck {
 public:
@@ -58,8 +72,9 @@ public:
 private:
     void add(std::uint32_t index) {
         const BodyGroup& group = groups_[index];
-        if (!reading_.sound_groups[index] || group.first.sensor) return;
-        const Bounds bounds = group.first.shape.bounds({{}, group.first.pose.angle});
+        shapes_.push_back(reading_.sound_groups[index] ? solid_part(group.first) : Compound{});
+        if (shapes_.back().pieces().empty()) return;
+        const Bounds bounds = shapes_.back().bounds({{}, group.first.pose.angle});
         if (solids_.empty()) origin_ = group.first.pose.position;
         for (std::uint32_t copy = 0; copy < group.count; ++copy) {
             const Vec2 shift = group.pose(copy).position - origin_;
@@ -98,7 +113,7 @@ private:
         if (joined_.contains(a.first_id + moving.copy, b.first_id + other.copy)) return;
         if (!share_heights(moving, other)) return;
         const double depth =
-            collide(a.first.shape, a.pose(moving.copy), b.first.shape, b.pose(other.copy)).depth;
+            collide(shapes_[moving.group], a.pose(moving.copy), shapes_[other.group], b.pose(other.copy)).depth;
         if (depth == 0) return;
         double size = thickness(a.first);
         if (b.first.type == BodyType::dynamic) size = std::min(size, thickness(b.first));
@@ -116,6 +131,7 @@ private:
     const std::vector<BodyGroup>& groups_;
     JoinedPairs joined_;
     std::vector<bool> reported_;  ///< By group: one finding speaks for all its copies.
+    std::vector<Compound> shapes_;  ///< By group: what is solid from every side.
     std::optional<Ground> ground_;
     std::vector<Solid> solids_;
     Vec2 origin_;  ///< Of the boxes, since single precision is coarse far away.

@@ -1,6 +1,9 @@
 #include "world/body_table.h"
 
 #include <algorithm>
+#include <numbers>
+
+#include "geometry/piece.h"
 
 namespace shapekit {
 namespace {
@@ -14,6 +17,25 @@ Orientation facing(Kind kind, double pitch_limit, double pitch, double yaw) {
     return orientation;
 }
 
+/// For a body that lies on all its solid shapes at once, as in the map view. Each grips in
+/// proportion to its area, and a pair's friction goes with the root of either's.
+void blend_surfaces(BodyTraits& traits) {
+    double area = 0;
+    double grip = 0;
+    bool differ = false;
+    for (const Piece& piece : traits.shape.pieces()) {
+        const Surface surface = traits.surface(piece.shape);
+        if (surface.sensor != traits.sensor) continue;
+        const double own = piece.is_circle() ? std::numbers::pi * piece.radius * piece.radius
+                                             : signed_area(piece.vertices);
+        area += own;
+        grip += own * std::sqrt(surface.friction);
+        differ |= surface.friction != traits.friction;
+        traits.restitution = std::max(traits.restitution, surface.restitution);
+    }
+    if (differ) traits.friction = (grip / area) * (grip / area);
+}
+
 void set_surfaces(const BodySettings& body, BodyTraits& traits) {
     if (body.shape_materials.empty() && body.one_way == Vec2{} && body.surface_velocity == Vec2{})
         return;
@@ -25,6 +47,7 @@ void set_surfaces(const BodySettings& body, BodyTraits& traits) {
     traits.friction = first.friction;
     traits.restitution = first.restitution;
     traits.sensor = first.sensor;
+    if (body.type == BodyType::dynamic) blend_surfaces(traits);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ struct BodyTraits {
     bool faces_its_angle = true;
 
     /// By `Piece::shape`, or one for all. Empty if the values above say everything. Otherwise those
-    /// are of its first solid shape, and `sensor` tells that it has none.
+    /// are of its solid shapes together, and `sensor` tells that it has none.
     std::vector<Surface> surfaces;
 
     Surface surface(std::size_t index) const {

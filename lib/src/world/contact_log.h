@@ -21,6 +21,8 @@ struct WorldContact {
     double speed = 0;
     double impulse = 0;
     bool sensor = false;
+    std::uint32_t shape_a = 0;  ///< Of the first.
+    std::uint32_t shape_b = 0;
 };
 
 constexpr EventType event_type(ContactPhase phase) {
@@ -34,7 +36,7 @@ public:
     explicit ContactLog(bool persist_events) : persist_events_(persist_events) {}
 
     /// The two may come in either order. Of a pair's contacts in one step the first is reported,
-    /// with the impulses of them all.
+    /// with the impulses of them all. Those of sensors are counted apart.
     void add(WorldContact contact);
 
     /// Ends the step, and appends its events in order. A contact that was not added again ends,
@@ -45,9 +47,17 @@ public:
     void wake(Participant side);
 
 private:
+    struct Ledger {
+        ContactTracker<ParticipantPair, WorldContact> tracker;
+        SleepingContacts<Participant, WorldContact> sleeping;
+    };
+
+    void close(Ledger& ledger, std::vector<Event>& events,
+               const std::function<bool(ParticipantPair)>& sleeps) const;
+
     bool persist_events_;
-    ContactTracker<ParticipantPair, WorldContact> tracker_;
-    SleepingContacts<Participant, WorldContact> sleeping_;
+    Ledger solids_;
+    Ledger sensors_;
 };
 
 }  // namespace shapekit

@@ -19,7 +19,7 @@ Vec2 with_part_along(Vec2 vector, Vec2 direction, double part) {
 /// Whether ground with this normal is too steep to walk on: over 60 degrees, and more than
 /// friction holds.
 bool is_cliff(const Space& space, BodyIndex body, const MapVec3& normal) {
-    const double steepest = std::max(cliff_slope, friction_between(space, body, std::nullopt));
+    const double steepest = std::max(cliff_slope, friction_between(space, body, {space.env.ground.friction()}));
     return length(normal.xy) > steepest * normal.z;
 }
 
@@ -62,7 +62,7 @@ void walk(Space& space, BodyIndex body, MapBody* map_body, double speed, MassObj
     VerticalState& vertical = space.vertical[body];
     if (!vertical.standing || map_body->support) {
         map_body->walking = true;
-        if (vertical.standing) wanted += velocity_under(space, map_body->support, center).xy;
+        if (vertical.standing) wanted += velocity_under(space, *map_body, center).xy;
         limiter.limit_velocity(space, body, wanted, std::nullopt, mass);
         return;
     }

@@ -45,9 +45,11 @@ double stride_of(const Bodies& bodies, const BroadPhase& broad_phase, PieceIndex
 }  // namespace
 
 PlacedHull::PlacedHull(const Bodies& bodies, PieceIndex piece, Vec2 origin)
+    : PlacedHull(bodies, piece, bodies.center_of(piece) - origin,
+                 bodies.rotation[bodies.pieces[piece].slot].value()) {}
+
+PlacedHull::PlacedHull(const Bodies& bodies, PieceIndex piece, Vec2 center, Rotation rotation)
     : radius_(bodies.shapes[piece].center.radius) {
-    const Vec2 center = bodies.center_of(piece) - origin;
-    const Rotation rotation = bodies.rotation[bodies.pieces[piece].slot].value();
     for (const Corner& corner : bodies.corners_of(piece))
         vertices_[count_++] = center + rotation({corner.x, corner.y});
     if (count_ == 0) vertices_[count_++] = center;

@@ -13,6 +13,9 @@ class PlacedHull {
 public:
     PlacedHull(const Bodies& bodies, PieceIndex piece, Vec2 origin);
 
+    /// With its centre and its axes as given.
+    PlacedHull(const Bodies& bodies, PieceIndex piece, Vec2 center, Rotation rotation);
+
     exact::Convex convex() const {
         return {std::span(vertices_).first(count_), radius_, 0, bounds_};
     }

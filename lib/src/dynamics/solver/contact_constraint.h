@@ -10,7 +10,8 @@
 //                    contact); `bias_rate` C while overlapping, with p then scaled by `mass_scale`
 //
 // A pair's two points are solved together. They share one friction constraint, whose Jacobian has
-// the tangent in place of n and whose impulse is kept within friction times (p1 + p2).
+// the tangent in place of n and whose impulse is kept within friction times (p1 + p2). On a
+// conveyor its J v has the surfaces' own velocity along the tangent added.
 
 #if defined(SHAPEKIT_DYNAMICS_CONTACT_CONSTRAINT_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SHAPEKIT_DYNAMICS_CONTACT_CONSTRAINT_H
@@ -79,6 +80,7 @@ struct alignas(64) ContactConstraint {
     std::uint32_t rebounding;  ///< The lanes whose impulse leapt in this step.
     bool has_allowed_overlap;
     bool has_twin;      ///< Whether the next row is of the same part and colour.
+    bool conveys;       ///< Whether `surface_velocity` is set, as it is while a conveyor runs.
     Wide strike_speed;  ///< A faster approach is solved as an impact.
     Wide slop;
     Wide restitution;
@@ -86,6 +88,7 @@ struct alignas(64) ContactConstraint {
     PerPoint allowed_overlap;  ///< What was left out of `start_gap`.
     Wide impact_total;         ///< The step's impulses of impacts, which are not warm-started.
     Wide last_total;           ///< Of the step before.
+    Wide2 surface_velocity;    ///< Of b's surface against a's.
 
     HWY_INLINE PairMotion read(const Twist* twists) const {
         const auto a = gather(twists, body_a);
@@ -105,8 +108,11 @@ struct alignas(64) ContactConstraint {
                 straight + (m.turn_b * arm_b.second - m.turn_a * arm_a.second)};
     }
 
+    /// How fast the surfaces slip, at the velocities `m`.
     HWY_INLINE Wide along_tangent(const PairMotion& m) const {
-        return cross(normal, m.b - m.a) + (m.turn_b * friction_arm_b - m.turn_a * friction_arm_a);
+        const Wide slip =
+            cross(normal, m.b - m.a) + (m.turn_b * friction_arm_b - m.turn_a * friction_arm_a);
+        return HWY_UNLIKELY(conveys) ? slip + cross(normal, surface_velocity) : slip;
     }
 
     HWY_INLINE PerPoint gaps_after(const Twist* deltas) const {

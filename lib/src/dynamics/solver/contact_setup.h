@@ -124,6 +124,8 @@ HWY_INLINE void prepare(ContactConstraint& c, const RowLanes& row, const Pairs& 
         const Wide depth = max(-min(c.start_gap.first, c.start_gap.second) - allowed, 0.0f);
         allowed += only(before > 0.0f, depth * (1.0f - before * before));
     }
+    c.conveys = !pairs.surface_velocities.empty();
+    if (c.conveys) c.surface_velocity = xy(gather(pairs.surface_velocities.data(), row.pairs));
     c.striking = 0;
     c.total = {0.0f, 0.0f};
     c.friction_total = c.impact_total = 0.0f;

@@ -64,7 +64,8 @@ private:
                 lane_of(c.friction_arm_b, i),
                 lane_of(c.friction, i),
                 lane_of(c.restitution, i),
-                lane_of(c.slop, i)};
+                lane_of(c.slop, i),
+                c.conveys ? lane_of(cross(c.normal, c.surface_velocity), i) : 0};
     }
 
     void find_struck_islands(GroupRows& work) {

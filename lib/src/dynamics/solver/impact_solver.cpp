@@ -167,7 +167,7 @@ void ImpactSolver::add_equations(ImpactContact& contact, double time) {
     const Flight slide =
         flight_of(contact, tangent, contact.friction_arm_a, contact.friction_arm_b, 0);
     add_equation(contact, tangent, contact.friction_arm_a, contact.friction_arm_b,
-                 slide.speed_at(time));
+                 slide.speed_at(time) + contact.surface_speed);
     equations_.back().points = points;
     equations_.back().friction = contact.friction;
 }

@@ -28,6 +28,7 @@ struct ImpactContact {
     float friction;
     float restitution;
     float slop;
+    float surface_speed;  ///< Of a conveyor, along the tangent.
     double impulse = 0;  ///< What the impacts applied along the normal.
 };
 

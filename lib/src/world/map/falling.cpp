@@ -113,6 +113,7 @@ double VerticalStep::find_floor(std::span<const StackedPair> stacked_pairs, doub
         if (!stacked.other_is_below || space_.vertical[stacked.other].top() <= floor) continue;
         floor = space_.vertical[stacked.other].top();
         map_body_.support = stacked.other;
+        map_body_.support_shape = stacked.other_shape;
     }
     return floor;
 }
@@ -128,10 +129,11 @@ void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, Contac
     const double top = std::max(vertical_.elevation, floor) + vertical_.height;
     if (top < above.elevation - touching_gap * space_.env.meter) return;
     const double speed = std::max(0.0, vertical_.climb - above.climb);
+    const Surface ceiling = space_.bodies[stacked.other].surface(stacked.other_shape);
     const double restitution = restitution_at(
         speed / space_.env.meter,
-        std::max(space_.bodies[body_].restitution, space_.bodies[stacked.other].restitution),
-        friction_between(space_, body_, stacked.other));
+        std::max(space_.bodies[body_].restitution, ceiling.restitution),
+        friction_between(space_, body_, ceiling));
     vertical_.elevation = above.elevation - vertical_.height;
     vertical_.climb -= (1 + restitution) * speed;
     log.add({{space_.bodies.participant(body_), space_.bodies.participant(stacked.other)},
@@ -139,7 +141,7 @@ void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, Contac
              unit_z,
              0,
              speed,
-             (1 + restitution) * speed / space_.engine.inverse_mass(body_)});
+             (1 + restitution) * speed / space_.engine.inverse_mass(body_), false, stacked.shape, stacked.other_shape});
 }
 
 void VerticalStep::add_velocity(BodyIndex body, const MapVec3& gain) {
@@ -161,14 +163,14 @@ double VerticalStep::gained_since_landing() const {
 VerticalStep::Landing VerticalStep::land(const MapVec3& normal) {
     const std::optional<BodyIndex> support = map_body_.support;
     const MapVec3 relative =
-        MapVec3{state_.velocity, vertical_.climb} - velocity_under(space_, support, state_.center);
+        MapVec3{state_.velocity, vertical_.climb} - velocity_under(space_, map_body_, state_.center);
     const double closing = std::max(0.0, -dot(relative, normal));
     const double speed = std::max(0.0, closing - gained_since_landing() * normal.z);
-    double restitution = space_.bodies[body_].restitution;
-    if (support) restitution = std::max(restitution, space_.bodies[*support].restitution);
+    const Surface floor = surface_under(space_, map_body_);
+    double restitution = std::max(space_.bodies[body_].restitution, floor.restitution);
     restitution = speed > negligible_speed * space_.env.meter
                       ? restitution_at(speed / space_.env.meter, restitution,
-                                       friction_between(space_, body_, support))
+                                       friction_between(space_, body_, floor))
                       : 0;
 
     const double own = space_.engine.inverse_mass(body_);
@@ -176,7 +178,7 @@ VerticalStep::Landing VerticalStep::land(const MapVec3& normal) {
     const double other_lift = support && !space_.vertical[*support].standing ? other : 0;
     const double impulse = (closing + restitution * speed) / (own + other_lift);
     const MapVec3 slip = relative - dot(relative, normal) * normal;
-    const double grip = map_body_.walking ? 0 : friction_between(space_, body_, support);
+    const double grip = map_body_.walking ? 0 : friction_between(space_, body_, floor);
     const MapVec3 total =
         impulse * normal + clamp_length(-1 / (own + other) * slip, grip * impulse);
     add_velocity(body_, own * total);
@@ -246,22 +248,24 @@ void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& l
     if (vertical_.standing && map_body_.support)
         vertical_.climb = space_.vertical[*map_body_.support].climb;
 
-    const auto log_floor = [&](std::optional<BodyIndex> below, Vec2 point, const MapVec3& normal) {
-        log.add({{below ? space_.bodies.participant(*below) : Participant::of(terrain_id),
-                  space_.bodies.participant(body_)},
-                 {point, floor},
-                 normal,
-                 0,
-                 landing.speed,
-                 below == map_body_.support ? landing.impulse : 0,
-                 space_.bodies[body_].sensor});
-    };
     const double reached = floor - touching_gap * space_.env.meter;
-    if (ground >= reached)
-        log_floor(std::nullopt, state_.center, space_.env.ground.normal(state_.center));
+    WorldContact contact{.speed = landing.speed, .sensor = space_.bodies[body_].sensor};
+    if (ground >= reached) {
+        contact.pair = {Participant::of(terrain_id), space_.bodies.participant(body_)};
+        contact.point = {state_.center, floor};
+        contact.normal = space_.env.ground.normal(state_.center);
+        contact.impulse = map_body_.support ? 0 : landing.impulse;
+        log.add(contact);
+    }
     for (const StackedPair& stacked : stacked_pairs) {
-        if (stacked.other_is_below && space_.vertical[stacked.other].top() >= reached)
-            log_floor(stacked.other, stacked.point, unit_z);
+        if (!stacked.other_is_below || space_.vertical[stacked.other].top() < reached) continue;
+        contact.pair = {space_.bodies.participant(stacked.other), space_.bodies.participant(body_)};
+        contact.point = {stacked.point, floor};
+        contact.normal = unit_z;
+        contact.impulse = stacked.other == map_body_.support ? landing.impulse : 0;
+        contact.shape_a = stacked.other_shape;
+        contact.shape_b = stacked.shape;
+        log.add(contact);
     }
 }
 

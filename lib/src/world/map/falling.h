@@ -13,6 +13,8 @@ struct StackedPair {
     BodyIndex other;
     bool other_is_below;
     Vec2 point;  ///< In both footprints.
+    std::uint32_t shape;  ///< Of each, at that point.
+    std::uint32_t other_shape;
 };
 
 /// Finds a dynamic body's elevation once the engine has moved it in the plane: it falls, lands,

@@ -14,6 +14,7 @@ inline constexpr double no_ceiling = std::numeric_limits<double>::infinity();
 /// What the map view keeps of a body beside its `VerticalState`: its support, and the forces on it.
 struct MapBody {
     std::optional<BodyIndex> support;  ///< While it stands; unset for the ground.
+    std::uint32_t support_shape = 0;
     bool follows_ground = false;       ///< Kinematic bodies that were given no elevation.
 
     /// Whether the map view steps it. Otherwise it is dormant: asleep, with its whole stack.
@@ -56,11 +57,15 @@ struct MapBody {
     double free_angular_velocity = 0;
 };
 
-/// The coefficient between a body and a support, or the ground: the geometric mean of theirs.
-inline double friction_between(const Space& space, BodyIndex body,
-                               std::optional<BodyIndex> support) {
-    const double below = support ? space.bodies[*support].friction : space.env.ground.friction();
-    return std::sqrt(space.bodies[body].friction * below);
+/// Of what the body stands on.
+inline Surface surface_under(const Space& space, const MapBody& map_body) {
+    if (!map_body.support) return {space.env.ground.friction()};
+    return space.bodies[*map_body.support].surface(map_body.support_shape);
+}
+
+/// The coefficient between a body and a surface: the geometric mean of theirs.
+inline double friction_between(const Space& space, BodyIndex body, const Surface& surface) {
+    return std::sqrt(space.bodies[body].friction * surface.friction);
 }
 
 /// A body as it began the step, with nothing on it and no push.
@@ -69,15 +74,18 @@ inline PointMass point_mass(const Space& space, BodyIndex body, const MapBody& m
             .velocity = map_body.start_velocity,
             .standing = space.vertical[body].standing,
             .weight = -space.env.gravity.z * space.bodies[body].gravity_scale,
-            .friction = friction_between(space, body, std::nullopt),
+            .friction = friction_between(space, body, {space.env.ground.friction()}),
             .restitution = space.bodies[body].restitution};
 }
 
-/// Of the part of a support, or the ground, that is under `point`.
-inline MapVec3 velocity_under(const Space& space, std::optional<BodyIndex> support, Vec2 point) {
-    if (!support) return {};
-    const RigidState state = space.engine.state(*support);
-    return {velocity_at(state, point - state.center), space.vertical[*support].climb};
+/// Of the surface that the body stands on, under `point`.
+inline MapVec3 velocity_under(const Space& space, const MapBody& map_body, Vec2 point) {
+    if (!map_body.support) return {};
+    const RigidState state = space.engine.state(*map_body.support);
+    const Vec2 belt = surface_under(space, map_body).velocity;
+    Vec2 velocity = velocity_at(state, point - state.center);
+    if (belt != Vec2{}) velocity += Rotation::of(state.pose.angle)(belt);
+    return {velocity, space.vertical[*map_body.support].climb};
 }
 
 }  // namespace shapekit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <iterator>
+#include <tuple>
 
 #include "world/pair_filter.h"
 
@@ -27,20 +28,21 @@ double idle_reach(const Environment& env) {
            (env.ground.is_flat() ? 0 : length(env.gravity) * env.dt * env.dt / 4);
 }
 
-std::pair<BodyIndex, BodyIndex> bodies_of(const ContactEvent& contact) {
-    return {contact.a, contact.b};
+/// As the engine orders them.
+std::tuple<BodyIndex, BodyIndex, bool> order_of(const ContactEvent& contact) {
+    return {contact.a, contact.b, contact.sensor};
 }
 
 /// Whether the two would push each other if they met.
-bool are_solid(const Space& space, BodyIndex a, BodyIndex b) {
-    return !space.bodies[a].sensor && !space.bodies[b].sensor &&
-           (space.engine.type(a) == BodyType::dynamic || space.engine.type(b) == BodyType::dynamic);
+bool are_solid(const Space& space, const ContactEvent& contact) {
+    return !contact.sensor && (space.engine.type(contact.a) == BodyType::dynamic ||
+                               space.engine.type(contact.b) == BodyType::dynamic);
 }
 
 /// Whether a contact is of a body that could stand on the other.
 bool is_stacked(const Space& space, const ContactEvent& contact) {
     return !contact.solid && contact.depth >= least_ledge * space.env.meter &&
-           are_solid(space, contact.a, contact.b);
+are_solid(space, contact);
 }
 
 /// Readies a body for a step in which nothing is done for it, though something may hit it.
@@ -71,7 +73,8 @@ void MapView::activate(const Space& space, BodyIndex body) {
     map_bodies_[body].active = true;
     active_.push_back(body);
     log_.wake(space.bodies.participant(body));
-    dormant_contacts_.take(body,
+    for (auto* dormant : {&dormant_contacts_, &dormant_sensors_})
+    dormant->take(body,
                            [&](const ContactEvent& contact) { contacts_.push_back(contact); });
 }
 
@@ -139,12 +142,12 @@ void MapView::gather_contacts(const Space& space) {
     activate_stacks(space);
 
     const auto lists = [](std::span<const ContactEvent> sorted, const ContactEvent& contact) {
-        return std::ranges::binary_search(sorted, bodies_of(contact), {}, bodies_of);
+        return std::ranges::binary_search(sorted, order_of(contact), {}, order_of);
     };
     std::erase_if(contacts_, [&](const ContactEvent& contact) {
         if (lists(awake, contact) || lists(changes, contact)) return true;
         if (map_bodies_[contact.a].active || map_bodies_[contact.b].active) return false;
-        dormant_contacts_.put(bodies_of(contact), contact);
+        (contact.sensor ? dormant_sensors_ : dormant_contacts_).put({contact.a, contact.b}, contact);
         return true;
     });
     for (const ContactEvent& contact : changes)
@@ -226,9 +229,11 @@ void MapView::find_stacked_pairs(const Space& space) {
                 map_bodies_[body].stacked.push_back(other);
         }
         // A dynamic body above is no ceiling: it is lifted.
-        stacked_pairs_.push_back(space.engine.type(upper) == BodyType::dynamic
-                                     ? StackedPair{upper, lower, true, contact.point}
-                                     : StackedPair{lower, upper, false, contact.point});
+        const bool rests = space.engine.type(upper) == BodyType::dynamic;
+        const auto [a, b] = std::pair(contact.a, contact.b);
+        stacked_pairs_.push_back(rests == a_above
+ ? StackedPair{a, b, rests, contact.point, contact.shape_a, contact.shape_b}
+ : StackedPair{b, a, rests, contact.point, contact.shape_b, contact.shape_a});
     }
     std::ranges::sort(stacked_pairs_, {},
                       [](const StackedPair& s) { return std::pair(s.body, s.other); });
@@ -286,7 +291,7 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
         };
         const bool passed = (was_at(contact.a) < was_at(contact.b)) != (a.elevation < b.elevation);
         const bool meet = height_overlap(space, contact.a, contact.b) >= 0 || passed;
-        if (!meet || are_solid(space, contact.a, contact.b)) return;
+        if (!meet || are_solid(space, contact)) return;
     }
     const double middle = (std::max(a.elevation, b.elevation) + std::min(a.top(), b.top())) / 2;
     log_.add({{space.bodies.participant(contact.a), space.bodies.participant(contact.b)},
@@ -295,7 +300,7 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
               contact.depth,
               contact.speed,
               contact.impulse,
-              space.bodies[contact.a].sensor || space.bodies[contact.b].sensor});
+              contact.sensor, contact.shape_a, contact.shape_b});
 }
 
 std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& events) {

@@ -27,7 +27,7 @@ public:
           now_(now),
           impacts_(impacts),
           scratch_(scratch.found),
-          touches_(scratch.touches) {}
+          touches_(scratch.touches), passed_(scratch.passed) {}
 
     void predict_pair(GridSlot a, GridSlot b);
     void predict_near_pairs(GridSlot first, GridSlot last);
@@ -43,6 +43,8 @@ public:
     void predict_bodies(GridSlot slot);
 
 private:
+    bool is_seam(const PieceTouch& touch, const Trajectory& path) const;
+
     Trajectory trajectory_of(const FreeParticle& particle) const {
         return {particle.position, space_.env.dt * particle.velocity, now_, pool_.radius(particle),
                 space_.env.dt};
@@ -56,6 +58,7 @@ private:
     std::vector<PredictedImpact>& impacts_;
     std::vector<std::uint32_t>& scratch_;
     std::vector<PieceTouch>& touches_;
+    std::vector<PieceTouch>& passed_;
 };
 
 // Most pairs miss, and a single branch, which is seldom guessed wrong, lets them go.
@@ -147,51 +150,77 @@ std::optional<SweepHit> on_outer_surface(const PieceTouch& touch, const PieceTou
     return hit;
 }
 
+/// Whether it comes down on a one-way piece from within another. One that rests there may stay.
+bool ImpactPredictor::is_seam(const PieceTouch& touch, const Trajectory& path) const {
+    const Surface surface = space_.bodies[touch.swept->body()].surface(touch.piece->shape);
+    if (!surface.is_one_way()) return false;
+    const double tolerance = ledge_tolerance * path.radius;
+    const double height = touch.swept->height_over(*touch.piece, surface.one_way, path.at(now_).xy, path.radius, now_);
+    const bool rests = std::abs(height) < 1e-6 * path.radius;
+    const double time = touch.hit.time;
+    const Vec2 side = touch.swept->rotation(time)(surface.one_way / length(surface.one_way));
+    const Vec2 above = path.at(time).xy - (path.radius - touch.hit.depth) * touch.hit.normal.xy +
+                       tolerance * side;
+    return !rests && std::ranges::any_of(passed_, [&](const PieceTouch& cover) {
+        return cover.swept->distance_to(*cover.piece, above, time) < tolerance / 10;
+    });
+}
+
 void ImpactPredictor::predict_bodies(GridSlot slot) {
     const FreeParticle& particle = pool_.particle(slot);
     const Trajectory path = trajectory_of(particle);
     const EmitterSettings& emitter = pool_.emitter(particle.key).settings;
-    const auto impact = [&](const SweptBody* swept, const SweepHit& hit) {
+    const auto impact = [&](const PieceTouch& touch) {
+        const SweptBody* swept = touch.swept;
         const BodyId id = swept != nullptr ? space_.bodies.id_of(swept->body()) : terrain_id;
         const ParticipantPair pair{particle.key, Participant::of(id)};
-        return PredictedImpact{pair, slot, slot, particle.hits, particle.hits, swept, hit};
+        const auto shape = static_cast<std::uint32_t>(swept != nullptr ? touch.piece->shape : 0);
+        return PredictedImpact{pair, slot, slot, particle.hits, particle.hits, swept, touch.hit, shape};
     };
 
     touches_.clear();
-    PieceTouch deepest{};
+    passed_.clear();
     const SweptDisc disc{path.at(now_).xy, path.at(1).xy, (1 + 2 * turning_error) * path.radius};
     pool_.bodies.along(disc, scratch_, [&](const SweptBody& swept, const Piece& piece) {
         if (!may_hit(emitter, space_, swept.body())) return;
         const std::optional<SweepHit> hit = swept.sweep(piece, path);
         if (!hit) return;
-        if (space_.bodies[swept.body()].sensor) {
-            impacts_.push_back(impact(&swept, *hit));
-            return;
+        const Surface surface = space_.bodies[swept.body()].surface(piece.shape);
+        const bool passes =
+            surface.is_one_way() && !swept.is_from_side(piece, surface.one_way, path, *hit);
+        if (!surface.sensor) {
+            (passes ? passed_ : touches_).push_back({&swept, &piece, *hit});
+        } else if (!passes) {
+            impacts_.push_back(impact({&swept, &piece, *hit}));
         }
-        touches_.push_back({&swept, &piece, *hit});
-        if (hit->time <= now_ && hit->depth > deepest.hit.depth) deepest = touches_.back();
     });
+    if (!passed_.empty())
+        std::erase_if(touches_, [&](const PieceTouch& touch) { return is_seam(touch, path); });
+    PieceTouch deepest{};
+    for (const PieceTouch& touch : touches_) {
+        if (touch.hit.time <= now_ && touch.hit.depth > deepest.hit.depth) deepest = touch;
+    }
     const auto shares_seam = [&](const PieceTouch& touch) {
         return touch.hit.depth > (1 - 1e-6) * path.radius &&
                dot(touch.hit.normal, deepest.hit.normal) < 0.5;
     };
     const double inside = emitter.reaction == Reaction::bounce ? 1 + 1e-6 : 1;
     if (deepest.hit.depth >= inside * path.radius || std::ranges::any_of(touches_, shares_seam)) {
-        impacts_.push_back(impact(deepest.swept, deepest.hit));
+        impacts_.push_back(impact(deepest));
         return;
     }
 
-    const SweptBody* solid = nullptr;
+    PieceTouch solid{};
     std::optional<SweepHit> first =
         space_.env.map_view ? sweep_ground(space_.env.ground, path) : std::nullopt;
     for (const PieceTouch& touch : touches_) {
         const std::optional<SweepHit> hit = on_outer_surface(touch, deepest, path);
         if (hit && path.runs_into(*hit) && (!first || hit->time < first->time)) {
             first = hit;
-            solid = touch.swept;
+            solid = touch;
         }
     }
-    if (first) impacts_.push_back(impact(solid, *first));
+    if (first) impacts_.push_back(impact({solid.swept, solid.piece, *first}));
 }
 
 }  // namespace

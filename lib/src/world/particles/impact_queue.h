@@ -20,6 +20,7 @@ struct PredictedImpact {
     std::uint8_t hits_b = 0;
     const SweptBody* swept = nullptr;  ///< Null for a particle or the map view's ground.
     SweepHit hit;                      ///< Only its time, for two particles.
+    std::uint32_t shape = 0;           ///< Of `swept`.
 };
 
 /// A particle's first touch of one solid piece.
@@ -33,6 +34,7 @@ struct PieceTouch {
 struct PredictionScratch {
     std::vector<std::uint32_t> found;
     std::vector<PieceTouch> touches;
+    std::vector<PieceTouch> passed;  ///< One-way pieces that it goes through.
 };
 
 /// Finds the hits of a step, in the order in which they happen.

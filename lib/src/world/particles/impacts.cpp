@@ -173,7 +173,7 @@ ImpactTarget ParticleImpacts::target_of(const PredictedImpact& impact,
             .inverse_inertia = share * space_.engine.inverse_inertia(body),
             .inverse_mass_z = space_.env.map_view && !vertical.standing ? share * own_inverse : 0,
             .share = share,
-            .restitution = space_.bodies[body].restitution};
+            .restitution = space_.bodies[body].surface(impact.shape).restitution};
 }
 
 void ParticleImpacts::apply_to_body(BodyIndex body, const ImpactTarget& target,
@@ -238,7 +238,7 @@ void ParticleImpacts::hit_body(const PredictedImpact& impact) {
     } else {
         lift_onto_ground(one);
     }
-    const bool sensor = body && space_.bodies[*body].sensor;
+    const bool sensor = body && space_.bodies[*body].surface(impact.shape).sensor;
     const bool sunk = body && !sensor && depth > deepest_sinking * settings.radius;
     const std::optional<MapVec3> exit =
         sunk ? way_out(pool_, space_, settings, one.position, *impact.swept, impact.hit)
@@ -256,7 +256,7 @@ void ParticleImpacts::hit_body(const PredictedImpact& impact) {
                          depth,
                          std::max(approach, 0.0),
                          0,
-                         sensor};
+                         sensor, impact.shape};
     if (sensor || (sunk && settings.reaction == Reaction::bounce)) {
         pool_.contacts.push_back(contact);
         if (sunk) put_out(one, exit, time);
@@ -287,7 +287,7 @@ void ParticleImpacts::hit_body(const PredictedImpact& impact) {
             return body ? impact.swept->to_local(point, time) : point;
         };
         stuck_.add({one.particle.key, body, own(one.position),
-                    own(one.position + normal) - own(one.position)},
+                    own(one.position + normal) - own(one.position), impact.shape},
                    one.mass());
     }
     // The body has already made this step's move, so the particle must keep clear of that move.
@@ -396,7 +396,7 @@ void log_in_order(std::span<const WorldContact> contacts, ContactLog& log) {
     for (std::uint32_t i = 0; i < count; ++i) {
         const WorldContact& coming = contacts[sorted[std::min(i + ahead, count - 1)].second];
         prefetch_line(&coming.pair);
-        prefetch_line(&coming.sensor);
+        prefetch_line(&coming.shape_b);
         log.add(contacts[sorted[i].second]);
     }
 }

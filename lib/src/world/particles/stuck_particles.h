@@ -15,6 +15,7 @@ struct StuckParticle {
     std::optional<BodyIndex> host;  ///< Unset for the map view's ground.
     MapVec3 position;               ///< In the host's coordinates.
     MapVec3 normal;                 ///< Likewise, out of the host.
+    std::uint32_t shape = 0;        ///< Of the host.
 
     Particle particle(const Space& space) const;
 };

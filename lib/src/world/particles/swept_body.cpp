@@ -1,5 +1,6 @@
 #include "world/particles/swept_body.h"
 
+#include "collide/ledges.h"
 #include "collide/shape_cast.h"
 #include "geometry/piece.h"
 
@@ -126,6 +127,31 @@ std::optional<SweepHit> SweptBody::sweep(const Piece& piece, const Trajectory& p
     if (depth > side->depth + 1e-3 * path.radius) return side;
     const double sign = offset < 0 ? -1 : 1;
     return SweepHit{side->time, {{}, sign}, depth, -sign * climb / path.seconds};
+}
+
+double SweptBody::height_over(const Piece& piece, Vec2 side, Vec2 point, double radius,
+                              double time) const {
+    const Vec2 local = to_local_xy(point, time);
+    double height = -std::numeric_limits<double>::infinity();
+    exact::any_ledge(exact::convex_of(piece), side / length(side), local,
+                     [&](const exact::Ledge& ledge) {
+                         height = std::max(height, ledge.height_of({{&local, 1}, radius}));
+                         return false;
+                     });
+    return height;
+}
+
+bool SweptBody::is_from_side(const Piece& piece, Vec2 side, const Trajectory& path,
+                             const SweepHit& hit) const {
+    const double tolerance = ledge_tolerance * path.radius;
+    if (hit.normal.z != 0) return hit.depth <= tolerance;
+    return dot(hit.normal.xy, rotation(hit.time)(side)) > 0 &&
+           height_over(piece, side, path.at(path.now).xy, path.radius, path.now) >= -tolerance;
+}
+
+double SweptBody::distance_to(const Piece& piece, Vec2 point, double time) const {
+    const exact::Convex convex = exact::convex_of(piece);
+    return exact::gap_to_point(convex, to_local_xy(point, time)).distance - convex.radius;
 }
 
 std::optional<SweepHit> sweep_ground(const Ground& ground, const Trajectory& path) {

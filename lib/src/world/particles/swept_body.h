@@ -54,6 +54,17 @@ public:
     /// The particle's first touch of one of its pieces, whether or not it is a hit.
     std::optional<SweepHit> sweep(const Piece& piece, const Trajectory& path) const;
 
+    /// How far a particle at `point` is above the ledges of a piece that is solid from `side`.
+    double height_over(const Piece& piece, Vec2 side, Vec2 point, double radius, double time) const;
+
+    /// Whether a touch of such a piece is from that side. In the map view its top and its underside
+    /// are solid too.
+    bool is_from_side(const Piece& piece, Vec2 side, const Trajectory& path,
+                      const SweepHit& hit) const;
+
+    /// From a point of the world to the piece's footprint; negative inside.
+    double distance_to(const Piece& piece, Vec2 point, double time) const;
+
 private:
     Vec2 to_local_xy(Vec2 point, double time) const;
     std::optional<SweepHit> sweep_footprint(const Piece& piece, const Trajectory& path, double from,
@@ -73,6 +84,9 @@ private:
 
 /// The particle's first hit on the ground, which its lowest point makes.
 std::optional<SweepHit> sweep_ground(const Ground& ground, const Trajectory& path);
+
+/// How far a particle may sink into a one-way piece and still be held, in its radii.
+inline constexpr double ledge_tolerance = 0.2;
 
 /// How far a path in a turning body's coordinates may be from the truth, in particle radii.
 inline constexpr double turning_error = 0.05;

@@ -64,6 +64,14 @@ public:
     }
 
 private:
+    bool is_solid(const SweptBody& swept, const Piece& piece) const {
+        const Surface surface = space_.bodies[swept.body()].surface(piece.shape);
+        if (surface.sensor || !may_hit(emitter_, space_, swept.body())) return false;
+        return !surface.is_one_way() ||
+               swept.height_over(piece, surface.one_way, position_.xy, emitter_.radius, time_) >=
+                   -ledge_tolerance * emitter_.radius;
+    }
+
     Trajectory path(double from, double to, const MapVec3& direction) const {
         return {position_ + from * direction, (to - from) * direction, 0, emitter_.radius, 1};
     }
@@ -74,8 +82,7 @@ private:
         pool_.bodies.along(
             {move.at(0).xy, move.at(1).xy, move.radius}, scratch_,
             [&](const SweptBody& swept, const Piece& piece) {
-                if (space_.bodies[swept.body()].sensor || !may_hit(emitter_, space_, swept.body()))
-                    return;
+                if (!is_solid(swept, piece)) return;
                 const SweptBody still = swept.held_at(time_);
                 if (const auto hit = still.sweep(piece, move)) visit(still, piece, *hit);
             });
