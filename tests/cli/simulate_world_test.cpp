@@ -169,6 +169,116 @@ TEST_CASE("the side-view samples do what they say", "[simulate]") {
     CHECK(body_of(clumsy, "hero").contains("removed"));
 }
 
+TEST_CASE("the factory sample needs its lift, ice, conveyor, ledges and step", "[simulate]") {
+    const Json level = sample_report("factory.scene.yaml");
+    CHECK(body_of(level, "hero")["standing"] == true);
+    for (const char* change : {"lift.path.wait=1", "ice.friction=1", "conveyor.surface_velocity.x=0",
+                               "ledge.one_way=false", "hero.step_height=0.1", "hero.max_slope=0.3"}) {
+        CAPTURE(change);
+        CHECK(run_tool({"simulate", source_path("samples/scenes/factory.scene.yaml"), "--set",
+                        fmt::format("bodies.{}", change)})
+                  .code == 1);
+    }
+}
+
+const std::string hero_shapes = basic_shapes + R"(  hero: {text: circle 0.4 0 0.4  box 0.8 1 0 0.9 1 1 0  circle 0.4 0 1.4}
+)";
+
+TEST_CASE("a hero who walks on a moving platform adds its speed to the platform's", "[simulate]") {
+    const Json hero = body_of(report(hero_shapes + R"(duration: 2
+bodies:
+  - {shape: floor, type: kinematic, velocity: [3, 0], friction: 1}
+  - {name: hero, shape: hero, kind: player, fixed_rotation: true, friction: 1, velocity: [3, 0],
+     actions: [{until: 2, walk: 2}]})"),
+                              "hero");
+    CHECK_THAT(number(hero["velocity"][0]), WithinAbs(5, 1e-5));
+    CHECK_THAT(number(hero["position"][0]), WithinAbs(10, 1e-4));
+    CHECK(hero["standing"] == true);
+}
+
+TEST_CASE("a flipper strikes the ball, by turns or by its angular velocity", "[simulate]") {
+    const std::string actions = GENERATE(
+        "{at: 0.2, until: 0.3, turn: {yaw: 0.1}}",
+        "{at: 0.2, angular_velocity: 6}, {at: 0.3, angular_velocity: 0}");
+    const Json result = report(fmt::format(R"(duration: 0.35
+shapes: {{bat: {{text: box 2 0.2 1 0 1 1 0}}, ball: {{text: circle 0.15 0 0}}}}
+bodies:
+  - {{name: flipper, shape: bat, type: kinematic, actions: [{}]}}
+  - {{name: ball, shape: ball, position: [1.6, 0.25]}})",
+                                           actions));
+    CHECK_THAT(number(body_of(result, "flipper")["angle"]), WithinAbs(0.6, 1e-6));
+    CHECK(number(body_of(result, "ball")["velocity"][1]) > 2);
+    CHECK(result["deepest_overlap"].value("depth", 0.0) < 0.005);
+}
+
+TEST_CASE("a jump in mid-air gets one warning, and a grounded one does not happen", "[simulate]") {
+    const auto [jump, code, warnings] = GENERATE(table<std::string, int, bool>({
+        {"at: 0.4", 0, false},
+        {"at: 0.6", 0, true},
+        {"at: 0.6, until: 0.65", 0, true},
+        {"at: 0.6, if: airborne", 0, false},
+        {"at: 0.6, until: 0.9, if: grounded", 1, false},
+        {"at: 0.4, until: 3, if: grounded", 0, false},
+    }));
+    CAPTURE(jump);
+    const Outcome outcome = simulate(hero_shapes + fmt::format(R"(duration: 4
+gravity: [0, -30]
+bodies:
+  - {{name: near, shape: floor, type: static, position: [-3, 0]}}
+  - {{name: far, shape: floor, type: static, position: [11.5, 0]}}
+  - {{name: hero, shape: hero, kind: player, fixed_rotation: true,
+      actions: [{{until: 2, walk: 5}}, {{{}, jump: 14}}]}}
+expect: [{{ends_inside: hero, region: [7, -0.01, 14, 0.01]}}, {{at_rest: hero, by: 3.1}}])",
+                                                               jump));
+    CHECK(outcome.code == code);
+    CHECK(contains(outcome.err, "'hero' jumped in mid-air at step 37 (0.6 s)") == warnings);
+    CHECK(outcome.err.find("mid-air") == outcome.err.rfind("mid-air"));
+    CHECK(contains(outcome.err, "'hero' ended at (") == (code == 1));
+}
+
+TEST_CASE("a grounded jump waits for the ground, from the first step on", "[simulate]") {
+    const auto [height, speed] = GENERATE(table<double, double>({{0, -1}, {0.45, 2}, {5, -6}}));
+    const Json hero = report(hero_shapes + fmt::format(R"(duration: 0.6
+bodies:
+  - {{shape: hero, position: [0, {}], actions: [{{until: 0.5, jump: 5, if: grounded}}]}}
+  - {{shape: floor, type: static}})",
+                                                       height))["bodies"][0];
+    CHECK_THAT(number(hero["velocity"][1]), WithinAbs(speed, height == 0.45 ? 0.17 : 1e-4));
+    CHECK(hero["standing"] == false);
+}
+
+TEST_CASE("a velocity may be an angle and a speed", "[simulate]") {
+    const Json result = report(basic_shapes + R"(gravity: [0, 0]
+steps: 2
+bodies:
+  - {name: shot, shape: ball, velocity: {angle: 0.1, speed: 20}}
+  - {name: late, shape: ball, position: [0, 9], actions: [{velocity: {angle: -0.7, speed: 20}}]})",
+                               {"--set", "bodies.shot.velocity.angle=0.7"});
+    for (const auto& [name, angle] : {std::pair("shot", 0.7), {"late", -0.7}}) {
+        CHECK_THAT(number(body_of(result, name)["velocity"][0]), WithinRel(20 * std::cos(angle), 1e-6));
+        CHECK_THAT(number(body_of(result, name)["velocity"][1]), WithinRel(20 * std::sin(angle), 1e-6));
+    }
+}
+
+TEST_CASE("a movement that cannot be is named", "[simulate]") {
+    const std::string path = "path: {points: [[0, 0], [1, 0]], speed: 1}";
+    const auto [keys, code, words] = GENERATE_COPY(table<std::string, int, std::string>({
+        {path, 1, "only a kinematic body can follow a path"},
+        {"type: kinematic, path: {points: [0, 4], speed: 1}", 1, "two or more points"},
+        {"type: kinematic, path: {points: [[0, 0], [1, 0]]}", 1, "speed"},
+        {"type: kinematic, actions: [{walk: 1}], " + path, 0, "a body that follows a path"},
+        {"type: static, step_height: 1", 0, "a body that never stands"},
+        {"max_slope: 45", 1, "45 degrees is 0.7854"},
+        {"velocity: {x: 1, speed: 2}", 1, "given in two ways"},
+        {"actions: [{jump: 1, if: grouned}]", 1, "grounded"},
+        {"gravity_scale: 0, actions: [{jump: 1, if: grounded}]", 0, "this body never stands"},
+    }));
+    const Outcome outcome = simulate(basic_shapes + fmt::format("bodies: [{{shape: ball, {}}}]", keys));
+    CAPTURE(keys, outcome.err);
+    CHECK(outcome.code == code);
+    CHECK(contains(outcome.err, words));
+}
+
 TEST_CASE("a grid texture replaces no input", "[simulate]") {
     const std::string input = GENERATE("a.scene.yaml", "ball.shape", "shapekit.yaml");
     const TempFolder folder;

@@ -94,6 +94,8 @@ std::optional<BodyIndex> Engine::step() {
     for (const BodyIndex body : impl_->forced)
         bodies.velocity_gain[bodies.info[body].slot] = bodies.info[body].weight;
     impl_->forced.clear();
+    impl_->neighbors.end_step();
+    impl_->grips.clear();
     if (finite) return std::nullopt;
     return impl_->diverged();
 }
@@ -103,6 +105,31 @@ std::vector<ContactEvent> Engine::touching() const { return impl_->contact_event
 
 std::vector<ContactEvent> Engine::touching_awake() const {
     return impl_->contact_events.touching(false);
+}
+
+bool Engine::find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sought) const {
+    return impl_->neighbors.find_touch(body, is_sought);
+}
+
+std::vector<PlacedPiece> Engine::solid_pieces(BodyIndex body) const {
+    const Bodies& bodies = impl_->context.bodies;
+    const BodyInfo& about = bodies.info[body];
+    std::vector<PlacedPiece> pieces;
+    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count; ++piece)
+        if (!bodies.surface(piece).sensor) pieces.push_back(impl_->neighbors.place(piece));
+    return pieces;
+}
+
+std::vector<PlacedPiece> Engine::obstacles(BodyIndex body, const Bounds& bounds) const {
+    const Bodies& bodies = impl_->context.bodies;
+    std::vector<PlacedPiece> pieces;
+    for (const PieceIndex piece : impl_->neighbors.pieces_near(bounds)) {
+        const BodyIndex other = bodies.pieces[piece].body;
+        if (other != body && !bodies.info[other].removed && !bodies.surface(piece).sensor &&
+            impl_->mode_of(body, other) != PairMode::ignore)
+            pieces.push_back(impl_->neighbors.place(piece));
+    }
+    return pieces;
 }
 
 std::vector<BodyIndex> Engine::stepped_bodies() const {
@@ -189,6 +216,10 @@ JointState Engine::joint_state(JointIndex joint) const {
 }
 
 std::span<const BrokenJoint> Engine::breaks() const { return impl_->breaks; }
+
+void Engine::set_grip(BodyIndex body, GripRule rule) {
+    impl_->grips.set_rule(impl_->context.bodies.info[body].slot, std::move(rule));
+}
 
 void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }
 

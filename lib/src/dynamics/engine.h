@@ -3,7 +3,9 @@
 #include <memory>
 #include <span>
 
+#include "base/function_ref.h"
 #include "base/workers.h"
+#include "dynamics/touch.h"
 #include "dynamics/types.h"
 
 namespace shapekit {
@@ -39,6 +41,15 @@ public:
 
     /// The same for the pairs with an awake body, at a cost that sleeping ones do not add to.
     std::vector<ContactEvent> touching_awake() const;
+
+    /// Shows `is_sought` a moving body's touches, in no set order, until it says yes. The first call
+    /// after a step takes time for each awake pair, and later ones only for the body's own.
+    bool find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sought) const;
+
+    std::vector<PlacedPiece> solid_pieces(BodyIndex body) const;
+
+    /// The solid pieces near `bounds`, by body, of the other bodies that `body` does not ignore.
+    std::vector<PlacedPiece> obstacles(BodyIndex body, const Bounds& bounds) const;
 
     /// The bodies that the last step moved, in rising order. Some may have fallen asleep in it.
     std::vector<BodyIndex> stepped_bodies() const;
@@ -76,6 +87,9 @@ public:
 
     /// The joints that broke in the last step or were removed before it, in rising order.
     std::span<const BrokenJoint> breaks() const;
+
+    /// In the next step, only those of a moving body's contacts that pass `rule` have friction.
+    void set_grip(BodyIndex body, GripRule rule);
 
     /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep
     /// no state. Without one, pairs are solid.

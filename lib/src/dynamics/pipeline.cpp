@@ -14,6 +14,7 @@ Pipeline::Pipeline(const EngineSettings& settings)
       broad_phase(context),
       sleep(context),
       contact_events(context),
+      neighbors(context, broad_phase),
       one_way_pairs_(context),
       narrow_phase_(context),
       internal_edges_(context),
@@ -117,6 +118,7 @@ void Pipeline::drop(Pairs& pairs, PairIndex pair) {
 
 void Pipeline::drop_renewed() {
     if (renewed_.empty()) return;
+    neighbors.forget_sleepers();
     std::vector<bool> is_renewed(context.bodies.info.size());
     for (const BodyIndex body : std::exchange(renewed_, {})) is_renewed[body] = true;
     const std::vector<BodyIndex>& owner = context.bodies.owner;
@@ -144,7 +146,10 @@ void Pipeline::review_pairs() {
 }
 
 void Pipeline::list_awake() {
-    reschedule_ |= sleep.restore_pairs();
+    if (sleep.restore_pairs()) {
+        reschedule_ = true;
+        neighbors.forget_sleepers();
+    }
     reschedule_ |= context.bodies.list_awake();
 }
 
@@ -217,7 +222,9 @@ bool Pipeline::leave_solver(Pairs& pairs, PairIndex pair) {
 
 void Pipeline::solve() {
     find_surface_velocities(context);
+    grips.release(context);
     solver_.solve(std::exchange(reschedule_, false));
+    grips.restore(context.pairs);
     wake_conveyed(context, sleep);
     const std::vector<PieceInfo>& pieces = context.bodies.pieces;
     const auto holds = [&](PieceIndex a, PieceIndex b) {

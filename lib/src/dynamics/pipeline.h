@@ -2,6 +2,8 @@
 
 #include "dynamics/broad_phase/broad_phase.h"
 #include "dynamics/contact_events.h"
+#include "dynamics/grips.h"
+#include "dynamics/neighbors.h"
 #include "dynamics/narrow_phase/buried_contacts.h"
 #include "dynamics/narrow_phase/internal_edges.h"
 #include "dynamics/narrow_phase/narrow_phase.h"
@@ -29,10 +31,14 @@ public:
     /// It must be whole. The step that is being taken, or else the next, lists it in `breaks`.
     void break_joint(JointIndex joint);
 
+    PairMode mode_of(BodyIndex a, BodyIndex b) const;
+
     Context context;
     BroadPhase broad_phase;
     Sleep sleep;
     ContactEvents contact_events;
+    Neighbors neighbors;
+    Grips grips;
     PairRule rule;
     bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
     std::optional<ContactEvent> deepest;
@@ -41,7 +47,6 @@ public:
 private:
     bool move_bodies();
     void break_overloaded();
-    PairMode mode_of(BodyIndex a, BodyIndex b) const;
     PairMode mode_of_pieces(PieceIndex a, PieceIndex b) const;
     bool is_solid(BodyIndex a, BodyIndex b) const { return mode_of(a, b) == PairMode::solid; }
     bool is_one_way(PieceIndex a, PieceIndex b) const;

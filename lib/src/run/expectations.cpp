@@ -14,6 +14,7 @@
 #include "run/subjects.h"
 #include "scene/keys.h"
 #include "scene/scene_data.h"
+#include "world/motion.h"
 
 namespace shapekit {
 namespace {
@@ -60,7 +61,7 @@ struct RunRecord {
     Sighting deepest;                                 ///< Of the overlaps so far.
 
     std::optional<LastMove> last_move(const World& world, BodyId body) const {
-        const BodyState state = world.state(body);
+        const BodyState state = motion_of(world, body);
         if (state.removed || state.asleep) return std::nullopt;
         if (is_at_rest(state, scene->settings.units_per_meter)) return last_moves[body];
         return LastMove{world.step_count(), speed_of(state)};
@@ -137,10 +138,10 @@ private:
 
     void find_nearest(const World& world) {
         for (const BodyId a : second_.changed.empty() ? first_.changed : first_.bodies) {
-            const BodyState one = world.state(a);
+            const BodyState one = motion_of(world, a);
             const bool has_changed = std::ranges::binary_search(first_.changed, a);
             for (const BodyId b : has_changed ? second_.bodies : second_.changed) {
-                const BodyState other = world.state(b);
+                const BodyState other = motion_of(world, b);
                 if (a == b || one.removed || other.removed) continue;
                 const double distance = gap(settings_of(a), one, settings_of(b), other);
                 if (nearest_ && distance >= nearest_->distance) continue;
@@ -151,7 +152,7 @@ private:
 
     double distance_to_region(const World& world, BodyId body) const {
         const Bounds& region = expectation_.region;
-        const Vec2 at = world.state(body).pose.position;
+        const Vec2 at = motion_of(world, body).pose.position;
         return length(at - Vec2{std::clamp(at.x, region.min.x, region.max.x),
                                 std::clamp(at.y, region.min.y, region.max.y)});
     }
@@ -167,7 +168,7 @@ private:
         }
         if (!furthest) return {};
         sighting.bodies = {world.name(*furthest)};
-        const BodyState state = world.state(*furthest);
+        const BodyState state = motion_of(world, *furthest);
         return fmt::format("{} {} at ({:.6g}, {:.6g}), {:.4g} outside the region", names(sighting),
                            state.removed ? "was removed" : "ended", state.pose.position.x,
                            state.pose.position.y, sighting.amount);

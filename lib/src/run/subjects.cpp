@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/name_pattern.h"
+#include "world/motion.h"
 
 namespace shapekit {
 
@@ -74,7 +75,7 @@ void Subjects::find_changes(const World& world, std::span<const BodyId> stepped)
             if (subject->changed.empty()) changed_.push_back(subject);
             subject->changed.push_back(body);
         }
-        const BodyState state = world.state(body);
+        const BodyState state = motion_of(world, body);
         if (!state.asleep && !state.removed && world.type(body) != BodyType::fixed)
             awake_.push_back(body);
     }

@@ -4,7 +4,6 @@
 
 #include "world/map/map_body.h"
 #include "world/space.h"
-#include "world/walk_limiter.h"
 
 // What a game object can do to its own body. `map_body` is null in the side view.
 
@@ -13,10 +12,6 @@ namespace shapekit {
 /// Turns the body by `angle` about its centre of mass, after which it has `orientation`. A fixed
 /// body, or one that does not face its angle, only takes the orientation.
 void turn(Space& space, BodyIndex body, double angle, const Orientation& orientation);
-
-/// Sets the velocity in `mass` to `speed` the way the body faces, relative to what it stands on.
-void walk(Space& space, BodyIndex body, MapBody* map_body, double speed, MassObject& mass,
-          WalkLimiter& limiter);
 
 void jump(const Space& space, double speed, MassObject& mass);
 

@@ -53,6 +53,7 @@ void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
     const BodyIndex body = space_.bodies.index_of(id);
     object->kind_ = space_.bodies[body].kind;
     object->filter_ = space_.bodies.filter(body);
+    if (attached.scheduled == nullptr || attached.scheduled->needs_footing()) walking_.track(body);
     sync(attached);
 }
 
@@ -66,12 +67,14 @@ void Objects::sync(const Attachment& attached) {
     const BodyIndex body = space_.bodies.index_of(attached.id);
     GameObject& object = *attached.object;
     object.state_ = space_.state(body);
+    if (!space_.env.map_view) object.state_.standing = walking_.is_tracked_standing(body);
     object.orientation_ = space_.orientation(body);
 
     MassObject& mass = object.mass_object_;
     const double inverse_mass = space_.engine.inverse_mass(body);
     mass.velocity = object.state_.velocity;
-    mass.angular_velocity = object.state_.angular_velocity;
+    const double* own_spin = kinematics_.own_spin(body);
+    mass.angular_velocity = own_spin != nullptr ? *own_spin : object.state_.angular_velocity;
     mass.climb = object.state_.climb;
     mass.mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
     mass.friction = space_.bodies[body].friction;
@@ -116,6 +119,31 @@ std::string Objects::fault_of(const GameObject& object) const {
     return finite ? "" : "asks for a speed or a force that is not finite";
 }
 
+void Objects::move(BodyIndex body, MassObject& mass, std::optional<double> walk_speed,
+                   std::optional<double> jump_speed, bool step_follows) {
+    MapBody* map_body = space_.env.map_view ? &map_.map_body(body) : nullptr;
+    if (jump_speed) jump(space_, *jump_speed, mass);
+    walking_.let_go(body, mass);
+    if (walk_speed) walking_.walk(body, *walk_speed, mass);
+    if (jump_speed) jump(space_, *jump_speed, mass);  // A walk without weight sets every part.
+    if (double* own_spin = kinematics_.own_spin(body)) *own_spin = mass.angular_velocity;
+    if (kinematics_.has_path(body)) {
+        mass.velocity = space_.engine.state(body).velocity;
+        mass.acceleration = {};
+    }
+    apply_velocity(space_, body, map_body, mass);
+    if (step_follows) apply_forces(space_, body, map_body, mass);
+}
+
+void Objects::walk() {
+    for (const Walk& each : walks_) {
+        MassObject& mass = each.object->mass_object_;
+        mass.velocity += space_.engine.state(each.body).velocity - each.velocity;  // By its lift.
+        move(each.body, mass, each.speed, each.jump, true);
+    }
+    walks_.clear();
+}
+
 Result<void> Objects::apply_requests(const World& world, const Attachment& attached,
                                      bool step_follows) {
     GameObject& object = *attached.object;
@@ -128,19 +156,21 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
     if (!attached.has_body()) return {};
 
     const BodyIndex body = space_.bodies.index_of(attached.id);
-    MapBody* map_body = space_.env.map_view ? &map_.map_body(body) : nullptr;
-    MassObject& mass = object.mass_object_;
+    const BodyType type = space_.engine.type(body);
     if (asked.filter) space_.set_filter(body, object.filter_);
-    if (asked.turn) turn(space_, body, *asked.turn, object.orientation_);
-    if (space_.engine.type(body) != BodyType::fixed) {
-        if (asked.walk && step_follows)
-            walk(space_, body, map_body, *asked.walk, mass, walk_limiter_);
-        if (!step_follows) object.requests_.walk = asked.walk;
-        if (asked.jump) jump(space_, *asked.jump, mass);
-        apply_velocity(space_, body, map_body, mass);
-        if (step_follows) apply_forces(space_, body, map_body, mass);
+    if (asked.turn && type == BodyType::kinematic) {
+        kinematics_.turn(body, *asked.turn, object.orientation_);
+    } else if (asked.turn) {
+        turn(space_, body, *asked.turn, object.orientation_);
+    }
+    if (!step_follows) object.requests_.walk = asked.walk;
+    const std::optional<double> walk_speed = step_follows ? asked.walk : std::nullopt;
+    if (type == BodyType::fixed) {
+        object.mass_object_ = {};
+    } else if (walk_speed && type == BodyType::dynamic && !asked.remove) {
+        walks_.push_back({body, &object, *walk_speed, asked.jump, space_.engine.state(body).velocity});
     } else {
-        mass = {};
+        move(body, object.mass_object_, walk_speed, asked.jump, step_follows);
     }
     if (asked.remove) space_.remove(body);
     return {};
@@ -148,6 +178,8 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
 
 Result<void> Objects::update(const World& world, const Tick& tick) {
     next_step_ = tick.step + 1;
+    for (const BodyIndex body : walking_.begin_step())
+        attachments_[places_.at(space_.bodies.id_of(body))].object->state_.standing = true;
     auto due = agenda_.extract(tick.step);
     if (!due) return {};
     sort_unique(due.mapped());
@@ -163,7 +195,6 @@ Result<void> Objects::update(const World& world, const Tick& tick) {
 }
 
 Result<void> Objects::report(const World& world) {
-    walk_limiter_.end_step(space_);
     for (const std::size_t i : unscheduled_)
         if (!attachments_[i].object->state_.removed) sync(attachments_[i]);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "world/pair_filter.h"
@@ -38,43 +40,32 @@ Vec2 clamp_to(Vec2 gain, std::span<const SpeedLimit> limits) {
     return gain;
 }
 
-}  // namespace
-
-std::span<const WalkLimiter::WalkContact> WalkLimiter::contacts_of(const Space& space,
-                                                                   BodyIndex body) {
-    if (!stepped_) stepped_ = space.engine.stepped_bodies();
-    // Sleeping contacts, which may be many, matter only in the step in which a walker wakes.
-    const bool slept =
-        space.engine.state(body).asleep || !std::ranges::binary_search(*stepped_, body);
-    if (!contacts_ || (slept && !lists_sleepers_)) {
-        lists_sleepers_ = slept;
-        std::vector<WalkContact> blockers;
-        for (const ContactEvent& contact :
-             slept ? space.engine.touching() : space.engine.touching_awake()) {
-            if (!contact.solid) continue;
-            blockers.push_back({contact.a, contact.b, contact.normal});
-            blockers.push_back({contact.b, contact.a, -contact.normal});
-        }
-        std::ranges::sort(blockers, {},
-                          [](const WalkContact& s) { return std::pair(s.body, s.other); });
-        contacts_ = std::move(blockers);
-    }
-    return std::ranges::equal_range(*contacts_, body, {}, &WalkContact::body);
+bool may_rebound(const Space& space, BodyIndex body, BodyIndex other) {
+    return space.engine.type(other) == BodyType::dynamic || space.bodies[body].restitution > 0 ||
+           space.bodies[other].restitution > 0;
 }
 
+}  // namespace
+
 void WalkLimiter::end_step(const Space& space) {
-    stepped_.reset();
-    contacts_.reset();
     last_held_ = std::exchange(held_, {});
     for (auto& [body, blockers] : last_held_)
         for (WalkContact& blocker : blockers) blocker.age += space.env.dt;
 }
 
 std::vector<WalkLimiter::WalkContact> WalkLimiter::blockers_of(const Space& space, BodyIndex body) {
-    const std::span<const WalkContact> touched = contacts_of(space, body);
-    std::vector<WalkContact> blockers(touched.begin(), touched.end());
+    std::vector<WalkContact> touched;
+    space.engine.find_touch(body, [&](const Touch& touch) {
+        touched.push_back({touch.other, -touch.normal});
+        return false;
+    });
+    std::ranges::sort(touched, {}, [](const WalkContact& contact) {
+        return std::tuple(contact.other, contact.normal.x, contact.normal.y);
+    });
+    std::vector<WalkContact> blockers = touched;
     for (const WalkContact& blocker : last_held_[body]) {
-        if (std::ranges::find(touched, blocker.other, &WalkContact::other) == touched.end())
+        if (may_rebound(space, body, blocker.other) &&
+            std::ranges::find(touched, blocker.other, &WalkContact::other) == touched.end())
             blockers.push_back(blocker);
     }
     std::erase_if(blockers, [&](const WalkContact& blocker) {
@@ -85,7 +76,7 @@ std::vector<WalkLimiter::WalkContact> WalkLimiter::blockers_of(const Space& spac
 }
 
 void WalkLimiter::limit_velocity(const Space& space, BodyIndex body, Vec2 wanted,
-                                 std::optional<Vec2> up, MassObject& mass) {
+                                 const std::optional<Stance>& stance, MassObject& mass) {
     mass.velocity = wanted;
     const Vec2 gain = wanted - space.engine.state(body).velocity;
     const double gain_per_weight =
@@ -95,9 +86,11 @@ void WalkLimiter::limit_velocity(const Space& space, BodyIndex body, Vec2 wanted
     std::vector<WalkContact> blockers = blockers_of(space, body);
     std::vector<SpeedLimit> limits;
     for (const WalkContact& blocker : blockers) {
-        const double upright = up ? dot(blocker.normal, *up) : 0;
-        if (std::abs(upright) > floor_cosine) continue;
-        const Vec2 level = blocker.normal - upright * up.value_or(Vec2{});
+        const Vec2 up = stance ? stance->up : Vec2{};
+        const double upright = dot(blocker.normal, up);
+        if (std::abs(upright) > floor_cosine || (stance && stance->is_floor(-blocker.normal)))
+            continue;
+        const Vec2 level = blocker.normal - upright * up;
         const double other = space.engine.inverse_mass(blocker.other);
         const double load = other > 0 ? space.engine.inverse_mass(body) / other : 0;
         limits.push_back({level / length(level), (strength + load) * gain_per_weight});

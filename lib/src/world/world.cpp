@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "world/checks.h"
+#include "world/motion.h"
 #include "world/objects.h"
 #include "world/terrain_line.h"
 
@@ -29,7 +30,9 @@ struct World::Impl {
         : space(settings, terrain),
           map(settings.persist_events),
           particles(settings, extent_of(settings.terrain, space.env.ground)),
-          objects(space, map, particles),
+          kinematics(space, settings.rate),
+          walking(space, map),
+          objects(space, map, particles, kinematics, walking),
           rate(settings.rate) {
         objects.attach(terrain_id, settings.terrain.object);
     }
@@ -48,6 +51,8 @@ struct World::Impl {
     Space space;
     MapView map;
     ParticleSystem particles;
+    Kinematics kinematics;
+    Walking walking;
     Objects objects;
     double rate;
     std::uint64_t steps = 0;
@@ -86,6 +91,8 @@ void World::Impl::move_particles() {
 Result<void> World::Impl::step(const World& world) {
     const Tick tick{steps + 1, static_cast<double>(steps) / rate, space.env.dt};
     if (auto updated = objects.update(world, tick); !updated) return updated;
+    for (const auto& [body, change] : kinematics.begin_step()) walking.keep_on_lift(body, change);
+    objects.walk();
     events.clear();
     const bool has_particles = particles.emitter_count() > 0;
     if (has_particles) {
@@ -95,7 +102,9 @@ Result<void> World::Impl::step(const World& world) {
         return Error{Errc::diverged,
                      fmt::format("the state of body '{}' is no longer finite at step {}",
                                  space.bodies[*body].name, tick.step)};
+    kinematics.end_step();
     if (has_particles) move_particles();
+    walking.end_step();
     for (const auto& [joint, last] : space.engine.breaks())
         breaks.push_back({joint, last.anchor_b, last.force, last.torque});
     assert(std::ranges::is_sorted(events, {}, pair_of));
@@ -121,8 +130,11 @@ Result<BodyId> World::add(const BodySettings& body) {
     if (body_count() >= limits::bodies)
         return Error{Errc::invalid_argument,
                      fmt::format("a world is limited to {} bodies", limits::bodies)};
-    const BodyId id = space.bodies.id_of(space.add(body));
+    const BodyIndex index = space.add(body);
+    const BodyId id = space.bodies.id_of(index);
     if (space.env.map_view) impl_->map.add(body);
+    if (body.path) impl_->kinematics.follow(index, *body.path);
+    impl_->walking.add(index, body);
     impl_->objects.attach(id, body.object);
     return id;
 }
@@ -205,7 +217,15 @@ Kind World::kind(BodyId body) const {
 
 BodyType World::type(BodyId body) const { return impl_->space.engine.type(impl_->index_of(body)); }
 
-BodyState World::state(BodyId body) const { return impl_->space.state(impl_->index_of(body)); }
+BodyState motion_of(const World& world, BodyId body) {
+    return world.impl_->space.state(world.impl_->index_of(body));
+}
+
+BodyState World::state(BodyId body) const {
+    BodyState state = motion_of(*this, body);
+    if (!impl_->space.env.map_view) state.standing = impl_->walking.is_standing(impl_->index_of(body));
+    return state;
+}
 
 Orientation World::orientation(BodyId body) const {
     return impl_->space.orientation(impl_->index_of(body));
@@ -222,7 +242,7 @@ Result<Occupancy> World::occupancy() const { return impl_->particles.occupancy(i
 std::uint64_t World::state_hash() const {
     std::uint64_t hash = impl_->particles.hash(impl_->space);
     for (BodyId id = 0; id < body_count(); ++id) {
-        const BodyState body = state(id);
+        const BodyState body = motion_of(*this, id);
         const bool may_pitch = impl_->space.bodies.stores_orientation(impl_->index_of(id));
         const std::array numbers{
             body.pose.position.x,     body.pose.position.y,

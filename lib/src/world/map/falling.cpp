@@ -214,7 +214,8 @@ double VerticalStep::snap_distance() const {
     if (!vertical_.standing) return 0;
     const bool keeps_to_floor = map_body_.walking || map_body_.parked;
     return liftoff_speed * space_.env.meter * space_.env.dt +
-           (keeps_to_floor ? length(state_.center - map_body_.start.xy) : 0);
+           (keeps_to_floor ? length(state_.center - map_body_.start.xy) : 0) +
+ (map_body_.walking ? map_body_.step_down : 0);
 }
 
 void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {

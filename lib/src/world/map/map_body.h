@@ -26,6 +26,7 @@ struct MapBody {
     Vec2 force;
     double torque = 0;
     bool walking = false;
+    double step_down = 0;  ///< While it walks, it keeps to a floor that drops by this much.
 
     // What acts on it in this step.
     Vec2 slope_force;             ///< The part in the plane of gravity's force along the slope.

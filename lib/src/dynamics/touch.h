@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "dynamics/types.h"
+
+// What the engine tells of one body's neighbours, between steps. Vectors are in the world.
+
+namespace shapekit {
+
+/// Where a piece of a body touches a solid piece of another, as the last step left them.
+struct Touch {
+    BodyIndex other = 0;
+    Vec2 arm;     ///< From the body's centre of mass to the point.
+    Vec2 normal;  ///< Out of the other.
+    double gap = 0;
+    double slop = 0;
+    double impulse = 0;
+    Vec2 surface_velocity;  ///< The other's, as a conveyor.
+};
+
+/// A solid piece where it is now: a polygon, or one point with a radius.
+struct PlacedPiece {
+    BodyIndex body = 0;
+    std::vector<Vec2> vertices;
+    double radius = 0;
+    double slop = 0;
+    Vec2 one_way;  ///< A unit vector, or zero.
+    Vec2 surface_velocity;
+};
+
+/// Whether a body's contact with `other` has friction. The normal is out of the other.
+using GripRule = std::function<bool(BodyIndex other, Vec2 normal)>;
+
+}  // namespace shapekit
