@@ -11,7 +11,7 @@ shapes:
       box 2 2.2 3 -0.9 1 1 0
       poly 4 0 0 1 1 0  4 -2  6 -2  6 1  4 0.2
   floor: {text: "box 6 1 3 -0.5 1 1 0"}
-  deck: {text: "box 3 0.4 0 -0.2 1 1 0"}
+  deck: {text: "box 2.9 0.4 0 -0.2 1 1 0"}
   ledge: {text: "box 3 0.2 0 -0.1 1 1 0"}
   spike: {text: "poly 3 0 0 1 1 0  -0.5 0  0.5 0  0 1"}
   flag: {text: "box 0.2 2 0 1 1 1 0"}
@@ -25,9 +25,10 @@ bodies:
     max_slope: 0.7
     actions:
       - {at: 0, until: 1.5, walk: 5}                  # then it slides across the ice
-      - {at: 2.4, until: 4.9, walk: 5}                # 3 over the ground, while on the conveyor
-      - {at: 4.9, until: 7.5, walk: 0}                # stands still on the lift
-      - {at: 7.5, until: 8.2, walk: 5}
+      - {at: 2.4, until: 4.7, walk: 5}                # 3 over the ground, while on the conveyor
+      - {at: 4.7, until: 7.5, walk: 0}                # stands still on the lift
+      - {at: 7.5, until: 8.1, walk: 5}
+      - {at: 8.1, walk: 0}
       - {at: 8.5, until: 8.7, jump: 12, if: grounded}
       - {at: 9.5, until: 9.7, jump: 12, if: grounded}
       - {on_hit: spike, remove: true}
@@ -45,11 +46,11 @@ bodies:
     type: static
     position: [22.5, 5]
     one_way: true
-    repeat: {count: 3, offset: [0, 2]}
-  - {name: flag, shape: flag, type: static, position: [23.2, 9], sensor: true}
+    repeat: {count: 3, offset: [0, 2.1]}
+  - {name: flag, shape: flag, type: static, position: [22.9, 9.2], sensor: true}
 expect:
   - {touch: [hero, lift], by: 5}
   - {touch: [hero, flag], by: 10}
   - {never_touch: [hero, spike]}
-  - {ends_inside: hero, region: [21, 9.8, 24, 10]}
+  - {ends_inside: hero, region: [21, 10, 24, 10.2]}
   - {at_rest: hero}

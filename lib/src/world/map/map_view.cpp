@@ -5,6 +5,7 @@
 #include <iterator>
 #include <tuple>
 
+#include "world/map/parting.h"
 #include "world/pair_filter.h"
 
 namespace shapekit {
@@ -303,6 +304,17 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
               contact.sensor, contact.shape_a, contact.shape_b});
 }
 
+/// Those that another body pushed in this step, unless they have settled; some more than once.
+std::vector<BodyIndex> MapView::pressed_bodies() const {
+    std::vector<BodyIndex> pressed;
+    for (const ContactEvent& contact : contacts_) {
+        if (!contact.solid || contact.impulse <= 0) continue;
+        for (const BodyIndex body : {contact.a, contact.b})
+            if (map_bodies_[body].idle_seconds < settling_seconds) pressed.push_back(body);
+    }
+    return pressed;
+}
+
 std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& events) {
     gather_contacts(space);
     find_stacked_pairs(space);
@@ -318,6 +330,7 @@ std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& eve
         step_vertically(space, body, map_bodies_[body],
                         std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
                         log_);
+    if (!space.env.ground.is_flat()) part_overlaps(space, pressed_bodies(), map_bodies_);
     for (const ContactEvent& contact : contacts_) log_contact(space, contact);
     const auto is_active = [&](Participant side) {
         return side.id() != terrain_id && map_bodies_[space.bodies.index_of(side.id())].active;

@@ -41,6 +41,7 @@ private:
     void list_dynamic(const Space& space);
     void move_kinematic(Space& space, BodyIndex body);
     void find_headroom(const Space& space);
+    std::vector<BodyIndex> pressed_bodies() const;
     void log_contact(const Space& space, const ContactEvent& contact);
 
     std::vector<MapBody> map_bodies_;
