@@ -35,8 +35,8 @@ Exit report_unmet(std::span<const ExpectationResult> results) {
 /// Takes the list of `--events`, such as "begin,end". Gives what is wrong with it, or nothing.
 std::string select_types(EventSelection& selection, std::string_view list) {
     constexpr auto words =
-        std::to_array<std::string_view>({"begin", "persist", "end", "all", "none"});
-    const std::array types{&selection.begin, &selection.persist, &selection.end};
+        std::to_array<std::string_view>({"begin", "persist", "end", "break", "all", "none"});
+    const std::array types{&selection.begin, &selection.persist, &selection.end, &selection.breaks};
     const std::string text = lower_case(list);
     // A contact's every step, which is what `persist` alone asks for, includes its first and last.
     const bool is_all = text == "persist" || text == "all";
@@ -71,7 +71,7 @@ public:
         options.add(
             {.names = "--events",
              .placeholder = "LIST",
-             .help = "begin,end (the default), one of those, persist for every step, or none",
+             .help = "begin,end,break (the default), some of those, persist for every step, or none",
              .take = [this](const std::string& list) { return select_types(selection_, list); }});
         options.texts("--only", "GLOB", selection_.names,
                       "Print only the events of these names; may be repeated");
@@ -157,6 +157,7 @@ private:
         return run.advance_to(facts_.steps, [&](const SceneRun& now) {
             timing.step_seconds += seconds_since(start);
             if (!now.events().empty()) tell(now, [&] { report.events(now.events()); });
+            if (!now.breaks().empty()) tell(now, [&] { report.breaks(now.breaks()); });
             start = Clock::now();
             return true;
         });

@@ -65,6 +65,7 @@ Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Ove
     BatchRow row{.state_hash = run->world().state_hash(),
                  .begins = run->tally().begins,
                  .ends = run->tally().ends};
+    if (scene->joint_count() > 0) row.breaks = run->tally().breaks;
     judge(row, run->expectations(), scene->settings().rate);
     return row;
 }

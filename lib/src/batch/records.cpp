@@ -148,7 +148,7 @@ std::string row_line(const BatchPlan& plan, const BatchRow& row) {
                   std::string(name(row.status)),
                   row.status == RunStatus::error ? "" : hex_digits(row.state_hash),
                   std::to_string(row.begins),
-                  std::to_string(row.ends),
+                  std::to_string(row.ends) + (row.breaks ? fmt::format(" {}", *row.breaks) : ""),
                   row.expectations,
                   row.message,
                   row.repeat};
@@ -165,7 +165,11 @@ std::optional<StoredRow> parse_row(std::string_view line) {
     const auto status = std::ranges::find(status_names, fields[2]) - status_names.begin();
     const auto hash = fields[3].empty() ? 0 : field_number(fields[3], 16);
     const auto begins = field_number(fields[4]);
-    const auto ends = field_number(fields[5]);
+    const std::size_t space = fields[5].find(' ');
+    const auto ends = field_number(fields[5].substr(0, space));
+    const bool has_joints = space != std::string::npos;
+    const auto breaks = has_joints ? field_number(fields[5].substr(space + 1)) : std::nullopt;
+    if (has_joints && !breaks) return std::nullopt;
     if (!digest || !variation || status == std::ssize(status_names) || !hash || !begins || !ends)
         return std::nullopt;
     return StoredRow{*digest, *variation,
@@ -176,7 +180,7 @@ std::optional<StoredRow> parse_row(std::string_view line) {
                               .ends = *ends,
                               .expectations = std::move(fields[6]),
                               .message = std::move(fields[7]),
-                              .repeat = std::move(fields[8])}};
+                              .repeat = std::move(fields[8]), .breaks = breaks}};
 }
 
 }  // namespace shapekit

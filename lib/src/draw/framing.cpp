@@ -37,10 +37,14 @@ Framing::Framing(const Scene& scene, const std::vector<DrawnBody>& bodies, const
         moving_ =
             merged(moving_, emitter.region.value_or(Bounds{emitter.position, emitter.position}));
     }
+    Bounds anchors = no_bounds;  // Of the joints to the world.
+    for (JointId id = 0; id < scene.joint_count(); ++id)
+        if (!scene.joint(id).a) anchors = merged(anchors, scene.joint(id).anchor_a);
+    moving_ = merged(moving_, anchors);
     const Bounds start = merged(static_, moving_);
     limit_ = padded(start, span_of(start));
     // Without a level, the view follows the bodies and need not hold where they started.
-    if (is_empty(static_)) moving_ = no_bounds;
+    if (is_empty(static_)) moving_ = anchors;
 }
 
 void Framing::include(const World& world, std::span<const Particle> particles) {

@@ -24,7 +24,7 @@ public:
 private:
     const std::vector<DrawnBody>* bodies_;
     Bounds static_;       ///< Of the terrain and the static bodies.
-    Bounds moving_;       ///< Of the other bodies, the emitters and the particles.
+    Bounds moving_;       ///< Of the other bodies, the emitters, the particles and anchors.
     Bounds limit_;        ///< What is outside it does not enlarge `moving_`.
     double largest_ = 0;  ///< The longer side of the largest body that moves.
 };

@@ -8,7 +8,9 @@
 #include "draw/draw.h"
 #include "draw/framing.h"
 #include "draw/page.h"
+#include "draw/page_json.h"
 #include "draw/recorded_frames.h"
+#include "draw/recorded_joints.h"
 #include "draw/terrain.h"
 #include "geometry/vector.h"
 
@@ -23,39 +25,11 @@ constexpr std::size_t most_bodies = 15'000;  ///< That move, and as many that do
 constexpr std::size_t most_events = 30'000;
 constexpr std::size_t most_terrain_points = 20'000;
 
-/// A JSON list of what `text_of` gives for each item.
-template <class Items, class TextOf>
-std::string json_list(const Items& items, TextOf text_of) {
-    std::string text = "[";
-    for (const auto& item : items) {
-        if (text.size() > 1) text += ',';
-        text += text_of(item);
-    }
-    return text + ']';
-}
-
-std::string point_json(Vec2 point, double quantum) {
-    return fmt::format("{},{}", quantized(point.x, quantum), quantized(point.y, quantum));
-}
-
-std::string points_json(std::span<const Vec2> points, double quantum) {
-    return json_list(points, [&](Vec2 point) { return point_json(point, quantum); });
-}
-
 std::string box_json(const Bounds& box, double quantum) {
     return points_json(std::array{box.min, box.max}, quantum);
 }
 
-std::string color_json(Color color) {
-    return color.shows() ? json_string(hex_of(color, true)) : "null";
-}
-
-std::string style_json(const BodyStyle& style) {
-    const PaintStyle& paint = style.paint;
-    return fmt::format(R"({{"name":"{}","fill":{},"line":{},"width":{},"dash":{},"hatch":{}}})",
-                       style.name, color_json(paint.fill), color_json(paint.line), paint.width,
-                       paint.dash, color_json(paint.hatch));
-}
+std::string body_style_json(const BodyStyle& style) { return style_json(style.name, style.paint); }
 
 /// A circle is x, y and its radius; a polygon is x and y of each vertex.
 std::string shape_json(const Compound& shape, double quantum) {
@@ -65,8 +39,6 @@ std::string shape_json(const Compound& shape, double quantum) {
                                  : points_json(piece.vertices, quantum);
     });
 }
-
-std::string name_json(std::string_view name) { return json_string(shortened(name, 48)); }
 
 std::string expectation_json(const ExpectationResult& result) {
     return fmt::format(R"({{"key":{},"line":{},"met":{},"message":{},"step":{},"bodies":{}}})",
@@ -119,7 +91,7 @@ public:
           shown_(bodies_to_show(bodies_)),
           quantum_(quantum_for(scene, bodies_, shown_)),
           framing_(scene, bodies_, world),
-          frames_(those_that_move(shown_, bodies_), quantum_, scene.settings().view) {
+          frames_(those_that_move(shown_, bodies_), quantum_, scene.settings().view), joints_(world) {
         add_frame();
     }
 
@@ -127,8 +99,9 @@ public:
     Recording& operator=(const Recording&) = delete;
     ~Recording() = default;
 
-    /// Call after every step, with the events that are to be listed.
-    void add_step(std::span<const Event> listed) {
+    /// Call after every step, with the events and breaks that are to be listed.
+    void add_step(std::span<const Event> listed, std::span<const JointBreak> breaks) {
+        joints_.add_step(breaks);
         for (const Event& event : listed) {
             events_.push_back({event_count_++, world_.step_count(), event});
             if (events_.size() == 2 * most_events) keep_fastest(most_events);
@@ -155,12 +128,13 @@ public:
             R"("styles":{},"particleColor":{},"contactColor":{},"radii":{},"expectations":{},{},)",
             scene_.settings().rate, number_text(quantum_), scene_.settings().view == View::map,
             options.y_axis == YAxis::down, box_json(is_empty(view) ? Bounds{} : view, quantum_),
-            options.step, json_string(failure), json_list(body_styles, style_json),
+            options.step, json_string(failure), json_list(body_styles, body_style_json),
             color_json(particle_color), color_json(contact_color),
             json_list(radii,
                       [&](double radius) { return std::to_string(quantized(radius, quantum_)); }),
             json_list(expectations, expectation_json), *ground);
         json += bodies_json();
+        json += ',' + joints_.json(shown_, quantum_, notes_);
         json += R"(,"events":)" + events_json();
         const std::size_t room = most_json_bytes - std::min(json.size(), most_json_bytes);
         json += fmt::format(R"(,"frames":"{}")", base64(frames_.encode(room / 4 * 3)));
@@ -239,17 +213,11 @@ private:
     }
 
     std::string events_json() {
-        // A side is a body's place in the list, or else a name.
-        const auto side = [&](BodyId id, std::uint64_t particle) {
-            const auto found = std::ranges::lower_bound(shown_, id);
-            return found != shown_.end() && *found == id ? std::to_string(found - shown_.begin())
-                                                         : name_json(world_.name(id, particle));
-        };
         const auto event_json = [&](const ListedEvent& listed) {
             const Event& event = listed.event;
             const ContactMarker contact = contact_of(event);
             return fmt::format("[{},{},{},{},{},{},{:.3g}]", listed.step, contact.begins ? 1 : 0,
-                               side(event.a, event.particle_a), side(event.b, event.particle_b),
+                               side_json(world_, shown_, event.a, event.particle_a), side_json(world_, shown_, event.b, event.particle_b),
                                point_json(event.point, quantum_), point_json(contact.normal, 0.01),
                                std::isfinite(event.speed) ? event.speed : 0);
         };
@@ -295,6 +263,7 @@ private:
     double quantum_;             ///< The page's unit of length.
     Framing framing_;
     RecordedFrames frames_;
+    RecordedJoints joints_;
     std::uint64_t last_frame_ = 0;             ///< The step of the last frame.
     std::map<BodyId, std::uint64_t> removed_;  ///< The step of the first frame that lacks each.
     std::vector<ListedEvent> events_;
@@ -315,7 +284,7 @@ Result<Drawing> draw_playback(const Scene& scene, const DrawOptions& options) {
         page.warnings.push_back("--only " + warning);
     Recording recording(scene, run->world());
     const auto record = [&](const SceneRun& stepped) {
-        recording.add_step(stepped.events());
+        recording.add_step(stepped.events(), stepped.breaks());
         return true;
     };
     Result<void> ran = run->advance_to(options.steps.value_or(scene.steps()), record);

@@ -8,6 +8,7 @@
 #include "draw/draw.h"
 #include "draw/figure.h"
 #include "draw/framing.h"
+#include "draw/joint_painter.h"
 #include "draw/labels.h"
 #include "draw/layout.h"
 #include "draw/symbols.h"
@@ -77,6 +78,14 @@ public:
         }
         if (unseen > 0)
             notes_ += fmt::format("Out of view: {}. ", counted(unseen, "body", "bodies"));
+    }
+
+    void add_joints(std::span<const DrawnJoint> joints) {
+        if (joints.empty()) return;
+        JointPainter painter(world_, panel_, median_size());
+        if (!painter.add(joints))
+            notes_ += "There are too many joints to show; --region shows those of a part. ";
+        for (LegendEntry& entry : painter.legend()) entries_.push_back(std::move(entry));
     }
 
     void add_particles(std::span<const Particle> particles) {
@@ -225,6 +234,7 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     const World& world = run->world();
     const std::uint64_t step = options.step;
     const std::vector<DrawnBody> bodies = drawn_bodies(scene);
+    const std::vector<DrawnJoint> joints = drawn_joints(world);
     Framing framing(scene, bodies, world);
     if (const Result<void> ran = run->advance_to(step); !ran) return ran.error();
     const std::vector<Particle> particles = world.particles();
@@ -234,6 +244,7 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     std::string detail = fmt::format(
         "step {}, {:.4g} s, {}, {}", step, static_cast<double>(step) / scene.settings().rate,
         counted(bodies.size(), "body", "bodies"), counted(contacts.size(), "contact"));
+    if (!joints.empty()) detail += ", " + counted(joints.size(), "joint");
     if (!particles.empty()) detail += ", " + counted(particles.size(), "particle");
     PictureLayout layout(options.title, detail);
     const Bounds shown =
@@ -246,6 +257,7 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     if (art) panel.add_image(*std::move(art));
     panel.add_grid();
     painter.add_bodies(bodies);
+    painter.add_joints(joints);
     painter.add_particles(particles);
     panel.add_dots();
     Labeller labels(panel);

@@ -26,6 +26,7 @@ struct Sighting {
     std::uint64_t step = 0;
     std::vector<std::string> bodies;
     double amount = 0;
+    std::string joint;  ///< That broke, if one did.
 };
 
 /// How near two bodies came.
@@ -79,7 +80,8 @@ public:
           first_(first),
           second_(second) {}
 
-    void see_meeting(const Sighting& meeting) { seen_ = meeting; }
+    /// The first meeting, or break, that it concerns.
+    void see_event(const Sighting& event) { seen_ = event; }
 
     /// Call in a step in which a body of either subject has changed. False once it need not be.
     bool see_changes(const World& world) {
@@ -205,6 +207,7 @@ private:
     /// Empty if the expectation is met. Otherwise `sighting` is left as what it speaks of.
     std::string complaint(const World& world, Sighting& sighting) const {
         if (expectation_.test == Test::touch) return touch_complaint(world, sighting);
+        if (expectation_.is_about_joints()) return break_complaint(sighting);
         const bool is_about_bodies = expectation_.test == Test::at_rest || has_region();
         if (is_about_bodies &&
             std::ranges::none_of(first_.bodies, [&](BodyId id) { return counts(id); }))
@@ -233,18 +236,35 @@ private:
         }
     }
 
-    std::string touch_complaint(const World& world, Sighting& sighting) const {
-        if (seen_) {
-            if (sighting.step <= expectation_.by_step) return {};
-            sighting.amount = seconds(sighting.step - expectation_.by_step);
-            return fmt::format("{} first touched at {}, {:.4g} s late", names(sighting),
-                               moment(sighting.step), sighting.amount);
+    /// For what has been seen: empty if that was in time.
+    std::string late_complaint(std::string_view what, Sighting& sighting) const {
+        if (sighting.step <= expectation_.by_step) return {};
+        sighting.amount = seconds(sighting.step - expectation_.by_step);
+        return fmt::format("{} at {}, {:.4g} s late", what, moment(sighting.step), sighting.amount);
+    }
+
+    /// By when something had not happened, in a run that ended at `last_step`.
+    std::string deadline(std::uint64_t last_step) const {
+        return expectation_.by_step < last_step ? moment(expectation_.by_step) + ", nor by the end"
+                                                : moment(last_step);
+    }
+
+    std::string break_complaint(Sighting& sighting) const {
+        const std::string broke = quote(sighting.joint) + " broke";
+        if (expectation_.test == Test::never_break) {
+            if (!seen_) return {};
+            return fmt::format("{} at {}, under a force of {:.4g}", broke, moment(sighting.step),
+                               sighting.amount);
         }
-        const std::uint64_t deadline = std::min(expectation_.by_step, sighting.step);
+        if (seen_) return late_complaint(broke, sighting);
+        return fmt::format("{} had not broken by {}", quote(expectation_.first), deadline(sighting.step));
+    }
+
+    std::string touch_complaint(const World& world, Sighting& sighting) const {
+        if (seen_) return late_complaint(names(sighting) + " first touched", sighting);
         std::string never =
-            fmt::format("{} and {} had not touched by {}{}", quote(expectation_.first),
-                        quote(expectation_.second), moment(deadline),
-                        deadline < sighting.step ? ", nor by the end" : "");
+            fmt::format("{} and {} had not touched by {}", quote(expectation_.first),
+                        quote(expectation_.second), deadline(sighting.step));
         if (!nearest_) return never;
         sighting = {
             nearest_->step, {world.name(nearest_->a), world.name(nearest_->b)}, nearest_->distance};
@@ -316,6 +336,7 @@ struct Expectations::Impl {
             by_meeting[{&first, &second}].push_back(watch);
         if (test == Test::touch || test == Test::inside) by_subject[&first].push_back(watch);
         if (test == Test::touch) by_subject[&second].push_back(watch);
+        if (expectation.is_about_joints()) by_break[&first].push_back(watch);
         if (test == Test::at_rest) {
             by_deadline.emplace(expectation.by_step, watch);
             record.last_moves.resize(record.scene->body_count());
@@ -333,7 +354,7 @@ struct Expectations::Impl {
                 const auto waiting = by_meeting.extract(pair);
                 if (!waiting) return;
                 for (Watch* watch : waiting.mapped())
-                    watch->see_meeting({world.step_count(), {one, other}, event.speed});
+                    watch->see_event({world.step_count(), {one, other}, event.speed});
             };
             const std::vector<const Subject*> of_a = subjects.matching(a);
             const std::vector<const Subject*> of_b = subjects.matching(b);
@@ -341,6 +362,20 @@ struct Expectations::Impl {
                 for (const Subject* other : of_b) meet({one, other}, a, b);
             for (const Subject* one : of_b)
                 for (const Subject* other : of_a) meet({one, other}, b, a);
+        }
+    }
+
+    void see_breaks(const World& world) {
+        for (const JointBreak& each : world.breaks()) {
+            if (by_break.empty()) return;
+            const JointSettings& joint = world.joint(each.joint);
+            Sighting sighting{world.step_count(), {}, length(each.force), joint.name};
+            if (joint.a) sighting.bodies.push_back(world.name(*joint.a));
+            sighting.bodies.push_back(world.name(joint.b));
+            for (const Subject* subject : subjects.matching(joint.name)) {
+                if (const auto waiting = by_break.extract(subject))
+                    for (Watch* watch : waiting.mapped()) watch->see_event(sighting);
+            }
         }
     }
 
@@ -372,6 +407,7 @@ struct Expectations::Impl {
     std::vector<Watch> watches;
     std::map<SubjectPair, std::vector<Watch*>> by_meeting;  ///< Until they first meet.
     std::unordered_map<const Subject*, std::vector<Watch*>> by_subject;
+    std::unordered_map<const Subject*, std::vector<Watch*>> by_break;  ///< Until the first.
     std::multimap<std::uint64_t, Watch*> by_deadline;
 };
 
@@ -386,6 +422,7 @@ Expectations::~Expectations() = default;
 void Expectations::watch(const World& world) {
     if (impl_->watches.empty()) return;
     impl_->see_meetings(world);
+    impl_->see_breaks(world);
     impl_->see_overlap(world);
     if (impl_->subjects.follows_bodies()) impl_->see_changes(world, world.stepped_bodies());
 }

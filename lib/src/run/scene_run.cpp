@@ -50,6 +50,19 @@ public:
         return picked_;
     }
 
+    /// Likewise.
+    std::span<const JointBreak> pick_breaks() {
+        if (!selection_.breaks) return {};
+        if (selection_.names.empty()) return world_.breaks();
+        picked_breaks_.clear();
+        for (const JointBreak& each : world_.breaks()) {
+            const JointSettings& joint = world_.joint(each.joint);
+            if (wants(joint.name) || bodies_[joint.b] || (joint.a && bodies_[*joint.a]))
+                picked_breaks_.push_back(each);
+        }
+        return picked_breaks_;
+    }
+
 private:
     bool wants(EventType type) const {
         if (type == EventType::begin) return selection_.begin;
@@ -57,28 +70,30 @@ private:
     }
 
     bool wants(BodyId id, std::uint64_t particle) const {
-        if (id < bodies_.size()) return bodies_[id];
-        const std::string name = world_.name(id, particle);
+        return id < bodies_.size() ? bodies_[id] : wants(world_.name(id, particle));
+    }
+
+    bool wants(std::string_view name) const {
         return std::ranges::any_of(
             selection_.names, [&](const std::string& glob) { return matches_name(glob, name); });
     }
 
-    /// Empty if `glob` can match a body, a particle or the terrain.
+    /// Empty if `glob` can match a body, a joint, a particle or the terrain.
     std::string warning_for(const std::string& glob) const {
         std::vector<std::string_view> names;
-        for (BodyId body = 0; body < world_.body_count(); ++body) {
-            if (matches_name(glob, world_.name(body))) return {};
-            const std::string_view stem = stem_of(world_.name(body));
-            if (names.empty() || names.back() != stem) names.push_back(stem);
-        }
+        const auto matches = [&](std::string_view name) {
+            if (names.empty() || names.back() != stem_of(name)) names.push_back(stem_of(name));
+            return matches_name(glob, name);
+        };
+        for (BodyId body = 0; body < world_.body_count(); ++body)
+            if (matches(world_.name(body))) return {};
+        for (JointId joint = 0; joint < world_.joint_count(); ++joint)
+            if (matches(world_.joint(joint).name)) return {};
         for (BodyId i = 0; i < emitter_count_; ++i) {
             names.emplace_back(world_.name(first_emitter_id + i));
             if (could_match_copies(glob, names.back())) return {};
         }
-        if (has_terrain_) {
-            names.emplace_back(world_.name(terrain_id));
-            if (matches_name(glob, names.back())) return {};
-        }
+        if (has_terrain_ && matches(world_.name(terrain_id))) return {};
         const std::string help = suggestion(glob, names);
         return fmt::format("{} matches no name in the scene{}{}", quote(glob),
                            help.empty() ? "" : "; ", help);
@@ -91,6 +106,7 @@ private:
     EventSelection selection_;
     std::vector<bool> bodies_;  ///< Whether a glob matches each.
     std::vector<Event> picked_;
+    std::vector<JointBreak> picked_breaks_;
 };
 
 /// A world stops once a state is not finite, but an event's numbers can overflow before that.
@@ -128,6 +144,7 @@ Result<void> add_step(RunTally& tally, const World& world) {
             ++(event.type == EventType::end ? tally.ends : tally.persists);
         }
     }
+    tally.breaks += world.breaks().size();
     const std::optional<Overlap> overlap = world.deepest_overlap();
     if (overlap && overlap->depth > (tally.deepest ? tally.deepest->overlap.depth : 0))
         tally.deepest = {step, *overlap};
@@ -146,10 +163,12 @@ struct SceneRun::Impl {
 
     Result<void> step() {
         events = {};
+        breaks = {};
         if (Result<void> stepped = world.step(); !stepped) return stepped;
         if (Result<void> added = add_step(tally, world); !added) return added;
         expectations.watch(world);
         events = selector.pick();
+        breaks = selector.pick_breaks();
         return {};
     }
 
@@ -159,6 +178,7 @@ struct SceneRun::Impl {
     EventSelector selector;
     RunTally tally;
     std::span<const Event> events;
+    std::span<const JointBreak> breaks;
     Result<void> last_step;
 };
 
@@ -188,6 +208,7 @@ Result<void> SceneRun::advance_to(std::uint64_t step, const Observer& observer) 
 
 const World& SceneRun::world() const { return impl_->world; }
 std::span<const Event> SceneRun::events() const { return impl_->events; }
+std::span<const JointBreak> SceneRun::breaks() const { return impl_->breaks; }
 const RunTally& SceneRun::tally() const { return impl_->tally; }
 const Findings& SceneRun::warnings() const { return impl_->warnings->findings; }
 

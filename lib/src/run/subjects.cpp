@@ -10,8 +10,9 @@ namespace shapekit {
 
 Subjects::Subjects(const SceneData& scene) {
     for (const Expectation& each : scene.expectations) {
+        const bool follows = each.test != Expectation::Test::never_touch && !each.is_about_joints();
         for (const std::string* pattern : {&each.first, &each.second})
-            add(*pattern, each.test != Expectation::Test::never_touch && !pattern->empty());
+            add(*pattern, follows && !pattern->empty());
     }
     if (std::ranges::none_of(subjects_, &Subject::is_followed)) return;
     for (const BodyGroup& group : scene.groups) {

@@ -88,6 +88,8 @@ private:
             set_filter(std::move(changed));
         }
         if (action.fire) fire(*action.fire);
+        if (action.drive) set_motor(action.drive->joint, action.drive->motor);
+        if (action.breaks) remove_joint(*action.breaks);
         if (action.remove) remove();
     }
 

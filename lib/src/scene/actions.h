@@ -40,6 +40,14 @@ struct Action {
     std::optional<GroupMask> collides_with;
     std::optional<BodyId> fire;
     bool remove = false;
+
+    struct Drive {
+        JointId joint = 0;
+        JointMotor motor;
+    };
+
+    std::optional<Drive> drive;
+    std::optional<JointId> breaks;
 };
 
 /// What the actions of one run have warned of.

@@ -1,50 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
-#include "base/name_pattern.h"
 #include "base/words.h"
 #include "scene/keys.h"
-#include "scene/pattern_index.h"
 #include "scene/read_movement.h"
 #include "scene/reading.h"
 
 namespace shapekit {
 namespace {
-
-/// Whether it is a name as it stands, or matches the terrain.
-bool is_known_name(const SceneReading& reading, std::string_view pattern) {
-    return reading.bodies.find(pattern) || reading.bodies.has_copies(pattern) ||
-           reading.emitters.values.contains(stem_of(pattern)) ||
-           (reading.scene.has_terrain() && matches_name(pattern, "terrain"));
-}
-
-/// Those of the reading's globs that match no body and no particle.
-std::unordered_set<std::string_view> unmatched_globs(const SceneReading& reading) {
-    std::unordered_set<std::string_view> unmatched;
-    PatternIndex index;
-    for (std::uint32_t i = 0; i < reading.globs.size(); ++i) {
-        const std::string_view glob = reading.globs[i].first.text();
-        if (!unmatched.insert(glob).second) continue;
-        index.add(glob, i);
-        index.add(glob.substr(0, glob.rfind('#')), i);  // As `could_match_copies` cuts it.
-    }
-    std::size_t tries = 0;
-    for (const auto* names : {&reading.bodies.written(), &reading.emitters.names}) {
-        for (const std::string_view name : *names) {
-            // Very many globs that the index cannot tell apart would take quadratic time.
-            if (unmatched.empty() || tries > 50'000'000) return {};
-            for (const std::uint32_t i : index.candidates(name)) {
-                const auto glob = unmatched.find(reading.globs[i].first.text());
-                if (glob != unmatched.end() && could_match_copies(*glob, name))
-                    unmatched.erase(glob);
-                ++tries;
-            }
-        }
-    }
-    return unmatched;
-}
 
 void read_when(SceneReading& reading, Node node, Action& action) {
     DocumentReader& reader = reading.reader;
@@ -59,6 +23,23 @@ void read_when(SceneReading& reading, Node node, Action& action) {
     } else if (!action.on_hit) {
         action.last_step = action.first_step;
     }
+}
+
+std::optional<Action::Drive> read_drive(SceneReading& reading, Node node) {
+    DocumentReader& reader = reading.reader;
+    if (!node["motor"] && !node["speed"]) return std::nullopt;
+    const Node name = reader.required(node, "motor");
+    const std::optional<JointId> joint = reading.find_joint(name);
+    const std::optional<double> speed = reader.coordinate(reader.required(node, "speed"));
+    if (!joint || !speed) return std::nullopt;
+    if (const std::optional<JointMotor>& motor = reading.scene.joints[*joint].motor)
+        return Action::Drive{*joint, {*speed, motor->max_force}};
+    if (!reading.joints_in_doubt) {
+        reader.report(Rule::bad_value, name,
+                      fmt::format("the joint {} has no motor", quote(name.text())),
+                      "give it one under `joints`, which says how strong it is");
+    }
+    return std::nullopt;
 }
 
 void read_effects(SceneReading& reading, Node node, Action& action) {
@@ -76,6 +57,8 @@ void read_effects(SceneReading& reading, Node node, Action& action) {
     action.walk = reader.coordinate(node["walk"]);
     action.jump = reader.coordinate(node["jump"]);
     action.collides_with = read_groups(reader, node["collides_with"]);
+    action.drive = read_drive(reading, node);
+    action.breaks = reading.find_joint(node["break"]);
     action.remove = reader.boolean(node["remove"]).value_or(false);
     if (const BodyId* emitter = reading.find(reading.emitters, node["fire"], "emitter")) {
         action.fire = *emitter;
@@ -88,6 +71,11 @@ void check_effects(SceneReading& reading, Node node, const BodySettings& body) {
     if (std::ranges::none_of(effects, [&](std::string_view key) { return bool{node[key]}; })) {
         reading.reader.report(Rule::bad_value, node, "this action does nothing",
                               "give it " + listed(effects));
+    }
+    const std::size_t motor_keys = node["at"] ? 4 : 3;  // With `speed` and `until`.
+    if (node["motor"] && node.size() == motor_keys) {
+        reading.no_effect(node["until"], "on a motor, which keeps its speed",
+                          "add an action at that time that sets another speed");
     }
     if (node["if"] && !can_stand(reading, body)) {
         reading.reader.report({Rule::bad_value, node["if"].offset(), "this body never stands",
@@ -130,29 +118,6 @@ std::shared_ptr<const Script> read_script(SceneReading& reading, Node list,
 }
 
 }  // namespace
-
-std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild) {
-    if (!reading.reader.text(pattern)) return std::nullopt;
-    const std::string_view text = pattern.text();
-    if (reading.bodies_in_doubt || reading.emitters.in_doubt || is_known_name(reading, text))
-        return std::string{text};
-    if (has_wildcards(text)) {
-        reading.globs.emplace_back(pattern, if_wild);
-    } else {
-        reading.unknown_name(pattern, "body", reading.bodies.written());
-    }
-    return std::string{text};
-}
-
-void check_globs(SceneReading& reading) {
-    const std::unordered_set<std::string_view> unmatched = unmatched_globs(reading);
-    for (const auto& [glob, severity] : reading.globs) {
-        if (!unmatched.contains(glob.text())) continue;
-        reading.reader.report({Rule::unknown_name, glob.offset(),
-                               fmt::format("{} matches no name in the scene", quote(glob.text())),
-                               "", severity});
-    }
-}
 
 void read_actions(SceneReading& reading) {
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {

@@ -43,6 +43,8 @@ Expectation read_expectation(SceneReading& reading, Node node, Test test) {
     const bool has_region = test == Test::inside || test == Test::ends_inside;
     if (test == Test::max_depth) {
         expectation.depth = reader.number(subject, zero_or_more).value_or(0);
+    } else if (expectation.is_about_joints()) {
+        expectation.first = read_joint_pattern(reading, subject).value_or("");
     } else if (test == Test::at_rest || has_region) {
         expectation.first = pattern(subject);
     } else if (reader.tuple(subject, 2, "two names, as in [ball, goal]")) {
@@ -53,7 +55,7 @@ Expectation read_expectation(SceneReading& reading, Node node, Test test) {
         expectation.region =
             read_region(reader, reader.required(node, "region")).value_or(Bounds{});
     }
-    const bool has_deadline = test == Test::touch || test == Test::at_rest;
+    const bool has_deadline = test == Test::touch || test == Test::at_rest || test == Test::breaks;
     if (const auto by = reader.number(has_deadline ? node["by"] : Node{}, above_zero)) {
         expectation.by_step = std::max<std::uint64_t>(reading.steps_in(*by), 1);
     }

@@ -79,6 +79,7 @@ struct SceneReading {
     std::vector<Node> body_nodes;    ///< For each group: its item of `bodies`, or else of `levels`.
     std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
     std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.
+    std::vector<std::pair<Node, Severity>> joint_globs;
 
     /// Adds the findings of another file, unless `source` has given its findings before.
     void add_foreign(const void* source, const Findings& findings);
@@ -158,6 +159,9 @@ std::optional<Bounds> read_region(DocumentReader& reader, Node region);
 
 /// A glob over the names of bodies, particles and the terrain. It must match one of them.
 std::optional<std::string> read_pattern(SceneReading& reading, Node pattern, Severity if_wild);
+
+/// The same over the names of joints.
+std::optional<std::string> read_joint_pattern(SceneReading& reading, Node pattern);
 
 /// False, with a finding, if more pairs of pieces overlap at the start than an engine could hold.
 bool check_crowding(SceneReading& reading);

@@ -108,6 +108,10 @@ Result<World> Scene::start_with(const RunOptions& options,
             return blame_scene(added.error());
         }
     }
+    for (const JointSettings& joint : data_->joints) {
+        if (const Result<JointId> added = world->add_joint(joint); !added)
+            return blame_scene(added.error());
+    }
     for (const SceneEmitter& emitter : data_->emitters) {
         const Result<BodyId> added = world->add_emitter(emitter.settings);
         if (!added) return blame_scene(added.error());

@@ -35,8 +35,8 @@ struct SceneEmitter {
 
 /// One item of `expect`.
 struct Expectation {
-    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth, ends_inside };
-    static constexpr std::size_t test_count = 6;
+    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth, ends_inside, never_break, breaks };
+    static constexpr std::size_t test_count = 8;
 
     Test test = Test::touch;
     Location location;
@@ -45,6 +45,9 @@ struct Expectation {
     std::uint64_t by_step = std::numeric_limits<std::uint64_t>::max();
     Bounds region;
     double depth = 0;
+
+    /// Whether `first` names joints.
+    bool is_about_joints() const { return test == Test::never_break || test == Test::breaks; }
 };
 
 struct SceneData {

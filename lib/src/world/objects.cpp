@@ -25,6 +25,23 @@ Hit hit_of(const World& world, const Event& event, bool seen_by_a) {
             .impulse = event.impulse};
 }
 
+/// Carries out an object's requests of joints. Gives why one is invalid; empty if none is.
+std::string work_joints(JointTable& joints, const auto& asked) {
+    const auto unknown = [](JointId joint) {
+        return fmt::format("names {}, which is not a joint's id", joint);
+    };
+    for (const auto& [joint, motor] : asked.motors) {
+        if (joint >= joints.size()) return unknown(joint);
+        if (const Result<void> set = joints.set_motor(joint, motor); !set)
+            return "asks for a motor that is refused: " + set.error().message;
+    }
+    for (const JointId joint : asked.breaks) {
+        if (joint >= joints.size()) return unknown(joint);
+        joints.remove(joint);
+    }
+    return {};
+}
+
 void sort_unique(std::vector<std::size_t>& places) {
     if (!std::ranges::is_sorted(places)) std::ranges::sort(places);
     places.erase(std::ranges::unique(places).begin(), places.end());
@@ -147,7 +164,9 @@ void Objects::walk() {
 Result<void> Objects::apply_requests(const World& world, const Attachment& attached,
                                      bool step_follows) {
     GameObject& object = *attached.object;
-    if (const std::string fault = fault_of(object); !fault.empty())
+    std::string fault = fault_of(object);
+    if (fault.empty()) fault = work_joints(space_.joints, object.requests_);
+    if (!fault.empty())
         return Error{Errc::invalid_input, fmt::format("at step {}, the object of '{}' {}",
                                                       world.step_count() + (step_follows ? 1 : 0),
                                                       world.name(attached.id), fault)};

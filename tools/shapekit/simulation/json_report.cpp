@@ -46,9 +46,23 @@ public:
     void events(std::span<const Event> events) override {
         const std::string start = start_of_event(world_.step_count());
         for (const Event& event : events) {
-            write_some(has_events_ ? marks_.between_events : marks_.before_first_event);
-            has_events_ = true;
+            open_event();
             write_event(start, event);
+            write_some(marks_.after_event);
+        }
+        out_.flush();
+    }
+
+    void breaks(std::span<const JointBreak> breaks) override {
+        const std::string start = start_of_event(world_.step_count());
+        for (const JointBreak& each : breaks) {
+            const JointSettings& joint = world_.joint(each.joint);
+            open_event();
+            out_.write(start, R"(break", "joint": )", json_string(joint.name), R"(, "a": )",
+                       joint.a ? json_string(world_.name(*joint.a)) : "null", R"(, "b": )",
+                       json_string(world_.name(joint.b)), R"(, "point": [)", each.point.x, ", ",
+                       each.point.y, R"(], "force": [)", each.force.x, ", ", each.force.y,
+                       R"(], "torque": )", each.torque, "}");
             write_some(marks_.after_event);
         }
         out_.flush();
@@ -60,6 +74,7 @@ public:
         out_.write(R"(, "summary": {"begin": )", tally.begins);
         if (facts_.has_persist) out_.write(R"(, "persist": )", tally.persists);
         out_.write(R"(, "end": )", tally.ends);
+        if (world_.joint_count() > 0) out_.write(R"(, "break": )", tally.breaks);
         out_.write(fmt::format(R"(}}, "state_hash": "{:016x}")", world_.state_hash()));
         if (facts_.emitter_count > 0) {
             out_.write(marks_.between_keys, R"("particles": {"emitted": )", world_.emitted_count(),
@@ -73,6 +88,7 @@ public:
             write_body(body);
         }
         out_.write("]");
+        if (world_.joint_count() > 0) write_joints();
         if (timing) {
             out_.write(marks_.between_keys, R"("timing": {"load_seconds": )", timing->load_seconds,
                        R"(, "step_seconds": )", timing->step_seconds, "}");
@@ -89,6 +105,11 @@ public:
 private:
     void write_some(std::string_view text) {
         if (!text.empty()) out_.write(text);
+    }
+
+    void open_event() {
+        write_some(has_events_ ? marks_.between_events : marks_.before_first_event);
+        has_events_ = true;
     }
 
     std::string start_of_event(std::uint64_t step) const {
@@ -138,6 +159,19 @@ private:
         for (const ExpectationResult& result : results) {
             write_some(&result == results.data() ? marks_.before_first_item : marks_.between_items);
             out_.write(to_json(result, facts_.rate));
+        }
+        out_.write("]");
+    }
+
+    void write_joints() {
+        out_.write(marks_.between_keys, R"("joints": [)");
+        for (JointId id = 0; id < world_.joint_count(); ++id) {
+            const JointState state = world_.joint_state(id);
+            write_some(id == 0 ? marks_.before_first_item : marks_.between_items);
+            out_.write(R"({"name": )", json_string(world_.joint(id).name), R"(, "force": [)",
+                       state.force.x, ", ", state.force.y, R"(], "torque": )", state.torque,
+                       R"(, "error": )", state.error, R"(, "broken": )",
+                       state.broken ? "true" : "false", R"(, "position": )", state.position, "}");
         }
         out_.write("]");
     }

@@ -35,13 +35,16 @@ struct RunEnding {
     std::optional<Timing> timing;
 };
 
-/// Prints a run as it goes. After the last `events`, call `finish` or `abandon` once.
+/// Prints a run as it goes. After the last step, call `finish` or `abandon` once.
 class Report {
 public:
     virtual ~Report() = default;
 
     /// Some of the events of the step that the world has just made.
     virtual void events(std::span<const Event> events) = 0;
+
+    /// Likewise, of its breaks. They follow its other events.
+    virtual void breaks(std::span<const JointBreak> breaks) = 0;
 
     virtual void finish(const RunEnding& ending) = 0;
 

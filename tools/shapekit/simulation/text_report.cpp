@@ -18,7 +18,7 @@ std::string figure(double value) {
     return std::abs(value) < 999'999 ? fmt::format("{:.1f}", value) : fmt::format("{:.2e}", value);
 }
 
-/// Bodies of one sort, with the names of the first few.
+/// Bodies or joints of one sort, with the names of the first few.
 class Roll {
 public:
     void add(std::string_view name) {
@@ -37,26 +37,50 @@ private:
     std::string names_;
 };
 
+/// The joint that has the most of something.
+class Greatest {
+public:
+    /// `name` must outlive this.
+    void add(std::string_view name, double amount) {
+        if (amount <= amount_) return;
+        name_ = name;
+        amount_ = amount;
+    }
+
+    std::string line(std::string_view title) const {
+        if (amount_ == 0) return {};
+        return fmt::format("{:<17}{} at the end: {:.4g}\n", title, terminal_text(name_), amount_);
+    }
+
+private:
+    std::string_view name_;
+    double amount_ = 0;
+};
+
 class TextReport final : public Report {
 public:
     TextReport(const World& world, const RunFacts& facts) : world_(world), facts_(facts) {}
 
     void events(std::span<const Event> events) override {
-        if (!has_table_) start_table();
-        const std::uint64_t step = world_.step_count();
-        const std::string start =
-            fmt::format("{:>{}} {:>9}", step, step_width_, figure(seconds(step)));
+        const std::string start = start_of_row();
         for (const Event& event : events) {
-            std::string row = fmt::format(
-                "{}  {:<{}}  {:<{}}  {:<{}} {:>9} {:>9}", start, name_of(event.type), event_width(),
-                name(event.a, event.particle_a), name_width_, name(event.b, event.particle_b),
-                name_width_, figure(event.point.x), figure(event.point.y));
+            std::string row = start + cells(name_of(event.type), name(event.a, event.particle_a), name(event.b, event.particle_b), event.point);
             if (facts_.view == View::map) row += fmt::format(" {:>9}", figure(event.elevation));
             row += fmt::format(" {:>6} {:>6}", figure(event.normal.x), figure(event.normal.y));
             if (facts_.view == View::map) row += fmt::format(" {:>6}", figure(event.normal_up));
             row += fmt::format(" {:>9} {:>9} {:>9}\n", figure(event.depth), figure(event.speed),
                                event.sensor ? "sensor" : figure(event.impulse));
             print(row);
+        }
+    }
+
+    void breaks(std::span<const JointBreak> breaks) override {
+        const std::string start = start_of_row();
+        for (const JointBreak& each : breaks) {
+            const JointSettings& joint = world_.joint(each.joint);
+            print(fmt::format("{}{} joint {}: force {:.4g}, torque {:.4g}\n", start,
+                              cells("break", joint.a ? name(*joint.a, 0) : std::string{the_world}, name(joint.b, 0), each.point),
+                              terminal_text(joint.name), std::hypot(each.force.x, each.force.y), each.torque + 0.0));
         }
     }
 
@@ -77,6 +101,7 @@ public:
                               name(overlap.b, 0), moment(step), overlap.depth));
         }
         print(rolls());
+        if (world_.joint_count() > 0) print(joint_lines());
         if (!expectations.empty()) {
             print(fmt::format("Expectations     {} of {} met\n",
                               std::ranges::count_if(expectations, &ExpectationResult::met),
@@ -89,6 +114,8 @@ public:
     }
 
 private:
+    static constexpr std::string_view the_world = "(world)";
+
     double seconds(std::uint64_t step) const { return static_cast<double>(step) / facts_.rate; }
     std::size_t event_width() const { return facts_.has_persist ? 7 : 5; }
 
@@ -100,6 +127,17 @@ private:
         return terminal_text(world_.name(id, particle));
     }
 
+    std::string start_of_row() {
+        if (!has_table_) start_table();
+        const std::uint64_t step = world_.step_count();
+        return fmt::format("{:>{}} {:>9}", step, step_width_, figure(seconds(step)));
+    }
+
+    /// The cells that every kind of event has.
+    std::string cells(std::string_view event, std::string_view a, std::string_view b, Vec2 point) const {
+        return fmt::format("  {:<{}}  {:<{}}  {:<{}} {:>9} {:>9}", event, event_width(), a, name_width_, b, name_width_, figure(point.x), figure(point.y));
+    }
+
     /// The widths come from the scene, since rows are printed before the later ones are known.
     void start_table() {
         constexpr std::size_t widest = 48;
@@ -107,6 +145,7 @@ private:
         has_table_ = true;
         step_width_ = std::max<std::size_t>(4, fmt::formatted_size("{}", facts_.steps));
         name_width_ = facts_.has_terrain ? world_.name(terrain_id).size() : 1;
+        if (world_.joint_count() > 0) name_width_ = std::max(name_width_, the_world.size());
         for (BodyId body = 0; body < world_.body_count(); ++body) {
             name_width_ = std::max(name_width_, world_.name(body).size());
         }
@@ -130,7 +169,8 @@ private:
             counted(world_.body_count(), "body", "bodies"), counted(world_.step_count(), "step"),
             seconds(world_.step_count()), tally.begins);
         if (facts_.has_persist) text += fmt::format("{} persist, ", tally.persists);
-        text += fmt::format("{} end\n", tally.ends);
+        text += fmt::format("{} end", tally.ends);
+        text += world_.joint_count() > 0 ? fmt::format(", {} break\n", tally.breaks) : "\n";
         if (facts_.emitter_count == 0) return text;
         return text + fmt::format("Particles        {} emitted, {} alive\n", world_.emitted_count(),
                                   world_.particle_count());
@@ -152,6 +192,26 @@ private:
         const std::string rest = resting.line("At rest");
         return (rest.empty() ? "At rest          nothing\n" : rest) + moving.line("Moving") +
                removed.line("Removed");
+    }
+
+    std::string joint_lines() const {
+        Roll broken;
+        std::size_t holding = 0;
+        Greatest force;
+        Greatest error;
+        for (JointId id = 0; id < world_.joint_count(); ++id) {
+            const JointState state = world_.joint_state(id);
+            const std::string& joint = world_.joint(id).name;
+            if (state.broken) {
+                broken.add(joint);
+                continue;
+            }
+            ++holding;
+            force.add(joint, std::hypot(state.force.x, state.force.y));
+            error.add(joint, state.error);
+        }
+        return fmt::format("Joints           {} of {} whole\n", holding, world_.joint_count()) +
+               force.line("Greatest force") + error.line("Greatest error") + broken.line("Broken");
     }
 
     const World& world_;

@@ -11,6 +11,11 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+/** Such as "ball + crate", or for a break "knee: thigh + shin". */
+function namesOf({ joint, sides }) {
+  return (joint === undefined ? "" : `${joint}: `) + sides.map((side) => side.name).join(" + ");
+}
+
 /** A run's events. Only the rows in and near view exist, so a long list costs nothing. */
 class EventList {
   constructor(run, onChoose) {
@@ -27,7 +32,7 @@ class EventList {
   /** Keeps the events that have every word in one of their names. */
   filter(text) {
     const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-    const has = (event, word) => event.sides.some((side) => side.name.toLowerCase().includes(word));
+    const has = (event, word) => namesOf(event).toLowerCase().includes(word);
     const all = this.run.events;
     this.events = all.filter((event) => words.every((word) => has(event, word)));
     const count = words.length ? `${this.events.length} of ${all.length}` : all.length;
@@ -40,12 +45,12 @@ class EventList {
 
   makeRow(index) {
     const event = this.events[index];
-    const names = event.sides.map((side) => side.name).join(" + ");
+    const names = namesOf(event);
     const cells = [
       String(event.step).padStart(String(this.run.lastStep).length),
-      event.begins ? "begin" : "end",
+      event.kind,
       names,
-      event.begins ? `${Number(event.speed.toFixed(2))}/s` : "",
+      event.kind === "begin" ? `${Number(event.speed.toFixed(2))}/s` : "",
     ].map((text) => element("span", {}, text));
     const button = element(
       "button",

@@ -1,8 +1,17 @@
 "use strict";
-/* global Run, Camera, Renderer, EventList, element */
+/* global Run, Camera, JointPainter, Renderer, EventList, element */
 
 const byId = (id) => document.getElementById(id);
 const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
+
+/** Gives a pen for the entry's symbol, which has 22 by 16 pixels. */
+function addToLegend(name) {
+  const swatch = element("canvas", { width: 44, height: 32 });
+  byId("legend").append(element("span", {}, swatch, name));
+  const pen = swatch.getContext("2d");
+  pen.scale(2, 2);
+  return pen;
+}
 
 /** Ties the controls to a run. */
 class Player {
@@ -24,6 +33,7 @@ class Player {
     byId("title").textContent = document.title;
     byId("summary").textContent = [
       counted(run.bodies.length, "body", "bodies"),
+      ...(run.joints.length ? [counted(run.joints.length, "joint", "joints")] : []),
       counted(run.lastStep, "step", "steps"),
       run.map ? "seen from above" : "seen from the side",
       ...(run.relief ? [`darker ground is higher, contours ${run.relief.interval} apart`] : []),
@@ -35,13 +45,12 @@ class Player {
     if (run.terrain.length) used.add(renderer.styles.terrain);
     if (used.has(renderer.styles.dynamic)) used.add(renderer.styles.asleep);
     for (const style of run.styles.filter((it) => used.has(it))) {
-      const swatch = element("canvas", { width: 44, height: 32 });
-      const pen = swatch.getContext("2d");
-      pen.scale(2, 2);
+      const pen = addToLegend(style.name);
       pen.rect(2, 2, 18, 12);
       Renderer.paint(pen, style);
-      byId("legend").append(element("span", {}, swatch, style.name));
     }
+    for (const mark of renderer.joints.usedMarks())
+      JointPainter.drawMark(addToLegend(mark.style.name), mark, [14, 10]);
   }
 
   listExpectations() {
@@ -111,7 +120,11 @@ class Player {
 
   chooseEvent(event) {
     const [a, b] = event.sides.map((side) => side.name);
-    const what = event.begins ? `meet at a speed of ${event.speed}` : "part";
+    const what = {
+      begin: `meet at a speed of ${event.speed}`,
+      end: "part",
+      break: `come apart at the joint ${event.joint}, under a force of ${event.force}`,
+    }[event.kind];
     this.choose(event, `Step ${event.step}: ${a} and ${b} ${what}`);
   }
 

@@ -1,5 +1,5 @@
 "use strict";
-/* global Grid, INK, SpriteCache, write */
+/* global Grid, INK, JointPainter, SpriteCache, write */
 /* exported Renderer */
 
 const MARK = "#f0e442";
@@ -15,6 +15,7 @@ class Renderer {
       this.trace(body, pen, middle, middle);
       Renderer.paint(pen, style);
     });
+    this.joints = new JointPainter(run, camera);
     this.order = [...run.bodies].sort((a, b) => a.layer - b.layer);
     const reaches = run.moving.map((body) => body.reach).sort((a, b) => a - b);
     this.usualReach = reaches[reaches.length >> 1] ?? Infinity;
@@ -242,7 +243,7 @@ class Renderer {
   }
 
   /** A heavy double outline on each side of what was chosen, and at its step its contact. */
-  drawMark({ sides, step, x, y, normal }) {
+  drawMark({ sides, step, x, y, normal, joint }) {
     const { pen, camera, run } = this;
     for (const side of sides) {
       if (side.pieces) this.trace(side);
@@ -251,7 +252,7 @@ class Renderer {
       Object.assign(pen, { strokeStyle: MARK, lineWidth: 8 }).stroke();
       Object.assign(pen, { strokeStyle: INK, lineWidth: 2.5 }).stroke();
     }
-    if (x !== undefined && run.step === step)
+    if (x !== undefined && joint === undefined && run.step === step)
       this.drawContact(camera.screenX(x), camera.screenY(y), normal, 34);
   }
 
@@ -269,6 +270,7 @@ class Renderer {
     this.drawGround();
     grid.drawLines(pen);
     this.drawBodies(playing);
+    this.joints.draw(pen, 2 * this.usualReach * camera.scale);
     this.drawParticles();
     if (contacts) this.drawContacts();
     if (mark) this.drawMark(mark);

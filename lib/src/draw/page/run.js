@@ -80,8 +80,11 @@ class Run {
     const side = (given) => (typeof given === "number" ? this.bodies[given] : { name: given });
     this.events = data.events.map(([step, begins, a, b, x, y, normalX, normalY, speed]) => {
       const normal = normalX || normalY ? Math.atan2(normalY, normalX) : null;
-      return { step, begins, sides: [side(a), side(b)], x, y, normal, speed };
+      return { step, kind: begins ? "begin" : "end", sides: [side(a), side(b)], x, y, normal, speed };
     });
+    for (const [step, joint, a, b, x, y, force] of data.breaks)
+      this.events.push({ step, kind: "break", joint, sides: [side(a), side(b)], x, y, force });
+    this.events.sort((a, b) => a.step - b.step);
   }
 
   named(name) {
