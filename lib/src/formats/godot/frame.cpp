@@ -40,8 +40,16 @@ bool is_canvas_item(std::string_view type) {
         {"Node", "CanvasLayer", "ParallaxBackground", "Viewport", "SubViewport", "Window", "Timer",
          "Tween", "AnimationPlayer", "AnimationTree", "AudioStreamPlayer", "HTTPRequest",
          "MultiplayerSpawner", "MultiplayerSynchronizer", "NavigationAgent2D", "ResourcePreloader",
-         "Spatial", "WorldEnvironment"});
-    return !type.ends_with("3D") && std::ranges::find(others, type) == others.end();
+         "WorldEnvironment"});
+    return !is_spatial(type) && std::ranges::find(others, type) == others.end();
+}
+
+bool is_spatial(std::string_view type) {
+    constexpr auto of_godot_3 = std::to_array<std::string_view>(
+        {"Spatial", "Area", "StaticBody", "RigidBody", "KinematicBody", "VehicleBody",
+         "VehicleWheel", "PhysicalBone", "CollisionShape", "CollisionPolygon", "MeshInstance",
+         "Skeleton", "BoneAttachment", "Camera", "Navigation", "GridMap"});
+    return type.ends_with("3D") || std::ranges::find(of_godot_3, type) != of_godot_3.end();
 }
 
 Frame frame_of(const Properties& node) {

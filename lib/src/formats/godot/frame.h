@@ -21,6 +21,9 @@ struct Frame {
 /// Whether a node of this type has a place in 2D that its children follow.
 bool is_canvas_item(std::string_view type);
 
+/// Whether it is one of Godot's common 3D nodes.
+bool is_spatial(std::string_view type);
+
 /// Of a `Node2D` or a `Control`, in its parent.
 Frame frame_of(const Properties& node);
 

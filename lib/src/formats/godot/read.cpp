@@ -2,19 +2,40 @@
 
 #include "formats/godot/scene.h"
 #include "formats/godot/shapes.h"
+#include "formats/godot/tile_set.h"
+#include "base/words.h"
 
-// Godot's text scenes and shape resources. Defaults, which its files leave out, are those of its
+// Godot's text scenes, shapes and tile sets. Defaults, which its files leave out, are those of its
 // class reference.
 
 namespace shapekit {
 namespace godot {
 namespace {
 
-void add_resource(Importer& importer, const Resource& resource, Place place) {
-    std::optional<Figure> figure = figure_of_shape(importer, resource, place);
-    if (!figure) return;
-    figure->place = resource.section->place;
-    importer.add_body({.place = place}, importer.cut({&*figure, 1}));
+/// A body for each tile that has shapes.
+void add_tile_set(Resources& resources, const Resource& resource) {
+    Importer& importer = resources.importer();
+    TileSet set(resources, resource);
+    for (const auto& [id, name] : set.solid_tiles()) {
+        const Tile* tile = set.find(id);
+        if (tile == nullptr || tile->figures.empty()) continue;
+        std::vector<Figure> figures = tile->figures;
+        for (Figure& figure : figures)
+            if (figure.material.one_way) figure.material.one_way = solid_side(figure.transform);
+        importer.add_body({.name = name, .place = tile->place}, importer.cut(figures));
+    }
+}
+
+void add_resource(Resources& resources, const Resource& resource, Place place) {
+    Importer& importer = resources.importer();
+    if (resource.type == "TileSet") {
+        add_tile_set(resources, resource);
+    } else if (!is_shape(resource.type)) {
+        importer.passed("resource of the type " + quote(resource.type));
+    } else if (std::optional<Figure> figure = figure_of_shape(importer, resource, place)) {
+        figure->place = resource.section->place;
+        importer.add_body({.place = place}, importer.cut({&*figure, 1}));
+    }
 }
 
 }  // namespace
@@ -41,9 +62,9 @@ void read_godot(Reading& reading) {
     const std::optional<ImportedFile> file = importer.main_file();
     if (const godot::TextFile* text = file ? resources.read(*file) : nullptr) {
         if (text->own)
-            godot::add_resource(importer, *text->own, text->sections[0].place);
+            godot::add_resource(resources, *text->own, text->sections[0].place);
         else
-            godot::add_scene(importer, resources, *text);
+            godot::add_scene(resources, *text);
     }
     importer.finish();
 }

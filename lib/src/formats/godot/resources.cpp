@@ -9,35 +9,10 @@
 namespace shapekit::godot {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view project_prefix = "res://";
-
-bool is_there(const fs::path& path) {
-    std::error_code ignored;
-    return fs::is_regular_file(path, ignored);
-}
-
-/// `res://inner` from `folder`. The project's root is the nearest folder above that has a
-/// project.godot, or else the nearest that has the file.
-std::string path_in_project(const fs::path& folder, const fs::path& inner) {
-    std::error_code ignored;
-    std::optional<fs::path> guess;
-    fs::path up;
-    for (fs::path above = fs::canonical(folder, ignored);; above = above.parent_path()) {
-        if (is_there(above / "project.godot")) return (up / inner).generic_string();
-        if (!guess && is_there(above / inner)) guess = up;
-        if (above == above.parent_path()) return (guess.value_or("") / inner).generic_string();
-        up /= "..";
-    }
-}
-
 std::string id_in(const Value& reference) {
     const std::vector<Value> items = reference.items();
     return items.empty() ? std::string() : items.back().string();
 }
-
-bool has_binary_name(std::string_view path) { return lower_case(path).ends_with(".res"); }
 
 /// Reports a header that is not one of Godot 3 or 4.
 std::optional<std::int64_t> format_of(Importer& importer, const std::vector<Section>& sections,
@@ -65,13 +40,16 @@ const TextFile* Resources::read(const ImportedFile& file) {
     const auto [entry, is_new] = files_.try_emplace(file.id);
     std::optional<TextFile>& slot = entry->second;
     if (!is_new) return slot ? &*slot : nullptr;
-    std::optional<std::vector<Section>> sections = parse_sections(importer_, file);
-    if (!sections) return nullptr;
-    const std::optional<std::int64_t> format = format_of(importer_, *sections, {file.id, 0});
+    const Sections& sections = importer_.parsed(file, [&] { return parse_sections(file); });
+    if (const std::optional<Flaw>& fault = sections.fault) {
+        importer_.error(fault->rule, {file.id, fault->offset}, fault->message);
+        return nullptr;
+    }
+    const std::optional<std::int64_t> format = format_of(importer_, sections.all, {file.id, 0});
     if (!format) return nullptr;
 
     const bool is_old = *format == 2;
-    TextFile& text = slot.emplace(TextFile{file.path, std::move(*sections), is_old});
+    TextFile& text = slot.emplace(TextFile{file, sections.all, is_old});
     const std::string own_type = text.sections[0].field("type");
     if (text.sections[0].tag == "gd_resource") text.own = {own_type, text.sections.data(), is_old};
     for (const Section& section : text.sections) {
@@ -95,56 +73,76 @@ std::string Resources::path_of(const Value& reference) const {
     return link != nullptr ? link->field("path") : reference.string();
 }
 
-const std::string& Resources::local_path(const Section& link) {
-    const auto [entry, is_new] = local_paths_.try_emplace(&link);
-    std::string& path = entry->second;
-    if (!is_new) return path;
-    path = link.field("path");
-    if (path.starts_with(project_prefix))
-        path = path_in_project(folder_of(link),
-                               fs::path(path.substr(project_prefix.size())).relative_path());
-    return path;
-}
+const TextFile* Resources::follow(const Section& link, std::string_view what,
+                                  Severity if_unreadable) {
+    const auto [entry, is_new] = followed_.try_emplace({&link, if_unreadable});
+    if (!is_new) return entry->second;
+    const std::optional<TextFile>& holder = files_.at(link.place.file);
+    const std::filesystem::path beside(holder ? holder->source.path : "");
+    const std::string path =
+        paths_.locate(beside.parent_path() / ".", link.field("path"), link.field("uid"));
 
-std::string Resources::folder_of(const Section& section) const {
-    const std::optional<TextFile>& file = files_.at(section.place.file);
-    return (fs::path(file ? file->path : "").parent_path() / ".").string();
-}
-
-bool Resources::is_out_of_reach(const Value& reference) {
-    const Section* link = link_of(reference);
-    if (link == nullptr) return false;
-    const std::string& path = local_path(*link);
-    return has_binary_name(path) || !is_there(fs::path(folder_of(*link)) / path);
-}
-
-const Resource* Resources::find_external(const Section& link) {
-    const std::string& path = local_path(link);
-    if (has_binary_name(path)) {
-        importer_.error(Rule::unsupported, link.place,
-                        fmt::format("{} is a binary resource, which is not read", quote(path)),
-                        "save it as .tres in Godot");
+    const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+    if (extension != ".tscn" && extension != ".tres" && !extension.empty()) {
+        const bool is_binary = extension == ".scn" || extension == ".res";
+        std::string message =
+            fmt::format("the {} {} is {}, which is not read", what, quote(link.field("path")),
+                        is_binary ? "a binary resource" : "a file that Godot imports");
+        std::string help = fmt::format("save it as {} in Godot, and refer to that file",
+                                       what == "scene" ? ".tscn" : ".tres");
+        if (if_unreadable == Severity::error)
+            importer_.error(Rule::unsupported, link.place, std::move(message), std::move(help));
+        else
+            importer_.warn(Rule::unsupported, link.place, std::move(message), std::move(help));
         return nullptr;
     }
-    const std::optional<ImportedFile> file = importer_.open(path, link.place, "resource");
-    const TextFile* text = file ? read(*file) : nullptr;
-    if (text == nullptr) return nullptr;
-    if (text->own) return &*text->own;
-    importer_.error(Rule::bad_value, link.place,
-                    fmt::format("{} is a scene, but a resource is needed", quote(path)));
-    return nullptr;
+    const std::optional<ImportedFile> file = importer_.open(
+        {.path = path,
+         .named_at = link.place,
+         .what = what,
+         .if_unreadable = if_unreadable,
+         .help = "keep the scene with its project: res:// is the folder of project.godot"});
+    return entry->second = file ? read(*file) : nullptr;
 }
 
-const Resource* Resources::find(const Value& reference) {
-    if (reference.text == "null") return nullptr;
-    if (const Section* link = link_of(reference)) return find_external(*link);
+void Resources::refuse(const Value& reference) const {
+    importer_.error(Rule::unknown_name, reference.place,
+                    fmt::format("{} is not a resource of this file", quote(reference.text)));
+}
+
+const Resource* Resources::find(const Value& reference, std::string_view what,
+                                Severity if_unreadable) {
+    if (const Section* link = link_of(reference)) {
+        const TextFile* text = follow(*link, what, if_unreadable);
+        if (text == nullptr) return nullptr;
+        if (text->own) return &*text->own;
+        importer_.error(
+            Rule::bad_value, link->place,
+            fmt::format("{} is a scene, but a {} is needed", quote(link->field("path")), what));
+        return nullptr;
+    }
     const std::optional<TextFile>& file = files_.at(reference.place.file);
     if (file && reference.constructor() == "SubResource") {
         const auto found = file->internal.find(id_in(reference));
         if (found != file->internal.end()) return &found->second;
     }
-    importer_.error(Rule::unknown_name, reference.place,
-                    fmt::format("{} is not a resource of this file", quote(reference.text)));
+    refuse(reference);
+    return nullptr;
+}
+
+const TextFile* Resources::find_scene(const Value& reference) {
+    const Section* link = link_of(reference);
+    if (link == nullptr && reference.constructor() == "SubResource") {
+        importer_.leave_out("scene that is packed into a resource", reference.place, 1,
+                            "save it as .tscn in Godot");
+    } else if (link == nullptr) {
+        refuse(reference);
+    } else if (const TextFile* text = follow(*link, "scene", severity_of_parts)) {
+        if (!text->own) return text;
+        importer_.error(
+            Rule::bad_value, link->place,
+            fmt::format("{} is a resource, but a scene is needed", quote(link->field("path"))));
+    }
     return nullptr;
 }
 

@@ -2,9 +2,11 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "formats/godot/paths.h"
 #include "formats/godot/syntax.h"
 
 namespace shapekit::godot {
@@ -17,8 +19,8 @@ struct Resource {
 
 /// A scene, or a resource in a file of its own.
 struct TextFile {
-    std::string_view path;
-    std::vector<Section> sections;  ///< The first is the header.
+    ImportedFile source;
+    std::span<const Section> sections;  ///< The first is the header.
     bool is_godot_3 = false;
     std::map<std::string, Resource> internal;        ///< By id.
     std::map<std::string, const Section*> external;  ///< By id.
@@ -27,35 +29,37 @@ struct TextFile {
 
 bool is_binary_resource(std::string_view content);
 
-/// The files of one import, and the references between them.
+/// The files of one import, and the references between them. Each function that gives null has
+/// reported why.
 class Resources {
 public:
     explicit Resources(Importer& importer) : importer_(importer) {}
 
-    /// Null if the file is at fault, which is reported.
+    Importer& importer() const { return importer_; }
+
     const TextFile* read(const ImportedFile& file);
 
     /// The path that an `ExtResource` stands for, as written; for other values, their own text.
     std::string path_of(const Value& reference) const;
 
-    /// Whether the value is an `ExtResource` whose file is not there, or is not text.
-    bool is_out_of_reach(const Value& reference);
+    /// What a `SubResource` or an `ExtResource` stands for. `what` is such as "shape".
+    const Resource* find(const Value& reference, std::string_view what, Severity if_unreadable);
 
-    /// What a `SubResource` or an `ExtResource` stands for. Null for `null`, and for a fault, which
-    /// is reported.
-    const Resource* find(const Value& reference);
+    /// The scene that an `ExtResource` stands for.
+    const TextFile* find_scene(const Value& reference);
+
+    /// What a missing or binary file is if the scene can be read without it.
+    Severity severity_of_parts = Severity::error;
 
 private:
     const Section* link_of(const Value& reference) const;
-    const Resource* find_external(const Section& link);
-    std::string folder_of(const Section& section) const;
-
-    /// From the folder of the file that has the link.
-    const std::string& local_path(const Section& link);
+    const TextFile* follow(const Section& link, std::string_view what, Severity if_unreadable);
+    void refuse(const Value& reference) const;
 
     Importer& importer_;
+    ProjectPaths paths_;
     std::map<std::uint32_t, std::optional<TextFile>> files_;
-    std::map<const Section*, std::string> local_paths_;
+    std::map<std::pair<const Section*, Severity>, const TextFile*> followed_;
 };
 
 }  // namespace shapekit::godot

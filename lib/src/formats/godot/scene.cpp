@@ -2,226 +2,329 @@
 
 #include <fmt/core.h>
 
-#include <deque>
+#include <algorithm>
 #include <unordered_map>
 
-#include "base/limits.h"
 #include "base/words.h"
-#include "formats/godot/frame.h"
-#include "formats/godot/properties.h"
-#include "formats/godot/shapes.h"
+#include "formats/godot/colliders.h"
+#include "formats/godot/differences.h"
+#include "formats/godot/joints.h"
+#include "formats/godot/selection.h"
 
 namespace shapekit::godot {
 namespace {
 
-BodyType rigid_body_type(const Properties& body) {
-    if (body.flag("freeze"))
-        return body.number("freeze_mode") == 1 ? BodyType::kinematic : BodyType::fixed;
-    const std::optional<double> mode = body.number("mode");  // Godot 3.
-    if (mode == 1) return BodyType::fixed;
-    return mode == 3 ? BodyType::kinematic : BodyType::dynamic;
-}
-
-std::optional<BodyType> body_type(std::string_view type, const Properties& body) {
-    if (type == "StaticBody2D" || type == "Area2D") return BodyType::fixed;
-    if (type == "RigidBody2D" || type == "PhysicalBone2D") return rigid_body_type(body);
-    if (type == "CharacterBody2D" || type == "AnimatableBody2D" || type == "KinematicBody2D")
-        return BodyType::kinematic;
-    return {};
-}
-
-Material body_material(Importer& importer, Resources& resources, const Section& node) {
-    const Value* reference = node.property("physics_material_override");
-    if (reference == nullptr) return {};
-    if (resources.is_out_of_reach(*reference)) {
-        importer.warn(Rule::missing_file, reference->place,
-                      fmt::format("the material {} is missing or binary, and is left out",
-                                  quote(resources.path_of(*reference))));
-        return {};
-    }
-    const Resource* material = resources.find(*reference);
-    if (material == nullptr) return {};
-    const Properties values(importer, *material->section);
-    // An absorbent material takes its bounce away from the other's.
-    return {.friction = values.number("friction").value_or(1),
-            .restitution = values.flag("absorbent") ? 0 : values.number("bounce").value_or(0)};
-}
-
-/// The type and material of a node that is a parent of collision nodes.
-BodyHead physics_of(Importer& importer, Resources& resources, const Section& node) {
-    const std::string type = node.field("type");
-    BodyHead head{.type = body_type(type, {importer, node}),
-                  .material = body_material(importer, resources, node),
-                  .place = node.place};
-    if (type == "Area2D") head.material.sensor = true;
-    if (const Value* mass = node.property("mass")) importer.leave_out("mass", mass->place);
-    return head;
-}
-
-struct SceneNode {
-    const Section* section = nullptr;  ///< Null for one that only another scene declares.
-    std::string name;
-    std::string path;          ///< From the root, which is ".".
-    Frame frame;               ///< In the scene.
-    bool is_borrowed = false;  ///< Whether it is an instance, or within one.
-    std::string_view doubt;    ///< Why the frame may not be where Godot has it.
-    std::vector<const Section*> colliders;
+/// A parent of collision nodes, or a body that has none.
+struct Body {
+    const Placed* node = nullptr;
+    BodyHead head;
+    std::vector<const Node*> colliders;
+    const CutColliders* own = nullptr;
+    std::vector<const Body*> areas;       ///< That it carries.
+    std::vector<const CutLayer*> tiles;  ///< That Godot 3 makes a part of it.
+    bool is_carried = false;
 };
 
-bool is_instance(const Section& node) {
-    return node.fields.contains("instance") || node.fields.contains("instance_placeholder");
+struct Layer {
+    BodyHead head;
+    CutLayer cut;
+};
+
+/// From the frame of `node` to that of a body at `pose`.
+Affine relative_to(const Pose& pose, const Placed& node) {
+    return Affine::rotation(-pose.angle) * Affine::translation(-pose.position) * node.frame.whole();
+}
+
+/// Whether the main file declares a collision node that is not disabled.
+bool has_own_collision(const TextFile& scene) {
+    return std::ranges::any_of(scene.sections, [](const Section& node) {
+        const std::string type = node.field("type");
+        const Value* disabled = node.property("disabled");
+        return (type == "CollisionShape2D" || type == "CollisionPolygon2D") &&
+               (disabled == nullptr || disabled->text != "true");
+    });
 }
 
 class SceneReader {
 public:
-    SceneReader(Importer& importer, Resources& resources)
-        : importer_(importer), resources_(resources) {}
+    SceneReader(Resources& resources, const Project& project, bool is_godot_3,
+                std::deque<Placed> nodes)
+        : resources_(resources),
+          importer_(resources.importer()),
+          project_(project),
+          nodes_(std::move(nodes)),
+          selection_(importer_, project, nodes_),
+          colliders_(resources),
+          differences_(importer_, is_godot_3) {}
 
-    void add_node(const Section& section) {
-        SceneNode* parent = parent_of(section);
-        if (parent == nullptr && !nodes_.empty()) return;
-        const std::string type = section.field("type");
-        SceneNode node{.section = &section, .name = section.field("name"), .path = "."};
-        if (parent != nullptr) {
-            node.path = parent->path == "." ? node.name : parent->path + '/' + node.name;
-            node.is_borrowed = parent->is_borrowed;
-        }
-        node.is_borrowed = node.is_borrowed || is_instance(section);
-        if (is_canvas_item(type)) place(node, parent);
-        SceneNode& added = keep(std::move(node));
-
-        if (type != "CollisionShape2D" && type != "CollisionPolygon2D")
-            note_unread(section, type);
-        else if (Properties(importer_, section).flag("disabled"))
-            importer_.leave_out("disabled collision node", section.place);
-        else
-            (parent != nullptr ? *parent : added).colliders.push_back(&section);
-    }
-
-    void add_bodies() {
-        std::unordered_map<std::string_view, std::size_t> uses;
-        for (const SceneNode& node : nodes_)
-            if (!node.colliders.empty()) ++uses[node.name];
-        for (const SceneNode& node : nodes_) {
-            if (node.colliders.empty() || importer_.is_stopped()) continue;
-            add_body(node, uses[node.name] == 1 || node.path == "." ? node.name : node.path);
-        }
+    void read() {
+        for (const Placed& node : nodes_)
+            if (!importer_.is_stopped()) find_body(node);
+        count_names();
+        for (Body& body : bodies_)
+            if (!importer_.is_stopped()) prepare(body);
+        for (const Placed& node : nodes_)
+            if (!node.node->tile_layers.empty() && !importer_.is_stopped()) prepare_tiles(node);
+        selection_.check();
+        if (!importer_.is_stopped() && importer_.may_add(amount_, {})) add_all();
     }
 
 private:
-    SceneNode& keep(SceneNode node) {
-        SceneNode& kept = nodes_.emplace_back(std::move(node));
-        by_path_[kept.path] = &kept;
-        return kept;
+    Properties values_of(const Placed& node) const { return {importer_, *node.node->definition}; }
+
+    void find_body(const Placed& placed) {
+        const Node& node = *placed.node;
+        std::vector<const Node*> colliders = colliders_.find(node, placed.parent == nullptr);
+        if (colliders.empty() && node.role != Role::body) return;
+        BodyHead head;
+        if (node.role == Role::body)
+            head = head_of(resources_, project_, values_of(placed), node.body, node.is_godot_3,
+                           placed.frame.pose.angle);
+        else
+            detach(placed, colliders, head);
+        head.pose = placed.frame.pose;
+        const Section* section = node.definition->section;
+        head.place = section != nullptr ? section->place : node.place;
+        head.is_own = std::ranges::any_of(colliders, [](auto each) { return each->place.file == 0; });
+        bodies_.push_back({&placed, std::move(head), std::move(colliders)});
     }
 
-    /// Null for the root, and for a fault, which is reported.
-    SceneNode* parent_of(const Section& section) {
-        if (nodes_.empty()) return nullptr;
-        std::string path = section.field("parent");
-        if (path.starts_with("./")) path.erase(0, 2);
-        if (const auto found = by_path_.find(path); found != by_path_.end()) return found->second;
-
-        const SceneNode* known = &nodes_.front();
-        std::size_t end = path.find('/');
-        for (std::size_t depth = 0; end != std::string::npos && depth < limits::nesting; ++depth) {
-            const auto found = by_path_.find(std::string_view(path).substr(0, end));
-            if (found != by_path_.end()) known = found->second;
-            end = path.find('/', end + 1);
+    /// For collision nodes whose parent is no body.
+    void detach(const Placed& placed, std::span<const Node* const> colliders, BodyHead& head) {
+        const Node& parent = *placed.node;
+        if (parent.type.empty()) return;  // It may be one.
+        for (const Node* collider : colliders) {
+            if (collider == &parent) continue;  // A scene that is made to be instanced in a body.
+            importer_.guess(Rule::detached_shape, collider->definition->section->place,
+                            fmt::format("{} collides with nothing: its parent is a {}, not a body",
+                                        quote(collider->name), terminal_text(parent.type)),
+                            "make it a direct child of a body or an area");
         }
-        if (known->is_borrowed && !path.empty())
-            return &keep({.name = path.substr(path.rfind('/') + 1),
-                          .path = path,
-                          .frame = known->frame,
-                          .is_borrowed = true,
-                          .doubt = "a node of an instanced scene"});
-        importer_.error(Rule::unknown_name, section.place,
-                        fmt::format("the parent of {} is {}, which is not a node above it",
-                                    quote(section.field("name")), quote(path)));
-        return nullptr;
+        if (!importer_.is_level()) return;
+        head.layers = no_layers;
+        importer_.leave_out("collision node that no body owns", colliders.front()->place,
+                            colliders.size(), "as in Godot, it collides with nothing");
     }
 
-    void place(SceneNode& node, const SceneNode* parent) const {
-        const Properties values(importer_, *node.section);
-        node.frame = frame_of(values);
-        if (parent != nullptr && !values.flag("top_level")) {
-            node.frame = parent->frame * node.frame;
-            node.doubt = parent->doubt;
+    void count_names() {
+        for (const Body& body : bodies_) {
+            if (body.colliders.empty()) continue;
+            if (body.head.is_own) ++own_names_[body.node->node->name];
+            ++names_[{body.node->node->name, body.node->cell}];
         }
-        if (values.number("anchor_left").value_or(0) != 0 ||
-            values.number("anchor_top").value_or(0) != 0)
-            node.doubt = "the size of a control";
+        for (const Placed& node : nodes_)
+            if (!node.node->tile_layers.empty()) ++names_[{node.node->name, node.cell}];
     }
 
-    /// Names what collides in Godot, but not here.
-    void note_unread(const Section& node, std::string_view type) {
-        for (const char* field : {"instance", "instance_placeholder"}) {
-            const auto instance = node.fields.find(field);
-            if (instance == node.fields.end()) continue;
-            importer_.leave_out("instance of " + quote(resources_.path_of(instance->second)),
-                                node.place, 1, "convert that scene by itself");
+    /// Its name, unless `rivals` others have that too.
+    std::string name_of(const Placed& node, std::size_t rivals) {
+        std::string name = rivals == 0 ? node.name() : node.path();
+        importer_.may_unpack(name.size(), node.node->place);
+        return name;
+    }
+
+    /// The file's own bodies are named as if there were no others.
+    std::string name_of(const Body& body) {
+        const Placed& node = *body.node;
+        if (body.head.is_own) return name_of(node, own_names_[node.node->name] - 1);
+        return name_of(node, names_[{node.node->name, node.cell}] - (body.colliders.empty() ? 0 : 1));
+    }
+
+    void warn_if_in_doubt(const Placed& node, const BodyHead& head) {
+        if (node.doubt.empty()) return;
+        importer_.warn(Rule::unsupported, head.place,
+                       fmt::format("{} may be out of place: it depends on {}, which is unknown",
+                                   quote(head.name), node.doubt));
+    }
+
+    /// Takes a body out of the level, or pins it, as Godot does while it is not processed.
+    void disable(const Placed& node, BodyHead& head) {
+        enum DisableMode : std::uint8_t { removed, made_static, kept_active };
+        const Properties values = values_of(node);
+        int mode = node.is_disabled ? values.choice("disable_mode", 3) : kept_active;
+        if (node.node->type == "PhysicalBone2D" && !values.flag("simulate_physics")) mode = removed;
+        if (mode == kept_active) return;
+        head.type = BodyType::fixed;
+        head.motion = {};
+        if (mode == made_static) return;
+        head.layers = no_layers;
+        importer_.leave_out("body that starts disabled", head.place, 1,
+                            "as in Godot, it collides with nothing");
+    }
+
+    void prepare(Body& body) {
+        const Placed& node = *body.node;
+        BodyHead& head = body.head;
+        if (!selection_.takes(node, head.layers.value_or(no_layers))) return;
+        head.name = name_of(body);
+        by_node_[&node] = &body;
+        if (node.node->role == Role::body) {
+            if (!body.colliders.empty()) note_unread_settings(importer_, *node.node);
+            if (importer_.is_level()) disable(node, head);
         }
-        if (type == "TileMap" || type == "TileMapLayer") {
-            importer_.leave_out(type, node.place, 1, "the shapes of a TileSet are not read");
-        } else if (type.ends_with("Joint2D")) {
-            importer_.leave_out("joint", node.place);
-        } else if (type.starts_with("CollisionShape") || type.starts_with("CollisionPolygon")) {
-            importer_.leave_out("3D collision node", node.place);
-        } else if (type.empty() && !is_instance(node) &&
-                   (node.properties.contains("shape") || node.properties.contains("polygon"))) {
-            importer_.leave_out("changed shape in an instanced scene", node.place);
+
+        // In a level, an area is a part of the body that carries it about.
+        Affine into_body = node.frame.stretch;
+        if (const auto carrier = by_node_.find(node.carrier);
+            importer_.is_level() && node.node->body == BodyClass::area &&
+            carrier != by_node_.end()) {
+            into_body = relative_to(carrier->second->head.pose, node);
+            carrier->second->areas.push_back(&body);
+            body.is_carried = true;
+        }
+        body.own = &colliders_.cut(*node.node, body.colliders, into_body);
+        if (importer_.is_level() && head.type == BodyType::dynamic && !head.motion.center_of_mass)
+            head.motion.center_of_mass = node.node->is_godot_3 ? Vec2{} : body.own->balance;
+        if (body.colliders.empty()) return;
+
+        warn_if_in_doubt(node, head);
+        if (!body.is_carried) differences_.add(node, head);
+        differences_.add_bounce(head, head.material);
+        amount_.shapes += body.own->cut.shapes.size();
+        ++amount_.bodies;
+    }
+
+    BodyHead head_of_tiles(const Placed& node, const TileLayer& layer) {
+        const Properties values = values_of(node);
+        const bool moves = values.flag("use_kinematic_bodies") ||
+                           values.flag("collision_animatable") ||
+                           values.flag("collision_use_kinematic");
+        BodyHead head{.name = name_of(node, names_[{node.node->name, node.cell}] - 1),
+                      .pose = node.frame.pose,
+                      .type = moves ? BodyType::kinematic : BodyType::fixed,
+                      .place = node.node->definition->section->place};
+        if (node.node->tile_layers.size() > 1) head.name += '/' + layer.name;
+        if (!layer.cells->set->is_godot_3()) return head;
+        head.material = {.friction = values.number("collision_friction"),
+                         .restitution = values.number("collision_bounce")};
+        head.layers = layers_of(importer_, values, BodyClass::fixed);
+        return head;
+    }
+
+    void prepare_tiles(const Placed& node) {
+        if (values_of(node).flag("collision_use_parent")) {
+            lend_tiles(node);
+            return;
+        }
+        for (const TileLayer& source : node.node->tile_layers) {
+            if (!source.collides || source.cells->solid.empty()) continue;
+            Layer& layer = layers_.emplace_back(Layer{head_of_tiles(node, source)});
+            BodyHead& head = layer.head;
+            const std::optional<Layers> of_map = head.layers;
+            const auto takes = [&](const Figure& figure) {
+                const Layers layers = figure.layers.value_or(of_map.value_or(no_layers));
+                if (!selection_.takes(node, layers, source.name)) return false;
+                if (!head.layers) head.layers = layers;
+                differences_.add_bounce(head, of_map ? head.material : figure.material);
+                return true;
+            };
+            layer.cut = cut_layer(importer_, values_of(node), *source.cells, node.frame.stretch,
+                                  head.pose.angle, takes);
+            if (layer.cut.tiles.empty()) continue;
+            warn_if_in_doubt(node, head);
+            differences_.add(node, head);
+            amount_.bodies += importer_.is_level() ? 1 : layer.cut.tiles.size();
+            for (const PlacedTile& tile : layer.cut.tiles) amount_.shapes += tile.cut->shapes.size();
         }
     }
 
-    std::optional<Figure> figure_of(const Section& node) {
-        if (node.field("type") == "CollisionPolygon2D") return figure_of_polygon(importer_, node);
-        const Value* reference = node.property("shape");
-        if (const Resource* shape = reference != nullptr ? resources_.find(*reference) : nullptr)
-            return figure_of_shape(importer_, *shape, reference->place);
-        importer_.passed("collision node without a shape");
-        return {};
-    }
-
-    void add_body(const SceneNode& node, const std::string& name) {
-        std::vector<Figure> figures;
-        for (const Section* collider : node.colliders) {
-            std::optional<Figure> figure = figure_of(*collider);
-            if (!figure) continue;
-            const Properties values(importer_, *collider);
-            if (values.flag("one_way_collision"))
-                importer_.leave_out("one-way setting", collider->place, 1,
-                                    "the shape is kept, and is solid from every side");
-            figure->transform = node.frame.stretch;
-            if (collider != node.section)
-                figure->transform = figure->transform * frame_of(values).whole();
-            figure->place = collider->place;
-            figure->label = "node " + quote(collider->field("name"));
-            figures.push_back(std::move(*figure));
+    /// For a map of Godot 3 that gives its shapes to its parent.
+    void lend_tiles(const Placed& node) {
+        if (node.parent == nullptr || node.parent->node->role != Role::body) {
+            importer_.leave_out("tile map that uses a parent which is no body", node.node->place);
+            return;
         }
-        BodyHead head{.place = node.colliders.front()->place};
-        if (node.section != nullptr) head = physics_of(importer_, resources_, *node.section);
-        head.name = name;
-        head.pose = node.frame.pose;
-        if (!node.doubt.empty())
-            importer_.warn(Rule::unsupported, head.place,
-                           fmt::format("{} may be out of place: it depends on {}, which is unknown",
-                                       quote(name), node.doubt));
-        importer_.add_body(head, importer_.cut(figures));
+        const auto parent = by_node_.find(node.parent);
+        if (parent == by_node_.end()) return;
+        Body& body = *parent->second;
+        for (const TileLayer& layer : node.node->tile_layers)
+            body.tiles.push_back(&lent_.emplace_back(
+                cut_layer(importer_, values_of(node), *layer.cells,
+                          relative_to(body.head.pose, node), 0, [](const Figure&) { return true; })));
     }
 
-    Importer& importer_;
+    Cut whole_cut(const Body& body) {
+        Cut cut = body.own->cut;
+        for (const CutLayer* layer : body.tiles)
+            cut.append(joined_tiles(importer_, layer->tiles, body.head.place));
+        for (const Body* area : body.areas) {
+            Cut sensors = whole_cut(*area);
+            for (Material& material : sensors.materials) material.sensor = true;
+            sensors.layers.assign(sensors.shapes.size(), area->head.layers);
+            cut.append(sensors);
+        }
+        return cut;
+    }
+
+    void add_markers() {
+        std::unordered_map<std::string_view, std::size_t> uses;
+        for (const Placed& node : nodes_)
+            if (node.node->role == Role::marker) ++uses[node.node->name];
+        for (const Placed& node : nodes_)
+            if (node.node->role == Role::marker && !importer_.is_stopped())
+                importer_.add_point(name_of(node, uses[node.node->name] - 1),
+                                    node.frame.pose.position);
+    }
+
+    void add_all() {
+        std::vector<const Body*> order;
+        for (const Body& body : bodies_)
+            if (body.own != nullptr && !body.is_carried) order.push_back(&body);
+        std::ranges::stable_sort(order, {}, [](const Body* body) {
+            const Place place = body->head.place;
+            return body->head.is_own ? std::pair{0, place.file == 0 ? place.offset : ~0U}
+                                     : std::pair{1, 0U};
+        });
+        std::unordered_map<const Placed*, AddedBody> added;
+        for (const Body* body : order) {
+            const BodyHead& head = body->head;
+            const BodyId handle = importer_.add_body(head, whole_cut(*body));
+            if (const BodyClass kind = body->node->node->body;
+                kind != BodyClass::none && kind != BodyClass::area)
+                added[body->node] = {handle, head.motion.mass ? 1 / *head.motion.mass : 0};
+        }
+        for (const Layer& layer : layers_) add_tiles(importer_, layer.head, layer.cut.tiles);
+        add_joints(importer_, nodes_, added);
+        if (importer_.is_level()) add_markers();
+    }
+
     Resources& resources_;
-    std::deque<SceneNode> nodes_;
-    std::unordered_map<std::string_view, SceneNode*> by_path_;
+    Importer& importer_;
+    const Project& project_;
+    std::deque<Placed> nodes_;
+    Selection selection_;
+    Colliders colliders_;
+    LevelDifferences differences_;
+    std::deque<Body> bodies_;
+    std::deque<Layer> layers_;
+    std::deque<CutLayer> lent_;
+    std::unordered_map<const Placed*, Body*> by_node_;  ///< Those that are selected.
+    std::unordered_map<std::string_view, std::size_t> own_names_;
+    std::map<std::pair<std::string_view, const Cell*>, std::size_t> names_;
+    Amount amount_;
 };
 
 }  // namespace
 
-void add_scene(Importer& importer, Resources& resources, const TextFile& scene) {
-    SceneReader reader(importer, resources);
-    for (const Section& section : scene.sections)
-        if (section.tag == "node") reader.add_node(section);
-    reader.add_bodies();
+void add_scene(Resources& resources, const TextFile& scene) {
+    Importer& importer = resources.importer();
+    importer.use(ImportOption::layer);
+    importer.use(ImportOption::class_name);
+    if (has_own_collision(scene)) resources.severity_of_parts = Severity::warning;
+    SceneTrees trees(resources);
+    const Node* root = trees.load(scene);
+    if (root == nullptr || (root->amount.shapes == 0 && root->scene_tiles.empty())) return;
+
+    const bool needs_project = importer.is_level() || !importer.options().layers.empty();
+    const Project project = needs_project ? read_project(importer, scene.is_godot_3) : Project{};
+    std::deque<Placed> nodes = place_nodes(importer, trees, *root);
+    EngineRules rules = engine_rules(project, scene.is_godot_3);
+    rules.sleep = std::ranges::all_of(nodes, [&](const Placed& node) {
+        return node.type != BodyType::dynamic ||
+               Properties(importer, *node.node->definition).flag("can_sleep", true);
+    });
+    importer.set_rules(rules);
+    SceneReader(resources, project, scene.is_godot_3, std::move(nodes)).read();
 }
 
 }  // namespace shapekit::godot

@@ -4,7 +4,7 @@
 
 namespace shapekit::godot {
 
-/// A body for each parent of collision nodes.
-void add_scene(Importer& importer, Resources& resources, const TextFile& scene);
+/// Its bodies, tile layers, joints and markers, with those of its instances.
+void add_scene(Resources& resources, const TextFile& scene);
 
 }  // namespace shapekit::godot

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/words.h"
-#include "formats/godot/properties.h"
+#include "geometry/vector.h"
 
 namespace shapekit::godot {
 namespace {
@@ -46,6 +46,8 @@ std::optional<Figure> figure_of_points(Importer& importer, const Ring& points, b
 
 }  // namespace
 
+bool is_shape(std::string_view type) { return type.ends_with("Shape2D"); }
+
 std::optional<Figure> figure_of_shape(Importer& importer, const Resource& shape, Place place) {
     const Properties values(importer, *shape.section);
     const std::string& type = shape.type;
@@ -61,21 +63,27 @@ std::optional<Figure> figure_of_shape(Importer& importer, const Resource& shape,
     if (type == "SegmentShape2D")
         return Figure{stroke_of_segments(
             {values.vector("a").value_or(Vec2{}), values.vector("b").value_or(Vec2{0, 10})})};
+    if (type == "WorldBoundaryShape2D" || type == "LineShape2D") {
+        const Vec2 normal = values.vector("normal").value_or(Vec2{0, -1});
+        const double distance = values.number(type == "LineShape2D" ? "d" : "distance").value_or(0);
+        return Figure{HalfPlane{normal * distance, normal}};
+    }
 
-    if (type == "WorldBoundaryShape2D" || type == "LineShape2D")
-        importer.leave_out("endless boundary", place);
-    else if (type == "SeparationRayShape2D" || type == "RayShape2D")
+    if (type == "SeparationRayShape2D" || type == "RayShape2D")
         importer.leave_out("separation ray", place);
     else
         importer.error(Rule::unsupported, place,
-                       fmt::format("a resource of the type {} is not read", quote(type)),
-                       "only 2D shapes and scenes are");
+                       fmt::format("a resource of the type {} is not a 2D shape", quote(type)));
     return {};
 }
 
-std::optional<Figure> figure_of_polygon(Importer& importer, const Section& node) {
-    const Properties values(importer, node);
-    return figure_of_points(importer, values.points("polygon"), values.number("build_mode") != 1);
+std::optional<Figure> figure_of_polygon(Importer& importer, const Properties& node) {
+    return figure_of_points(importer, node.points("polygon"), node.number("build_mode") != 1);
+}
+
+Vec2 solid_side(const Affine& transform, Vec2 direction) {
+    const Vec2 side = Vec2{} - transform.direction(direction);
+    return length(side) > 0 ? side / length(side) : side;
 }
 
 }  // namespace shapekit::godot

@@ -40,8 +40,19 @@ public:
         return all;
     }
 
-    /// From an opening bracket past its closing one. `items` may be null.
-    bool brackets(std::size_t depth, std::vector<Value>* items) {
+    std::vector<Section> settings() {
+        std::vector<Section> all(1);
+        for (skip_blanks(); !fault && at_ < text_.size(); skip_blanks()) {
+            if (peek() == '[')
+                read_title(all.emplace_back());
+            else
+                read_entry(all.back().properties, key());
+        }
+        return all;
+    }
+
+    /// From an opening bracket past its closing one. `take` may be null.
+    bool brackets(std::size_t depth, const FunctionRef<void(const Value&)>* take) {
         if (depth >= limits::nesting)
             return fail(at_, "the nesting is deeper than the limit of 128", Rule::limit);
         const std::size_t opened = at_++;
@@ -51,7 +62,7 @@ public:
                 return fail(opened, fmt::format("this '{}' is never closed", text_[opened]));
             const std::optional<Value> item = value(depth + 1);
             if (!item) return false;
-            if (items != nullptr) items->push_back(*item);
+            if (take != nullptr) (*take)(*item);
             skip_blanks();
             if (peek() == ',' || peek() == ':')
                 ++at_;
@@ -170,6 +181,16 @@ private:
         if (!fault) ++at_;
     }
 
+    void read_title(Section& section) {
+        const std::size_t end = text_.find_first_of("]\r\n", at_);
+        if (end == std::string_view::npos || text_[end] != ']') {
+            fail(at_, "this '[' is never closed");
+            return;
+        }
+        section.tag = text_.substr(at_ + 1, end - at_ - 1);
+        at_ = end + 1;
+    }
+
     std::string_view text_;
     Place start_;
     std::size_t at_ = 0;
@@ -199,12 +220,17 @@ std::string_view Value::constructor() const {
     return text.ends_with(')') ? text.substr(0, text.find_first_of("([ \t")) : std::string_view();
 }
 
+void Value::for_each_item(FunctionRef<void(const Value&)> take) const {
+    const std::size_t kind = std::string_view(")]}").find(text.empty() ? ' ' : text.back());
+    if (kind == std::string_view::npos) return;
+    const std::size_t opener = text.find("([{"[kind]);
+    Lexer(text.substr(opener), {place.file, place.offset + static_cast<std::uint32_t>(opener)})
+        .brackets(0, &take);
+}
+
 std::vector<Value> Value::items() const {
     std::vector<Value> all;
-    if (!text.ends_with(')') && !text.ends_with(']')) return all;
-    const std::size_t opener = text.find(text.ends_with(')') ? '(' : '[');
-    Lexer(text.substr(opener), {place.file, place.offset + static_cast<std::uint32_t>(opener)})
-        .brackets(0, &all);
+    for_each_item([&](const Value& item) { all.push_back(item); });
     return all;
 }
 
@@ -234,12 +260,14 @@ const Value* Section::property(std::string_view key) const {
     return found == properties.end() ? nullptr : &found->second;
 }
 
-std::optional<std::vector<Section>> parse_sections(Importer& importer, const ImportedFile& file) {
-    Lexer scanner(file.text, {file.id, 0});
-    std::vector<Section> sections = scanner.sections();
-    if (!scanner.fault) return sections;
-    importer.error(scanner.fault->rule, {file.id, scanner.fault->offset}, scanner.fault->message);
-    return {};
+Sections parse_sections(const ImportedFile& file) {
+    Lexer lexer(file.text, {file.id, 0});
+    return {lexer.sections(), lexer.fault};
+}
+
+Sections parse_settings(const ImportedFile& file) {
+    Lexer lexer(file.text, {file.id, 0});
+    return {lexer.settings(), lexer.fault};
 }
 
 }  // namespace shapekit::godot

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "formats/import/importer.h"
 
 // Godot's text resource format: sections such as `[node name="A"]`, each followed by `key = value`.
@@ -20,8 +21,9 @@ struct Value {
     /// "Vector2" for `Vector2(1, 2)`; empty if it is not of that form.
     std::string_view constructor() const;
 
-    /// The values within its brackets.
+    /// The values within its brackets. Of a dictionary: each key, and then its value.
     std::vector<Value> items() const;
+    void for_each_item(FunctionRef<void(const Value&)> take) const;
 
     /// A string without its quotes and escapes; anything else as written.
     std::string string() const;
@@ -42,7 +44,14 @@ struct Section {
     const Value* property(std::string_view key) const;
 };
 
-/// Reports the first fault, and then gives nothing.
-std::optional<std::vector<Section>> parse_sections(Importer& importer, const ImportedFile& file);
+struct Sections {
+    std::vector<Section> all;
+    std::optional<Flaw> fault;  ///< The first; `all` is then incomplete.
+};
+
+Sections parse_sections(const ImportedFile& file);
+
+/// Of a project.godot, whose headers are only names. The first section has none.
+Sections parse_settings(const ImportedFile& file);
 
 }  // namespace shapekit::godot
