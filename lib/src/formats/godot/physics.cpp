@@ -12,16 +12,16 @@ namespace shapekit::godot {
 namespace {
 
 // The bits of `Layers::extra`.
-constexpr std::uint64_t is_passive = 1;  ///< Nothing stops it, so its mask has no say in Godot 4.
-constexpr std::uint64_t is_area = 2;
-constexpr std::uint64_t is_not_monitoring = 4;
-constexpr std::uint64_t is_not_monitorable = 8;
+constexpr std::uint64_t passive_bit = 1;  ///< Nothing stops it, so its mask has no say in Godot 4.
+constexpr std::uint64_t area_bit = 2;
+constexpr std::uint64_t not_monitoring_bit = 4;
+constexpr std::uint64_t not_monitorable_bit = 8;
 
 /// Whether a heeds b, if their layers match. Only an area heeds an area.
 bool heeds(const Layers& a, const Layers& b) {
-    if ((a.extra & is_not_monitoring) != 0) return false;
-    return (b.extra & is_area) == 0 ||
-           ((a.extra & is_area) != 0 && (b.extra & is_not_monitorable) == 0);
+    if ((a.extra & not_monitoring_bit) != 0) return false;
+    return (b.extra & area_bit) == 0 ||
+           ((a.extra & area_bit) != 0 && (b.extra & not_monitorable_bit) == 0);
 }
 
 bool collide_in_godot_3(const Layers& a, const Layers& b) {
@@ -30,7 +30,7 @@ bool collide_in_godot_3(const Layers& a, const Layers& b) {
 
 bool collide_in_godot_4(const Layers& a, const Layers& b) {
     // Two passive bodies meet only if a scene makes one of them move.
-    if ((a.extra & b.extra & is_passive) != 0) return either_sees_the_other(a, b);
+    if ((a.extra & b.extra & passive_bit) != 0) return either_sees_the_other(a, b);
     return sees(a, b) || sees(b, a);
 }
 
@@ -112,15 +112,15 @@ Layers layers_of(const Importer& importer, const Properties& values, BodyClass k
     Layers layers{values.bits(std::string(prefix) + "collision_layer"),
                   values.bits(std::string(prefix) + "collision_mask")};
     if (!importer.is_level()) return layers;
-    if (kind == BodyClass::fixed || kind == BodyClass::animatable) layers.extra = is_passive;
+    if (kind == BodyClass::fixed || kind == BodyClass::animatable) layers.extra = passive_bit;
     if (kind == BodyClass::area)
-        layers.extra = is_area | (values.flag("monitoring", true) ? 0 : is_not_monitoring) |
-                       (values.flag("monitorable", true) ? 0 : is_not_monitorable);
+        layers.extra = area_bit | (values.flag("monitoring", true) ? 0 : not_monitoring_bit) |
+                       (values.flag("monitorable", true) ? 0 : not_monitorable_bit);
     return layers;
 }
 
 bool sees(const Layers& a, const Layers& b) {
-    return (a.extra & is_passive) == 0 && (a.collides_with & b.belongs_to) != 0 && heeds(a, b);
+    return (a.extra & passive_bit) == 0 && (a.collides_with & b.belongs_to) != 0 && heeds(a, b);
 }
 
 Material material_at(Resources& resources, const Properties& values, std::string_view key) {
