@@ -9,7 +9,8 @@ function(add_hull_program version)
 endfunction()
 
 find_path(BOX2D2_INCLUDE_DIR box2d/b2_polygon_shape.h)
-find_library(BOX2D2_LIBRARY box2d HINTS ${BOX2D2_INCLUDE_DIR}/../lib)
+# Box2D 3 has a library of the same name, and may be on the prefix path.
+find_library(BOX2D2_LIBRARY box2d HINTS ${BOX2D2_INCLUDE_DIR}/../lib NO_CMAKE_PATH)
 if(BOX2D2_INCLUDE_DIR AND BOX2D2_LIBRARY)
     add_hull_program(2 ${BOX2D2_LIBRARY})
     target_include_directories(box2d2_hull SYSTEM PRIVATE ${BOX2D2_INCLUDE_DIR})
