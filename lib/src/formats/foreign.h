@@ -11,6 +11,9 @@ void read_body_editor(Reading& reading);
 
 Result<Written> write_c_header(const Asset& asset);
 
+bool is_defold(const FileContent& file);
+void read_defold(Reading& reading);
+
 bool is_godot(const FileContent& file);
 void read_godot(Reading& reading);
 Result<Written> write_godot(const Asset& asset);
@@ -32,6 +35,9 @@ Result<Written> write_svg(const Asset& asset);
 
 bool is_tiled(const FileContent& file);
 void read_tiled(Reading& reading);
+
+bool is_unity(const FileContent& file);
+void read_unity(Reading& reading);
 
 bool is_wkt(const FileContent& file);
 void read_wkt(Reading& reading);
