@@ -117,6 +117,12 @@ TEST_CASE("SVG styles decide what is seen", "[svg]") {
         {"svg [class~=b]:first-child{fill:none}", "", false},
         {"path:hover{fill:none} /* path{fill:none} */ @media print{path{fill:none}}", "", true},
         {"<![CDATA[@font-face{src:url('};')} .\\61{fill:none}]]>", "", false},
+        {"g{fill:none}", R"(fill="nothing")", false},
+        {"g{fill:none}", R"(fill="#12")", false},
+        {"g{fill:none}", R"(fill="RebeccaPurple")", true},
+        {"g{fill:none}", R"-(fill="var(--ink, red)")-", true},
+        {".a{display:none} .b{display:blok}", "", false},
+        {"@media print, screen{path{fill:none}}", "", false},
         {"", R"(systemLanguage="fr, de")", false},
         {"", R"(xmlns="urn:other")", false},
     }));
@@ -139,6 +145,11 @@ TEST_CASE("SVG transforms and viewports place shapes", "[svg]") {
          "196 198 200 200"},
         {R"-(<rect x="8" width="4" height="2" style="transform:rotate(90deg);transform-box:fill-box;transform-origin:center"/>)-",
          "9 -1 11 3"},
+        {R"(<use href="#r" style="scale: 2; rotate: 90deg; translate: 100px 20%"/>)", "96 20 100 28"},
+        {R"-(<use href="#r" style="rotate: z .5turn; scale: 50% 3" transform="translate(2)"/>)-",
+         "-3 -6 -1 0"},
+        {R"(<use href="#r" scale="2" rotate="90"/>)", "0 0 4 2"},
+        {R"-(<use href="#r" transform="scale(2)" style="transform: translate(50, 60)"/>)-", "0 0 8 4"},
         {R"(<svg x="10" width="8" height="8" viewBox="0 0 4 2"><use href="#r"/></svg>)",
          "10 2 18 6"},
         {R"(<svg width="8" height="8" viewBox="0 0 4 2" preserveAspectRatio="none"><use href="#r"/></svg>)",
@@ -209,6 +220,20 @@ TEST_CASE("what a drawing cannot give is named", "[svg]") {
          "1 mask"},
         {R"(<circle r="1"><animate attributeName="r"/></circle>)", "read", "1 animation"},
         {"<style>rect:nth-child(2){fill:none}</style>", "read", "1 style selector"},
+        {R"-(<circle r="1" fill="var(--a)"/>)-", "read", "1 declaration of `fill`"},
+        {R"(<circle r="1" fill="nothing"/>)", "read", "1 declaration of `fill`"},
+        {R"-(<circle r="1" opacity="calc(0)"/>)-", "read", "of `opacity`"},
+        {R"(<stop stop-opacity="inherit"/>)", "read", "of `stop-opacity`"},
+        {R"-(<g style="transform:rotate(45)"/>)-", "read", "of `transform`"},
+        {R"-(<g style="transform:translate(1px 2px)"/>)-", "read", "of `transform`"},
+        {R"(<g style="rotate:1 1 0 45deg"/>)", "read", "of `rotate`"},
+        {R"-(<g style="offset-path:path('M9 9')"/>)-", "read", "of `offset-path`"},
+        {R"(<circle r="1em" style="font:40px serif"/>)", "read", "1 font on which"},
+        {R"(<g font-size="large"><circle r="2em"/></g>)", "read", "1 font on which"},
+        {R"-(<style media="(max-width:1px)">rect{fill:none}</style>)-", "read", "1 conditional"},
+        {R"(<style>g *{fill:none}</style><g><circle id="c" r="1"/></g><use href="#c"/>)", "read",
+         "1 style selector with a combinator"},
+        {"<script>hide()</script>", "read", "1 script"},
         {"<style>@import 'a.css';</style>", "read", "1 imported style sheet"},
         {R"(<use href="other.svg#a"/>)", "read", "1 external link"},
         {R"(<use href="#gone"/>)", "read unknown-name", "'#gone'"},
@@ -226,6 +251,13 @@ TEST_CASE("what a drawing cannot give is named", "[svg]") {
     CAPTURE(elements, messages);
     CHECK(messages.starts_with(start));
     CHECK(contains(messages, words));
+}
+
+TEST_CASE("the styles that editors usually write get no warning", "[svg]") {
+    CHECK(drawing_messages(drawing_of(R"-(<rect width="1" height="1" style="font:bold 1em serif;
+        font-size:medium;fill:rgb(1, 2%, 3);color:#000 icc-color(a, 0);stroke:none;opacity:.5;
+        display:inline;clip:auto;transform:matrix(1,0,0,1,2,3) translate(0, 1px);mask-image:none"/>)-")) ==
+          "read ");
 }
 
 TEST_CASE("drawings that multiply themselves are refused", "[svg]") {

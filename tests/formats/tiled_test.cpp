@@ -382,6 +382,119 @@ TEST_CASE("Tiled's templates and tilesets are found from the file that names the
            folder.has("SETS")));
 }
 
+TEST_CASE("an instance overrides its Tiled template's size only as a whole") {
+    const TempFolder folder;
+    folder.write("t.tx", R"(<template><object name="o" width="16" height="8"/></template>)");
+    const std::string size = GENERATE(R"(width="64")", R"(height="64")", R"(width="-4" height="4")");
+    CHECK(layout_of(tmx(object_layer(R"(<object template="t.tx" )" + size + "/>")), {},
+                    folder.path("map.tmx")) == "o: 0 0 16 8");
+}
+
+TEST_CASE("what a Tiled map may mean to collide, and is left out, is counted") {
+    const std::string tiles = R"(<tileset firstgid="1" tilewidth="32" tileheight="32">
+        <tile id="1"><properties><property name="collides" value="true"/></properties></tile>
+        <tile id="2"><objectgroup><object width="1" height="1"/></objectgroup>
+        <animation><frame tileid="3"/></animation></tile>
+        <tile id="3"><objectgroup><object width="2" height="1"/></objectgroup></tile></tileset>)" +
+                              object_layer(R"(<object width="1" height="1"/>)");
+    CHECK(faults_of(tmx(tiles + csv_layer("1,4", 2))).empty());
+    const auto [layer, words] = GENERATE(table<std::string, std::string>({
+        {object_layer(R"(<object gid="1"/><object gid="1"/>)"), "2 tiles that have no shapes; a tile is"},
+        {csv_layer("1,2", 2), "1 tile that has no shapes"},
+        {csv_layer("1", 1, "Collisions"), "1 tile that has no shapes"},
+        {csv_layer("3"), "1 animation of a tile's shapes"},
+        {R"(<group parallaxx="0.5">)" + csv_layer("4") + "</group>", "1 parallax of a layer"},
+    }));
+    CHECK(contains(faults_of(tmx(tiles + layer)), words));
+}
+
+TEST_CASE("a Tiled project's classes give the defaults that a map leaves out") {
+    const TempFolder folder;
+    folder.write("game.tiled-project", R"({"objectTypesFile": "old.xml", "propertyTypes": [
+        {"name": "Kind", "type": "enum", "storageType": "int", "values": ["Static", "Dynamic"]},
+        {"name": "Stuff", "type": "class", "useAs": ["property"], "members": [
+            {"name": "friction", "value": 0.1}, {"name": "density", "value": 2},
+            {"name": "fixture", "propertyType": "Stuff", "value": {}}]},
+        {"name": "Crate", "type": "class", "useAs": ["object", "tile"], "members": [
+            {"name": "bodyType", "propertyType": "Kind", "value": 1}, {"name": "heavy", "value": true},
+            {"name": "physics", "propertyType": "Stuff", "value": {"friction": 0.3}}]}]})");
+    folder.write("old.xml", R"(<objecttypes><objecttype name="Zone">
+        <property name="sensor" default="true"/></objecttype></objecttypes>)");
+    folder.write("maps/t.tx", R"(<template><object type="Crate" width="1" height="1"><properties>
+        <property name="friction" value="0.7"/></properties></object></template>)");
+    const std::string name = folder.path("maps/map.tmx");
+    const auto map_of = [](const std::string& object) {
+        return tmx(R"(<tileset firstgid="1"><tile id="0" type="Crate"><objectgroup>
+            <object width="1" height="1"/></objectgroup></tile></tileset>)" +
+                   object_layer(object));
+    };
+    const std::string box = R"(<object width="1" height="1" )";
+    const std::string own = R"(><properties><property name="physics" type="class" propertytype="Stuff">
+        <properties><property name="density" value="5"/></properties></property></properties></object>)";
+    const auto [object, type, material] = GENERATE_COPY(table<std::string, BodyType, Material>({
+        {box + R"(type="Crate"/>)", BodyType::dynamic, {2, 0.3}},
+        {box + R"(class="Crate")" + own, BodyType::dynamic, {5, 0.3}},
+        {box + own, BodyType::fixed, {5, 0.1}},
+        {box + R"(type="Stuff"/>)", BodyType::fixed, {}},
+        {R"(<object template="t.tx"/>)", BodyType::dynamic, {2, 0.7}},
+        {R"(<object gid="1"/>)", BodyType::dynamic, {2, 0.3}},
+        {R"(<object gid="1" type="Zone"/>)", BodyType::fixed, {.sensor = true}},
+    }));
+    CAPTURE(object);
+    const Loaded loaded = load_import(map_of(object), {}, name);
+    CHECK(loaded.findings.empty());
+    CHECK(loaded.bodies.at(0).type == type);
+    CHECK(loaded.bodies.at(0).material == material);
+    CHECK(layout_of(map_of(box + R"(name="a"/>)" + box + R"(name="b" type="Crate"/>)"),
+                    {.properties = {"heavy"}}, name) == "b: 0 0 1 1");
+    folder.write("game.tiled-project", "{");
+    CHECK(contains(load_import(map_of(object), {}, name).findings.at(0).message, "not applied"));
+}
+
+TEST_CASE("Tiled properties make one-way platforms and conveyors") {
+    const auto [name, value, material] = GENERATE(table<std::string, std::string, Material>({
+        {"oneWay", "true", {.one_way = Vec2{0, -1}}},
+        {"one_way", "Left", {.one_way = Vec2{-1, 0}}},
+        {"physics.one-way", "[0, 1]", {.one_way = Vec2{0, 1}}},
+        {"surfaceVelocity", "-3", {.surface_velocity = Vec2{-3, 0}}},
+        {"surface_velocity.y", "2", {.surface_velocity = Vec2{0, 2}}},
+    }));
+    const std::string map = tmx(object_layer(fmt::format(
+        R"(<object width="1" height="1"><properties><property name="{}" value="{}"/></properties></object>)",
+        name, value)));
+    CHECK(load_import(map).bodies.at(0).material == material);
+}
+
+TEST_CASE("a Tiled world places the maps that it lists, and those that fit its patterns") {
+    const TempFolder folder;
+    const std::string map = tmx(marked_tiles() + csv_layer("1"));
+    for (const char* name : {"m-01_2.tmx", "m-3_-1.tmx", "m-4_4.png"}) folder.write(name, map);
+    folder.write("far/cave.tmx", tmx(object_layer(R"(<object name="door" width="2" height="2"/>)")));
+    const std::string name = folder.path("all.world");
+    const std::string world = R"-({"maps": [{"fileName": "far/cave.tmx", "x": -50, "y": 7}],
+        "patterns": [{"regexp": "m-0*(\d+)_(-?\d{1,3})", "multiplierX": 100, "multiplierY": 1000,
+        "offsetX": 5, "offsetY": 28}], "type": "world"})-";
+    const std::string door = "door: -50 7 -48 9";
+    CHECK(layout_of(world, {}, name) ==
+          door + "; m-01_2/ground_0_0: 107 2000 113 2004; m-3_-1/ground_0_0: 307 -1000 313 -996");
+    CHECK(layout_of(world, {.layers = {"things"}}, name) == door);
+
+    const auto faults = [&](std::string_view key, std::string_view items) {
+        const std::string text = fmt::format(R"({{"{}": [{}]}})", key, items);
+        return faults_of(text, {}, folder.write("all.world", text));
+    };
+    CHECK(contains(faults("maps", R"({"fileName": "gone.tmx"})"), "missing-file: the map 'gone.tmx'"));
+    CHECK(contains(faults("maps", R"({"fileName": "all.world"})"), "'all.world' is not a map"));
+    CHECK(contains(faults("patterns", R"-({"regexp": "(\d+)"})-"), "captures two numbers"));
+    CHECK(contains(faults("patterns", R"({"regexp": "(("})"), "must be a regular expression"));
+    CHECK(contains(faults("patterns", R"-({"regexp": "((a{99}){99}){99}"})-"), "limit"));
+    folder.write(repeated("a", 100) + ".tmx", map);
+    CHECK(contains(faults("patterns", R"-({"regexp": "(a*a*)*(b)"})-"), "no map beside the world"));
+    folder.write("big.tmx", tmx(marked_tiles() + csv_layer(repeated("1,", 9999) + "1", 100)));
+    const std::string big = R"({"fileName": "big.tmx"})";
+    CHECK(contains(faults("maps", repeated(big + ',', 200) + big), "limit of 2 million bodies"));
+}
+
 TEST_CASE("a Tiled map that is at fault gets an error and no output") {
     const auto [content, rule, words] = GENERATE(table<std::string, std::string, std::string>({
         {R"(<tileset firstgid="1" source="gone.tsx"/>)" + csv_layer("1"), "missing-file",

@@ -1,3 +1,5 @@
+#include <shapekit/asset.h>
+
 #include <algorithm>
 #include <cmath>
 #include <vector>
@@ -9,6 +11,7 @@
 // Few changes get past a PNG's checksums, so the input is also traced as bare pixels.
 void shapekit::fuzz::try_input(std::string_view input) {
     try_import(input, "input.png", "png");
+    (void)load_content(input, "input.png", {.importing = {.grid = Vec2{3, 2}, .origin = "center"}});
     const std::size_t width = 1 + input.size() % 37;
     std::vector<std::uint8_t> cells(input.size() / width * width);
     for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = input[i] % 4 != 0 ? 1 : 0;

@@ -6,6 +6,9 @@
 
 namespace shapekit {
 
+bool is_atlas(const FileContent& file);
+void read_atlas(Reading& reading);
+
 bool is_body_editor(const FileContent& file);
 void read_body_editor(Reading& reading);
 
@@ -18,6 +21,9 @@ bool is_godot(const FileContent& file);
 void read_godot(Reading& reading);
 Result<Written> write_godot(const Asset& asset);
 
+bool is_ldtk(const FileContent& file);
+void read_ldtk(Reading& reading);
+
 Result<Written> write_matter(const Asset& asset);
 
 bool is_physics_editor(const FileContent& file);
@@ -26,7 +32,8 @@ void read_physics_editor(Reading& reading);
 bool is_rube(const FileContent& file);
 void read_rube(Reading& reading);
 
-bool is_sprite(const FileContent& file);
+bool is_png(const FileContent& file);
+bool is_webp(const FileContent& file);
 void read_sprite(Reading& reading);
 
 bool is_svg(const FileContent& file);
@@ -34,6 +41,7 @@ void read_svg(Reading& reading);
 Result<Written> write_svg(const Asset& asset);
 
 bool is_tiled(const FileContent& file);
+bool is_tiled_world(const FileContent& file);
 void read_tiled(Reading& reading);
 
 bool is_unity(const FileContent& file);

@@ -49,7 +49,12 @@ private:
         static_cast<Codec*>(png_get_error_ptr(png))->error_ = message;
         png_longjmp(png, 1);
     }
-    static void on_warning(png_structp /*png*/, png_const_charp /*message*/) {}
+
+    /// Damage to a comment does no harm, but a damaged list of transparent colours would pass for
+    /// none.
+    static void on_warning(png_structp png, png_const_charp message) {
+        if (std::string_view(message).starts_with("tRNS: CRC")) on_error(png, message);
+    }
 
     std::string error_ = "out of memory";
     Mode mode_;
@@ -95,17 +100,13 @@ Result<Image> decode_png(std::string_view bytes, const std::string& name, const 
         png_set_read_fn(png, &bytes, read_bytes);
         // Skips all but the picture, since compressed text could unpack to gigabytes.
         png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
-        // Or else a damaged list of transparent colours would pass for none.
-        png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+        png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_WARN_DISCARD);
         png_read_info(png, info);
         image = {png_get_image_width(png, info), png_get_image_height(png, info)};
     });
     if (!has_header) return corrupt();
-    if (image.width * image.height > limits::cells) {
-        return failure(error_at(Rule::limit, {name},
-                                fmt::format("the image is {} by {}, over the limit of 2^26 pixels",
-                                            image.width, image.height)));
-    }
+    if (const Result<void> size = check_image_size(image.width, image.height, name); !size)
+        return size.error();
     // Deflate packs at most 1032 to 1, so a false header need not cost any memory.
     if (image.width * image.height / 8 > 1032 * bytes.size()) {
         return failure(error_at(Rule::corrupt, {name}, "the image is cut short"));
@@ -147,6 +148,13 @@ Result<std::string> encode_png(std::span<const std::uint8_t> pixels, std::size_t
 }
 
 }  // namespace
+
+Result<void> check_image_size(std::size_t width, std::size_t height, const std::string& name) {
+    if (width * height <= limits::cells) return {};
+    return failure(error_at(
+        Rule::limit, {name},
+        fmt::format("the image is {} by {}, over the limit of 2^26 pixels", width, height)));
+}
 
 Result<AlphaMask> decode_alpha_png(std::string_view bytes, const std::string& name) {
     std::vector<png_byte> row;

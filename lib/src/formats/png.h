@@ -20,6 +20,9 @@ struct GreyImage {
     std::vector<std::uint16_t> levels;  ///< Row after row, from the top.
 };
 
+/// Fails with one `limit` finding in `name` if an image has too many pixels.
+Result<void> check_image_size(std::size_t width, std::size_t height, const std::string& name);
+
 /// Any PNG: colours count by the mean of their channels, and alpha not at all. Fails with one
 /// `corrupt` or `limit` finding in `name`.
 Result<GreyImage> decode_grey_png(std::string_view bytes, const std::string& name);

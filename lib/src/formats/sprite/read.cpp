@@ -1,66 +1,79 @@
+#include <fmt/core.h>
+#include <shapekit/text.h>
+
 #include <algorithm>
 
-#include "base/unicode.h"
+#include "base/files.h"
 #include "formats/foreign.h"
-#include "formats/import/importer.h"
-#include "formats/png.h"
-#include "geometry/vector.h"
-#include "polygon/simplify.h"
-#include "polygon/trace.h"
+#include "formats/sprite/frames.h"
+#include "formats/sprite/image.h"
+
+// An image as one sprite, or as a grid of them.
 
 namespace shapekit {
 namespace {
 
-constexpr std::size_t most_corners = 1'000'000;
-
-Simplification simplification_for(const Region& outline, std::optional<double> tolerance) {
-    // No ring loses half its area, as a small square would in becoming a triangle.
-    if (tolerance) return {.tolerance = *tolerance, .ring_area = 0.4};
-    const Bounds bounds = bounds_of(outline);
-    // Just under a pixel smooths steps of any slope, and keeps a notch one pixel deep.
-    return {.tolerance = std::max(0.99, 0.008 * length(bounds.max - bounds.min)),
-            .ring_area = 0.05,
-            .area = 0.009};
+SpriteFrame untrimmed_frame(std::string name, const SheetArea& area) {
+    return {.name = std::move(name),
+            .area = area,
+            .size = {static_cast<double>(area.width), static_cast<double>(area.height)}};
 }
 
-void trace_sprite(Importer& importer, const AlphaMask& mask) {
-    if (!mask.has_alpha)
-        importer.warn(Rule::unsupported, {},
-                      "the image has no transparency, so its body is the whole rectangle",
-                      "save it with an alpha channel");
-    std::optional<Region> outline = trace(mask.solid, mask.width, most_corners);
-    if (!outline) {
-        importer.error(Rule::limit, {},
-                       "the image's outline has more than the limit of a million corners",
-                       "clean up its alpha channel, or make it smaller");
-    } else if (outline->empty()) {
-        importer.passed("pixel with an alpha under 128", mask.solid.size());
-    } else {
-        const Simplification how = simplification_for(*outline, importer.options().tolerance);
-        const Figure figure{
-            fill_of(how.tolerance > 0 ? simplify(*outline, how) : *outline, FillRule::even_odd)};
-        importer.add_body({}, importer.cut({&figure, 1}));
+/// Frames are numbered from 0, row after row, as engines do. Clear ones keep their numbers.
+std::vector<SpriteFrame> grid_frames(Importer& importer, const AlphaMask& sheet, Vec2 grid,
+                                     const std::string& stem) {
+    const auto width = static_cast<std::size_t>(grid.x);
+    const auto height = static_cast<std::size_t>(grid.y);
+    const std::size_t columns = sheet.width / width;
+    const std::size_t rows = sheet.height / height;
+    const std::string misfit = fmt::format("the image is {} by {}, and the grid {}x{}", sheet.width,
+                                           sheet.height, width, height);
+    if (columns == 0 || rows == 0) {
+        importer.error(Rule::bad_value, {}, misfit + ", so no frame fits",
+                       "give the size of one frame, in pixels");
+        return {};
     }
+    std::vector<bool> is_solid(columns * rows);
+    std::size_t outside = 0;
+    for (std::size_t y = 0; y < sheet.height; ++y) {
+        for (std::size_t x = 0; x < sheet.width; ++x) {
+            if (sheet.solid[y * sheet.width + x] == 0) continue;
+            if (x < columns * width && y < rows * height) {
+                is_solid[y / height * columns + x / width] = true;
+            } else {
+                ++outside;
+            }
+        }
+    }
+    if (outside > 0)
+        importer.warn(Rule::bad_value, {},
+                      fmt::format("{}, which leaves out {} at the right or the bottom", misfit,
+                                  counted(outside, "solid pixel")),
+                      "give the size of one frame with its padding, or use the sheet's atlas");
+    const auto count = static_cast<std::size_t>(std::count(is_solid.begin(), is_solid.end(), true));
+    importer.passed("clear frame", is_solid.size() - count);
+    std::vector<SpriteFrame> frames;
+    if (!importer.may_add({.bodies = count}, {})) return frames;
+    for (std::size_t i = 0; i < is_solid.size(); ++i) {
+        if (!is_solid[i]) continue;
+        frames.push_back(untrimmed_frame(fmt::format("{}_{}", stem, i),
+                                         {i % columns * width, i / columns * height, width, height}));
+    }
+    return frames;
 }
 
 }  // namespace
 
-bool is_sprite(const FileContent& file) {
-    const std::string_view content = file.bytes();
-    if (content.substr(0, 8).find("PNG") != std::string_view::npos &&
-        !is_utf8(content.substr(0, 4)))
-        return true;
-    return file.is_named(".png") && (content.empty() || !file.text());
-}
-
 void read_sprite(Reading& reading) {
     Importer importer(reading, YAxis::down);
-    const Result<AlphaMask> mask =
-        decode_alpha_png(reading.request().content, reading.request().name);
-    if (mask) {
-        trace_sprite(importer, *mask);
-    } else {
-        importer.report(mask.error().findings);
+    importer.use(ImportOption::grid);
+    importer.use(ImportOption::origin);
+    const ReadRequest& request = reading.request();
+    if (const std::optional<AlphaMask> sheet = read_mask(importer, {0, request.name, request.content})) {
+        const std::optional<Vec2> grid = importer.options().grid;
+        add_frames(importer, *sheet,
+                   grid ? grid_frames(importer, *sheet, *grid, file_stem(request.name))
+                        : std::vector{untrimmed_frame({}, {0, 0, sheet->width, sheet->height})});
     }
     importer.finish();
 }

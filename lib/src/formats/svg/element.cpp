@@ -1,53 +1,12 @@
 #include "formats/svg/element.h"
 
 #include <algorithm>
-#include <array>
-#include <span>
 
 #include "base/words.h"
 #include "formats/svg/scanner.h"
 
 namespace shapekit::svg {
 namespace {
-
-constexpr auto property_names = std::to_array<std::string_view>({"clip-path",
-                                                                 "clip-rule",
-                                                                 "color",
-                                                                 "cx",
-                                                                 "cy",
-                                                                 "d",
-                                                                 "display",
-                                                                 "fill",
-                                                                 "fill-opacity",
-                                                                 "fill-rule",
-                                                                 "filter",
-                                                                 "font-size",
-                                                                 "height",
-                                                                 "marker",
-                                                                 "marker-end",
-                                                                 "marker-mid",
-                                                                 "marker-start",
-                                                                 "mask",
-                                                                 "mask-type",
-                                                                 "opacity",
-                                                                 "overflow",
-                                                                 "r",
-                                                                 "rx",
-                                                                 "ry",
-                                                                 "stop-color",
-                                                                 "stop-opacity",
-                                                                 "stroke",
-                                                                 "stroke-dasharray",
-                                                                 "stroke-opacity",
-                                                                 "stroke-width",
-                                                                 "transform",
-                                                                 "transform-box",
-                                                                 "transform-origin",
-                                                                 "visibility",
-                                                                 "width",
-                                                                 "x",
-                                                                 "y"});
-static_assert(std::ranges::is_sorted(property_names));
 
 /// Editors that run in a browser write these for what is not set.
 bool is_unset(std::string_view value) {
@@ -70,10 +29,14 @@ std::string_view Element::property(std::string_view key) const {
 }
 
 void Element::declare(const Declaration& declaration) {
-    if (is_unset(declaration.value)) return;
+    if (is_unset(declaration.value) || declaration.grasp == Grasp::dropped) return;
+    if (declaration.property == "font") {
+        declare({"font-size", declaration.value, declaration.grasp, declaration.is_important});
+        return;
+    }
     if (declaration.property == "marker") {
         for (const std::string_view each : {"marker-start", "marker-mid", "marker-end"})
-            declare({each, declaration.value, declaration.is_important});
+            declare({each, declaration.value, declaration.grasp, declaration.is_important});
         return;
     }
     const auto old = std::ranges::find(declarations, declaration.property, &Declaration::property);
@@ -87,11 +50,6 @@ void Element::declare(const Declaration& declaration) {
 std::string Element::label() const {
     const std::string_view id = attribute("id");
     return id.empty() ? std::string(name) : std::string(name) + ' ' + quote(id);
-}
-
-std::string_view known_property(std::string_view name) {
-    const std::span found = std::ranges::equal_range(property_names, name);
-    return found.empty() ? std::string_view{} : found.front();
 }
 
 }  // namespace shapekit::svg

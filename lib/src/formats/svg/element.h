@@ -9,9 +9,17 @@
 
 namespace shapekit::svg {
 
+/// What is made of a declaration. All but the first get a warning.
+enum class Grasp : std::uint8_t {
+    read,
+    guessed,  ///< It is used as far as it can be.
+    dropped,  ///< As a browser drops what is not valid.
+};
+
 struct Declaration {
     std::string_view property;
     std::string_view value;
+    Grasp grasp = Grasp::read;
     bool is_important = false;
 };
 
@@ -26,6 +34,7 @@ struct Element {
     std::string_view link;                  ///< Its `href`, in either spelling.
     std::vector<Declaration> declarations;  ///< Those that won the cascade.
     std::size_t bytes = 0;                  ///< Of its attributes and declarations.
+    bool is_styled_by_place = false;        ///< Whether a rule with a combinator matched it.
 
     /// These are trimmed, and empty if there is none.
     std::string_view attribute(const char* key) const;
@@ -37,8 +46,5 @@ struct Element {
     /// Such as "path 'hill'".
     std::string label() const;
 };
-
-/// The name, with static storage, if it is that of a property that bears on geometry; else nothing.
-std::string_view known_property(std::string_view name);
 
 }  // namespace shapekit::svg

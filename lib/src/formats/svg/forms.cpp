@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/words.h"
+#include "formats/svg/declarations.h"
 #include "formats/svg/path.h"
 #include "formats/svg/scanner.h"
 #include "formats/svg/style.h"
@@ -128,7 +129,21 @@ std::optional<double> length_of(Tree& tree, const Element& element, std::string_
     if (text.empty() || equal_ignoring_case(text, "auto")) return std::nullopt;
     const std::optional<double> value = parse_length(text, measures, along);
     if (!value) tree.refuse(element, key, text, "a length");
+    check_font(tree, element, text, measures);
     return value;
+}
+
+void check_font(Tree& tree, const Element& element, std::string_view lengths,
+                const Measures& measures) {
+    const std::string text = lower_case(lengths);
+    const auto has_unit = [&](std::string_view unit) {
+        for (auto at = text.find(unit, 1); at != std::string::npos; at = text.find(unit, at + 1))
+            if (text[at - 1] >= '0' && text[at - 1] <= '9') return true;
+        return false;
+    };
+    if (has_unit("ex") || (!measures.is_font_read && (has_unit("em") || has_unit("rem"))))
+        tree.importer().leave_out("font on which a length depends", element.place, 1,
+                                  "give the length in px, or the `font-size` as a length");
 }
 
 Vec2 corner_of(Tree& tree, const Element& element, const Measures& measures) {

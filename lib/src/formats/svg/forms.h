@@ -25,4 +25,8 @@ bool is_shape(const Element& element);
 std::optional<Form> form_of(Tree& tree, const Element& element, const Measures& measures,
                             FillRule rule);
 
+/// Warns if any of `lengths` is measured by a font that is not known.
+void check_font(Tree& tree, const Element& element, std::string_view lengths,
+                const Measures& measures);
+
 }  // namespace shapekit::svg

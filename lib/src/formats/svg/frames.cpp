@@ -1,5 +1,8 @@
 #include "formats/svg/frames.h"
 
+#include <algorithm>
+#include <array>
+
 #include "formats/svg/forms.h"
 #include "formats/svg/style.h"
 
@@ -16,20 +19,46 @@ std::optional<Bounds> view_box_of(Tree& tree, const Element& element) {
     return box;
 }
 
+/// From the outermost to the innermost.
+constexpr std::array<std::string_view, 4> transform_properties{"translate", "rotate", "scale",
+                                                               "transform"};
+
+bool is_transformed(const Element& element) {
+    return std::ranges::any_of(transform_properties, [&](std::string_view property) {
+        return has_effect(element, property);
+    });
+}
+
+Affine own_transform(Tree& tree, const Element& element, const Measures& measures) {
+    Affine all;
+    for (const std::string_view property : transform_properties) {
+        if (!has_effect(element, property)) continue;
+        const std::string_view text = element.property(property);
+        const bool is_list = property == "transform";
+        const std::optional<Affine> step = is_list
+                                               ? parse_transform(text, measures)
+                                               : parse_single_transform(property, text, measures);
+        if (!step && is_list) tree.refuse(element, property, text, "a list of transforms");
+        if (!step && !is_list) report_unread(tree.importer(), property, element.place);
+        check_font(tree, element, text, measures);
+        all = all * step.value_or(Affine{});
+    }
+    return all;
+}
+
 /// For an element whose reference box starts at `corner`, and has the size of the viewport.
 Affine about_origin(Tree& tree, const Element& element, const Measures& measures, Vec2 corner,
                     std::string_view default_origin) {
-    if (!has_effect(element, "transform")) return {};
-    const std::string_view list = element.property("transform");
-    const std::optional<Affine> transform = parse_transform(list, measures);
-    if (!transform) tree.refuse(element, "transform", list, "a list of transforms");
+    if (!is_transformed(element)) return {};
+    const Affine transform = own_transform(tree, element, measures);
     const std::string_view point = has_effect(element, "transform-origin")
                                        ? element.property("transform-origin")
                                        : default_origin;
     const std::optional<Vec2> origin = parse_origin(point, measures);
     if (!origin) tree.refuse(element, "transform-origin", point, "a position");
+    check_font(tree, element, point, measures);
     const Vec2 pivot = corner + origin.value_or(Vec2{});
-    return Affine::translation(pivot) * transform.value_or(Affine{}) * Affine::translation(-pivot);
+    return Affine::translation(pivot) * transform * Affine::translation(-pivot);
 }
 
 }  // namespace
@@ -40,7 +69,9 @@ Affine transform_of(Tree& tree, const Element& element, const Measures& measures
         return about_origin(tree, element, measures, {}, "0 0");
     const Bounds box = content();
     if (box.min.x > box.max.x) return {};
-    return about_origin(tree, element, {box.max - box.min, measures.font_size}, box.min, "0 0");
+    Measures in_box = measures;
+    in_box.viewport = box.max - box.min;
+    return about_origin(tree, element, in_box, box.min, "0 0");
 }
 
 std::optional<Viewport> viewport_of(Tree& tree, const Element& element, const Element* user,
@@ -70,7 +101,7 @@ Viewport page_of(Tree& tree, const Element& root) {
     if (!is_above_zero(size)) size = outer.viewport;
     const Affine on_page = about_origin(tree, root, {size}, {}, "center");
     if (!has_box) return {on_page, size};
-    if (!has_effect(root, "transform")) return {{}, outer.viewport};
+    if (!is_transformed(root)) return {{}, outer.viewport};
     const Affine fit = fit_view_box(*box, size, root.attribute("preserveAspectRatio"));
     const Affine back =
         Affine::scaling({1 / fit.x.x, 1 / fit.y.y}) * Affine::translation(-fit.offset);

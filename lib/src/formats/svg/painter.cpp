@@ -32,6 +32,7 @@ struct PaintContext {
     Style style;
     Affine transform;
     bool is_copy = false;  ///< Whether a link led here, so that it counts as unpacked data.
+    bool is_used = false;  ///< Whether that link was a `use`.
 };
 
 bool is_group(const Element& element) {
@@ -125,9 +126,15 @@ private:
     void draw(const Element& element, PaintContext context, Canvas& canvas,
               const Element* user = nullptr) {
         if (!enter(element, context, canvas)) return;
+        // Browsers match rules against a copy without what is around its original.
+        context.is_used = context.is_used || user != nullptr;
+        if (context.is_used && element.is_styled_by_place)
+            importer_.leave_out("style selector with a combinator, for what `use` copies", element.place, 1,
+                                "a copy is given its original's style; select it by class or id");
         if ((is_drawn_in_place(element) || (user != nullptr && element.name == "symbol")) &&
             !is_hidden(element, canvas))
             draw_displayed(element, context, canvas, user);
+        if (element.name == "script") leave_out("script", element, canvas);
         if (element.name.starts_with("animate") || element.name == "set")
             leave_out("animation", element, canvas);
         open_.pop_back();

@@ -90,6 +90,10 @@ std::optional<Selector> Selector::parse(std::string_view text) {
     return std::nullopt;
 }
 
+bool Selector::has_combinator() const {
+    return std::ranges::any_of(tests_, is_combinator, &Test::kind);
+}
+
 bool Selector::take_test(std::string_view& text) {
     const char sign = text.front();
     if (std::string_view("*[#.:").find(sign) != std::string_view::npos) text.remove_prefix(1);

@@ -23,6 +23,8 @@ public:
     /// What a match must have: "#id", ".class" or a type. Empty if there is no such thing.
     const std::string& key() const { return key_; }
 
+    bool has_combinator() const;
+
     /// Adds the work done to `steps`, and gives up once that is above `most_steps`.
     bool matches(const Element& element, std::size_t& steps, std::size_t most_steps) const {
         return matches_up_to(tests_.size(), &element, steps, most_steps);

@@ -135,7 +135,10 @@ Style style_of(Tree& tree, const Element& element, Style style) {
         style.has_stroke_width = !is_zero(element, "stroke-width");
     double& size = style.measures.font_size;
     const Measures inherited{{size, size}, size, style.measures.root_font_size};
-    size = parse_length(element.property("font-size"), inherited, Along::x).value_or(size);
+    const std::string_view font = element.property("font-size");
+    const std::optional<double> own = parse_length(font, inherited, Along::x);
+    size = own.value_or(size);
+    if (!font.empty() && !own) style.measures.is_font_read = false;
     if (element.parent == nullptr) style.measures.root_font_size = size;
     return style;
 }

@@ -1,8 +1,11 @@
 #include "formats/svg/style_sheet.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/words.h"
+#include "formats/svg/declarations.h"
 #include "formats/svg/scanner.h"
 
 namespace shapekit::svg {
@@ -12,15 +15,22 @@ std::vector<Declaration> parse_declarations(std::string_view block) {
     std::vector<Declaration> declarations;
     while (!block.empty()) {
         std::string_view rest = take_until(block, ";");
-        const std::string_view property = known_property(lower_case(take_until(rest, ":")));
-        if (property.empty()) continue;
-        const std::string_view value = take_until(rest, "!");
-        declarations.push_back({property, value, equal_ignoring_case(trimmed(rest), "important")});
+        const std::string name = lower_case(take_until(rest, ":"));
+        const std::optional<Declaration> declaration =
+            declaration_of(name, take_until(rest, "!"), Written::in_css);
+        if (!declaration) continue;
+        declarations.push_back(*declaration);
+        declarations.back().is_important = equal_ignoring_case(trimmed(rest), "important");
     }
     return declarations;
 }
 
 }  // namespace
+
+void report_unread(Importer& importer, std::string_view property, Place place) {
+    importer.leave_out(fmt::format("declaration of `{}` that could not be understood", property),
+                       place, 1, "it may move or hide a shape; export the drawing as plain SVG");
+}
 
 StyleSheet::StyleSheet(Importer& importer, std::size_t file_bytes)
     : importer_(importer), most_steps_(10'000'000 + 10 * file_bytes) {}
@@ -35,8 +45,20 @@ std::string_view StyleSheet::without_comments(std::string_view css) {
     return text;
 }
 
-void StyleSheet::add(std::string_view css, Place place) {
-    add_rules(without_comments(css), place, false);
+void StyleSheet::add(std::string_view css, std::string_view media, Place place) {
+    if (media.empty() || holds_on_screen(media, place))
+        add_rules(without_comments(css), place, false);
+}
+
+bool StyleSheet::holds_on_screen(std::string_view media, Place place) {
+    bool is_conditional = false;
+    while (!media.empty()) {
+        const std::string medium = lower_case(take_until(media, ","));
+        if (medium == "screen" || medium == "all") return true;
+        is_conditional = is_conditional || medium != "print";
+    }
+    if (is_conditional) importer_.leave_out("conditional style rule", place);
+    return false;
 }
 
 void StyleSheet::add_rules(std::string_view css, Place place, bool is_nested) {
@@ -57,8 +79,8 @@ void StyleSheet::add_at_rule(std::string_view& css, Place place, bool is_nested)
     const std::string head = lower_case(take_until(css, "{;"));
     const bool has_block = before[before.size() - css.size() - 1] == '{';
     const std::string_view block = has_block ? take_until(css, "}") : std::string_view{};
-    if (!is_nested && (head == "@media screen" || head == "@media all")) {
-        add_rules(block, place, true);
+    if (!is_nested && head.starts_with("@media")) {
+        if (holds_on_screen(std::string_view(head).substr(6), place)) add_rules(block, place, true);
     } else if (head.starts_with("@import")) {
         importer_.leave_out("imported style sheet", place);
     } else if (head.find("keyframes") != std::string::npos) {
@@ -114,20 +136,29 @@ std::vector<std::size_t> StyleSheet::matching_rules(const Element& element) {
     return matching;
 }
 
+void StyleSheet::declare(Element& element, const Declaration& declaration) {
+    const bool takes_from_parent = equal_ignoring_case(declaration.value, "inherit") &&
+                                   !is_inherited(declaration.property);
+    if (declaration.grasp != Grasp::read || takes_from_parent)
+        report_unread(importer_, declaration.property, element.place);
+    element.declare(declaration);
+}
+
 void StyleSheet::cascade(Element& element) {
     for (const pugi::xml_attribute attribute : element.node.attributes()) {
         const std::string_view value = attribute.value();
         element.bytes += value.size() + 8;
-        const std::string_view property = known_property(attribute.name());
-        if (!property.empty()) element.declare({property, trimmed(value)});
+        if (const auto given = declaration_of(attribute.name(), trimmed(value), Written::as_attribute))
+            declare(element, *given);
     }
     for (const std::size_t index : matching_rules(element)) {
         for (const Declaration& declaration : *rules_[index].declarations)
-            element.declare(declaration);
+            declare(element, declaration);
+        if (rules_[index].selector.has_combinator()) element.is_styled_by_place = true;
     }
     std::string_view style = element.attribute("style");
     if (style.find("/*") != std::string_view::npos) style = without_comments(style);
-    for (const Declaration& declaration : parse_declarations(style)) element.declare(declaration);
+    for (const Declaration& declaration : parse_declarations(style)) declare(element, declaration);
     for (const Declaration& declaration : element.declarations)
         element.bytes += declaration.value.size();
 }

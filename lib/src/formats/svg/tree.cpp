@@ -103,8 +103,9 @@ void Tree::add_text(const Element& element, Entities& entities) {
             text += child.value();
     }
     if (element.name == "style") {
-        if (element.attribute("media") != "print")
-            sheet_.add(entities.expand(text, element.place), element.place);
+        const std::string_view type = element.attribute("type");
+        if (type.empty() || equal_ignoring_case(type, "text/css"))
+            sheet_.add(entities.expand(text, element.place), element.attribute("media"), element.place);
     } else if (entities.occur_in(text) &&
                entities.expand(text, element.place).find('<') != std::string::npos) {
         importer_.leave_out("entity element", element.place, 1, "write its markup in its place");

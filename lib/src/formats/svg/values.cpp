@@ -150,6 +150,20 @@ std::optional<Affine> parse_transform(std::string_view text, const Measures& mea
     return all;
 }
 
+std::optional<Affine> parse_single_transform(std::string_view property, std::string_view text,
+                                             const Measures& measures) {
+    std::string function(property);
+    std::string arguments;
+    std::size_t count = 0;
+    for (; !text.empty(); text = trimmed(text)) {
+        const std::string word = lower_case(take_until(text, white_space));
+        const bool is_axis = property == "rotate" && (word == "x" || word == "y" || word == "z");
+        (is_axis ? function : arguments) += word + (is_axis ? "" : " ");
+        if (!is_axis) ++count;
+    }
+    return parse_transform(function + (count == 3 ? "3d(" : "(") + arguments + ')', measures);
+}
+
 std::optional<Vec2> parse_origin(std::string_view text, const Measures& measures) {
     std::string first = lower_case(take_until(text, white_space));
     text = trimmed(text);

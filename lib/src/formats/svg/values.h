@@ -14,6 +14,7 @@ struct Measures {
     Vec2 viewport;
     double font_size = 16;
     double root_font_size = 16;
+    bool is_font_read = true;  ///< Or else those sizes are guesses.
 };
 
 /// What a percentage is a part of.
@@ -23,6 +24,10 @@ std::optional<double> parse_length(std::string_view text, const Measures& measur
 
 /// A list of transforms, as the attribute or the CSS property writes it.
 std::optional<Affine> parse_transform(std::string_view text, const Measures& measures);
+
+/// The value of the CSS property `translate`, `rotate` or `scale`.
+std::optional<Affine> parse_single_transform(std::string_view property, std::string_view text,
+                                             const Measures& measures);
 
 /// A `transform-origin`, from the corner of a box the size of `measures.viewport`.
 std::optional<Vec2> parse_origin(std::string_view text, const Measures& measures);

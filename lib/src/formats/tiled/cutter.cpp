@@ -19,12 +19,6 @@ std::string label_of(const Object& object) {
     return object.name.empty() ? label : fmt::format("{} {}", label, quote(object.name));
 }
 
-/// Whether an object is a shape or a line, and not a mere mark.
-bool is_drawn(const Object& object) {
-    if (has_points(object)) return !object.points->empty();
-    return object.kind <= ObjectKind::capsule && object.size != Vec2{};
-}
-
 /// The object's outline from its position, projected but not yet turned. Nothing for an object
 /// without one, which is counted.
 std::optional<Figure> figure_of(Importer& importer, const Object& object, const Grid& grid) {
@@ -83,9 +77,17 @@ Figure whole_image(const Stamp& stamp, const Affine& transform) {
 
 }  // namespace
 
+bool is_drawn(const Object& object) {
+    if (has_points(object)) return !object.points->empty();
+    return object.kind <= ObjectKind::capsule && object.size != Vec2{};
+}
+
 const Cut& TileCutter::tile(const Stamp& stamp, const Affine& transform, const Traits& traits,
                             Figure whole) {
     const std::vector<Object>& objects = stamp.tile->objects;
+    if (stamp.tile->changes_shape && selection_.takes(traits) && animated_.insert(stamp.tile).second)
+        importer_.leave_out("animation of a tile's shapes", stamp.tile->place, 1,
+                            "the tile keeps its own shapes");
     if (selection_.is_made() && std::ranges::none_of(objects, is_drawn)) {
         if (!selection_.takes(traits)) return nothing_;
         whole.place = stamp.tile->place;
@@ -105,7 +107,9 @@ const Cut& TileCutter::tile(const Stamp& stamp, const Affine& transform, const T
         std::optional<Figure> figure = figure_of(importer_, objects[i], stamp.tileset->grid);
         if (!figure) continue;
         figure->transform = transform * transform_in_tile(objects[i], stamp) * figure->transform;
-        figure->material = objects[i].traits.material;
+        figure->material = objects[i].traits.physics.material;
+        if (objects[i].traits.physics.layers())
+            figure->layers = objects[i].traits.physics.within(stamp.tile->traits().physics).layers();
         figures.push_back(std::move(*figure));
     }
     return entry->second = importer_.cut(figures);

@@ -2,12 +2,16 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <tuple>
 #include <vector>
 
 #include "formats/tiled/model.h"
 
 namespace shapekit::tiled {
+
+/// Whether an object is a shape or a line, and not a mere mark.
+bool is_drawn(const Object& object);
 
 /// Cuts the selected shapes of tiles and objects, once for each way that they are drawn.
 /// A cut is valid until the next call.
@@ -39,6 +43,7 @@ private:
     /// By the tile, its transform, and which of its objects are taken.
     std::map<std::tuple<const Tile*, std::array<double, 6>, std::vector<bool>>, Cut> tiles_;
     std::map<const Ring*, Cut> shared_;  ///< The polygons of templates.
+    std::set<const Tile*> animated_;     ///< Those that have been counted.
     Cut last_;
     Cut nothing_;
 };

@@ -98,6 +98,10 @@ void TiledElement::error(Rule rule, std::string message, std::string help) const
     file_->importer_.error(rule, place(), std::move(message), std::move(help));
 }
 
+void TiledElement::warn(Rule rule, std::string message) const {
+    file_->importer_.warn(rule, place(), std::move(message));
+}
+
 void TiledElement::refuse(const char* field, std::string_view what) const {
     const std::string seen =
         text(field).empty() ? "" : fmt::format("is {}, but ", quote(text(field)));

@@ -71,6 +71,7 @@ public:
     TiledElement at(Node json) const { return {*file_, json}; }
 
     void error(Rule rule, std::string message, std::string help = {}) const;
+    void warn(Rule rule, std::string message) const;
 
     /// Reports `bad-value`: "`width` is 'x', but must be `what`".
     void refuse(const char* field, std::string_view what) const;

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -63,8 +64,12 @@ struct Object {
 struct Tile {
     Vec2 size;
     std::vector<Object> objects;  ///< From the top left of its image.
-    Traits traits;                ///< With the tileset's.
+    Traits own;
+    Traits outer;  ///< Its tileset's, and those of the group of its objects.
     Place place;
+    bool changes_shape = false;  ///< Whether a frame of its animation has other shapes.
+
+    Traits traits() const { return own.completed().within(outer); }
 };
 
 struct Tileset {
@@ -102,6 +107,7 @@ struct Layer {
     Vec2 offset;
     Traits traits;
     Place place;
+    bool has_parallax = false;
     std::vector<Chunk> chunks;
     std::vector<Object> objects;
 };
@@ -110,6 +116,15 @@ struct Map {
     Grid grid;
     Tilesets tilesets;
     std::vector<Layer> layers;
+    CustomPhysics physics;
+    Place place;
+};
+
+/// A map of a world, or one by itself.
+struct PlacedMap {
+    const Map* map = nullptr;
+    std::string prefix;  ///< Of the names that it makes up.
+    Vec2 position;
 };
 
 }  // namespace shapekit::tiled

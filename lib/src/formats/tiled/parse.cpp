@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/words.h"
 #include "formats/tiled/project.h"
@@ -93,12 +94,36 @@ std::optional<std::uint32_t> tile_id(const TiledElement& tile, std::string_view 
     return {};
 }
 
+bool is_same_shape(const Object& a, const Object& b) {
+    return a.kind == b.kind && a.position == b.position && a.size == b.size &&
+           a.degrees == b.degrees && (a.points && b.points ? *a.points == *b.points : true);
+}
+
+/// Frames without shapes are the usual way to animate only the picture.
+void check_animation(const TiledElement& element, Tileset& tileset) {
+    const auto tile_at = [&](const TiledElement& holder, const char* field) {
+        const auto id = parse_integer(holder.text(field)).value_or(-1);
+        return tileset.tiles.find(static_cast<std::uint32_t>(id));
+    };
+    const auto tile = tile_at(element, "id");
+    if (tile == tileset.tiles.end()) return;
+    std::set<const Tile*> compared{&tile->second};
+    const TiledElement holder = element.is_xml() ? element.child("animation") : element;
+    for (const TiledElement& frame : holder.children("frame", "animation")) {
+        const auto other = tile_at(frame, "tileid");
+        if (other != tileset.tiles.end() && !other->second.objects.empty() &&
+            compared.insert(&other->second).second &&
+            !std::ranges::equal(tile->second.objects, other->second.objects, is_same_shape))
+            tile->second.changes_shape = true;
+    }
+}
+
 }  // namespace
 
 Object TiledProject::read_object(const TiledElement& element, const Tilesets* tilesets) {
     Object object;
     if (!element.text("template").empty()) {
-        const Object* base = follow(element, "template", FileKind::object_template).object;
+        const Object* base = follow(element, element.text("template"), FileKind::object_template).object;
         object = base != nullptr ? *base : Object{.kind = ObjectKind::unknown};
     }
     object.id = element.text("id");
@@ -107,11 +132,11 @@ Object TiledProject::read_object(const TiledElement& element, const Tilesets* ti
     object.degrees = element.number("rotation").value_or(object.degrees);
     if (!element.text("name").empty()) object.name = element.text("name");
     const Vec2 size = element.pair("width", "height");
-    if (size.x != 0) object.size.x = size.x;
-    if (size.y != 0) object.size.y = size.y;
+    // An instance overrides its template's size as a whole, or not at all.
+    if (element.text("template").empty() || (size.x > 0 && size.y > 0)) object.size = size;
     read_outline(element, object);
 
-    object.traits = selection_.read(element, class_of(element)).over(object.traits);
+    object.traits = selection_.read(element, class_of(element), "object").over(object.traits);
 
     // Tiled has written the ids of flipped objects as signed numbers too.
     const auto gid = static_cast<std::uint32_t>(
@@ -131,11 +156,12 @@ void TiledProject::read_tile(const TiledElement& element, std::uint32_t id, bool
                              Tileset& tileset) {
     Tile tile{.size = tileset.plain.size, .place = element.place()};
     const TiledElement group = element.child("objectgroup");
-    for (const TiledElement& object : group.children("object", "objects"))
+    for (const TiledElement& object : group.children("object", "objects")) {
         tile.objects.push_back(read_object(object, nullptr));
-    tile.traits = selection_.read(element, class_of(element))
-                      .within(selection_.read(group, {}))
-                      .within(tileset.plain.traits);
+        tile.objects.back().traits = tile.objects.back().traits.completed();
+    }
+    tile.own = selection_.read(element, class_of(element), "tile");
+    tile.outer = selection_.read(group, {}, {}).completed().within(tileset.plain.outer);
     if (const Vec2 size = own_size(element); !is_atlas && size.x > 0 && size.y > 0) {
         tile.size = size;
     } else if (!is_atlas && element.child("image") && !tile.objects.empty()) {
@@ -162,8 +188,9 @@ void TiledProject::read_tiles(const TiledElement& element, Tileset& tileset) {
         const std::optional<std::uint32_t> id = tile_id(properties, apart.key(i).text());
         if (!id) continue;
         Tile& tile = tileset.tiles.try_emplace(*id, tileset.plain).first->second;
-        selection_.read_properties(properties, tile.traits);
+        selection_.read_properties(properties, tile.own);
     }
+    for (const TiledElement& tile : tiles) check_animation(tile, tileset);
 }
 
 const Tileset& TiledProject::read_tileset(const TiledElement& element) {
@@ -179,7 +206,7 @@ const Tileset& TiledProject::read_tileset(const TiledElement& element) {
     if (element.child("image") && size.x < 1) element.refuse("tilewidth", "1 or more");
     if (element.child("image") && size.y < 1) element.refuse("tileheight", "1 or more");
     tileset.plain = {.size = {std::max(size.x, 1.0), std::max(size.y, 1.0)},
-                     .traits = selection_.read(element, element.text("class")),
+                     .outer = selection_.read(element, element.text("class"), "tileset").completed(),
                      .place = element.place()};
 
     const TiledElement grid = element.child("grid");
@@ -204,8 +231,10 @@ void TiledProject::read_layers(const TiledElement& parent, const Layer& group,
         }
         Layer layer{.name = element.text("name"),
                     .offset = group.offset + element.pair("offsetx", "offsety"),
-                    .traits = selection_.read(element, element.text("class")).within(group.traits),
-                    .place = element.place()};
+                    .traits = selection_.read(element, element.text("class"), "layer").completed().within(group.traits),
+                    .place = element.place(),
+                    .has_parallax = group.has_parallax || element.number("parallaxx").value_or(1) != 1 ||
+                                    element.number("parallaxy").value_or(1) != 1};
         const std::string own_path = path + std::string(layer.name.substr(0, longest_group_path));
         if (selection_.names_layer(layer.name, own_path)) layer.traits.in_layer = true;
 
@@ -219,8 +248,10 @@ void TiledProject::read_layers(const TiledElement& parent, const Layer& group,
     }
 }
 
-Map TiledProject::read_map(const TiledElement& root) {
-    Map map{.grid = read_grid(root), .tilesets = read_tilesets(root)};
+const Map& TiledProject::read_map(const TiledElement& root) {
+    Map& map = maps_.emplace_back(Map{.grid = read_grid(root), .tilesets = read_tilesets(root)});
+    map.physics = selection_.read_physics(root);
+    map.place = root.place();
     read_layers(root, {}, {}, map);
     return map;
 }

@@ -7,7 +7,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/files.h"
 #include "base/words.h"
+#include "formats/name_claims.h"
+#include "formats/tiled/world.h"
 
 namespace shapekit::tiled {
 namespace {
@@ -62,6 +65,7 @@ FoundPath find_path(std::string_view file, std::string_view written) {
 }
 
 std::string_view noun_of(FileKind kind) {
+    if (kind == FileKind::map) return "map";
     return kind == FileKind::tileset ? "tileset" : "template";
 }
 
@@ -72,6 +76,7 @@ FileKind kind_of(const TiledElement& root) {
     const Node json = root.json();
     if (kind == "map" || json["layers"]) return FileKind::map;
     if (kind == "tileset" || json["tilewidth"]) return FileKind::tileset;
+    if (kind == "world" || json["maps"] || json["patterns"]) return FileKind::world;
     return kind == "template" ? FileKind::object_template : FileKind::other;
 }
 
@@ -81,10 +86,9 @@ TiledElement TiledProject::open_main(const ImportedFile& file) {
     return root;
 }
 
-TiledProject::Linked TiledProject::follow(const TiledElement& from, const char* field,
+TiledProject::Linked TiledProject::follow(const TiledElement& from, std::string_view path,
                                           FileKind kind) {
-    const std::string_view path = from.text(field);
-    const std::pair key{from.place().file, path};
+    const std::pair key{from.place().file, std::string(path)};
     if (!paths_.contains(key)) paths_.emplace(key, load(from, path, kind));
     const Linked* linked = paths_.at(key);
     if (linked == nullptr) return {};
@@ -125,6 +129,7 @@ const TiledProject::Linked* TiledProject::load(const TiledElement& from, std::st
     ++depth_;
     if (linked.kind == FileKind::tileset) linked.tileset = &read_tileset(root);
     if (linked.kind == FileKind::object_template) linked.object = read_template(root);
+    if (linked.kind == FileKind::map && kind == FileKind::map) linked.map = &read_map(root);
     --depth_;
     linked.is_being_read = false;
     return &linked;
@@ -141,7 +146,7 @@ Tilesets TiledProject::read_tilesets(const TiledElement& root) {
         // Tiled's built-in tileset, for the rules of automapping, has no shapes.
         if (source.starts_with(":/") || source.starts_with("qrc:/")) continue;
         tileset = source.empty() ? &read_tileset(element)
-                                 : follow(element, "source", FileKind::tileset).tileset;
+                                 : follow(element, source, FileKind::tileset).tileset;
     }
     return tilesets;
 }
@@ -152,6 +157,18 @@ const Object* TiledProject::read_template(const TiledElement& root) {
         return &templates_.emplace_back(read_object(object, &tilesets));
     root.error(Rule::bad_value, "this template has no object");
     return nullptr;
+}
+
+std::vector<PlacedMap> TiledProject::read_world(const TiledElement& root) {
+    std::vector<PlacedMap> maps;
+    NameClaims names;
+    for (const WorldEntry& entry : world_entries(root, linked_.at(root.place().file).path)) {
+        if (importer_.is_stopped()) break;
+        const Linked linked = follow(entry.element, entry.path, FileKind::map);
+        if (linked.map != nullptr)
+            maps.push_back({linked.map, names.claim(file_stem(linked.path)) + '/', entry.position});
+    }
+    return maps;
 }
 
 Stamp stamp_of(std::uint32_t gid, const Tilesets& tilesets) {

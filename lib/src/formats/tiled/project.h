@@ -5,16 +5,17 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "formats/tiled/model.h"
 
 namespace shapekit::tiled {
 
-enum class FileKind : std::uint8_t { map, tileset, object_template, other };
+enum class FileKind : std::uint8_t { map, tileset, object_template, world, other };
 
 FileKind kind_of(const TiledElement& root);
 
-/// Reads a file and all the tilesets and templates that it leads to, each once.
+/// Reads a file and all the maps, tilesets and templates that it leads to, each once.
 class TiledProject {
 public:
     TiledProject(Importer& importer, Selection& selection)
@@ -23,7 +24,8 @@ public:
     /// Absent if the file cannot be parsed.
     TiledElement open_main(const ImportedFile& file);
 
-    Map read_map(const TiledElement& root);
+    const Map& read_map(const TiledElement& root);
+    std::vector<PlacedMap> read_world(const TiledElement& root);
     const Tileset& read_tileset(const TiledElement& element);
     const Object* read_template(const TiledElement& root);  ///< Null if it has no object.
 
@@ -35,9 +37,10 @@ private:
         bool is_being_read = true;
         const Tileset* tileset = nullptr;
         const Object* object = nullptr;
+        const Map* map = nullptr;
     };
 
-    Linked follow(const TiledElement& from, const char* field, FileKind kind);
+    Linked follow(const TiledElement& from, std::string_view path, FileKind kind);
     const Linked* load(const TiledElement& from, std::string_view path, FileKind kind);
 
     Tilesets read_tilesets(const TiledElement& root);
@@ -50,11 +53,12 @@ private:
     Importer& importer_;
     Selection& selection_;
     std::deque<File> files_;
+    std::deque<Map> maps_;
     std::deque<Tileset> tilesets_;
     std::deque<Object> templates_;
     std::map<std::uint32_t, Linked> linked_;  ///< By the file's id.
     /// By the file that names it and the path as written; null if it could not be read.
-    std::map<std::pair<std::uint32_t, std::string_view>, const Linked*> paths_;
+    std::map<std::pair<std::uint32_t, std::string>, const Linked*> paths_;
     std::size_t depth_ = 0;
 };
 

@@ -3,79 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <initializer_list>
 
 #include "base/words.h"
-#include "formats/materials.h"
 
 namespace shapekit::tiled {
 namespace {
-
-/// Keeps the names of deeply nested members from costing more than their text.
-constexpr std::size_t longest_member_prefix = 256;
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
-std::optional<bool> truth_of(std::string_view value) {
-    const std::string word = lower_case(value);
-    if (is_among(word, {"true", "1", "yes"})) return true;
-    if (is_among(word, {"false", "0", "no"})) return false;
-    return {};
-}
-
-/// "physics.Is_Sensor" gives "issensor".
-std::string physics_key(std::string_view name) {
-    std::string key = lower_case(name);
-    std::erase_if(key, [](char c) { return c == '_' || c == '-' || c == ' '; });
-    const std::size_t dot = key.find('.');
-    const bool is_member = dot != std::string::npos &&
-                           is_among(key.substr(0, dot), {"physics", "body", "fixture", "material"});
-    return is_member ? key.substr(dot + 1) : key;
-}
-
-/// Of a word such as "static", "DynamicBody" or "isKinematic".
-std::optional<BodyType> body_type_of(std::string_view word) {
-    if (word.starts_with("is")) word.remove_prefix(2);
-    if (word.ends_with("body")) word.remove_suffix(4);
-    if (word == "static") return BodyType::fixed;
-    if (word == "kinematic") return BodyType::kinematic;
-    if (word == "dynamic") return BodyType::dynamic;
-    return {};
-}
-
-std::optional<double> Material::* quantity_of(std::string_view key) {
-    if (key == "density") return &Material::density;
-    if (key == "friction") return &Material::friction;
-    if (is_among(key, {"restitution", "bounce", "bounciness", "elasticity"}))
-        return &Material::restitution;
-    return nullptr;
-}
-
-/// Sets what the property says, if it is about physics. Gives what its value should have been.
-std::string_view apply_physics(std::string_view key, std::string_view value, Traits& traits) {
-    if (const auto quantity = quantity_of(key)) {
-        Material material = traits.material;
-        material.*quantity = parse_number(value).value_or(-1);
-        if (!is_valid(material))
-            return quantity == &Material::restitution ? "from 0 to 1" : "a number, 0 or more";
-        traits.material = material;
-    } else if (is_among(key, {"sensor", "issensor", "istrigger"})) {
-        if (!truth_of(value)) return "true or false";
-        traits.material.sensor = truth_of(value);
-    } else if (is_among(key, {"bodytype", "body", "type"})) {
-        const std::optional<BodyType> type = body_type_of(physics_key(value));
-        if (!type && key == "bodytype") return "static, kinematic or dynamic";
-        if (type) traits.type = type;
-    } else if (const std::optional<BodyType> type = body_type_of(key)) {
-        const std::optional<bool> holds = truth_of(value);
-        if (holds == true) traits.type = type;
-        if (holds == false && !traits.type && type != BodyType::kinematic)
-            traits.type = type == BodyType::fixed ? BodyType::dynamic : BodyType::fixed;
-    }
-    return {};
-}
 
 std::string help_among(std::string_view word, const std::set<std::string, std::less<>>& seen) {
     const std::vector<std::string_view> names(seen.begin(), seen.end());
@@ -90,14 +22,25 @@ Traits Traits::within(const Traits& outer) const {
     all.in_class = in_class || outer.in_class;
     all.in_layer = in_layer || outer.in_layer;
     all.properties.insert(outer.properties.begin(), outer.properties.end());
-    if (!type) all.type = outer.type;
-    all.material = inherited(material, outer.material);
+    all.physics = physics.within(outer.physics);
     return all;
 }
 
 Traits Traits::over(const Traits& base) const {
     Traits all = within(base);
     if (!class_name.empty()) all.in_class = in_class;
+    if (class_name.empty()) all.class_defaults = base.class_defaults;
+    all.member_defaults.insert(all.member_defaults.end(), base.member_defaults.begin(),
+                               base.member_defaults.end());
+    return all;
+}
+
+Traits Traits::completed() const {
+    Traits all = *this;
+    all.class_defaults = nullptr;
+    all.member_defaults.clear();
+    if (class_defaults != nullptr) all = all.within(*class_defaults);
+    for (const Traits* defaults : member_defaults) all = all.within(*defaults);
     return all;
 }
 
@@ -108,10 +51,13 @@ bool Selection::Wanted::matches(std::string_view seen) const {
     return parse_number(seen).has_value() && parse_number(seen) == parse_number(*value);
 }
 
-Selection::Selection(Importer& importer)
+Selection::Selection(Importer& importer, std::string_view file)
     : importer_(importer),
-      layers_(importer.options().layers.begin(), importer.options().layers.end()),
-      classes_(importer.options().classes.begin(), importer.options().classes.end()) {
+      file_(file),
+      layers_(importer, ImportOption::layer),
+      classes_(importer, ImportOption::class_name),
+      by_layer_(layers_.is_made()) {
+    importer.use(ImportOption::property);
     for (const std::string_view text : importer.options().properties) {
         const std::size_t equals = text.find('=');
         properties_.push_back({text.substr(0, equals), {}});
@@ -119,64 +65,85 @@ Selection::Selection(Importer& importer)
     }
 }
 
-Traits Selection::read(const TiledElement& element, std::string_view class_name) {
-    Traits traits;
-    traits.class_name = class_name;
-    traits.in_class = std::ranges::find(classes_, class_name) != classes_.end();
-    if (!classes_.empty() && !class_name.empty()) seen_classes_.emplace(class_name);
+const ClassLibrary& Selection::library() {
+    return library_ ? *library_ : library_.emplace(importer_, file_);
+}
+
+const Traits* Selection::defaults_of(std::string_view class_name, std::string_view usage,
+                                     const std::string& prefix, Place place) {
+    if (class_name.empty()) return nullptr;
+    const auto [entry, is_new] = defaults_.try_emplace({class_name, usage, prefix});
+    auto& [members, traits] = entry->second;
+    if (is_new) {
+        members = library().defaults_of(class_name, usage);
+        for (const auto& [name, value, type] : members) note(prefix + name, value, type, place, traits);
+    }
+    return members.empty() ? nullptr : &traits;
+}
+
+Traits Selection::read(const TiledElement& element, std::string_view class_name,
+                       std::string_view usage) {
+    Traits traits{.class_name = class_name,
+                  .in_class = classes_.names({class_name}),
+                  .class_defaults = defaults_of(class_name, usage, {}, element.place())};
     read_properties(element.child("properties"), traits);
     return traits;
+}
+
+CustomPhysics Selection::read_physics(const TiledElement& map) {
+    Traits traits{.class_defaults = defaults_of(map.text("class"), "map", {}, map.place())};
+    read_properties(map.child("properties"), traits);
+    return traits.completed().physics;
 }
 
 void Selection::read_properties(const TiledElement& properties, Traits& traits,
                                 const std::string& prefix) {
     if (prefix.size() > longest_member_prefix) return;
-    const auto take = [&](std::string_view name, std::string_view value,
+    const auto take = [&](std::string_view name, std::string_view value, std::string_view type,
                           const TiledElement& members, Place place) {
         const std::string path = prefix + std::string(name);
-        note(path, value, place, traits);
+        note(path, value, type, place, traits);
         if (members) read_properties(members, traits, path + '.');
+        // Those of a member's members are among those of the whole.
+        if (!prefix.empty() || type.empty()) return;
+        if (const Traits* defaults = defaults_of(type, "property", path + '.', place))
+            traits.member_defaults.push_back(defaults);
     };
     for (const pugi::xml_node node : properties.xml().children("property")) {
         const TiledElement property = properties.at(node);
         const std::string_view value = property.text("value");
         take(property.text("name"), value.empty() ? node.child_value() : value,
-             property.child("properties"), property.place());
+             property.text("propertytype"), property.child("properties"), property.place());
     }
     const Node all = properties.json();
     for (std::size_t i = 0; i < all.size(); ++i) {
         const Node name = all.is_map() ? all.key(i) : all.item(i)["name"];
         const Node value = all.is_map() ? all.item(i) : all.item(i)["value"];
-        take(name.text(), value.text(), value.is_map() ? properties.at(value) : TiledElement(),
+        take(name.text(), value.text(), all.item(i)["propertytype"].text(),
+             value.is_map() ? properties.at(value) : TiledElement(),
              properties.at(all.item(i)).place());
     }
 }
 
-void Selection::note(const std::string& name, std::string_view value, Place place, Traits& traits) {
+void Selection::note(const std::string& name, std::string_view value, std::string_view type,
+                     Place place, Traits& traits) {
     if (!properties_.empty()) seen_properties_.insert(name);
     if (const auto wanted = std::ranges::find(properties_, name, &Wanted::name);
         wanted != properties_.end()) {
         traits.properties[wanted->name] = value;
         seen_values_[wanted->name].emplace(value);
     }
-    const std::string_view expected = apply_physics(physics_key(name), value, traits);
-    if (expected.empty() || value.empty()) return;
-    importer_.warn(Rule::bad_value, place,
-                   fmt::format("the property {} is {}, and is left out", quote(name), quote(value)),
-                   fmt::format("to be carried over it must be {}", expected));
+    traits.physics.read(importer_, name, type.empty() ? value : library().spelled(type, value), place);
 }
 
 bool Selection::names_layer(std::string_view name, const std::string& path) {
-    if (layers_.empty()) return false;
-    seen_layers_.emplace(name);
-    seen_layers_.insert(path);
-    return std::ranges::any_of(layers_, [&](auto layer) { return layer == name || layer == path; });
+    return layers_.names({name, path});
 }
 
 void Selection::drop_layers() {
-    if (layers_.empty()) return;
+    if (!by_layer_) return;
     importer_.warn(Rule::unknown_name, {}, "only a map has layers, so none is selected by name");
-    layers_.clear();
+    by_layer_ = false;
 }
 
 bool Selection::takes(const Traits& traits) const {
@@ -184,19 +151,16 @@ bool Selection::takes(const Traits& traits) const {
         const auto found = traits.properties.find(wanted.name);
         return found != traits.properties.end() && wanted.matches(found->second);
     };
-    return (layers_.empty() || traits.in_layer) && (classes_.empty() || traits.in_class) &&
+    return (!by_layer_ || traits.in_layer) && (!classes_.is_made() || traits.in_class) &&
            (properties_.empty() || std::ranges::any_of(properties_, holds));
 }
 
-bool Selection::check_name(std::string_view kind, std::string_view name, const Names& seen) const {
-    if (seen.contains(name)) return true;
-    importer_.error(Rule::unknown_name, {}, fmt::format("there is no {} {}", kind, quote(name)),
-                    help_among(name, seen));
-    return false;
-}
-
 bool Selection::check_property(const Wanted& wanted) const {
-    if (!check_name("property", wanted.name, seen_properties_)) return false;
+    if (!seen_properties_.contains(wanted.name)) {
+        importer_.error(Rule::unknown_name, {}, "there is no property " + quote(wanted.name),
+                        help_among(wanted.name, seen_properties_));
+        return false;
+    }
     const Names& values = seen_values_.at(wanted.name);
     if (std::ranges::any_of(values, [&](const auto& seen) { return wanted.matches(seen); }))
         return true;
@@ -208,9 +172,8 @@ bool Selection::check_property(const Wanted& wanted) const {
 }
 
 bool Selection::check_names() const {
-    bool known = true;
-    for (const std::string_view name : layers_) known &= check_name("layer", name, seen_layers_);
-    for (const std::string_view name : classes_) known &= check_name("class", name, seen_classes_);
+    bool known = !by_layer_ || layers_.check();
+    known &= classes_.check();
     for (const Wanted& wanted : properties_) known &= check_property(wanted);
     return known;
 }
