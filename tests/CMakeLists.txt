@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(GEOS REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(rapidcheck REQUIRED)
@@ -7,7 +8,7 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(shapekit_tests ${test_sources})
 add_dependencies(shapekit_tests shapekit_tool)
 target_include_directories(shapekit_tests PRIVATE .)
-target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2
+target_link_libraries(shapekit_tests PRIVATE shapekit_core Catch2::Catch2 GEOS::geos_c
                                              nlohmann_json::nlohmann_json PNG::PNG rapidcheck)
 shapekit_compile_by_folder(shapekit_tests)
 # The tests' own code is not worth the time that optimising it or UBSan takes.

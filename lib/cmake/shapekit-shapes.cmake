@@ -1,11 +1,29 @@
 # shapekit_add_shapes(<target> SOURCES <file>... [OUTPUT_DIRECTORY <folder>] [STRICT] [FIX]
 #                     [OPTIONS <flag>...] [VALIDATE_OPTIONS <flag>...] [CONVERT_OPTIONS <flag>...])
 #
-# Adds a target, built by default, that validates each shape file and compiles it to .shapeb.
+# Adds a target, built by default, that validates each file, of any format that
+# shapekit reads, and compiles it to .shapeb.
 # shapekit-builds(7) describes it.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.21...3.25)
+
+# Gives those of convert's flags that say which shapes a file has, so that the same are validated.
+function(_shapekit_import_flags result)
+    set(valued "tolerance|thickness|layer|class|property|values|level|grid|origin")
+    set(flags "")
+    set(takes_value FALSE)
+    foreach(word IN LISTS ARGN)
+        if(takes_value OR word MATCHES "^--(solid$|(${valued})(=|$))")
+            list(APPEND flags "${word}")
+        endif()
+        set(takes_value FALSE)
+        if(word MATCHES "^--(${valued})$")
+            set(takes_value TRUE)
+        endif()
+    endforeach()
+    set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
 
 function(shapekit_add_shapes target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "STRICT;FIX" OUTPUT_DIRECTORY
@@ -26,6 +44,8 @@ function(shapekit_add_shapes target)
         get_filename_component(folder "${arg_OUTPUT_DIRECTORY}" ABSOLUTE BASE_DIR "${folder}")
     endif()
     set(notes "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.shapekit")
+
+    _shapekit_import_flags(import_flags ${arg_CONVERT_OPTIONS})
 
     set(outputs "")
     foreach(source IN LISTS arg_SOURCES)
@@ -48,7 +68,8 @@ function(shapekit_add_shapes target)
             string(PREPEND given "./")
         endif()
         string(MD5 note "${output}")
-        set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS} ${arg_VALIDATE_OPTIONS})
+        set(validate COMMAND ${tool} validate "${source}" ${arg_OPTIONS} ${import_flags}
+                     ${arg_VALIDATE_OPTIONS})
         set(fix "")
         if(arg_STRICT)
             list(APPEND validate --strict)

@@ -262,7 +262,9 @@ TEST_CASE("each rule's example breaks it, and the manual says what the rule does
         CHECK(contains(page, rule.repair));
         if (rule.example.empty()) continue;
         CheckOptions options;
-        if (rule.rule == Rule::engine_limit) options.target = Target::box2d;
+        if (rule.rule == Rule::engine_limit || rule.rule == Rule::far_from_origin)
+            options.target = Target::box2d;
+        if (rule.rule == Rule::gap || rule.rule == Rule::lip) options.gap = options.lip = 0.1;
         if (rule.severity == Severity::off) options.severities[rule.rule] = Severity::error;
         const Findings findings = findings_in(rule.example, options);
         REQUIRE(rules_of(findings) == rule.name);

@@ -43,6 +43,7 @@ std::unique_ptr<Command> simulate_command();
 std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> batch_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> diff_command();
 
 using Commands = std::vector<std::unique_ptr<Command>>;
 

@@ -69,8 +69,8 @@ public:
         options.flag("--fix", fix_, "Repair what can be repaired; the inputs do not change");
         options.text("--body", "NAME", options_.load.body, "Take this body only");
         options.flag("--merge", options_.merge, "Unite all the bodies, at their poses, into one");
-        options.positive("--scale", "S", options_.load.scale,
-                         "Multiply every length and position by S");
+        describe_scale(options, options_.load);
+        shapes_.describe_all(options, "Also take LDtk, Unity, Defold and atlas files from folders");
         describe_imports(options, options_.load.importing);
         shapes_.describe(options);
         options.text("--depfile", "FILE", options_.depfile,

@@ -23,7 +23,11 @@ std::string rule_text(const RuleInfo& rule) {
                     wrapped(rule.summary), wrapped(rule.explanation));
     if (!rule.example.empty()) text += fmt::format("\nExample:\n    {}\n", rule.example);
     if (!rule.repair.empty()) text += fmt::format("\nWith --fix:\n    {}\n", rule.repair);
-    if (rule.adjustable) {
+    if (rule.rule == Rule::gap || rule.rule == Rule::lip) {
+        text += fmt::format("\nTo turn it on, in shapekit.yaml:\n    {}: 0.1\n", rule.name);
+    } else if (rule.rule == Rule::unsupported) {
+        text += "\nTo silence its warnings, in shapekit.yaml:\n    rules: {unsupported: off}\n";
+    } else if (rule.adjustable) {
         text += fmt::format("\nTo change it, in shapekit.yaml:\n    rules: {{{}: {}}}\n", rule.name,
                             rule.severity == Severity::off ? "warning" : "off");
     }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "junit.h"
 #include "output.h"
@@ -13,16 +14,24 @@
 namespace shapekit::tool {
 namespace {
 
-/// Prints `item(finding)` for each finding, with `between` between them.
+/// How a report shows a file that could not be read or written.
+Finding failure_of(const CheckedFile& file) {
+    return {file.error->code == Errc::io ? Rule::missing_file : Rule::unsupported, Severity::error,
+            Location{input_name(file.path)}, file.error->message};
+}
+
+/// Prints `item(finding, fingerprint)` for each finding and failure, with `between` between them.
 template <class Item>
 void print_each(std::span<const CheckedFile> files, std::string_view between, Item item) {
     std::string_view before;
+    const auto print_one = [&](const Finding& finding, std::string_view fingerprint) {
+        print(std::exchange(before, between));
+        print(item(finding, fingerprint));
+    };
     for (const CheckedFile& file : files) {
-        for (const Finding& finding : file.findings) {
-            print(before);
-            print(item(finding));
-            before = between;
-        }
+        if (file.error) print_one(failure_of(file), {});
+        for (std::size_t i = 0; i < file.findings.size(); ++i)
+            print_one(file.findings[i], file.fingerprints.at(i));
     }
 }
 
@@ -35,21 +44,39 @@ std::string percent_encoded(std::string_view text, Test keeps) {
     return out;
 }
 
-std::string json_finding(const Finding& finding) {
+std::string json_finding(const Finding& finding, std::string_view /*fingerprint*/) {
     return fmt::format(
         R"({}  {{"file": {}, "line": {}, "column": {}, "severity": "{}", "rule": "{}", )"
-        R"("message": {}, "help": {}, "fixable": {}}})",
+        R"("message": {}, "help": {}, "fixable": {}{}}})",
         '\n', json_string(finding.location.file), finding.location.line, finding.location.column,
         name(finding.severity), name(finding.rule), json_string(finding.message),
-        json_string(finding.help), finding.fixable);
+        json_string(finding.help), finding.fixable,
+        finding.point ? fmt::format(R"(, "point": [{}, {}])", finding.point->x, finding.point->y)
+                      : "");
 }
 
-void print_json(std::span<const CheckedFile> files) {
-    const FindingCounts counts = count_findings(files);
-    print(fmt::format(R"({{"files": {}, "errors": {}, "warnings": {}, "findings": [)", files.size(),
-                      counts.errors, counts.warnings));
-    print_each(files, ",", json_finding);
-    print("]}\n");
+/// The keys that only some runs have, each after a comma.
+std::string json_extras(const Validation& validation) {
+    std::string formats;
+    for (const auto& [format, count] : validation.passed_over)
+        formats += fmt::format(R"({}"{}": {})", formats.empty() ? "" : ", ", format, count);
+    std::string text = formats.empty() ? "" : fmt::format(R"(, "passed_over": {{{}}})", formats);
+    if (!validation.accepted) return text;
+    std::string gone;
+    for (const RecordedFinding& each : validation.gone) {
+        gone += fmt::format(R"({}  {{"file": {}, "rule": {}, "message": {}}})",
+                            gone.empty() ? "\n" : ",\n", json_string(each.file),
+                            json_string(each.rule), json_string(each.message));
+    }
+    return text + fmt::format(R"(, "accepted": {}, "gone": [{}])", *validation.accepted, gone);
+}
+
+void print_json(const Validation& validation) {
+    const FindingCounts counts = count_findings(validation.files);
+    print(fmt::format(R"({{"files": {}, "errors": {}, "warnings": {}, "findings": [)", counts.files,
+                      counts.errors + counts.failed, counts.warnings));
+    print_each(validation.files, ",", json_finding);
+    print("]" + json_extras(validation) + "}\n");
 }
 
 std::string with_help(const Finding& finding) {
@@ -64,26 +91,36 @@ std::string uri_of(std::string_view path) {
     return (path.starts_with('/') ? "file://" : "") + percent_encoded(path, plain);
 }
 
+/// Single braces would stand for arguments.
+std::string sarif_text(std::string_view text) {
+    std::string doubled;
+    for (const char c : text) doubled.append(c == '{' || c == '}' ? 2 : 1, c);
+    return json_string(doubled);
+}
+
 std::string sarif_rule(const RuleInfo& rule) {
     const bool enabled = rule.severity != Severity::off;
     return fmt::format(
         R"({}    {{"id": "{}", "shortDescription": {{"text": {}}}, "fullDescription": {{"text": {}}}, )"
         R"("help": {{"text": {}}}, "defaultConfiguration": {{"enabled": {}, "level": "{}"}}}})",
-        '\n', rule.name, json_string(rule.summary), json_string(rule.explanation),
-        json_string(fmt::format("{} Run 'shapekit explain {}'.", rule.explanation, rule.name)),
+        '\n', rule.name, sarif_text(rule.summary), sarif_text(rule.explanation),
+        sarif_text(fmt::format("{} Run 'shapekit explain {}'.", rule.explanation, rule.name)),
         enabled, name(enabled ? rule.severity : Severity::warning));
 }
 
-std::string sarif_result(const Finding& finding) {
+std::string sarif_result(const Finding& finding, std::string_view fingerprint) {
     const Location& place = finding.location;
     // Code scanning needs a line even in a binary file.
     return fmt::format(
         R"({}    {{"ruleId": "{}", "ruleIndex": {}, "level": "{}", "message": {{"text": {}}}, )"
         R"("locations": [{{"physicalLocation": {{"artifactLocation": {{"uri": "{}"}}, )"
-        R"("region": {{"startLine": {}, "startColumn": {}}}}}}}]}})",
+        R"("region": {{"startLine": {}, "startColumn": {}}}}}}}]{}}})",
         '\n', name(finding.rule), static_cast<int>(finding.rule), name(finding.severity),
-        json_string(with_help(finding)), uri_of(place.file), std::max(place.line, 1U),
-        std::max(place.column, 1U));
+        sarif_text(with_help(finding)), uri_of(place.file), std::max(place.line, 1U),
+        std::max(place.column, 1U),
+        fingerprint.empty()
+            ? ""
+            : fmt::format(R"(, "partialFingerprints": {{"shapekit/v1": "{}"}})", fingerprint));
 }
 
 void print_sarif(std::span<const CheckedFile> files) {
@@ -94,12 +131,14 @@ void print_sarif(std::span<const CheckedFile> files) {
         R"(", "rules": [)");
     for (const RuleInfo& rule : rules())
         print(fmt::format("{}{}", &rule == rules().data() ? "" : ",", sarif_rule(rule)));
-    print("]}},\n  \"columnKind\": \"unicodeCodePoints\",\n  \"results\": [");
+    print(fmt::format("]}}}},\n  \"invocations\": [{{\"executionSuccessful\": {}}}],\n",
+                      count_findings(files).failed == 0));
+    print("  \"columnKind\": \"unicodeCodePoints\",\n  \"results\": [");
     print_each(files, ",", sarif_result);
     print("]}]}\n");
 }
 
-std::string github_line(const Finding& finding) {
+std::string github_line(const Finding& finding, std::string_view /*fingerprint*/) {
     // A line break would start a new command, and a comma or a colon a new property.
     const auto in_message = [](char c) { return c != '%' && c != '\r' && c != '\n'; };
     const auto in_property = [&](char c) { return in_message(c) && c != ',' && c != ':'; };
@@ -150,6 +189,8 @@ void print_junit(std::span<const CheckedFile> files, bool strict) {
 FindingCounts count_findings(std::span<const CheckedFile> files) {
     FindingCounts counts;
     for (const CheckedFile& file : files) {
+        counts.files += file.error && file.findings.empty() ? 0 : 1;
+        counts.failed += file.error ? 1 : 0;
         counts.repaired += file.repaired;
         for (const Finding& finding : file.findings) {
             ++(finding.severity == Severity::error ? counts.errors : counts.warnings);
@@ -159,14 +200,16 @@ FindingCounts count_findings(std::span<const CheckedFile> files) {
     return counts;
 }
 
-void print_report(std::span<const CheckedFile> files, ReportFormat format, bool strict) {
+void print_report(const Validation& validation, ReportFormat format, bool strict) {
+    const std::vector<CheckedFile>& files = validation.files;
     switch (format) {
         case ReportFormat::text:
-            print_each(files, "",
-                       [](const Finding& each) { return finding_text(each, Stream::out); });
+            for (const CheckedFile& file : files) {
+                for (const Finding& each : file.findings) print(finding_text(each, Stream::out));
+            }
             break;
         case ReportFormat::json:
-            print_json(files);
+            print_json(validation);
             break;
         case ReportFormat::sarif:
             print_sarif(files);

@@ -51,7 +51,7 @@ public:
     void describe(Options& options) override {
         options.argument("FILE", path_, "A shape file of any format, or - for stdin");
         options.text("--body", "NAME", load_.body, "Show this body only");
-        options.positive("--scale", "S", load_.scale, "Multiply every length and position by S");
+        describe_scale(options, load_);
         describe_imports(options, load_.importing);
         shapes_.describe(options);
         options.choice("--format", json_, {{"text", false}, {"json", true}}, "How to print it");

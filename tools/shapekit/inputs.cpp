@@ -84,6 +84,15 @@ void describe_imports(Options& options, ImportOptions& importing) {
                  "A frame's origin: center, bottom, pivot or X,Y");
 }
 
+void describe_scale(Options& options, LoadOptions& load) {
+    Option& option =
+        options.positive("--scale", "S", load.scale, "Multiply every length and position by S");
+    option.take = [&load, take = option.take](const std::string& given) {
+        load.has_scale = true;
+        return take(given);
+    };
+}
+
 void ShapeFlags::describe(Options& options) {
     options.choice("--y-axis", given_.y_axis, {{"up", YAxis::up}, {"down", YAxis::down}},
                    "Which way y points on your screen (default: up)");
@@ -99,6 +108,15 @@ void ShapeFlags::describe_target(Options& options) {
                    "Also hold polygons to this engine's limits");
     options.positive("--scale", "S", given_.target_scale,
                      "The target's metres in one unit (default: 1)");
+}
+
+void ShapeFlags::describe_snags(Options& options) {
+    options.positive("--gap", "W", given_.gap, "Find cracks in static shapes narrower than W");
+    options.positive("--lip", "H", given_.lip, "Find steps in static floors lower than H");
+}
+
+void ShapeFlags::describe_all(Options& options, std::string help) {
+    options.flag("--all", given_.all, std::move(help));
 }
 
 Projects& ShapeFlags::projects() { return projects_ ? *projects_ : projects_.emplace(given_); }

@@ -30,6 +30,9 @@ Result<Simd> simd_from_environment();
 /// Adds a flag for each of the options.
 void describe_imports(Options& options, ImportOptions& importing);
 
+/// Adds the `--scale` that multiplies lengths.
+void describe_scale(Options& options, LoadOptions& load);
+
 /// The flags of every command that reads shapes.
 class ShapeFlags {
 public:
@@ -38,6 +41,13 @@ public:
 
     /// Adds `--target` and `--scale`.
     void describe_target(Options& options);
+
+    /// Adds `--gap` and `--lip`.
+    void describe_snags(Options& options);
+
+    /// Adds `--all`.
+    void describe_all(Options& options,
+                      std::string help = "Take every format but images and drawings from folders");
 
     /// Fails if an output would replace another, the file at `path` (or behind "-"), its settings
     /// or one of the `others` that were read for it.

@@ -7,31 +7,15 @@
 #include <shapekit/text.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <limits>
 
 #include "command.h"
 #include "inputs.h"
 #include "output.h"
+#include "pictures.h"
 
 namespace shapekit::tool {
 namespace {
-
-/// In the order of `PictureFormat`.
-constexpr std::array<std::string_view, 3> picture_endings{".svg", ".png", ".html"};
-
-std::optional<Bounds> parse_region(std::string_view text) {
-    std::vector<double> numbers;
-    for (const std::string_view word : split_at(text, ',')) {
-        const std::optional<double> number = parse_number(word);
-        if (!number || !(std::abs(*number) <= 1e9)) return std::nullopt;
-        numbers.push_back(*number);
-    }
-    if (numbers.size() != 4 || numbers[0] >= numbers[2] || numbers[1] >= numbers[3])
-        return std::nullopt;
-    return Bounds{{numbers[0], numbers[1]}, {numbers[2], numbers[3]}};
-}
 
 /// Whether an error may have cost the picture a shape.
 bool hides_a_shape(const SitedFinding& flaw) {
@@ -59,13 +43,7 @@ public:
                         {"png", PictureFormat::png},
                         {"html", PictureFormat::html}},
                        "What to write, whatever the output is called");
-        options.add({"--region", "X0,Y0,X1,Y1", "Show this part of the world",
-                     [this](const std::string& text) {
-                         drawing_.region = parse_region(text);
-                         return drawing_.region
-                                    ? ""
-                                    : quote(text) + " is not the least x and y, then the greatest";
-                     }});
+        describe_region(options, drawing_.region);
         options.text("--over", "IMAGE", art_path_, "Draw over this PNG, placed as convert does");
         options.positive("--scale", "S", scale_,
                          "Units to a pixel of the image, or to a unit of another tool's file");
@@ -79,6 +57,9 @@ public:
         describe_imports(options, load_.importing);
         options.threads(load_.threads);
         shape_flags_.describe(options);
+        shape_flags_.describe_snags(options);
+        shape_flags_.describe_all(options,
+                                  "Mark what the rules that 'validate --all' turns on find");
     }
 
     Exit run() override {
@@ -119,13 +100,10 @@ private:
 
     /// These give what is wrong with the command line, or nothing.
     std::string choose_format() {
-        for (std::size_t i = 0; i < picture_endings.size() && !to_; ++i) {
-            if (lower_case(output_).ends_with(picture_endings.at(i)))
-                to_ = static_cast<PictureFormat>(i);
-        }
+        if (!to_) to_ = picture_format_of(output_);
         if (to_ || output_ == "-") return {};
-        return fmt::format("{} does not end in {}; rename it, or give --to", quote(output_),
-                           listed(picture_endings));
+        return fmt::format("{} does not end in .svg, .png or .html; rename it, or give --to",
+                           quote(output_));
     }
 
     std::string misplaced_flag(bool is_a_scene) const {
@@ -136,6 +114,9 @@ private:
             return "--body and --layout are for files of shapes, and this is a scene";
         if (!is_played && (drawing_.steps || !drawing_.only.empty()))
             return "--steps and --only are for a scene's .html page; a picture takes --step";
+        const ProjectOptions& given = shape_flags_.project_options();
+        if (is_played && (given.gap || given.lip))
+            return "--gap and --lip are for pictures, not a scene's page";
         if (is_played && !art_path_.empty()) return "--over is for pictures, not a scene's page";
         if (drawing_.layout == BodyLayout::sheet && (drawing_.region || !art_path_.empty()))
             return "a sheet takes neither --region nor --over; choose one body with --body";
@@ -184,6 +165,7 @@ private:
             warn("shapes in shapekit's own formats are drawn without --scale");
         load_.check = check;
         load_.scale = is_native ? 1 : scale_.value_or(1);
+        load_.has_scale = scale_.has_value();
         return inspect(content, input_name(path_), load_);
     }
 
@@ -205,6 +187,7 @@ private:
         if (!scene) return fail(scene.error());
         Result<DrawOptions> options = prepare(scene->files());
         if (!options) return fail(options.error());
+        options->check = check;
         options->y_axis = check.y_axis.value_or(YAxis::up);
         options->run = {load_.threads, *simd_from_environment()};
         return save(to_ == PictureFormat::html ? draw_playback(*scene, *options)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <shapekit/check.h>
+#include <shapekit/compare.h>
 #include <shapekit/export.h>
 #include <shapekit/inspect.h>
 #include <shapekit/result.h>
@@ -58,6 +59,8 @@ struct DrawOptions {
     // For playback.
     std::optional<std::uint64_t> steps;  ///< To play; unset: the scene's, and on to `step`.
     std::vector<std::string> only;       ///< Globs: list only the events of these names.
+
+    CheckOptions check;  ///< A scene's picture marks what `gap`, `lip` and `far-from-origin` find.
 };
 
 struct Drawing {
@@ -74,6 +77,10 @@ struct Drawing {
 /// no findings. Fails with `Errc::invalid_input` if no shape can be drawn.
 [[nodiscard]] SHAPEKIT_API Result<Drawing> draw_shapes(const Inspection& file,
                                                        const DrawOptions& options = {});
+
+/// The bodies as they are now, with what was added to them and removed from them.
+[[nodiscard]] SHAPEKIT_API Result<Drawing> draw_comparison(const Comparison& comparison,
+                                                           const DrawOptions& options = {});
 
 /// Runs the scene to `options.step` and draws it. Fails as the run does.
 [[nodiscard]] SHAPEKIT_API Result<Drawing> draw_scene(const Scene& scene,

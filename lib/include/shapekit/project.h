@@ -42,6 +42,8 @@ public:
     Projects& operator=(Projects&& other) noexcept;
     ~Projects();
 
+    const ProjectOptions& options() const;
+
     /// By the nearest `shapekit.yaml` in the file's folder or above; "-" is in the working folder.
     const Project& of(const std::string& path);
 

@@ -103,6 +103,19 @@ Severity severity_of(Rule rule, const CheckOptions& options) {
     return has_length ? Severity::warning : info(rule).severity;
 }
 
+void turn_on_project_rules(CheckOptions& options) {
+    for (const Rule rule : {Rule::detached_shape, Rule::scaled_body, Rule::far_from_origin})
+        options.severities.try_emplace(rule, Severity::warning);
+}
+
+void drop_silenced(Findings& findings, const CheckOptions& options) {
+    const auto set = options.severities.find(Rule::unsupported);
+    if (set == options.severities.end() || set->second != Severity::off) return;
+    std::erase_if(findings, [](const Finding& finding) {
+        return finding.rule == Rule::unsupported && finding.severity == Severity::warning;
+    });
+}
+
 const RuleInfo* rule_named(std::string_view name) {
     const auto rule = std::ranges::find(rules(), lower_case(name), &RuleInfo::name);
     return rule == rules().end() ? nullptr : &*rule;

@@ -34,6 +34,12 @@ private:
 /// What `options` make of a rule.
 Severity severity_of(Rule rule, const CheckOptions& options);
 
+/// Turns on the rules that whole projects are held to, unless `options` give them a severity.
+void turn_on_project_rules(CheckOptions& options);
+
+/// Drops the warnings of `unsupported`, if `options` turn that rule off.
+void drop_silenced(Findings& findings, const CheckOptions& options);
+
 /// In any letter case; null if there is none.
 const RuleInfo* rule_named(std::string_view name);
 

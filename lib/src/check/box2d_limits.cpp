@@ -4,7 +4,9 @@
 
 #include <limits>
 
-#include "geometry/vector.h"
+#include "base/words.h"
+#include "check/allowances.h"
+#include "geometry/piece.h"
 
 namespace shapekit {
 namespace {
@@ -55,6 +57,33 @@ std::optional<std::string> box2d_objection(std::span<const Vec2> ring) {
         }
     }
     return std::nullopt;
+}
+
+bool seeks_far_bodies(const CheckOptions& options) {
+    return options.target == Target::box2d &&
+           severity_of(Rule::far_from_origin, options) != Severity::off;
+}
+
+// Box2D takes I = I_origin - m d^2 in floats. With I = m r^2, that is wrong by epsilon (d / r)^2.
+std::optional<Vec2> far_center_of(std::span<const Piece> pieces) {
+    constexpr double farthest = 1000;  // d / r
+    Bounds bounds = no_bounds;
+    for (const Piece& piece : pieces) bounds = merged(bounds, bounds_of(piece));
+    if (pieces.empty() || length(bounds.min) < 2 * length(bounds.max - bounds.min))
+        return std::nullopt;
+    const MassProperties mass = measure(CheckedPieces::compound({pieces.begin(), pieces.end()}));
+    if (length(mass.centroid) <= farthest * std::sqrt(mass.inertia / mass.area))
+        return std::nullopt;
+    return mass.centroid;
+}
+
+Fault far_fault(const std::string& body, Vec2 center) {
+    return {
+        Rule::far_from_origin,
+        fmt::format("the shapes of {} lie {:.4g} from its origin, too far for Box2D to work out "
+                    "its inertia",
+                    quote(body), length(center)),
+        "draw them around the origin, and place the body instead"};
 }
 
 }  // namespace shapekit

@@ -15,6 +15,7 @@ struct Fault {
     std::string message;
     std::string help;
     bool fixable = false;
+    std::string subject;  ///< As in `Finding`.
 };
 
 /// The `degrees` rule, which holds for any angle.

@@ -137,12 +137,14 @@ constexpr auto table = std::to_array<RuleInfo>({
      "A crack that opens onto a floor is narrower than the setting gap.",
      "Feet, wheels and rays catch in a crack that nobody sees. Close it, or make it a pit that is "
      "plainly meant. Static solid shapes are judged together, so seams do not count. --gap or the "
-     "key gap gives the width and turns the rule on."},
+     "key gap gives the width and turns the rule on.",
+     "", "box 4 1 2 0 1 1 0 box 4 1 6.05 0 1 1 0"},
     {Rule::lip, "lip", Severity::off, adjustable,
      "A step in a floor is lower than the setting lip.",
      "A body that slides along the floor stops dead at a step that nobody sees. Bring both sides "
      "level, or join them with a ramp. Static solid shapes are judged together. --lip or the key "
-     "lip gives the height and turns the rule on."},
+     "lip gives the height and turns the rule on.",
+     "", "box 4 1 2 0 1 1 0 box 4 1 6 0.03 1 1 0"},
     {Rule::detached_shape, "detached-shape", Severity::off, adjustable,
      "A collider in a Godot or Unity file belongs to no body.",
      "The engine gives it no collision, though the editor draws it. In Godot, make it a direct "
@@ -155,7 +157,8 @@ constexpr auto table = std::to_array<RuleInfo>({
      "A body's shapes lie so far from its origin that the target engine loses its inertia.",
      "Box2D works out inertia about the origin in 32-bit floats, and then subtracts nearly all of "
      "it. The body spins wrongly, or an assertion fails. Draw the shapes around the origin, and "
-     "place the body instead. It needs --target box2d; --all and include turn the rule on."},
+     "place the body instead. It needs --target box2d; --all and include turn the rule on.",
+     "", "box 1 1 5000 0 1 1 0"},
 });
 
 constexpr bool in_order() {

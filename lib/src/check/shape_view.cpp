@@ -61,4 +61,12 @@ std::vector<Vec2> placed(std::vector<Vec2> points, const Placement& placement) {
     return points;
 }
 
+Piece posed(Piece piece, const Pose& pose, double scale) {
+    const Placement placement{pose.position, {scale, scale}, pose.angle};
+    piece.vertices = placed(std::move(piece.vertices), placement);
+    if (piece.is_circle()) piece.center = placed({piece.center}, placement).front();
+    piece.radius *= scale;
+    return piece;
+}
+
 }  // namespace shapekit

@@ -49,4 +49,7 @@ std::vector<Vec2> corners_of(ShapeView view);
 /// Scales, turns and moves the points.
 std::vector<Vec2> placed(std::vector<Vec2> points, const Placement& placement);
 
+/// Scales, turns and moves the piece. `scale` is above 0.
+Piece posed(Piece piece, const Pose& pose, double scale = 1);
+
 }  // namespace shapekit

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "draw/figure.h"
+#include "draw/marks.h"
 #include "draw/symbols.h"
 #include "formats/materials.h"
 #include "geometry/piece.h"
@@ -186,7 +187,7 @@ void BodyPainter::add_findings(Panel& panel, Labeller& labels,
         for (const Vec2 point : site->points) {
             if (rings.size() < 64) rings.push_back(to_pixels(point));
         }
-        if (span_of(bounds) < 12) rings = {middle_of(bounds)};
+        if (span_of(bounds) < 12 && !finding.point) rings = {middle_of(bounds)};
         for (const Vec2 ring : rings) {
             panel.picture().add(Disc{ring, 8, {.line = color_of(finding.severity), .width = 2.2}});
             labels.reserve(ring, 6);
@@ -219,6 +220,7 @@ void BodyPainter::paint(Panel& panel, std::span<const std::size_t> bodies) {
     std::vector<Primitive>& primitives = panel.picture().primitives;
     const auto first = std::ssize(primitives);
     add_findings(panel, labels, bodies);
+    if (bodies.size() == asset_->bodies.size()) add_marks(panel, labels, tagged_);
     const auto last = std::ssize(primitives);
     for (const auto& named : annotations.names) labels.keep_clear(named.second);
     for (const auto& [name, piece] : annotations.names) labels.add_name(name, piece, are_few);

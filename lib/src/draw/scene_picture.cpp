@@ -5,15 +5,18 @@
 #include <set>
 
 #include "base/name_pattern.h"
+#include "check/allowances.h"
 #include "draw/draw.h"
 #include "draw/figure.h"
 #include "draw/framing.h"
 #include "draw/joint_painter.h"
 #include "draw/labels.h"
 #include "draw/layout.h"
+#include "draw/marks.h"
 #include "draw/symbols.h"
 #include "draw/terrain.h"
 #include "geometry/vector.h"
+#include "scene/check_level.h"
 
 namespace shapekit {
 namespace draw {
@@ -30,6 +33,18 @@ void add_contact(Picture& picture, Vec2 at, Vec2 arrow, double radius) {
     }
     add_arrow(picture, at, at + arrow, contact_color);
     picture.add(Disc{at, radius, {contact_color, colors::paper, 0.3 * radius}});
+}
+
+std::vector<SitedFinding> flaws_of(const Scene& scene, const CheckOptions& check) {
+    std::vector<SitedFinding> flaws;
+    const auto body_of = [&](BodyId id) { return scene.body(id); };
+    for (auto& [fault, point, bodies] :
+         level_faults(scene.settings(), scene.body_count(), body_of, check))
+        flaws.push_back({{.rule = fault.rule,
+                          .severity = severity_of(fault.rule, check),
+                          .message = std::move(fault.message),
+                          .point = point}});
+    return flaws;
 }
 
 /// Draws the parts of one step on a panel, and collects the legend and notes that they need.
@@ -262,9 +277,15 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     panel.add_dots();
     Labeller labels(panel);
     painter.add_contacts(std::move(contacts), labels);
+    const std::vector<SitedFinding> flaws = flaws_of(scene, options.check);
+    std::vector<const SitedFinding*> listed;
+    for (std::size_t i = 0; i < std::min(flaws.size(), most_listed); ++i)
+        listed.push_back(&flaws[i]);
+    add_marks(panel, labels, listed);
     painter.add_names(labels);
     panel.finish(true);
     painter.add_legend(layout);
+    add_list(layout, listed, flaws.size());
     return encode(std::move(layout).finish(), options.format);
 }
 

@@ -8,14 +8,13 @@
 #include "draw/body_painter.h"
 #include "draw/draw.h"
 #include "draw/figure.h"
-#include "draw/symbols.h"
+#include "draw/marks.h"
 #include "geometry/vector.h"
 
 namespace shapekit {
 namespace draw {
 namespace {
 
-constexpr std::size_t most_listed = 40;
 constexpr std::size_t most_cells = 400;
 constexpr double cell_gap = 12;
 constexpr double caption_height = 22;
@@ -51,6 +50,8 @@ bool looks_placed(const Asset& asset) {
     return asset.bodies.size() == 1 || 2 * moved >= std::ssize(asset.bodies);
 }
 
+bool is_in_world(const SitedFinding& flaw) { return flaw.finding.point && !flaw.site; }
+
 /// All in their order or, of more than `most_listed`, the first errors and then warnings.
 std::vector<const SitedFinding*> flaws_to_list(const Inspection& file) {
     std::vector<const SitedFinding*> flaws;
@@ -74,23 +75,6 @@ std::string summary_of(const Asset& asset) {
                        asset.bodies.size() == 1 ? shortened(asset.bodies[0].name, 32)
                                                 : counted(asset.bodies.size(), "body", "bodies"),
                        counted(shapes, "shape"), asset.y_axis == YAxis::up ? "up" : "down");
-}
-
-void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all) {
-    for (std::size_t i = 0; i < listed.size(); ++i) {
-        const Finding& finding = listed[i]->finding;
-        const std::uint32_t line = finding.location.line;
-        const Vec2 beside =
-            layout.add_paragraph(fmt::format("{}. {}{}: {} [{}]", i + 1, name(finding.severity),
-                                             line == 0 ? "" : fmt::format(" on line {}", line),
-                                             shortened(finding.message, 300), name(finding.rule)),
-                                 colors::ink, 25);
-        add_badge(layout.picture(), beside, finding.severity);
-    }
-    if (all > listed.size()) {
-        layout.add_paragraph(fmt::format("And {} more, which shapekit validate lists.",
-                                         counted(all - listed.size(), "finding")));
-    }
 }
 
 /// All the bodies in one panel. Gives a note for under the picture, which may be empty.
@@ -178,7 +162,8 @@ Picture shapes_picture(const Inspection& file, const DrawOptions& options,
     std::vector<std::size_t> bodies(asset.bodies.size());
     std::iota(bodies.begin(), bodies.end(), 0);
     const bool is_placed = options.layout == BodyLayout::automatic
-                               ? art || options.region || looks_placed(asset)
+                               ? art || options.region || looks_placed(asset) ||
+                                     std::ranges::any_of(file.flaws, is_in_world)
                                : options.layout == BodyLayout::placed;
     if (!is_placed) choose_for_sheet(bodies, painter);
 

@@ -7,6 +7,8 @@
 
 #include "check/outline.h"
 #include "formats/format.h"
+#include "formats/include.h"
+#include "formats/validate.h"
 #include "geometry/segment.h"
 #include "geometry/vector.h"
 
@@ -76,25 +78,31 @@ private:
 
 Result<Inspection> inspect(std::string_view content, const std::string& name,
                            const LoadOptions& options) {
-    if (!(options.scale > 0) || !std::isfinite(options.scale))
+    LoadOptions whole = with_include(options, name);
+    if (!(whole.scale > 0) || !std::isfinite(whole.scale))
         return Error{Errc::invalid_argument, "the scale must be a number above 0"};
     SiteBook book;
-    Reading reading({content, name, options.check, Keep::shapes, options.body, options.threads,
-                     options.importing});
+    Reading reading(request_to_judge(content, name, whole, Keep::shapes));
     reading.on_shape_finding = [&](const Finding& finding, std::size_t body, std::size_t shape) {
         book.add(finding, {body, shape});
     };
-    const Result<const Format*> format = read_into(reading, options.format);
+    const Result<const Format*> format = read_into(reading, whole.format);
     if (!format) return format.error();
 
     Inspection result{.asset = std::move(reading.asset), .files = std::move(reading.files)};
     const YAxis axis = result.asset.y_axis;
-    transform(result.asset, options.scale, options.check.y_axis.value_or(axis) != axis);
+    const bool flips = whole.check.y_axis.value_or(axis) != axis;
+    transform(result.asset, whole.scale, flips);
     const std::vector<AssetBody>& bodies = result.asset.bodies;
     for (Finding& finding : reading.findings) {
         std::optional<Site> site = book.take(finding);
+        if (finding.point && flips) finding.point->y = -finding.point->y;
         if (site && site->body < bodies.size() && site->shape < bodies[site->body].shapes.size()) {
-            site->points = points_at_fault(bodies[site->body].shapes[site->shape], finding.rule);
+            const AssetBody& body = bodies[site->body];
+            site->points = points_at_fault(body.shapes[site->shape], finding.rule);
+            if (finding.point)
+                site->points = {
+                    Rotation::of(-body.pose.angle)(*finding.point - body.pose.position)};
         } else {
             site.reset();
         }

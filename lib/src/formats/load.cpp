@@ -11,6 +11,7 @@
 #include "check/repair.h"
 #include "check/screen.h"
 #include "formats/format.h"
+#include "formats/include.h"
 #include "formats/materials.h"
 #include "geometry/piece.h"
 
@@ -184,6 +185,7 @@ void keep_own_body(const Reading& reading, std::vector<Body>& bodies, Findings& 
                                     "instances and tiles",
                                     quote(reading.own_body), counted(others, "body", "bodies")),
                         "choose a body by its name, or merge them all"});
+    drop_silenced(findings, reading.request().options);
 }
 
 Result<CheckedAsset> read_shapes_of(Reading& reading, const LoadOptions& options, Repair repair) {
@@ -258,28 +260,31 @@ Result<Loaded> load_pieces_of(Reading& reading, const LoadOptions& options) {
 
 Result<CheckedAsset> read_asset(std::string_view content, const std::string& name,
                                 const LoadOptions& options, Repair repair) {
-    Reading reading(request_for(content, name, options, Keep::shapes));
-    return read_shapes_of(reading, options, repair);
+    const LoadOptions whole = with_include(options, name);
+    Reading reading(request_for(content, name, whole, Keep::shapes));
+    return read_shapes_of(reading, whole, repair);
 }
 
 Result<CheckedAsset> read_own_body(std::string_view content, const std::string& name,
                                    const LoadOptions& options, Repair repair) {
-    Reading reading(request_for(content, name, options, Keep::shapes));
-    Result<CheckedAsset> read = read_shapes_of(reading, options, repair);
+    const LoadOptions whole = with_include(options, name);
+    Reading reading(request_for(content, name, whole, Keep::shapes));
+    Result<CheckedAsset> read = read_shapes_of(reading, whole, repair);
     if (read) keep_own_body(reading, read->asset.bodies, read->findings);
     return read;
 }
 
 Result<CheckedAsset> read_level(std::string_view content, const std::string& name,
                                 const LoadOptions& options, Repair repair, LevelNotes& notes) {
-    Reading reading(request_for(content, name, options, Keep::shapes, &notes));
-    Result<CheckedAsset> read = read_shapes_of(reading, options, repair);
+    const LoadOptions whole = with_include(options, name);
+    Reading reading(request_for(content, name, whole, Keep::shapes, &notes));
+    Result<CheckedAsset> read = read_shapes_of(reading, whole, repair);
     if (!read) return read;
     notes.bodies.resize(read->asset.bodies.size());
-    transform(notes, options.scale, false);
-    if (options.scale == 1) return read;
+    transform(notes, whole.scale, false);
+    if (whole.scale == 1) return read;
     if (notes.world.gravity) {
-        keep_masses(read->asset, options.scale);
+        keep_masses(read->asset, whole.scale);
     } else {
         notes.world.units_per_meter.reset();  // The scale says what a metre is.
     }
@@ -300,14 +305,16 @@ Result<LoadedLevel> load_level(std::string_view content, const std::string& name
 
 Result<Loaded> load_content(std::string_view content, const std::string& name,
                             const LoadOptions& options) {
-    Reading reading(request_for(content, name, options, Keep::pieces));
-    return load_pieces_of(reading, options);
+    const LoadOptions whole = with_include(options, name);
+    Reading reading(request_for(content, name, whole, Keep::pieces));
+    return load_pieces_of(reading, whole);
 }
 
 Result<Loaded> load_own_body(std::string_view content, const std::string& name,
                              const LoadOptions& options) {
-    Reading reading(request_for(content, name, options, Keep::pieces));
-    Result<Loaded> loaded = load_pieces_of(reading, options);
+    const LoadOptions whole = with_include(options, name);
+    Reading reading(request_for(content, name, whole, Keep::pieces));
+    Result<Loaded> loaded = load_pieces_of(reading, whole);
     if (loaded) keep_own_body(reading, loaded->bodies, loaded->findings);
     return loaded;
 }

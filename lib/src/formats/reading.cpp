@@ -3,14 +3,28 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "base/digest.h"
 #include "base/findings.h"
+#include "check/box2d_limits.h"
+#include "formats/materials.h"
+#include "formats/review.h"
 
 namespace shapekit {
 namespace {
 
 bool stops_loading(Rule rule) {
     return info(rule).severity == Severity::error && rule != Rule::engine_limit;
+}
+
+/// The body's name and the shape's numbers. Neither its place in the body nor its spelling counts.
+std::string subject_of(std::string_view body, const Shape& shape) {
+    std::vector<double> storage;
+    std::string text(body);
+    for (const double number : view_of(shape, storage).numbers)
+        text += fmt::format(" {}", number + 0.0);
+    return fmt::format("{:x}", Digest().add(text).value());
 }
 
 }  // namespace
@@ -20,7 +34,11 @@ Reading::Reading(const ReadRequest& request)
     if (!is_loading()) standard_.target = request.options.target;
     standard_.target_scale = request.options.target_scale;
     record(std::nullopt, std::nullopt);
+    if (request.review_scale && (seeks_snags(request.options) || seeks_far_bodies(request.options)))
+        review_ = std::make_unique<Review>(request.options, *request.review_scale);
 }
+
+Reading::~Reading() = default;
 
 std::optional<std::string_view> Reading::decode() {
     const Result<std::string_view>& text = file_.text();
@@ -53,7 +71,8 @@ bool Reading::wants(std::string_view body) {
     return false;
 }
 
-void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bool incomplete) {
+void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bool incomplete,
+                       const Provenance* provenance) {
     std::vector<Flagged> flagged;
     std::size_t count = 0;
     for (const Survey& run : runs) {
@@ -61,7 +80,9 @@ void Reading::add_body(AssetBody body, std::span<Survey> runs, Extent extent, bo
         count += run.size();
     }
     if (!is_loading()) flag_copies(runs, flagged);
-    for (Flagged& shape : flagged) judge(body.name, std::move(shape));
+    if (review_ && is_valid(body.pose))
+        review_->add(body, {bodies_, 0, extent}, runs, flagged, provenance);
+    for (Flagged& shape : flagged) judge(body.name, std::move(shape), provenance);
     if (count == 0 && !incomplete) {
         report(finding_at(extent, {Rule::empty, fmt::format("{} has no shapes", quote(body.name)),
                                    "add a circle, a box or a poly"}),
@@ -84,9 +105,13 @@ void Reading::flag_copies(std::span<const Survey> runs, std::vector<Flagged>& fl
     if (copies.empty()) return;
     std::vector<std::size_t> starts{0};
     for (const Survey& run : runs) starts.push_back(starts.back() + run.size());
-    const auto extent_of = [&](std::size_t shape) {
+    const auto find = [&](std::size_t shape) {
         const auto start = std::ranges::upper_bound(starts, shape) - 1;
-        return runs[static_cast<std::size_t>(start - starts.begin())].extent(shape - *start);
+        return std::pair{&runs[static_cast<std::size_t>(start - starts.begin())], shape - *start};
+    };
+    const auto extent_of = [&](std::size_t shape) {
+        const auto [run, index] = find(shape);
+        return run->extent(index);
     };
 
     const auto examined = static_cast<std::ptrdiff_t>(flagged.size());
@@ -97,6 +122,8 @@ void Reading::flag_copies(std::span<const Survey> runs, std::vector<Flagged>& fl
                                       : fmt::format("the same shape is on line {}",
                                                     source_.locate(original.begin).line),
                     "--fix drops the copy", true};
+        const auto [run, index] = find(copy.shape);
+        fault.subject = fmt::format("{:x}", run->digests()[index]);
         const auto end = flagged.begin() + examined;
         const auto known =
             std::ranges::lower_bound(flagged.begin(), end, copy.shape, {}, &Flagged::shape);
@@ -109,10 +136,16 @@ void Reading::flag_copies(std::span<const Survey> runs, std::vector<Flagged>& fl
     std::ranges::inplace_merge(flagged, flagged.begin() + examined, {}, &Flagged::shape);
 }
 
-void Reading::judge(std::string_view body, Flagged flagged) {
+void Reading::judge(std::string_view body, Flagged flagged, const Provenance* provenance) {
     Verdict verdict{
         asset.bodies.size(), flagged.shape, flagged.extent, {}, std::move(flagged.written)};
     const bool loading = is_loading();
+    const bool is_cell = provenance != nullptr && provenance->cell;
+    const ShapeSource* source = provenance != nullptr && flagged.shape < provenance->shapes.size()
+                                    ? &provenance->shapes[flagged.shape]
+                                    : nullptr;
+    const std::string subject =
+        source != nullptr ? fmt::format("{:x}", source->digest) : subject_of(body, verdict.written);
     for (Fault& fault : flagged.faults) {
         if (fault.fixable && doubted_.contains(flagged.extent.begin))
             fault = {fault.rule, std::move(fault.message), "mend the shape's keys first"};
@@ -122,15 +155,44 @@ void Reading::judge(std::string_view body, Flagged flagged) {
         if (loading && fixable) verdict.fixable.add(rule);
         if (loading && !stops_loading(rule)) continue;
         if (flagged.extent.end == 0) {
-            fault.message =
-                fmt::format("body {}, shape {}: {}", quote(body), flagged.shape, fault.message);
+            fault.message = fmt::format(
+                "{}, shape {}: {}", is_cell ? cell_label(*provenance->cell) : "body " + quote(body),
+                flagged.shape, fault.message);
         }
-        if (!report(finding_at(flagged.extent, std::move(fault)), flagged.extent)) continue;
+        if (fault.subject.empty()) fault.subject = subject;
+        if (!report_shape(std::move(fault), flagged.extent,
+                          source != nullptr ? std::optional(source->place) : std::nullopt))
+            continue;
         if (fixable) verdict.fixable.add(rule);
         if (on_shape_finding) on_shape_finding(findings.back(), verdict.body, verdict.shape);
     }
     if (!verdict.fixable.empty() && request_.keep != Keep::nothing)
         verdicts.push_back(std::move(verdict));
+}
+
+bool Reading::report_shape(Fault fault, Extent extent, std::optional<Place> place) {
+    const Rule rule = fault.rule;
+    Finding finding = finding_at(extent, std::move(fault));
+    if (place && finding_in_import) {
+        const std::string key =
+            fmt::format("{} {} {} {}", place->file, place->offset, name(rule), finding.subject);
+        if (!said_in_imports_.insert(key).second) return false;
+        Finding there = finding_in_import(rule, *place);
+        finding.location = std::move(there.location);
+        finding.excerpt = std::move(there.excerpt);
+        finding.caret = there.caret;
+    }
+    return report(std::move(finding), extent);
+}
+
+void Reading::review() {
+    if (!review_) return;
+    for (auto& [fault, point, where] :
+         std::move(*std::exchange(review_, {})).finish(asset.y_axis)) {
+        if (!report_shape(std::move(fault), where.extent, where.place)) continue;
+        findings.back().point = point;
+        if (on_shape_finding) on_shape_finding(findings.back(), where.body, where.shape);
+    }
 }
 
 Finding Reading::finding_at(Extent extent, Fault fault) const {
@@ -140,6 +202,7 @@ Finding Reading::finding_at(Extent extent, Fault fault) const {
                           : source_.finding(fault.rule, extent.begin, std::move(fault.message),
                                             std::move(fault.help));
     finding.fixable = fault.fixable;
+    finding.subject = std::move(fault.subject);
     return finding;
 }
 
@@ -162,6 +225,7 @@ void Reading::report(Rule rule, std::string message, std::string help) {
 void Reading::refuse_count(std::size_t limit, std::string_view things) {
     findings.clear();
     verdicts.clear();
+    review_.reset();
     report(
         Rule::limit,
         fmt::format("the file has more than the limit of {} million {}", limit / 1'000'000, things),
@@ -169,6 +233,7 @@ void Reading::refuse_count(std::size_t limit, std::string_view things) {
 }
 
 void Reading::finish() {
+    review();
     if (bodies_ == 0 && !has_errors(findings)) {
         if (request_.body.empty()) {
             report(Rule::empty, "the file has no bodies", "add one, with at least one shape");
@@ -178,6 +243,7 @@ void Reading::finish() {
                    suggestion(request_.body, names));
         }
     }
+    drop_silenced(findings, request_.options);
     sort_by_position(findings);
 }
 

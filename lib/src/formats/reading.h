@@ -3,6 +3,7 @@
 #include <shapekit/asset.h>
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -13,6 +14,7 @@
 #include "check/allowances.h"
 #include "check/survey.h"
 #include "formats/content.h"
+#include "formats/provenance.h"
 
 namespace shapekit {
 
@@ -20,6 +22,8 @@ namespace shapekit {
 inline constexpr std::size_t runs_at_once = 32;
 
 struct LevelNotes;
+class Review;
+class SharedFiles;
 
 /// The `ImportOptions` that mean something for some files only.
 enum class ImportOption : std::uint8_t { layer, class_name, property, values, level, grid, origin };
@@ -35,6 +39,9 @@ struct ReadRequest {
     int threads = 1;
     ImportOptions importing;
     LevelNotes* level = nullptr;  ///< If a level is wanted: takes what an asset cannot hold.
+    /// If set, the rules on whole bodies and levels apply, to lengths multiplied by this.
+    std::optional<double> review_scale;
+    SharedFiles* shared = nullptr;  ///< What other imports have read; may be null.
 };
 
 /// A shape that has something to repair.
@@ -52,7 +59,7 @@ public:
     explicit Reading(const ReadRequest& request);
     Reading(const Reading&) = delete;
     Reading& operator=(const Reading&) = delete;
-    ~Reading() = default;
+    ~Reading();
 
     const ReadRequest& request() const { return request_; }
     const FileContent& file() const { return file_; }
@@ -77,14 +84,17 @@ public:
     /// Keeps the shape at `extent` from being repaired: it may not be what its author meant.
     void doubt(Extent extent) { doubted_.insert(extent.begin); }
 
-    Survey new_survey() const { return {standard_, request_.keep}; }
+    Survey new_survey() const { return {standard_, review_ ? Keep::shapes : request_.keep}; }
 
     /// Whether the body of this name is to be read. Ask once for each body of the file.
     bool wants(std::string_view body);
 
     /// Takes a body whose shapes are in `runs`. `incomplete` says that some could not be read.
     void add_body(AssetBody body, std::span<Survey> runs, Extent extent = {},
-                  bool incomplete = false);
+                  bool incomplete = false, const Provenance* provenance = nullptr);
+
+    /// Applies the rules on whole bodies and levels, if that is asked for and not yet done.
+    void review();
 
     /// An error at `extent`, or in the file as a whole if that is empty.
     Finding finding_at(Extent extent, Fault fault) const;
@@ -114,15 +124,23 @@ public:
     /// If set, hears of each finding that is about one shape.
     std::function<void(const Finding&, std::size_t body, std::size_t shape)> on_shape_finding;
 
+    /// Set while an import's files are open: an error in one of them.
+    std::function<Finding(Rule, Place)> finding_in_import;
+
 private:
     void flag_copies(std::span<const Survey> runs, std::vector<Flagged>& flagged) const;
-    void judge(std::string_view body, Flagged flagged);
+    void judge(std::string_view body, Flagged flagged, const Provenance* provenance);
+
+    /// Reports a fault at `place`, unless it has been reported there, or else at `extent`.
+    bool report_shape(Fault fault, Extent extent, std::optional<Place> place);
 
     ReadRequest request_;
     FileContent file_;
     Standard standard_;
     Source source_;
     Allowances allowances_;
+    std::unique_ptr<Review> review_;
+    std::set<std::string> said_in_imports_;
     RuleSet ignored_;
     std::set<std::uint32_t> doubted_;
     std::size_t bodies_ = 0;            ///< Taken so far.

@@ -1,17 +1,22 @@
 #include <shapekit/settings.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/words.h"
 #include "check/allowances.h"
+#include "formats/import_keys.h"
+#include "formats/include.h"
 #include "formats/native/tree.h"
 #include "text/document_reader.h"
 
 namespace shapekit {
 namespace {
 
-constexpr auto settings_keys =
-    words("y_axis", "max_vertices", "target", "scale", "exclude", "rules");
+constexpr auto settings_keys = words("y_axis", "max_vertices", "target", "scale", "include",
+                                     "exclude", "rules", "gap", "lip", "baseline");
 constexpr auto targets = words("none", "box2d");
 constexpr auto severities = words("off", "warning", "error");
 
@@ -24,6 +29,36 @@ void read_patterns(DocumentReader& reader, Node node, std::vector<std::string>& 
     for (std::size_t i = 0; i < node.size(); ++i) {
         if (const auto pattern = reader.text(node.item(i))) patterns.emplace_back(*pattern);
     }
+}
+
+Include read_include(DocumentReader& reader, Node node, const std::string& folder) {
+    Include entry{folder};
+    const Node files = node.is_map() ? node["files"] : node;
+    if (node.is_map()) {
+        std::vector<std::string_view> keys{"files", "scale"};
+        keys.insert(keys.end(), import_keys.begin(), import_keys.end());
+        reader.map(node, keys);
+        read_patterns(reader, reader.required(node, "files"), entry.files);
+        entry.importing = read_import_options(reader, node);
+        entry.scale = reader.number(node["scale"], above_zero);
+    } else if (node.is_scalar()) {
+        entry.files.emplace_back(node.text());
+    } else {
+        reader.expected(node, "a pattern, or a map with `files`");
+    }
+    const bool has_options = node.is_map() && node.size() > 1;
+    if (has_options && std::ranges::any_of(entry.files, has_own_ending))
+        reader.report(Rule::bad_value, files, "'include' says how other tools' files are read",
+                      "shapekit's own files are always taken, and read as they are");
+    return entry;
+}
+
+/// One entry, or a list of them.
+std::vector<Include> read_includes(DocumentReader& reader, Node node, const std::string& folder) {
+    std::vector<Include> entries;
+    for (std::size_t i = 0; !node.is_null() && i < (node.is_list() ? node.size() : 1); ++i)
+        entries.push_back(read_include(reader, node.is_list() ? node.item(i) : node, folder));
+    return entries;
 }
 
 std::optional<Severity> read_severity(DocumentReader& reader, Node node) {
@@ -41,9 +76,13 @@ void read_rules(DocumentReader& reader, Node node, std::map<Rule, Severity>& cho
         if (rule == nullptr) {
             reader.report(Rule::unknown_name, key, "unknown rule " + quote(key.text()),
                           rule_help(key.text()));
+        } else if (rule->rule == Rule::unsupported && severity == Severity::off) {
+            chosen[rule->rule] = Severity::off;
         } else if (severity && !rule->adjustable && *severity != rule->severity) {
             reader.report(Rule::bad_value, key, quote(key.text()) + " is always an error",
-                          "a file that breaks it cannot be read");
+                          rule->rule == Rule::unsupported
+                              ? "'off' silences its warnings, and leaves its errors"
+                              : "a file that breaks it cannot be read");
         } else if (severity) {
             chosen[rule->rule] = *severity;
         }
@@ -71,6 +110,16 @@ Result<Settings> load_settings(const std::string& path) {
     check.target_scale = reader.number(root["scale"], above_zero).value_or(1);
     read_patterns(reader, root["exclude"], settings.exclude);
     read_rules(reader, root["rules"], check.severities);
+    check.gap = reader.coordinate(root["gap"], above_zero);
+    check.lip = reader.coordinate(root["lip"], above_zero);
+    const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+    if (const auto baseline = reader.text(root["baseline"]))
+        settings.baseline = (folder / *baseline).lexically_normal().string();
+    if (root["include"]) {
+        check.include = std::make_shared<const std::vector<Include>>(
+            read_includes(reader, root["include"], real_path((folder / ".").string())));
+        turn_on_project_rules(check);
+    }
     if (reader.count() > 0) return failure(reader.take_findings());
     return settings;
 }

@@ -1,7 +1,11 @@
-#include <shapekit/check.h>
+#include "formats/validate.h"
+
+#include <algorithm>
+#include <cmath>
 
 #include "base/files.h"
 #include "formats/format.h"
+#include "formats/include.h"
 #include "formats/native/binary.h"
 
 namespace shapekit {
@@ -15,11 +19,34 @@ std::string bits_of(const Asset& asset) { return (*write_binary(asset)).content;
 
 }  // namespace
 
-Result<Findings> validate_content(std::string_view content, const std::string& name,
-                                  const CheckOptions& options, int threads) {
-    Reading reading({content, name, options, Keep::nothing, {}, threads});
+ReadRequest request_to_judge(std::string_view content, const std::string& name,
+                             LoadOptions& options, Keep keep) {
+    double& target_scale = options.check.target_scale;
+    if (target_scale > 0 && std::isfinite(target_scale))
+        target_scale = std::clamp(target_scale * options.scale, 1e-300, 1e300);
+    return {.content = content,
+            .name = name,
+            .options = options.check,
+            .keep = keep,
+            .body = options.body,
+            .threads = options.threads,
+            .importing = options.importing,
+            .review_scale = options.scale};
+}
+
+Result<Findings> validate_as(std::string_view content, const std::string& name,
+                             const LoadOptions& options, SharedFiles* shared) {
+    LoadOptions whole = with_include(options, name);
+    ReadRequest request = request_to_judge(content, name, whole, Keep::nothing);
+    request.shared = shared;
+    Reading reading(request);
     if (const auto format = read_into(reading); !format) return format.error();
     return std::move(reading.findings);
+}
+
+Result<Findings> validate_content(std::string_view content, const std::string& name,
+                                  const CheckOptions& options, int threads) {
+    return validate_as(content, name, {.check = options, .threads = threads});
 }
 
 Result<Findings> validate_file(const std::string& path, const CheckOptions& options, int threads) {
@@ -34,7 +61,8 @@ Result<Fixed> fix_content(std::string_view content, const std::string& name,
     Fixed fixed{std::string(content)};
     std::string intended;
     for (int pass = 0;; ++pass) {
-        Reading reading({fixed.content, name, options, Keep::shapes, {}, threads});
+        LoadOptions load{.check = options, .threads = threads};
+        Reading reading(request_to_judge(fixed.content, name, load, Keep::shapes));
         const Result<const Format*> format = read_into(reading);
         if (!format) return format.error();
         if (!(*format)->info.native) {  // Another tool's file is mended in that tool.

@@ -1,5 +1,7 @@
 #include "polygon/region.h"
 
+#include <numbers>
+
 #include "geometry/piece.h"
 #include "polygon/triangulate.h"
 
@@ -37,6 +39,15 @@ Bounds bounds_of(std::span<const Ring> rings) {
     for (const Ring& ring : rings)
         for (const Vec2 point : ring) bounds = merged(bounds, point);
     return bounds;
+}
+
+Ring ring_of_equal_area(const Piece& circle, int sides) {
+    const double step = 2 * std::numbers::pi / sides;
+    const Rotation turn = Rotation::of(step);
+    Vec2 spoke{circle.radius * std::sqrt(step / turn.sin), 0};
+    Ring ring;
+    for (int i = 0; i < sides; ++i, spoke = turn(spoke)) ring.push_back(circle.center + spoke);
+    return ring;
 }
 
 void start_at_least_vertex(Ring& ring) {

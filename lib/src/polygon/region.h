@@ -1,5 +1,6 @@
 #pragma once
 
+#include <shapekit/compound.h>
 #include <shapekit/decompose.h>
 
 #include <optional>
@@ -20,6 +21,9 @@ std::optional<Region> union_of(std::span<const Region> regions);
 
 double area_of(const Region& region);
 Bounds bounds_of(std::span<const Ring> rings);
+
+/// A regular polygon with the circle's centre and area. It strays by (pi / sides)^2 / 3 radii.
+Ring ring_of_equal_area(const Piece& circle, int sides);
 
 /// Starts the ring at its least vertex, so that equal rings compare equal.
 void start_at_least_vertex(Ring& ring);

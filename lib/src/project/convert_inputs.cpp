@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -11,7 +12,9 @@
 #include "base/workers.h"
 #include "formats/format.h"
 #include "formats/import_keys.h"
+#include "formats/include.h"
 #include "formats/load.h"
+#include "project/discovery.h"
 #include "project/inputs.h"
 
 namespace shapekit {
@@ -21,11 +24,20 @@ bool is_within(const std::string& inner, const std::string& outer) {
     return (inner + "/").starts_with(outer + "/");
 }
 
-/// Of the one format, or of all that are read.
+/// Whether a search takes the format unasked. It takes no others, so that a new format does not
+/// change what a folder converts to.
+bool is_always_searched(const FormatInfo& format) {
+    constexpr std::array names{"bodyeditor", "godot", "physicseditor", "png",
+                               "rube",       "svg",   "tiled",         "wkt"};
+    return format.native || std::ranges::find(names, format.name) != names.end();
+}
+
+/// Of the one format, or of those that are always searched for.
 Endings input_endings(std::string_view only) {
     Endings endings;
     for (const FormatInfo& format : formats()) {
-        if (!format.readable || (!only.empty() && format.name != only)) continue;
+        if (!format.readable || (only.empty() ? !is_always_searched(format) : format.name != only))
+            continue;
         endings.push_back(format.extension);
         if (!format.other_extensions.empty())
             std::ranges::copy(split_at(format.other_extensions, ' '), std::back_inserter(endings));
@@ -52,6 +64,7 @@ std::size_t drop_artwork(std::vector<std::string>& files) {
 struct ConvertJob {
     ConvertInput input;
     Result<CheckOptions> check;
+    bool is_asked_for = false;  ///< By its name, by its format, by `include` or by `all`.
     Result<CheckedAsset> read = CheckedAsset{};
     bool is_other = false;  ///< Found by its ending, but not a file of shapes.
 };
@@ -60,7 +73,11 @@ class InputReader {
 public:
     InputReader(Projects& projects, const ConvertOptions& options, const FormatInfo& to,
                 Conversion& conversion)
-        : projects_(projects), options_(options), to_(to), said_(conversion) {}
+        : projects_(projects),
+          options_(options),
+          to_(to),
+          said_(conversion),
+          discovery_(projects) {}
 
     ConvertInputs run(std::span<const std::string> paths) && {
         if (const Result<void> read = read_all(paths); !read) said_.errors.push_back(read.error());
@@ -103,7 +120,9 @@ private:
         if (const std::string& settings = projects_.of(input.path).file; !settings.empty())
             result_.read.push_back(settings);
         Result<CheckOptions> check = projects_.check_options(input.path);
-        jobs_.push_back({std::move(input), std::move(check)});
+        const bool is_asked_for =
+            !input.was_found || from_ || discovery_.claim_on(input.path) == Claim::taken;
+        jobs_.push_back({std::move(input), std::move(check), is_asked_for});
     }
 
     /// Drops what an earlier run may have written.
@@ -121,8 +140,12 @@ private:
     }
 
     Result<void> search(const std::string& folder) {
-        Result<std::vector<std::string>> found =
-            search_folder(folder, input_endings(options_.load.format), projects_);
+        const Endings endings = input_endings(options_.load.format);
+        const auto is_wanted = [&](const std::string& path) {
+            return has_ending(path, endings) ||
+                   (!from_ && discovery_.claim_on(path) == Claim::taken);
+        };
+        Result<std::vector<std::string>> found = search_folder_for(folder, is_wanted, projects_);
         if (!found) return found.error();
         if (found->empty()) return bad_argument("no shape file was found in " + folder);
         drop_outputs(*found, folder);
@@ -156,11 +179,13 @@ private:
         const FormatInfo format = from_.value_or(seen);
         job.input.is_import = !format.native;
         // Other tools use some of these endings; the rest say what a file is meant to be.
-        job.is_other = is_doubtful && (seen.native || seen.name != format.name) &&
-                       has_ending(path, {".json", ".xml", ".plist", ".tsx"});
+        job.is_other = (is_doubtful && (seen.native || seen.name != format.name) &&
+                        Discovery::is_ambiguous(path)) ||
+                       (!job.is_asked_for && !is_always_searched(seen));
         if (job.is_other) return;
         LoadOptions options = options_.load;
         options.check = *job.check;
+        options = with_include(std::move(options), input_name(path));
         options.check.target_scale *= options.scale;  // The target gets what is written.
         options.format = format.name;
         if (jobs_.size() > 1) {
@@ -245,6 +270,7 @@ private:
     const ConvertOptions& options_;
     const FormatInfo& to_;
     Conversion& said_;
+    Discovery discovery_;
     std::optional<FormatInfo> from_;
     Endings native_endings_ = shape_endings();
     std::vector<ConvertJob> jobs_;

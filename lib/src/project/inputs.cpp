@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "base/findings.h"
-#include "base/glob.h"
+#include "base/path_patterns.h"
 #include "base/words.h"
 
 namespace shapekit {
@@ -16,41 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> segments(const fs::path& path) {
-    std::vector<std::string> parts;
-    for (const fs::path& part : path.relative_path()) {
-        if (!part.empty() && part != ".") parts.push_back(part.string());
-    }
-    return parts;
-}
-
-/// As in .gitignore: `**` is any number of folders, and a bare name matches at any depth.
-bool matches_path(const std::string& pattern, const std::vector<std::string>& path,
-                  bool by_parents) {
-    std::vector<std::string> parts = segments(pattern);
-    if (parts.empty()) return false;
-    if (pattern.find('/') >= pattern.size() - 1) parts.insert(parts.begin(), "**");
-    std::vector<bool> reached(path.size() + 1);  // How many of the path's parts can be used up.
-    reached[0] = true;
-    for (const std::string& part : parts) {
-        std::vector<bool> next(reached.size());
-        for (std::size_t i = 0; i < next.size(); ++i) {
-            next[i] = part == "**" ? reached[i] || (i > 0 && next[i - 1])
-                                   : i > 0 && reached[i - 1] &&
-                                         matches_glob(part, path[i - 1], GlobSyntax::files);
-        }
-        reached = std::move(next);
-    }
-    return by_parents ? reached != std::vector<bool>(reached.size()) : reached.back();
-}
-
 /// Whether a pattern matches `path` or, with `by_parents`, any folder above it.
 bool matches_exclude(const Project& project, const fs::path& path, bool by_parents) {
     if (!project.settings || project.settings->exclude.empty()) return false;
-    const fs::path whole = real_path((path.parent_path() / ".").string()) / path.filename();
-    const std::vector<std::string> parts = segments(whole.lexically_relative(project.folder));
+    const PatternPath seen(path.string(), project.folder);
     return std::ranges::any_of(project.settings->exclude, [&](const std::string& pattern) {
-        return matches_path(pattern, parts, by_parents);
+        return seen.matches(pattern, by_parents);
     });
 }
 
@@ -59,6 +30,17 @@ bool is_hidden(const fs::path& name) { return name.string().starts_with('.'); }
 
 bool is_version_control(const fs::path& name) {
     return name == ".git" || name == ".hg" || name == ".svn";
+}
+
+/// `project` is that of the folder that holds it.
+bool is_searched_folder(const Project& project, const fs::path& path) {
+    std::error_code ignored;
+    return !is_version_control(path.filename()) && !fs::is_symlink(path, ignored) &&
+           !matches_exclude(project, path, false);
+}
+
+bool is_searched_file(const Project& project, const fs::path& path) {
+    return !is_hidden(path.filename()) && !matches_exclude(project, path, false);
 }
 
 }  // namespace
@@ -82,8 +64,28 @@ bool excludes(const Project& project, const std::string& path) {
     return matches_exclude(project, path, true);
 }
 
+bool search_reaches(const std::string& path, Projects& projects) {
+    std::error_code error;
+    const fs::path way =
+        fs::absolute(path, error).lexically_normal().lexically_proximate(fs::current_path(error));
+    fs::path here = ".";
+    for (const fs::path& part : way.parent_path()) {
+        const Project& project = projects.of((here / "").string());
+        here /= part;
+        if (!is_searched_folder(project, here)) return false;
+    }
+    return is_searched_file(projects.of(path), way) && !fs::is_other(path, error);
+}
+
 Result<std::vector<std::string>> search_folder(const std::string& folder, const Endings& endings,
                                                Projects& projects) {
+    return search_folder_for(
+        folder, [&](const std::string& path) { return has_ending(path, endings); }, projects);
+}
+
+Result<std::vector<std::string>> search_folder_for(const std::string& folder,
+                                                   FunctionRef<bool(const std::string&)> is_wanted,
+                                                   Projects& projects) {
     std::vector<std::string> files;
     std::vector<fs::path> pending{folder};
     while (!pending.empty()) {
@@ -97,11 +99,9 @@ Result<std::vector<std::string>> search_folder(const std::string& folder, const 
             std::string path = entry->path().string();
             if (folder == "." || folder == "./") path.erase(0, path.starts_with("./") ? 2 : 0);
             if (entry->is_directory(ignored)) {
-                if (!entry->is_symlink(ignored) && !is_version_control(entry->path().filename()) &&
-                    !matches_exclude(project, path, false))
-                    pending.emplace_back(path);
-            } else if (has_ending(path, endings) && !is_hidden(entry->path().filename()) &&
-                       !entry->is_other(ignored) && !matches_exclude(project, path, false)) {
+                if (is_searched_folder(project, path)) pending.emplace_back(path);
+            } else if (is_wanted(path) && !entry->is_other(ignored) &&
+                       is_searched_file(project, path)) {
                 files.push_back(std::move(path));
             }
         }

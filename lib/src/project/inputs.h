@@ -3,6 +3,8 @@
 #include <shapekit/files.h>
 #include <shapekit/project.h>
 
+#include "base/function_ref.h"
+
 // Finding a project's files, and reading them.
 
 namespace shapekit {
@@ -26,6 +28,14 @@ bool excludes(const Project& project, const std::string& path);
 /// link to a folder. Fails with `Errc::io`.
 Result<std::vector<std::string>> search_folder(const std::string& folder, const Endings& endings,
                                                Projects& projects);
+
+/// The same for those whose paths are wanted.
+Result<std::vector<std::string>> search_folder_for(const std::string& folder,
+                                                   FunctionRef<bool(const std::string&)> is_wanted,
+                                                   Projects& projects);
+
+/// Whether a search of the working folder would come to this file.
+bool search_reaches(const std::string& path, Projects& projects);
 
 /// By `reader`, or by `read_file` if that is empty.
 Result<FileView> view_file(const std::string& path, const FileReader& reader);

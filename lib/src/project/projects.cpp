@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/files.h"
+#include "check/allowances.h"
 #include "project/inputs.h"
 
 namespace shapekit {
@@ -39,6 +40,9 @@ struct Projects::Impl {
         if (options.max_vertices) check.max_vertices = options.max_vertices;
         check.target = options.target.value_or(check.target);
         check.target_scale = options.target_scale.value_or(check.target_scale);
+        if (options.gap) check.gap = options.gap;
+        if (options.lip) check.lip = options.lip;
+        if (options.all) turn_on_project_rules(check);
         return project;
     }
 
@@ -66,6 +70,8 @@ Projects::Projects(ProjectOptions options) : impl_(std::make_unique<Impl>()) {
 Projects::Projects(Projects&& other) noexcept = default;
 Projects& Projects::operator=(Projects&& other) noexcept = default;
 Projects::~Projects() = default;
+
+const ProjectOptions& Projects::options() const { return impl_->options; }
 
 const Project& Projects::of(const std::string& path) {
     if (const std::string& config = impl_->options.config; !config.empty()) {

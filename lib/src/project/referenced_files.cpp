@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "formats/include.h"
 #include "project/inputs.h"
 
 namespace shapekit {
@@ -83,6 +84,32 @@ private:
     std::map<std::string, std::set<std::string>> found_;  ///< Identities, by file.
 };
 
+/// Each level that uses a tile set or a prefab has its own words for a fault in it, so in other
+/// tools' files a finding is known by its place. A file's own report is the one that stays.
+void drop_repeats_in_imports(std::span<CheckedFile> files) {
+    std::map<std::string, std::string> real_paths;
+    const auto key_of = [&](const Finding& finding) {
+        const auto& [file, line, column] = finding.location;
+        const auto [real, is_new] = real_paths.try_emplace(file);
+        if (is_new) real->second = real_path(file);
+        return fmt::format("{}:{}:{}:{}:{}", real->second, line, column, name(finding.rule),
+                           line == 0 ? finding.message : finding.subject);
+    };
+    std::set<std::string> seen;
+    for (const CheckedFile& file : files) {
+        for (const Finding& finding : file.findings) {
+            if (!is_elsewhere(finding, file) && !has_own_ending(file.path))
+                seen.insert(key_of(finding));
+        }
+    }
+    for (CheckedFile& file : files) {
+        std::erase_if(file.findings, [&](const Finding& finding) {
+            return is_elsewhere(finding, file) && !has_own_ending(finding.location.file) &&
+                   !seen.insert(key_of(finding)).second;
+        });
+    }
+}
+
 }  // namespace
 
 std::vector<std::string> referenced_files_to_fix(std::span<const CheckedFile> files,
@@ -102,6 +129,7 @@ std::vector<std::string> referenced_files_to_fix(std::span<const CheckedFile> fi
 }
 
 void settle_referenced_findings(std::span<CheckedFile> files, Projects& projects, int threads) {
+    drop_repeats_in_imports(files);
     const std::set<std::string> checked = own_files(files);
     LoneCheck lone(projects, threads);
     std::set<std::string> seen;
@@ -109,7 +137,7 @@ void settle_referenced_findings(std::span<CheckedFile> files, Projects& projects
         std::erase_if(file.findings, [&](const Finding& finding) {
             if (!is_elsewhere(finding, file)) return false;
             const std::string path = real_path(finding.location.file);
-            return (checked.contains(path) && lone.holds_alone(finding)) ||
+            return (checked.contains(path) && has_own_ending(path) && lone.holds_alone(finding)) ||
                    !seen.insert(path + ":" + identity(finding)).second;
         });
         for (Finding& finding : file.findings) {

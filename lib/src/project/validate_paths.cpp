@@ -1,13 +1,25 @@
 #include <shapekit/scene.h>
 #include <shapekit/validate.h>
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "base/files.h"
+#include "base/path_patterns.h"
+#include "base/words.h"
 #include "base/workers.h"
+#include "check/allowances.h"
+#include "formats/import/shared_files.h"
+#include "formats/include.h"
+#include "formats/validate.h"
+#include "project/baseline.h"
 #include "project/diff.h"
+#include "project/discovery.h"
+#include "project/fingerprints.h"
 #include "project/inputs.h"
 #include "project/referenced_files.h"
 
@@ -17,17 +29,18 @@ namespace {
 class Validator {
 public:
     Validator(Projects& projects, const ValidateOptions& options)
-        : projects_(projects), options_(options) {}
+        : projects_(projects), options_(options), discovery_(projects), shared_(options.reader) {}
 
     Result<Validation> run(std::span<const std::string> paths) && {
         may_repeat_ = paths.size() > 1;
         for (const std::string& path : paths) {
             if (const Result<void> added = add_path(path); !added) return added.error();
         }
+        if (const Result<void> read = read_baselines(); !read) return read.error();
         check_pending();
         if (options_.fix != FixMode::none) {
             for (const std::string& path : referenced_files_to_fix(result_.files, projects_))
-                add_task(path);
+                add_task(path, Claim::none);
             check_pending();
         }
         // Scenes are checked again, to see their files as repair has left them.
@@ -35,7 +48,11 @@ public:
             pending_ = std::exchange(scenes_, {});
             check_pending();
         }
+        drop_unchecked();
         settle_referenced_findings(result_.files, projects_, options_.threads);
+        add_fingerprints(result_.files, projects_);
+        if (const Result<void> written = record(); !written) return written.error();
+        if (baseline_) std::move(*baseline_).apply(result_);
         return std::move(result_);
     }
 
@@ -43,48 +60,148 @@ private:
     struct FileTask {
         std::size_t file = 0;  ///< In `result_.files`.
         const CheckOptions* check = nullptr;
+        Claim claim = Claim::none;  ///< Of a file that a search found.
         bool is_scene = false;
+        /// If it turns out not to be checked: its format, or empty if it is of none.
+        std::optional<std::string_view> passed_as;
     };
 
     bool fixes_in_place() const { return options_.fix == FixMode::in_place; }
 
     Result<void> add_path(const std::string& path) {
-        if (!is_folder(path)) {
-            if (options_.force_exclude && excludes(projects_.of(path), path)) return {};
-            return add_file(path);
-        }
-        Endings endings = shape_endings();
-        endings.emplace_back(".shape.yml");
-        std::ranges::copy(scene_endings(), std::back_inserter(endings));
-        const Result<std::vector<std::string>> files = search_folder(path, endings, projects_);
+        if (is_folder(path)) return add_folder(path);
+        if (options_.force_exclude && excludes(projects_.of(path), path)) return {};
+        if (!options_.found_only || path == "-") return add_file(path, Claim::none);
+        const Claim claim = discovery_.claim_on(path);
+        const bool is_taken =
+            claim == Claim::own || claim == Claim::taken || is_faulty_settings(path);
+        return is_taken && search_reaches(path, projects_) ? add_file(path, claim) : Result<void>{};
+    }
+
+    bool is_faulty_settings(const std::string& path) {
+        return path.ends_with(settings_name) && !projects_.of(path).settings;
+    }
+
+    Result<void> add_folder(const std::string& folder) {
+        const auto is_claimed = [&](const std::string& path) {
+            return discovery_.claim_on(path) != Claim::none || is_faulty_settings(path);
+        };
+        const Result<std::vector<std::string>> files =
+            search_folder_for(folder, is_claimed, projects_);
         if (!files) return files.error();
         for (const std::string& file : *files) {
-            if (Result<void> added = add_file(file); !added) return added;
+            if (Result<void> added = add_file(file, discovery_.claim_on(file)); !added)
+                return added;
         }
-        if (files->empty()) result_.empty_folders.push_back(path);
+        searches_.push_back({folder, *files});
+        warn_of_idle_patterns(folder, *files);
         return {};
+    }
+
+    /// Only a search of a whole project can tell.
+    void warn_of_idle_patterns(const std::string& folder, std::span<const std::string> files) {
+        const Project& project = projects_.of(folder + "/");
+        if (!project.settings || !project.settings->check.include ||
+            real_path(folder) != project.folder)
+            return;
+        for (const Include& entry : *project.settings->check.include) {
+            for (const std::string& pattern : entry.files) {
+                if (std::ranges::none_of(files, [&](const std::string& file) {
+                        return PatternPath(file, entry.folder).matches(pattern, true);
+                    }))
+                    result_.warnings.push_back(fmt::format("{} includes {}, which matches no file",
+                                                           project.file, quote(pattern)));
+            }
+        }
+    }
+
+    void warn_of_idle_rules(const Project& project) {
+        const CheckOptions& check = project.settings->check;
+        for (const Rule rule : {Rule::gap, Rule::lip}) {
+            if (severity_of(rule, check) != Severity::off &&
+                !(rule == Rule::gap ? check.gap : check.lip))
+                result_.warnings.push_back(
+                    fmt::format("{0} turns on the rule {1}, which needs a length: set {1} or --{1}",
+                                project.file, name(rule)));
+        }
     }
 
     /// A file under faulty settings is left alone: it could only be judged by the wrong ones.
-    Result<void> add_file(const std::string& path) {
-        if (may_repeat_ && !listed_.insert(real_path(path)).second) return {};
+    Result<void> add_file(const std::string& path, Claim claim) {
+        // One that is passed over here may yet be named.
+        auto& listed = claim == Claim::passed ? passed_ : listed_;
+        if (may_repeat_ && !listed.insert(real_path(path)).second) return {};
         const Project& project = projects_.of(path);
+        const bool is_first = std::ranges::find(met_, &project) == met_.end();
+        if (is_first) met_.push_back(&project);
         if (!project.settings) {
             const Error& error = project.settings.error();
             if (error.code == Errc::io) return error;
-            if (faulty_.insert(&project).second)
-                result_.files.push_back({project.file, error.findings});
-        } else if (path.ends_with(settings_name) && real_path(path) == real_path(project.file)) {
+            if (is_first) result_.files.push_back({project.file, error.findings});
+            return {};
+        }
+        if (is_first) warn_of_idle_rules(project);
+        if (path.ends_with(settings_name) && real_path(path) == real_path(project.file)) {
             result_.files.push_back({path});  // The settings themselves, which have been read.
         } else {
-            add_task(path);
+            add_task(path, claim);
         }
         return {};
     }
 
-    void add_task(const std::string& path) {
-        pending_.push_back({result_.files.size(), &projects_.of(path).settings->check});
+    void add_task(const std::string& path, Claim claim) {
+        pending_.push_back({result_.files.size(), &projects_.of(path).settings->check, claim});
         result_.files.push_back({path});
+    }
+
+    Result<void> read_baselines() {
+        if (!options_.write_baseline.empty()) return {};
+        std::map<std::string, std::string> paths;  // By real path.
+        if (!options_.baseline.empty()) paths[""] = options_.baseline;
+        for (const Project* project : met_) {
+            if (options_.baseline.empty() && project->settings &&
+                !project->settings->baseline.empty())
+                paths[real_path(project->settings->baseline)] = project->settings->baseline;
+        }
+        if (!paths.empty()) baseline_.emplace();
+        for (const auto& [real, path] : paths) {
+            if (Result<void> read = baseline_->read(path); !read) return read;
+        }
+        return {};
+    }
+
+    /// A run that could not check everything would record too little, and so records nothing.
+    Result<void> record() {
+        const std::string& path = options_.write_baseline;
+        const auto is_faulty = [](const Project* project) { return !project->settings; };
+        const auto is_unread = [](const CheckedFile& file) { return file.error.has_value(); };
+        if (path.empty() || result_.files.empty()) return {};
+        if (std::ranges::any_of(met_, is_faulty) || std::ranges::any_of(result_.files, is_unread)) {
+            result_.warnings.push_back(path + " was not written, since not every file was checked");
+            return {};
+        }
+        const Result<void> written = write_baseline(path, result_.files);
+        return written ? baseline_.emplace().read(path) : written;
+    }
+
+    /// Takes out, and counts, the files that were passed over.
+    void drop_unchecked() {
+        std::set<std::string_view> unchecked;
+        for (const auto& [file, format] : unchecked_) {
+            const std::string& path = result_.files[file].path;
+            unchecked.insert(path);
+            if (!format.empty() && !(may_repeat_ && listed_.contains(real_path(path))))
+                ++result_.passed_over[std::string(format)];
+        }
+        for (const auto& [folder, files] : searches_) {
+            if (std::ranges::all_of(files,
+                                    [&](const auto& file) { return unchecked.contains(file); }))
+                result_.empty_folders.push_back(folder);
+        }
+        std::vector<CheckedFile> all = std::exchange(result_.files, {});
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            if (!unchecked_.contains(i)) result_.files.push_back(std::move(all[i]));
+        }
     }
 
     /// Links to one file take turns, so that none is read while another is written.
@@ -114,25 +231,67 @@ private:
             }
         });
         std::ranges::copy_if(tasks, std::back_inserter(scenes_), &FileTask::is_scene);
+        for (const FileTask& task : tasks) {
+            if (task.passed_as) unchecked_[task.file] = *task.passed_as;
+        }
+    }
+
+    /// What levels are likely to name is kept for them.
+    Result<FileView> view_of_file(const std::string& path, const FileTask& task) const {
+        if (task.claim == Claim::none ||
+            !has_ending(path, {".tres", ".tsx", ".tsj", ".tx", ".tj", ".prefab", ".tilesource"}))
+            return view_file(path, options_.reader);
+        return shared_.open(path).view;
+    }
+
+    /// Notes the format of a file that is only counted.
+    void identify(const std::string& path, FileTask& task) const {
+        task.passed_as = discovery_.format_by_name(path)->name;
+        if (!Discovery::is_ambiguous(path)) return;
+        const Result<FileView> view = view_of_file(path, task);
+        const FormatInfo format = view ? format_of(view->bytes(), path) : FormatInfo{};
+        task.passed_as = format.native ? "" : format.name;
     }
 
     Result<Findings> check(CheckedFile& file, FileTask& task) const {
+        if (task.claim == Claim::passed) {
+            identify(file.path, task);
+            return Findings{};
+        }
         const std::string name = input_name(file.path);
         const bool is_stream = file.path == "-";
         if (task.is_scene && is_stream) return validate_scene(file.output, name, *task.check);
-        const Result<FileView> view = view_file(file.path, options_.reader);
+        const Result<FileView> view = view_of_file(file.path, task);
         if (!view) return view.error();
         const std::string_view content = view->bytes();
         if (fixes_in_place() && is_stream) file.output = content;
+        if (task.claim == Claim::taken) return check_found_import(name, content, task);
         task.is_scene = is_scene(content, name);
         if (task.is_scene) return validate_scene(content, name, *task.check);
 
-        Result<Findings> findings = validate_content(content, name, *task.check, options_.threads);
+        Result<Findings> findings = validate_as(content, name, load_options(task), &shared_);
         if (findings && options_.fix != FixMode::none &&
             std::ranges::any_of(*findings, &Finding::fixable)) {
             if (const Result<void> fixed = fix(file, content, *task.check, *findings); !fixed)
                 file.error = fixed.error();
         }
+        return findings;
+    }
+
+    LoadOptions load_options(const FileTask& task) const {
+        return {.check = *task.check, .threads = options_.threads, .importing = options_.importing};
+    }
+
+    /// A project has menus and art too, so a file without collision is not at fault.
+    Result<Findings> check_found_import(const std::string& name, std::string_view content,
+                                        FileTask& task) const {
+        if (Discovery::is_ambiguous(name) && format_of(content, name).native) {
+            task.passed_as = "";
+            return Findings{};
+        }
+        Result<Findings> findings = validate_as(content, name, load_options(task), &shared_);
+        if (findings)
+            std::erase_if(*findings, [](const Finding& f) { return f.rule == Rule::empty; });
         return findings;
     }
 
@@ -161,9 +320,15 @@ private:
 
     Projects& projects_;
     const ValidateOptions& options_;
+    Discovery discovery_;
+    mutable SharedFiles shared_;
     bool may_repeat_ = false;
     std::set<std::string> listed_;  ///< Real paths, if files may repeat.
-    std::set<const Project*> faulty_;
+    std::set<std::string> passed_;  ///< Likewise.
+    std::vector<const Project*> met_;
+    std::vector<std::pair<std::string, std::vector<std::string>>> searches_;  ///< With their files.
+    std::map<std::size_t, std::string_view> unchecked_;  ///< As `FileTask::passed_as`, by file.
+    std::optional<Baseline> baseline_;
     std::vector<FileTask> pending_;
     std::vector<FileTask> scenes_;  ///< That have been checked.
     Validation result_;

@@ -18,13 +18,14 @@ namespace {
 constexpr std::uint32_t first_level_group_id = 0x8000'0000;
 
 /// Null if it is reported to be at fault.
-const Level* load_level_of(SceneReading& reading, Node item) {
+const Level* load_level_of(SceneReading& reading, Node item, SceneLevel& source) {
     DocumentReader& reader = reading.reader;
     const std::size_t before = reader.count();
-    References::Choice choice;
+    References::Choice& choice = source.choice;
     if (item.is_map()) {
         reader.map(item, scene_keys::level);
         choice.scale = reader.number(item["scale"], above_zero).value_or(1);
+        choice.has_scale = bool{item["scale"]};
         choice.importing = read_import_options(reader, item);
     }
     const Node path = item.is_map() ? reader.required(item, "file") : item;
@@ -35,6 +36,7 @@ const Level* load_level_of(SceneReading& reading, Node item) {
                       "name another tool's level; scenes do not include each other");
         return nullptr;
     }
+    source.file = file;
     const Result<LoadedLevel>& loaded = reading.references.level(*file, choice);
     reading.add_foreign(&loaded, loaded ? loaded->findings : loaded.error().findings);
     if (loaded) return &loaded->level;
@@ -65,9 +67,9 @@ bool fits_limits(SceneReading& reading, Node item, const Level& level) {
     return false;
 }
 
-void add_level(SceneReading& reading, Node item, const Level& level) {
+void add_level(SceneReading& reading, Node item, const Level& level, SceneLevel source) {
     const auto first = static_cast<BodyId>(reading.scene.groups.size());
-    reading.levels.push_back({&level, item, first});
+    reading.levels.push_back({&level, item, first, source.file, std::move(source.choice)});
     const bool has_ground =
         reading.root["terrain"] || equal_ignoring_case(reading.root["view"].text(), "map");
     GroupMask groups = 0;
@@ -160,14 +162,15 @@ void read_levels(SceneReading& reading) {
     const bool is_list = reader.list(list);
     bool in_doubt = (list && !is_list) || reader.is_in_doubt(reading.root, "levels");
     for (std::size_t i = 0; is_list && i < list.size(); ++i) {
-        const Level* level = load_level_of(reading, list.item(i));
+        SceneLevel source;
+        const Level* level = load_level_of(reading, list.item(i), source);
         in_doubt = in_doubt || level == nullptr;
         if (level == nullptr) continue;
         if (!fits_limits(reading, list.item(i), *level)) {
             in_doubt = true;
             break;
         }
-        add_level(reading, list.item(i), *level);
+        add_level(reading, list.item(i), *level, std::move(source));
     }
     reading.levels_in_doubt = reading.bodies_in_doubt = reading.joints_in_doubt = in_doubt;
     reading.points.in_doubt = in_doubt;

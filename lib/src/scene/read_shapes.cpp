@@ -28,7 +28,7 @@ std::vector<std::size_t> line_starts(std::string_view text) {
 }
 
 /// Moves findings from their places in a scalar's text to their places in the scene.
-void report_inside(DocumentReader& reader, Node text, const Findings& findings) {
+void report_inside(SceneReading& reading, Node text, const Findings& findings) {
     if (findings.empty()) return;
     const std::vector<std::uint32_t> offsets = text.character_offsets();
     const std::vector<std::size_t> starts = line_starts(text.text());
@@ -40,10 +40,12 @@ void report_inside(DocumentReader& reader, Node text, const Findings& findings) 
         }
         // No command rewrites a scene, so help that offers a fix would mislead.
         const bool offers_fix = finding.fixable || finding.help.find("--fix") != std::string::npos;
-        reader.report({finding.rule, offset, finding.message,
-                       offers_fix ? "mend it here, or move it to a file and run validate --fix"
-                                  : finding.help,
-                       finding.severity});
+        reading.note_subject(offset, finding);
+        reading.reader.report({finding.rule, offset, finding.message,
+                               offers_fix
+                                   ? "mend it here, or move it to a file and run validate --fix"
+                                   : finding.help,
+                               finding.severity});
     }
 }
 
@@ -69,9 +71,9 @@ const LoadedBody* read_text(SceneReading& reading, Node text, References::Text w
     const Findings* validated = nullptr;
     if (reading.purpose == ScenePurpose::validate) {
         validated = &reading.references.validated(written);
-        report_inside(reading.reader, text, *validated);
+        report_inside(reading, text, *validated);
     }
-    report_inside(reading.reader, text, findings_of(loaded, validated));
+    report_inside(reading, text, findings_of(loaded, validated));
     if (loaded) return loaded->bodies.data();
     if (loaded.error().findings.empty()) {
         reading.reader.report(Rule::bad_value, text, loaded.error().message);
@@ -214,7 +216,8 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     }
     const double scale = reader.number(shape["scale"], above_zero).value_or(1);
     const References::Choice choice{shape["body"].text(), scale, read_import_options(reader, shape),
-                                    reader.boolean(shape["merge"]).value_or(false)};
+                                    reader.boolean(shape["merge"]).value_or(false),
+                                    bool{shape["scale"]}};
     const bool is_sound = reader.count() == before;
     const LoadedBody* loaded = nullptr;
     if (shape["text"] || shape["parts"]) {

@@ -37,7 +37,7 @@ SceneReading::SceneReading(const Document& document, References& files, ScenePur
       purpose(why),
       source_(document.file(), document.source()) {
     if (purpose != ScenePurpose::validate) return;
-    allowances_ = Allowances(source_, comment_faults_);
+    allowances_ = Allowances(source_, own_);
 }
 
 void SceneReading::add_foreign(const void* source, const Findings& findings) {
@@ -55,12 +55,18 @@ Findings SceneReading::take_findings() {
         findings.erase(std::ranges::unique(findings, {}, identity).begin(), findings.end());
     };
     Findings findings = reader.take_findings();
-    if (!comment_faults_.empty()) {
-        append(findings, std::move(comment_faults_));
+    for (Finding& finding : findings) {
+        const auto known =
+            subjects_.find({finding.location.line, finding.location.column, finding.rule});
+        if (known != subjects_.end()) finding.subject = known->second;
+    }
+    if (!own_.empty()) {
+        append(findings, std::move(own_));
         settle(findings);
     }
     settle(foreign_);
     append(findings, std::move(foreign_));
+    drop_silenced(findings, references.check());
     return findings;
 }
 
@@ -98,6 +104,21 @@ void SceneReading::advise(Rule rule, Node node, std::string message, std::string
     if (purpose != ScenePurpose::validate || severity == Severity::off) return;
     if (allowances_.at({node.offset(), node.offset() + 1}).has(rule)) return;
     reader.report({rule, node.offset(), std::move(message), std::move(help), severity});
+}
+
+void SceneReading::advise(Fault fault, Node node, Vec2 point) {
+    if (allowances_.at({node.offset(), node.offset() + 1}).has(fault.rule)) return;
+    Finding& finding = own_.emplace_back(source_.finding(
+        fault.rule, node.offset(), std::move(fault.message), std::move(fault.help)));
+    finding.severity = severity_of(fault.rule, references.check());
+    finding.point = point;
+    finding.subject = std::move(fault.subject);
+}
+
+void SceneReading::note_subject(std::uint32_t offset, const Finding& finding) {
+    if (purpose != ScenePurpose::validate || finding.subject.empty()) return;
+    const Location place = source_.locate(offset);
+    subjects_[{place.line, place.column, finding.rule}] = finding.subject;
 }
 
 std::optional<double> SceneReading::angle(Node node) {

@@ -4,6 +4,7 @@
 #include <shapekit/filter.h>
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -48,6 +49,8 @@ struct SceneLevel {
     const Level* level = nullptr;
     Node node;
     BodyId first_body = 0;
+    const References::File* file = nullptr;
+    References::Choice choice;
 };
 
 struct SceneReading {
@@ -109,6 +112,12 @@ struct SceneReading {
     /// Reports an adjustable rule, when validating, unless settings or a comment turn it off.
     void advise(Rule rule, Node node, std::string message, std::string help);
 
+    /// The same for a fault that has a place in the world.
+    void advise(Fault fault, Node node, Vec2 point);
+
+    /// Keeps the subject of a finding that the reader is about to report at `offset`.
+    void note_subject(std::uint32_t offset, const Finding& finding);
+
     /// Radians, within the limit on coordinates.
     std::optional<double> angle(Node node);
 
@@ -130,7 +139,9 @@ private:
     Source source_;
     std::set<const void*> reported_;
     Findings foreign_;
-    Findings comment_faults_;
+    Findings own_;  ///< Those of the scene that the reader does not have.
+    std::map<std::tuple<std::uint32_t, std::uint32_t, Rule>, std::string>
+        subjects_;  ///< By line and column.
     Allowances allowances_;
 };
 
@@ -168,6 +179,9 @@ bool check_crowding(SceneReading& reading);
 
 /// Warns of dynamic bodies that start deep inside others, among those that were read soundly.
 void check_start(SceneReading& reading);
+
+/// The rules `gap`, `lip` and `far-from-origin`, if the scene was read soundly.
+void check_level(SceneReading& reading);
 
 /// Adds what a finished reading took from outside the scene's text, and takes its findings.
 void add_inputs(Digest& digest, SceneReading& reading);

@@ -13,8 +13,10 @@
 
 #include "base/files.h"
 #include "formats/import_keys.h"
+#include "formats/include.h"
 #include "formats/materials.h"
 #include "formats/merge_bodies.h"
+#include "formats/validate.h"
 
 namespace shapekit {
 namespace {
@@ -38,7 +40,10 @@ Result<std::string> read_regular_file(const fs::path& path) {
     return read_file(path.string());
 }
 
+/// For one shape of a scene. The scene judges its bodies and its floors as it has placed them.
 CheckOptions scaled(CheckOptions check, double scale) {
+    for (const Rule rule : {Rule::gap, Rule::lip, Rule::far_from_origin})
+        check.severities[rule] = Severity::off;
     check.target_scale = std::clamp(check.target_scale * scale, 1e-300, 1e300);
     return check;
 }
@@ -96,8 +101,8 @@ struct Pack {
 };
 
 std::string choice_key(const References::Choice& choice) {
-    return fmt::format("{}{}{}", json_string(choice.body), import_entries(choice.importing),
-                       choice.merge ? "m" : "");
+    return fmt::format("{}{}{}{}", json_string(choice.body), import_entries(choice.importing),
+                       choice.merge ? "m" : "", choice.has_scale ? "s" : "");
 }
 
 Result<Loaded> load_merged(const References::File& file, const LoadOptions& options) {
@@ -177,21 +182,19 @@ const Result<Loaded>& References::shapes(const Text& text) {
 }
 
 const Result<LoadedLevel>& References::level(const File& file, const Choice& choice) {
-    const auto make = [&] {
-        return load_level(*file.bytes, file.path,
-                          {.check = check(), .scale = choice.scale, .importing = choice.importing});
-    };
+    const auto make = [&] { return load_level(*file.bytes, file.path, options_for(file, choice)); };
     const std::scoped_lock lock(store_->mutex);
     return *held_levels_.emplace_back(
         store_->levels[{&file, choice_key(choice)}].at(choice.scale, make));
 }
 
 const Findings& References::validated(const File& file, const Choice& choice) {
-    const double scale = check().target == Target::none ? 1 : choice.scale;
-    const Choice part{scale == 1 ? "" : choice.body, scale, choice.importing};
+    const LoadOptions whole = options_for(file, choice);
+    const double scale = check().target == Target::none ? 1 : whole.scale;
+    const Choice part{scale == 1 ? "" : choice.body, scale, whole.importing};
     const std::scoped_lock lock(store_->mutex);
     return cached(store_->validated, {&file, choice_key(part), scale}, [&]() -> Findings {
-        const CheckOptions options = scaled(check(), scale);
+        const CheckOptions options = scaled(whole.check, scale);
         if (part.body.empty() && import_entries(part.importing).empty())
             return *validate_content(*file.bytes, file.path, options);
         const Result<CheckedAsset> read = read_asset(
@@ -214,6 +217,14 @@ const Findings& References::validated(const Text& text) {
     });
 }
 
+Findings References::snags_of(const File& file, const Choice& choice) const {
+    Findings findings = *validate_as(*file.bytes, file.path, options_for(file, choice));
+    std::erase_if(findings, [](const Finding& each) {
+        return each.rule != Rule::gap && each.rule != Rule::lip;
+    });
+    return findings;
+}
+
 const Result<GreyImage>& References::image(const File& file) {
     const std::scoped_lock lock(store_->mutex);
     return cached(store_->images, &file, [&] { return decode_grey_png(*file.bytes, file.path); });
@@ -230,15 +241,23 @@ std::vector<std::string> References::paths() const {
     return {paths.begin(), paths.end()};
 }
 
+LoadOptions References::options_for(const File& file, const Choice& choice) const {
+    return with_include({.check = check(),
+                         .scale = choice.scale,
+                         .importing = choice.importing,
+                         .has_scale = choice.has_scale},
+                        file.path);
+}
+
 Result<Loaded> References::load(const File& file, const Choice& choice) {
-    LoadOptions options{.check = check(), .scale = choice.scale, .importing = choice.importing};
+    LoadOptions options = options_for(file, choice);
     if (choice.merge) {
         options.body = choice.body;
         return load_merged(file, options);
     }
     constexpr std::size_t few = 4;
-    Pack& pack = *store_->packs[{&file, import_entries(choice.importing)}].at(
-        choice.scale, [] { return Pack{}; });
+    Pack& pack = *store_->packs[{&file, import_entries(options.importing)}].at(
+        options.scale, [] { return Pack{}; });
     if (++pack.requests == few) {
         Result<Loaded> all = load_content(*file.bytes, file.path, options);
         // An import's warnings are the same whichever body is asked for.

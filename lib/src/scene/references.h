@@ -37,6 +37,7 @@ public:
         double scale = 1;
         ImportOptions importing;
         bool merge = false;
+        bool has_scale = false;  ///< As in `LoadOptions`.
     };
 
     /// What has been read and decoded, for any number of readings on any threads.
@@ -71,6 +72,9 @@ public:
     const Findings& validated(const File& file, const Choice& choice);
     const Findings& validated(const Text& text);
 
+    /// The cracks and lips of a level by itself, as `validate` tells them.
+    Findings snags_of(const File& file, const Choice& choice) const;
+
     const Result<GreyImage>& image(const File& file);
 
     /// Those that `file` has given, by their real paths.
@@ -80,6 +84,7 @@ public:
     std::vector<std::string> paths() const;
 
 private:
+    LoadOptions options_for(const File& file, const Choice& choice) const;
     Result<Loaded> load(const File& file, const Choice& choice);
 
     std::string scene_path_;

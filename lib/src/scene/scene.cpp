@@ -20,8 +20,9 @@ namespace {
 
 /// The scene that runs a level by itself. It has no name, since it is written nowhere.
 Result<Document> scene_of_level(const ImportOptions& options, double scale) {
-    return Document::parse(fmt::format(R"({{"levels": [{{"file": "{}", "scale": {}{}}}]}})",
-                                       References::given_name, scale, import_entries(options)),
+    const std::string scaling = scale == 1 ? "" : fmt::format(R"(, "scale": {})", scale);
+    return Document::parse(fmt::format(R"({{"levels": [{{"file": "{}"{}{}}}]}})",
+                                       References::given_name, scaling, import_entries(options)),
                            {}, {.syntax = Syntax::json});
 }
 
@@ -225,6 +226,7 @@ Result<Findings> validate_scene(std::string_view content, const std::string& nam
     SceneReading reading(*document, references, ScenePurpose::validate);
     read_scene(reading);
     if (check_crowding(reading)) check_start(reading);
+    check_level(reading);
     return reading.take_findings();
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <unordered_set>
 
+#include "base/digest.h"
 #include "base/hash.h"
 #include "base/limits.h"
 #include "check/outline.h"
@@ -38,6 +39,16 @@ std::uint64_t surface_digest(const Figure& figure) {
                             figure.layers->collides_with, figure.layers->extra,
                             static_cast<std::uint64_t>(figure.layers->group)};
     return hash_bytes(std::as_bytes(std::span(values)));
+}
+
+/// Of a figure as it is written, wherever it is put.
+std::uint64_t written_digest(const Figure& figure) {
+    Digest digest;
+    for (const Ring& ring : sketch(contours_of(figure.form), {}).rings) {
+        for (const Vec2 point : ring)
+            digest.add(fmt::format("{:.6g} {:.6g}", point.x + 0.0, point.y + 0.0));
+    }
+    return digest.value();
 }
 
 bool ring_comes_first(const Ring& a, const Ring& b) {
@@ -92,12 +103,25 @@ private:
                                       : fmt::format("{}: {}", figure_->label, message);
     }
 
+    void guess(Rule rule, std::string message, std::string help) {
+        importer_.guess(figure_->place, {.rule = rule,
+                                         .message = std::move(message),
+                                         .help = std::move(help),
+                                         .subject = fmt::format("{:x}", figure_digest())});
+    }
+
+    std::uint64_t figure_digest() {
+        if (digested_ != figure_) digest_ = written_digest(*figure_);
+        digested_ = figure_;
+        return digest_;
+    }
+
     void report_flat(FillRule rule = FillRule::unstated, std::string_view what = "the shape") {
         const std::string message = about(fmt::format("{} is flat, and is dropped", what));
         const std::string help = "remove it, or give it some width";
         importer_.passed("flat shape");
         if (rule == FillRule::unstated) {
-            importer_.guess(Rule::degenerate, figure_->place, message, help);
+            guess(Rule::degenerate, message, help);
         } else {
             importer_.warn(Rule::degenerate, figure_->place, message, help);
         }
@@ -173,9 +197,9 @@ private:
         const auto is_dropped = [&](const Ring& ring) {
             const Outline outline = analyse(ring);
             if (is_judged && outline.crossing && !only_touches(ring))
-                importer_.guess(Rule::self_intersecting, figure_->place,
-                                about("the outline crosses itself, and is filled even-odd"),
-                                "list the vertices in order around the outline");
+                guess(Rule::self_intersecting,
+                      about("the outline crosses itself, and is filled even-odd"),
+                      "list the vertices in order around the outline");
             return outline.flat;
         };
         if (std::erase_if(*rings, is_dropped) > 0 && (is_judged || rings->empty()))
@@ -203,6 +227,8 @@ private:
         cut_.shapes.push_back(std::move(shape));
         cut_.materials.push_back(figure_->material);
         cut_.layers.push_back(figure_->layers);
+        const bool has_target = context_.standard.target != Target::none;
+        cut_.sources.push_back({figure_->place, has_target ? figure_digest() : 0});
     }
 
     void keep_weightless(std::vector<Shape> shapes) {
@@ -341,6 +367,8 @@ private:
     const Figure* figure_ = nullptr;  ///< The one in hand.
     Affine transform_;                ///< From its coordinates to the body's, in the asset's axes.
     std::map<std::uint64_t, Pile> piles_;  ///< By `surface_digest`.
+    const Figure* digested_ = nullptr;
+    std::uint64_t digest_ = 0;  ///< Of that one.
     std::unordered_set<std::uint64_t> kept_;
     std::vector<double> numbers_;
     Cut cut_;

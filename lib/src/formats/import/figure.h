@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "formats/import/physics.h"
+#include "formats/provenance.h"
 #include "geometry/affine.h"
 
 // Shapes as other tools draw them. An `Importer` makes valid convex shapes of them.
@@ -86,12 +87,6 @@ struct Stroke {
 struct HalfPlane {
     Vec2 point;
     Vec2 normal;  ///< Out of the solid; any length but 0.
-};
-
-/// Where something is written: a byte of the text of one of an import's files.
-struct Place {
-    std::uint32_t file = 0;  ///< 0 is the file that is being read; see `Importer::open`.
-    std::uint32_t offset = 0;
 };
 
 using Form = std::variant<Ellipse, Rectangle, Capsule, Fill, Stroke, HalfPlane>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "base/files.h"
 #include "base/findings.h"
@@ -20,12 +21,16 @@ fs::path shortened(const fs::path& path) {
 
 }  // namespace
 
-const FileContent* ImportFiles::keep(std::string bytes, std::string_view name) {
-    return &kept_.emplace_back(kept_bytes_.emplace_back(std::move(bytes)), name);
+void ImportFiles::replace_main(std::string bytes) {
+    const std::string name = name_of(0);
+    unpacked_bytes_ = std::move(bytes);
+    entries_[0] = {&unpacked_.emplace(unpacked_bytes_, name)};
 }
 
-void ImportFiles::replace_main(std::string bytes) {
-    entries_[0] = {keep(std::move(bytes), name_of(0))};
+void ImportFiles::adopt(SharedFiles::File& file) {
+    if (used_ != nullptr) used_->push_back(&file);
+    if (entries_.try_emplace(file.id, Entry{&file.content.value(), {}, &file}).second)
+        opened_.push_back(name_of(file.id));
 }
 
 Result<ImportedFile> ImportFiles::decoded(std::uint32_t id) {
@@ -36,14 +41,17 @@ Result<ImportedFile> ImportFiles::decoded(std::uint32_t id) {
 }
 
 const Result<Document>& ImportFiles::json(std::uint32_t id) {
-    const Result<Document>& document = entries_[id].content->json();
+    const Result<Document>& document =
+        id == 0 ? entries_[id].content->json() : entries_[id].shared->json();
     if (document) entries_[id].source.emplace(name_of(id), document->source());
     return document;
 }
 
 Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from, bool as_bytes) {
     const Result<std::uint32_t> id = load(path, from);
+    if (!id || *id == 0) note_effect();
     if (!id) return id.error();
+    if (*id != 0) adopt(*entries_[*id].shared);
     if (!as_bytes) return decoded(*id);
     return ImportedFile{*id, name_of(*id), entries_[*id].content->bytes()};
 }
@@ -73,27 +81,53 @@ Result<std::uint32_t> ImportFiles::load(std::string_view path, std::uint32_t fro
     if (error) return Error{Errc::io, name + ": " + error.message()};
     if (const auto found = ids_.find(real.string()); found != ids_.end())
         return ids_[given.string()] = found->second;
-    if (!fs::is_regular_file(real, error)) return Error{Errc::io, name + " is not a regular file"};
-    // The kernel's own files claim to be empty, and reading some of them never ends.
-    Result<std::string> bytes = fs::file_size(real, error) == 0 ? std::string() : read_file(name);
-    if (!bytes) return bytes.error();
+    SharedFiles::File& file = shared_->open(name);
+    if (!file.view) return file.view.error();
+    adopt(file);
+    return ids_[given.string()] = ids_[real.string()] = file.id;
+}
 
-    const auto id = static_cast<std::uint32_t>(entries_.size());
-    entries_.push_back({keep(*std::move(bytes), name)});
-    ids_[given.string()] = ids_[real.string()] = id;
-    return id;
+SharedFiles::Parse ImportFiles::make_parse(FunctionRef<std::shared_ptr<const void>()> make) {
+    SharedFiles::Parse parse;
+    const std::size_t effects = effects_;
+    auto* const outer = std::exchange(used_, &parse.opened);
+    parse.value = make();
+    used_ = outer;
+    parse.is_shareable = effects_ == effects;
+    return parse;
+}
+
+SharedFiles::Parse ImportFiles::share_parse(SharedFiles::Slot& slot,
+                                            FunctionRef<std::shared_ptr<const void>()> make) {
+    std::unique_lock lock(slot.mutex);
+    if (!slot.parse) {
+        const SharedFiles::Parse made = make_parse(make);
+        slot.parse = made.is_shareable ? made : SharedFiles::Parse{};
+        return made;
+    }
+    if (slot.parse->is_shareable) return *slot.parse;
+    lock.unlock();
+    return make_parse(make);
+}
+
+const void* ImportFiles::parsed(std::uint32_t id, std::type_index type,
+                                FunctionRef<std::shared_ptr<const void>()> make) {
+    SharedFiles::Parse& parse = parses_[{id, type}];
+    if (!parse.value)
+        parse = id == 0 ? make_parse(make) : share_parse(entries_[id].shared->slot(type), make);
+    // Whatever is being made of this one depends on all that it does.
+    if (id == 0 || !parse.is_shareable) note_effect();
+    for (SharedFiles::File* file : parse.opened) {
+        adopt(*file);
+        (void)decoded(file->id);
+    }
+    return parse.value.get();
 }
 
 Finding ImportFiles::finding(Rule rule, Place place, std::string message, std::string help) const {
-    const std::optional<Source>& source = entries_[place.file].source;
+    const std::optional<Source>& source = entries_.at(place.file).source;
     return source ? source->finding(rule, place.offset, std::move(message), std::move(help))
                   : error_at(rule, {name_of(place.file)}, std::move(message), std::move(help));
-}
-
-std::vector<std::string> ImportFiles::opened() const {
-    std::vector<std::string> paths;
-    for (std::size_t id = 1; id < entries_.size(); ++id) paths.push_back(name_of(id));
-    return paths;
 }
 
 }  // namespace shapekit

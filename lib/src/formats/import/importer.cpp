@@ -75,6 +75,7 @@ Cut solid_part(const Cut& cut, const Material& body) {
         if (inherited(cut.materials[i], body).sensor == true) continue;
         solid.shapes.push_back(cut.shapes[i]);
         solid.materials.push_back(cut.materials[i]);
+        if (i < cut.sources.size()) solid.sources.push_back(cut.sources[i]);
         if (!cut.layers.empty()) solid.layers.push_back(cut.layers[i]);
     }
     return solid;
@@ -103,7 +104,6 @@ struct Importer::Impl {
     std::size_t own_bodies = 0;
     std::size_t joints = 0;
     std::map<std::string, std::uint64_t, std::less<>> group_bits;
-    std::map<std::pair<std::uint32_t, std::type_index>, std::any> parses;
     NameClaims names;
     std::map<std::string, Omission, std::less<>> omissions;
     std::map<std::string, std::size_t, std::less<>> passed;
@@ -111,6 +111,7 @@ struct Importer::Impl {
     std::set<std::pair<std::uint32_t, std::string>> unreadable;
 
     void say(Severity severity, Rule rule, Place place, std::string message, std::string help) {
+        files.note_effect();
         if (severity_of(rule, reading.request().options) == Severity::off ||
             !said.emplace(place.file, place.offset, message).second)
             return;
@@ -160,7 +161,8 @@ struct Importer::Impl {
         Survey survey = reading.new_survey();
         std::vector<double> numbers;
         for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
-        reading.add_body(std::move(body), {&survey, 1});
+        const Provenance provenance{head.place, head.cell, cut.sources};
+        reading.add_body(std::move(body), {&survey, 1}, {}, false, &provenance);
         return true;
     }
 
@@ -172,7 +174,8 @@ struct Importer::Impl {
         }
         if (reading.request().level != nullptr) return draft.add_body(head, cut);
         if (cut.shapes.empty()) return world;
-        count_losses(cutting.importer, head, cut);
+        // Validating writes nothing, and so loses nothing.
+        if (reading.request().keep != Keep::nothing) count_losses(cutting.importer, head, cut);
         take(head, cut);
         return world;
     }
@@ -197,9 +200,14 @@ struct Importer::Impl {
 };
 
 Importer::Importer(Reading& reading, std::optional<YAxis> axis)
-    : impl_(new Impl{
-          reading, ImportFiles(reading.file()), {*this, reading.standard()}, LevelDraft(*this)}) {
+    : impl_(new Impl{reading,
+                     ImportFiles(reading.file(), reading.request().shared),
+                     {*this, reading.standard()},
+                     LevelDraft(*this)}) {
     if (axis) set_axis(*axis);
+    reading.finding_in_import = [this](Rule rule, Place place) {
+        return impl_->files.finding(rule, place, {}, {});
+    };
     std::size_t& limit = impl_->cutting.standard.max_vertices;
     if (reading.request().options.target == Target::box2d)
         limit = std::min(limit, box2d_max_vertices);
@@ -208,7 +216,7 @@ Importer::Importer(Reading& reading, std::optional<YAxis> axis)
                     Rule::duplicate_shape});
 }
 
-Importer::~Importer() = default;
+Importer::~Importer() { impl_->reading.finding_in_import = nullptr; }
 
 void Importer::set_axis(YAxis axis) {
     impl_->flips = axis != impl_->reading.asset.y_axis;
@@ -219,7 +227,10 @@ void Importer::set_rules(const EngineRules& rules) { impl_->rules = rules; }
 const EngineRules& Importer::rules() const { return impl_->rules; }
 bool Importer::is_level() const { return impl_->reading.request().level != nullptr; }
 Vec2 Importer::to_asset(Vec2 point) const { return impl_->cutting.to_asset(point); }
-void Importer::use(ImportOption option) { impl_->reading.used_options.insert(option); }
+void Importer::use(ImportOption option) {
+    impl_->files.note_effect();
+    impl_->reading.used_options.insert(option);
+}
 
 const ImportOptions& Importer::options() const { return impl_->reading.request().importing; }
 
@@ -243,7 +254,10 @@ std::optional<ImportedFile> Importer::open(std::string_view path, Place named_at
 std::optional<ImportedFile> Importer::open(const FileRequest& request) {
     const std::uint32_t from = request.beside.value_or(request.named_at.file);
     std::pair key{from, std::string(request.path)};
-    if (impl_->unreadable.contains(key)) return std::nullopt;
+    if (impl_->unreadable.contains(key)) {
+        impl_->files.note_effect();
+        return std::nullopt;
+    }
     const Result<ImportedFile> file = impl_->files.open(request.path, from, request.as_bytes);
     if (file) return *file;
     if (request.if_unreadable == Severity::off) return std::nullopt;
@@ -267,8 +281,9 @@ std::optional<ImportedFile> Importer::find_upwards(std::string_view name) {
     return open({.path = *path, .what = "file", .if_unreadable = Severity::warning});
 }
 
-std::any& Importer::parse_slot(std::uint32_t file, std::type_index type) {
-    return impl_->parses[{file, type}];
+const void* Importer::parse_once(std::uint32_t file, std::type_index type,
+                                 FunctionRef<std::shared_ptr<const void>()> make) {
+    return impl_->files.parsed(file, type, make);
 }
 
 const Document* Importer::json(const ImportedFile& file) {
@@ -278,6 +293,7 @@ const Document* Importer::json(const ImportedFile& file) {
 }
 
 bool Importer::may_unpack(std::size_t bytes, Place place) {
+    impl_->files.note_effect();
     if (bytes <= limits::file_bytes - impl_->unpacked) {
         impl_->unpacked += bytes;
         return true;
@@ -314,26 +330,44 @@ void Importer::guess(Rule rule, Place place, std::string message, std::string he
                std::move(message), std::move(help));
 }
 
-void Importer::report(Findings findings) { append(impl_->reading.findings, std::move(findings)); }
+void Importer::guess(Place place, Fault fault, std::optional<Vec2> point) {
+    Findings& findings = impl_->reading.findings;
+    const std::size_t before = findings.size();
+    guess(fault.rule, place, std::move(fault.message), std::move(fault.help));
+    if (findings.size() == before) return;
+    findings.back().subject = std::move(fault.subject);
+    const std::optional<double> scale = impl_->reading.request().review_scale;
+    if (point && scale && is_valid(Pose{*point})) findings.back().point = *scale * to_asset(*point);
+}
+
+void Importer::report(Findings findings) {
+    impl_->files.note_effect();
+    append(impl_->reading.findings, std::move(findings));
+}
 
 void Importer::leave_out(std::string_view what, Place place, std::size_t count,
                          std::string_view help) {
+    impl_->files.note_effect();
     if (count == 0) return;
     impl_->omissions.try_emplace(std::string(what), Impl::Omission{0, place, std::string(help)})
         .first->second.count += count;
 }
 
 void Importer::passed(std::string_view what, std::size_t count) {
+    impl_->files.note_effect();
     if (count > 0) impl_->passed[std::string(what)] += count;
 }
 
 bool Importer::is_stopped() const { return impl_->stopped; }
 
 Cut Importer::cut(std::span<const Figure> figures, Overlaps overlaps) {
+    impl_->files.note_effect();
     return cut_figures(impl_->cutting, figures, overlaps);
 }
 
 void Cut::append(const Cut& other) {
+    sources.insert(sources.end(), other.sources.begin(), other.sources.end());
+    if (sources.size() != shapes.size() + other.shapes.size()) sources.clear();
     layers.resize(shapes.size());
     shapes.insert(shapes.end(), other.shapes.begin(), other.shapes.end());
     materials.insert(materials.end(), other.materials.begin(), other.materials.end());
@@ -342,6 +376,7 @@ void Cut::append(const Cut& other) {
 }
 
 std::uint64_t Importer::group_bit(std::string_view name, Place place) {
+    impl_->files.note_effect();
     auto& bits = impl_->group_bits;
     if (name.empty()) return 0;
     if (const auto found = bits.find(name); found != bits.end()) return found->second;
@@ -388,6 +423,7 @@ void Importer::finish() {
         });
         transform(*notes, 1, impl_->flips);
     }
+    impl_->reading.review();
     if (impl_->own_bodies != 1 || impl_->bodies == 1) impl_->reading.own_body.clear();
     for (const auto& [what, omission] : impl_->omissions)
         warn(Rule::unsupported, omission.place,

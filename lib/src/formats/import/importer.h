@@ -2,7 +2,6 @@
 
 #include <shapekit/joint.h>
 
-#include <any>
 #include <memory>
 #include <optional>
 #include <span>
@@ -11,6 +10,7 @@
 #include <typeindex>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "formats/import/figure.h"
 #include "formats/reading.h"
 
@@ -21,6 +21,7 @@ struct Cut {
     std::vector<Shape> shapes;
     std::vector<Material> materials;            ///< One for each shape, in the file's axes.
     std::vector<std::optional<Layers>> layers;  ///< One for each shape, or none.
+    std::vector<ShapeSource> sources;           ///< Likewise.
 
     void append(const Cut& other);
 };
@@ -37,6 +38,7 @@ struct BodyHead {
     /// False for what comes from an instance or a tile. Where one body is needed and just one is
     /// the file's own, that one is taken. Add its own first, so that they keep their names.
     bool is_own = true;
+    std::optional<TileCell> cell;  ///< If it is one of a tile map.
 };
 
 /// How much something unpacks to. `nodes` are whatever a reader makes on the way.
@@ -120,13 +122,13 @@ public:
     std::optional<ImportedFile> find_upwards(std::string_view name);
 
     /// What `parse` makes of a file, made once and kept as long as the importer. It must depend on
-    /// the files alone, and not on who asks, so that imports can come to share it.
+    /// the files alone, and not on who asks, since imports share it. One that reports or counts
+    /// anything is made again by each.
     template <class Parse>
     const auto& parsed(const ImportedFile& file, const Parse& parse) {
-        using Kept = std::shared_ptr<const decltype(parse())>;
-        std::any& slot = parse_slot(file.id, typeid(Kept));
-        if (!slot.has_value()) slot = Kept(new auto(parse()));
-        return *std::any_cast<const Kept&>(slot);
+        using Value = const decltype(parse());
+        const auto make = [&] { return std::shared_ptr<const void>(new Value(parse())); };
+        return *static_cast<Value*>(parse_once(file.id, typeid(Value), make));
     }
 
     /// The file's tree, which lives as long as the importer. Null if it is reported to be no JSON.
@@ -144,6 +146,9 @@ public:
 
     /// What reading can only mend by a guess: a warning, but the rule's own severity in `validate`.
     void guess(Rule rule, Place place, std::string message, std::string help = {});
+
+    /// The same with a subject, and perhaps with a `point` in the world, which pictures mark.
+    void guess(Place place, Fault fault, std::optional<Vec2> point = {});
 
     /// Adds findings that have their locations, such as a `Document`'s.
     void report(Findings findings);
@@ -182,7 +187,8 @@ public:
     void finish();
 
 private:
-    std::any& parse_slot(std::uint32_t file, std::type_index type);
+    const void* parse_once(std::uint32_t file, std::type_index type,
+                           FunctionRef<std::shared_ptr<const void>()> make);
 
     struct Impl;
     std::unique_ptr<Impl> impl_;

@@ -143,6 +143,7 @@ BodyId add_tiles(Importer& importer, const BodyHead& layer, std::span<const Plac
     const Affine frame = Affine::of(layer.pose);
     for (const PlacedTile& tile : tiles) {
         head.name = fmt::format("{}_{}_{}", layer.name, tile.column, tile.row);
+        head.cell = {layer.name, tile.column, tile.row};
         head.pose.position = frame(tile.position);
         importer.add_body(head, *tile.cut);
     }

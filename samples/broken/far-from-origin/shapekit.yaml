@@ -1,0 +1,2 @@
+target: box2d
+rules: {far-from-origin: warning}
