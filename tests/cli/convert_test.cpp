@@ -206,8 +206,13 @@ TEST_CASE("the schemas take what shapekit does, as other readers see it", "[conv
                                          source_path("samples/scenes/platformer.scene.yaml"),
                                          folder.write("u", "bodies: [{shape: a, mas: 1}]")}) ==
           "True True True False\n");
-    CHECK(verdicts("scene.schema.json", {source_path("samples/scenes/ragdoll.scene.yaml"), source_path("samples/scenes/bridge.scene.yaml"), source_path("samples/scenes/pinball.scene.yaml"),
-          folder.write("v", "joints: [{type: weld, b: a, anchor: [0, 0], limits: [0, 1]}]")}) == "True True True False\n");
+    CHECK(verdicts("scene.schema.json",
+                   {source_path("samples/scenes/ragdoll.scene.yaml"),
+                    source_path("samples/scenes/bridge.scene.yaml"),
+                    source_path("samples/scenes/pinball.scene.yaml"),
+                    folder.write(
+                        "v", "joints: [{type: weld, b: a, anchor: [0, 0], limits: [0, 1]}]")}) ==
+          "True True True False\n");
 }
 
 TEST_CASE("the output may lie in or above the input's folder", "[convert]") {

@@ -41,7 +41,7 @@ TEST_CASE("every format tells the same run", "[simulate]") {
     REQUIRE(csv.size() == 3);
     CHECK(csv[0] ==
           "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,sensor,"
- "shape_a,shape_b");
+          "shape_a,shape_b");
     CHECK(contains(csv[2], ",begin,ground,ball,prop/terrain,"));
     CHECK(csv[2].ends_with(fmt::format(",{},false,0,0", number(events[1]["impulse"]))));
 

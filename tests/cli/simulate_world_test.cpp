@@ -172,8 +172,9 @@ TEST_CASE("the side-view samples do what they say", "[simulate]") {
 TEST_CASE("the factory sample needs its lift, ice, conveyor, ledges and step", "[simulate]") {
     const Json level = sample_report("factory.scene.yaml");
     CHECK(body_of(level, "hero")["standing"] == true);
-    for (const char* change : {"lift.path.wait=1", "ice.friction=1", "conveyor.surface_velocity.x=0",
-                               "ledge.one_way=false", "hero.step_height=0.1", "hero.max_slope=0.3"}) {
+    for (const char* change :
+         {"lift.path.wait=1", "ice.friction=1", "conveyor.surface_velocity.x=0",
+          "ledge.one_way=false", "hero.step_height=0.1", "hero.max_slope=0.3"}) {
         CAPTURE(change);
         CHECK(run_tool({"simulate", source_path("samples/scenes/factory.scene.yaml"), "--set",
                         fmt::format("bodies.{}", change)})
@@ -181,7 +182,8 @@ TEST_CASE("the factory sample needs its lift, ice, conveyor, ledges and step", "
     }
 }
 
-const std::string hero_shapes = basic_shapes + R"(  hero: {text: circle 0.4 0 0.4  box 0.8 1 0 0.9 1 1 0  circle 0.4 0 1.4}
+const std::string hero_shapes =
+    basic_shapes + R"(  hero: {text: circle 0.4 0 0.4  box 0.8 1 0 0.9 1 1 0  circle 0.4 0 1.4}
 )";
 
 TEST_CASE("a hero who walks on a moving platform adds its speed to the platform's", "[simulate]") {
@@ -197,9 +199,9 @@ bodies:
 }
 
 TEST_CASE("a flipper strikes the ball, by turns or by its angular velocity", "[simulate]") {
-    const std::string actions = GENERATE(
-        "{at: 0.2, until: 0.3, turn: {yaw: 0.1}}",
-        "{at: 0.2, angular_velocity: 6}, {at: 0.3, angular_velocity: 0}");
+    const std::string actions =
+        GENERATE("{at: 0.2, until: 0.3, turn: {yaw: 0.1}}",
+                 "{at: 0.2, angular_velocity: 6}, {at: 0.3, angular_velocity: 0}");
     const Json result = report(fmt::format(R"(duration: 0.35
 shapes: {{bat: {{text: box 2 0.2 1 0 1 1 0}}, ball: {{text: circle 0.15 0 0}}}}
 bodies:
@@ -255,8 +257,10 @@ bodies:
   - {name: late, shape: ball, position: [0, 9], actions: [{velocity: {angle: -0.7, speed: 20}}]})",
                                {"--set", "bodies.shot.velocity.angle=0.7"});
     for (const auto& [name, angle] : {std::pair("shot", 0.7), {"late", -0.7}}) {
-        CHECK_THAT(number(body_of(result, name)["velocity"][0]), WithinRel(20 * std::cos(angle), 1e-6));
-        CHECK_THAT(number(body_of(result, name)["velocity"][1]), WithinRel(20 * std::sin(angle), 1e-6));
+        CHECK_THAT(number(body_of(result, name)["velocity"][0]),
+                   WithinRel(20 * std::cos(angle), 1e-6));
+        CHECK_THAT(number(body_of(result, name)["velocity"][1]),
+                   WithinRel(20 * std::sin(angle), 1e-6));
     }
 }
 
@@ -273,7 +277,8 @@ TEST_CASE("a movement that cannot be is named", "[simulate]") {
         {"actions: [{jump: 1, if: grouned}]", 1, "grounded"},
         {"gravity_scale: 0, actions: [{jump: 1, if: grounded}]", 0, "this body never stands"},
     }));
-    const Outcome outcome = simulate(basic_shapes + fmt::format("bodies: [{{shape: ball, {}}}]", keys));
+    const Outcome outcome =
+        simulate(basic_shapes + fmt::format("bodies: [{{shape: ball, {}}}]", keys));
     CAPTURE(keys, outcome.err);
     CHECK(outcome.code == code);
     CHECK(contains(outcome.err, words));

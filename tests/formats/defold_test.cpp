@@ -12,6 +12,7 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/imports.h"
+#include "support/lines.h"
 
 namespace shapekit::test {
 namespace {
@@ -40,13 +41,16 @@ std::string defold_slab(std::string_view fields = {}) {
         fields));
 }
 
-std::string defold_instance(std::string_view id, std::string_view object, std::string_view fields = {}) {
-    return fmt::format("embedded_instances {{\nid: \"{}\"\n{}{}\n}}\n", id, defold_data(object), fields);
+std::string defold_instance(std::string_view id, std::string_view object,
+                            std::string_view fields = {}) {
+    return fmt::format("embedded_instances {{\nid: \"{}\"\n{}{}\n}}\n", id, defold_data(object),
+                       fields);
 }
 
 std::string defold_part(std::string_view name, std::string_view fields = {}) {
-    return fmt::format("collection_instances {{ id: \"{0}\" collection: \"/{0}.collection\" {1} }}\n",
-                       name, fields);
+    return fmt::format(
+        "collection_instances {{ id: \"{0}\" collection: \"/{0}.collection\" {1} }}\n", name,
+        fields);
 }
 
 /// Its tiles are 9 pixels square. Tile 0 has the bottom left 5 by 3 of them, in the group "ground".
@@ -93,7 +97,8 @@ TEST_CASE("a collision object may have its own file, and a convex shape") {
     const DefoldProject project;
     const std::string wedge = "shape_type: TYPE_HULL\ndata: [0, 0, 0, 4, 0, 0, 0, 2, 0] # A wedge.";
     project.folder.write("wedge.convexshape", wedge);
-    const std::string object = "type: COLLISION_OBJECT_TYPE_STATIC collision_shape: '/wedge.convexshape'";
+    const std::string object =
+        "type: COLLISION_OBJECT_TYPE_STATIC collision_shape: '/wedge.convexshape'";
     project.folder.write("a.collisionobject", object);
     for (const std::string& text :
          {wedge, object, std::string("components { component: \"/a\" \".collisionobjec\\164\" }")})
@@ -142,7 +147,8 @@ TEST_CASE("Defold's groups, masks, masses and project come along") {
     const std::string collection =
         defold_instance("hero", defold_slab(R"(type: COLLISION_OBJECT_TYPE_DYNAMIC mass: 3.0
             friction: 0.25 linear_damping: 0.5 locked_rotation: true group: "hero" mask: "ground")")) +
-        defold_instance("zone", defold_slab(R"(type: COLLISION_OBJECT_TYPE_TRIGGER group: "ground")")) +
+        defold_instance("zone",
+                        defold_slab(R"(type: COLLISION_OBJECT_TYPE_TRIGGER group: "ground")")) +
         defold_instance("spawn", "", "position { x: 7 }") +
         defold_instance("map", defold_object(R"(collision_shape: "/map.tilemap" mask: "hero")"));
     const Level level = load_level(collection, project.name, {})->level;
@@ -181,17 +187,18 @@ TEST_CASE("Defold files that cannot be read say why") {
         {defold_instance("a", defold_slab(), "children: \"b\""), "must be the id of a game object"},
         {defold_instance("a", defold_slab(), "position: 3"), "must be fields in braces"},
         {defold_slab("type: COLLISION_OBJECT_TYPE_DYNAMIC"), "needs a mass above 0"},
-        {defold_object("embedded_collision_shape { shapes { index: 1 count: 1 } data: 1 }"), "reach past"},
+        {defold_object("embedded_collision_shape { shapes { index: 1 count: 1 } data: 1 }"),
+         "reach past"},
         {"shape_type: TYPE_CAPSULE data: 1 data: 2", "capsule shape"},
         {"instances { id: \"a", "not closed"},
         {"instances { id: \"a\"", "never closed"},
         {defold_instance("menu", ""), "empty"},
     };
     for (const auto& [text, fault] : cases) {
-const std::string faults = project.faults(text);
-CAPTURE(faults, fault);
-CHECK(contains(faults, fault));
-}
+        const std::string faults = project.faults(text);
+        CAPTURE(faults, fault);
+        CHECK(contains(faults, fault));
+    }
     CHECK(faults_of("package main\n", {}, project.folder.path("tool.go")).starts_with("empty"));
     project.folder.write("game.project", "[physics]\ntype = 3D\n");
     CHECK(contains(project.faults(defold_slab()), "3D physics"));
@@ -201,8 +208,9 @@ TEST_CASE("a fault two strings deep is found where it is written") {
     const std::string collection = defold_instance("a", defold_slab("friction: rough"));
     const Finding finding = validate_content(collection, DefoldProject().name)->at(0);
     CHECK(finding.message == "`friction` is 'rough', but must be a number");
-    CHECK(split_at(collection, '\n').at(finding.location.line - 1).substr(finding.location.column - 1, 8) ==
-          "friction");
+    CHECK(
+        lines_in(collection).at(finding.location.line - 1).substr(finding.location.column - 1, 8) ==
+        "friction");
 }
 
 }  // namespace shapekit::test

@@ -84,9 +84,9 @@ enum LevelShape : std::uint8_t { floor_shape = 1, ball_shape, box_shape, extra_s
 
 std::string shaped(std::string_view name, std::string_view type, LevelShape shape, Vec2 position,
                    std::string_view properties = {}, std::string_view of_shape = {}) {
-    return tscn_node(name, type, ".",
-                     fmt::format("position = Vector2({}, {})\n{}", position.x, position.y,
-                                 properties)) +
+    return tscn_node(
+               name, type, ".",
+               fmt::format("position = Vector2({}, {})\n{}", position.x, position.y, properties)) +
            tscn_node("Shape", "CollisionShape2D", name,
                      fmt::format("shape = SubResource({})\n{}", static_cast<int>(shape), of_shape));
 }
@@ -215,10 +215,10 @@ void copy_still(const std::filesystem::path& from, const TempFolder& to) {
         for (std::string line; std::getline(lines, line);) {
             if (line.starts_with("[ext_resource"))
                 line = std::regex_replace(
-                    std::regex_replace(line, texture, R"(path="res://texture.tres" type="Texture")"),
+                    std::regex_replace(line, texture,
+                                       R"(path="res://texture.tres" type="Texture")"),
                     other, R"(path="res://nothing.tres" type="Resource")");
-            if (!line.starts_with("autoplay") && !line.starts_with("script ="))
-                text += line + '\n';
+            if (!line.starts_with("autoplay") && !line.starts_with("script =")) text += line + '\n';
         }
         to.write(entry.path().lexically_relative(from).string(), text);
     }
@@ -303,8 +303,8 @@ TEST_CASE("pairs of a Godot level collide as they do in that version") {
             {"Area2D", "monitoring = false", "", false, false},
             {"Sprite2D", "", "", false, false},
         }));
-    const std::string nodes =
-        shaped("It", type, floor_shape, {0, 60}, its) + shaped("Ball", "RigidBody2D", ball_shape, {}, balls);
+    const std::string nodes = shaped("It", type, floor_shape, {0, 60}, its) +
+                              shaped("Ball", "RigidBody2D", ball_shape, {}, balls);
     CAPTURE(type, its, balls);
     CHECK(GodotLevel(tscn(nodes, level_shapes, 2)).collide("It", "Ball") == in_3);
     CHECK(GodotLevel(tscn(nodes, level_shapes, 3)).collide("It", "Ball") == in_4);
@@ -319,7 +319,8 @@ TEST_CASE("what a Godot level does otherwise than the game is named") {
         {tscn_node("V", "SubViewport", ".") + tscn_node("B", "Area2D", "V") + tscn_slab("V/B"),
          "viewport"},
         {tscn_body("B", "CharacterBody2D", "floor_max_angle = 1.0"), "`floor_max_angle`"},
-        {tscn_body("B", "StaticBody2D") + level_joint("PinJoint2D", "softness = 2.0"), "`softness`"},
+        {tscn_body("B", "StaticBody2D") + level_joint("PinJoint2D", "softness = 2.0"),
+         "`softness`"},
         {level_joint("PinJoint2D"), "joint without two bodies"},
         {"", "rough material"},
     }));
@@ -360,8 +361,8 @@ TEST_CASE("in a level, an area moves with the Godot body above it") {
 }
 
 TEST_CASE("Godot's joints and markers come along") {
-    const std::string bodies = tscn_node("A", "StaticBody2D", ".") +
-                               tscn_body("B", "RigidBody2D", "mass = 5.0");
+    const std::string bodies =
+        tscn_node("A", "StaticBody2D", ".") + tscn_body("B", "RigidBody2D", "mass = 5.0");
     const std::string moved = "position = Vector2(3, 4)\n";
     const auto joint = [&](std::string_view type, const std::string& properties) {
         return GodotLevel(tscn(bodies + level_joint(type, moved + properties))).scene.joint(0);
@@ -441,28 +442,33 @@ TEST_CASE("bodies come to rest where they do in Godot 3", "[may-skip]") {
     };
     const std::string nodes = GENERATE_COPY(
         // Layers, a scale that is ignored, and a shape that no body owns.
-        floor + shaped("Shelf", "StaticBody2D", box_shape, {0, 80}, "collision_layer = 2\ncollision_mask = 2") + ball("A", {0, 0}) +
-            shaped("Art", "Node2D", box_shape, {100, 80}) +
+        floor +
+            shaped("Shelf", "StaticBody2D", box_shape, {0, 80},
+                   "collision_layer = 2\ncollision_mask = 2") +
+            ball("A", {0, 0}) + shaped("Art", "Node2D", box_shape, {100, 80}) +
             shaped("Ledge", "StaticBody2D", box_shape, {200, 80}, "collision_layer = 0") +
             ball("B", {100, 0}, "scale = Vector2(4, 4)") + ball("C", {200, 0}),
         // One-way shapes and tiles, upright and upside down.
         floor + shaped("Up", "StaticBody2D", box_shape, {0, 80}, "", one_way) +
-            shaped("Down", "StaticBody2D", box_shape, {100, 80}, "", one_way + "rotation = 3.14159") +
+            shaped("Down", "StaticBody2D", box_shape, {100, 80}, "",
+                   one_way + "rotation = 3.14159") +
             old_map("Map", "65540, 2, 0, 65542, 1073741826, 0", "") + ball("B", {0, 0}) +
             ball("C", {100, 0}) + ball("D", {288, 0}) + ball("E", {416, 0}),
         // A raft of tiles, and a boundary.
         shaped("Floor", "StaticBody2D", extra_shape, {0, 100}) +
             tscn_node("Raft", "RigidBody2D", ".", "mode = 2") +
-            old_map("Map", "0, 2, 0", "collision_use_parent = true\nposition = Vector2(0, 7)", "Raft"),
+            old_map("Map", "0, 2, 0", "collision_use_parent = true\nposition = Vector2(0, 7)",
+                    "Raft"),
         anchor + ball("B", {50, 0}, damped) + level_joint("PinJoint2D"),
         anchor + ball("B", {0, 25}) + level_joint("GrooveJoint2D", "length = 90.0"),
         anchor + ball("B", {0, 50}, "mass = 4.0\n" + damped) +
             level_joint("DampedSpringJoint2D", "rest_length = 70.0"));
     const TempFolder project;
-    const std::string scene = tscn(nodes,
-                                   fmt::format("{}[sub_resource type=\"LineShape2D\" id=4]\nd = -20.0\n{}",
-                                               level_shapes, old_tile_set),
-                                   2);
+    const std::string scene =
+        tscn(nodes,
+             fmt::format("{}[sub_resource type=\"LineShape2D\" id=4]\nd = -20.0\n{}", level_shapes,
+                         old_tile_set),
+             2);
     CHECK(distance_from_godot(project, scene, 10) < 1);
 }
 
@@ -475,9 +481,12 @@ TEST_CASE("boxes land on Godot's platformer where they do in Godot 3", "[may-ski
     for (int x = -670; x < 1400; x += 64)
         nodes += shaped(fmt::format("Box{}", x), "RigidBody2D", extra_shape, {x * 1.0, 0},
                         "mode = 2\ncollision_layer = 0\ncollision_mask = 24\nlinear_damp = 4.0");
-    CHECK(distance_from_godot(project, tscn(nodes, R"(
+    CHECK(distance_from_godot(project,
+                              tscn(nodes, R"(
 [ext_resource path="res://src/level/level.tscn" type="PackedScene" id=1]
-[sub_resource type="RectangleShape2D" id=4])", 2), 4) < 1);
+[sub_resource type="RectangleShape2D" id=4])",
+                                   2),
+                              4) < 1);
 }
 
 TEST_CASE("other people's Godot levels have the area, bounds and joints expected", "[may-skip]") {
@@ -505,7 +514,8 @@ TEST_CASE("other people's Godot levels have the area, bounds and joints expected
                 Ring ring = piece.vertices;
                 constexpr int sides = 256;
                 for (int i = 0; i < sides && piece.vertices.empty(); ++i)
-                    ring.push_back(piece.center + piece.radius * Affine::rotation_in_degrees(360.0 * i / sides).x);
+                    ring.push_back(piece.center +
+                                   piece.radius * Affine::rotation_in_degrees(360.0 * i / sides).x);
                 for (Vec2& vertex : ring) vertex = Affine::of(body.pose)(vertex);
                 pieces.push_back(region_of({&ring, 1}, Winding::odd).value_or(Region{}));
             }

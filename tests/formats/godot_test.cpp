@@ -26,8 +26,7 @@ struct CrateProject {
         folder.write("crate.tscn",
                      "[gd_scene format=3 uid=\"uid://crate\"]\n"
                      "[node name=\"Crate\" type=\"RigidBody2D\"]\nposition = Vector2(1, 1)\n" +
-                         tscn_slab(".") +
-                         tscn_body("Arm", "Area2D", "position = Vector2(0, 10)"));
+                         tscn_slab(".") + tscn_body("Arm", "Area2D", "position = Vector2(0, 10)"));
     }
 
     std::string layout(std::string_view scene, const ImportOptions& options = {}) const {
@@ -261,12 +260,12 @@ TEST_CASE("a shape that is added to a Godot instance has its place and its class
 TEST_CASE("Godot's uids find a file that has moved") {
     const CrateProject project;
     project.folder.write("other.tscn", "[gd_scene format=3 uid=\"uid://other\"]");
-    const char* link = GENERATE(R"(uid="uid://crate" path="res://old/crate.tscn")",
-                                R"(uid="uid://crate" path="res://other.tscn")",
-                                R"(uid="uid://stale" path="res://crate.tscn")",
-                                R"(path="uid://crate")");
-    CHECK(project.layout(tscn(tscn_instance("A", "1"),
-                              fmt::format("[ext_resource {} id=\"1\"]", link))) ==
+    const char* link =
+        GENERATE(R"(uid="uid://crate" path="res://old/crate.tscn")",
+                 R"(uid="uid://crate" path="res://other.tscn")",
+                 R"(uid="uid://stale" path="res://crate.tscn")", R"(path="uid://crate")");
+    CHECK(project.layout(
+              tscn(tscn_instance("A", "1"), fmt::format("[ext_resource {} id=\"1\"]", link))) ==
           "A: 1 1 5 3; Arm: 1 11 5 13");
 }
 
@@ -279,11 +278,12 @@ TEST_CASE("a part of a Godot scene that cannot be read is an error, unless it ha
         {"gone.tres", false, "folder of project.godot"},
         {"packed.res", false, "save it as .tres"},
     }));
-    const std::string part = is_scene ? tscn_instance("A", "1")
-                                      : tscn_map("0, 0, 0", "tile_set = ExtResource(\"1\")");
+    const std::string part =
+        is_scene ? tscn_instance("A", "1") : tscn_map("0, 0, 0", "tile_set = ExtResource(\"1\")");
     const std::string name = project.folder.path("main.tscn");
     for (const bool has_own : {false, true}) {
-        const std::string scene = tscn(part + (has_own ? tscn_slab(".") : ""), tscn_link("1", path));
+        const std::string scene =
+            tscn(part + (has_own ? tscn_slab(".") : ""), tscn_link("1", path));
         CHECK(bool(load_content(scene, name)) == has_own);
         CHECK(contains(faults_of(scene, {}, name), words));
     }
@@ -391,7 +391,8 @@ TEST_CASE("Godot's tile data is read in each of its forms, or its fault is named
         {layer(cell), "Map_-1_2: -8 40 -4 42"},
         {layer("0, 0, 255, 255, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0"), "Map_-1_2: -8 40 -4 42"},
         {layer(cell, "visible = false\nscale = Vector2(2, -1)"), "Map_-1_2: -16 -42 -8 -40"},
-        {tscn_map("0, 0, 0", "layer_1/name = \"Top\"\nlayer_1/tile_data = PackedInt32Array(1, 0, 0)"),
+        {tscn_map("0, 0, 0",
+                  "layer_1/name = \"Top\"\nlayer_1/tile_data = PackedInt32Array(1, 0, 0)"),
          "Map/Layer0_0_0: 8 8 12 10; Map/Top_1_0: 24 8 28 10"},
         {tscn_map("0, 0, 0, 1, 0, 0, 0, -1, -1"), "Map_1_0: 24 8 28 10"},
         {layer(cell, "enabled = false"), "empty"},
@@ -428,16 +429,17 @@ TEST_CASE("one-way shapes and belts of Godot keep their directions") {
     CHECK_FALSE(surface(slab_in("Area2D", "")).one_way);
 
     // A belt's velocity is in the world.
-    const Material belt = surface(tscn(tscn_body(
-        "A", "StaticBody2D", "rotation = 3.141592653589793\nconstant_linear_velocity = Vector2(5, 0)")));
+    const Material belt = surface(
+        tscn(tscn_body("A", "StaticBody2D",
+                       "rotation = 3.141592653589793\nconstant_linear_velocity = Vector2(5, 0)")));
     CHECK(belt.surface_velocity.value_or(Vec2{}).x == -5);
 
-    const Material tile = surface(
-        tscn(tscn_map(packed_cell(0, 0, 0x2000)),
-             "[sub_resource type=\"PhysicsMaterial\" id=\"ice\"]\nfriction = 0.1\n" +
-                 tscn_tile_set("physics_layer_0/physics_material = SubResource(\"ice\")",
-                               "0:0/0/physics_layer_0/polygon_0/one_way = true\n"
-                               "0:0/0/physics_layer_0/linear_velocity = Vector2(3, 0)")));
+    const Material tile =
+        surface(tscn(tscn_map(packed_cell(0, 0, 0x2000)),
+                     "[sub_resource type=\"PhysicsMaterial\" id=\"ice\"]\nfriction = 0.1\n" +
+                         tscn_tile_set("physics_layer_0/physics_material = SubResource(\"ice\")",
+                                       "0:0/0/physics_layer_0/polygon_0/one_way = true\n"
+                                       "0:0/0/physics_layer_0/linear_velocity = Vector2(3, 0)")));
     CHECK(tile == Material{.friction = 0.1,
                            .restitution = 0,
                            .one_way = Vec2{0, -1},
@@ -465,13 +467,12 @@ sources/5 = SubResource("a"))") == "tile_5_2_1_3: 0 0 4 2");
 TEST_CASE("a Godot scene is selected from by layer and by class") {
     const CrateProject project;
     project.folder.write("project.godot", "[layer_names]\n2d_physics/layer_3=\"water\"");
-    const std::string scene = tscn(
-        "[node name=\"A\" parent=\".\" groups=[\"loot\"] instance=ExtResource(\"crate\")]\n" +
-            tscn_body("Pond", "Area2D", "collision_layer = 4") + tscn_map("0, 0, 0"),
-        tscn_link("crate") +
-            tscn_tile_set("physics_layer_1/collision_layer = 4",
-                          "0:0/0/physics_layer_1/polygon_0/points = "
-                          "PackedVector2Array(0, 0, 1, 0, 1, 1)"));
+    const std::string scene =
+        tscn("[node name=\"A\" parent=\".\" groups=[\"loot\"] instance=ExtResource(\"crate\")]\n" +
+                 tscn_body("Pond", "Area2D", "collision_layer = 4") + tscn_map("0, 0, 0"),
+             tscn_link("crate") + tscn_tile_set("physics_layer_1/collision_layer = 4",
+                                                "0:0/0/physics_layer_1/polygon_0/points = "
+                                                "PackedVector2Array(0, 0, 1, 0, 1, 1)"));
     CHECK(project.layout(scene, {.layers = {"water"}}) == "Pond: 0 0 4 2; Map_0_0: 8 8 9 9");
     CHECK(project.layout(scene, {.layers = {"3"}}) == "Pond: 0 0 4 2; Map_0_0: 8 8 9 9");
     CHECK(project.layout(scene, {.layers = {"Map"}}) == "Map_0_0: 8 8 12 10");

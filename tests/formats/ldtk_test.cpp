@@ -24,18 +24,20 @@ constexpr std::string_view ldtk_definitions = R"("jsonVersion": "1.5.3", "defs":
     "tilesets": [{"uid": 9, "tileGridSize": 8, "enumTags": [{"enumValueId": "Lava", "tileIds": [2]}]}]})";
 
 std::string ldtk_layer(std::string_view name, std::string_view type, std::string_view content) {
-    return fmt::format(R"({{"__identifier": "{}", "__type": "{}", "__gridSize": 8, {}}})", name, type,
-                       content);
+    return fmt::format(R"({{"__identifier": "{}", "__type": "{}", "__gridSize": 8, {}}})", name,
+                       type, content);
 }
 
 std::string int_grid(const std::vector<int>& cells, std::size_t width, Vec2 offset = {}) {
-    return ldtk_layer("Ground", "IntGrid",
-                      fmt::format(R"("layerDefUid": 1, "__cWid": {}, "__cHei": {}, "intGridCsv": [{}],
+    return ldtk_layer(
+        "Ground", "IntGrid",
+        fmt::format(R"("layerDefUid": 1, "__cWid": {}, "__cHei": {}, "intGridCsv": [{}],
                                      "__pxTotalOffsetX": {}, "__pxTotalOffsetY": {})",
-                                  width, cells.size() / width, fmt::join(cells, ","), offset.x, offset.y));
+                    width, cells.size() / width, fmt::join(cells, ","), offset.x, offset.y));
 }
 
-std::string ldtk_level(std::string_view name, std::string_view layers, Vec2 at = {}, int depth = 0) {
+std::string ldtk_level(std::string_view name, std::string_view layers, Vec2 at = {},
+                       int depth = 0) {
     return fmt::format(R"({{"identifier": "{}", "worldX": {}, "worldY": {}, "worldDepth": {},
                            "pxWid": 32, "pxHei": 16, "layerInstances": [{}]}})",
                        name, at.x, at.y, depth, layers);
@@ -48,7 +50,8 @@ std::string ldtk_project(std::string_view levels, std::string_view layout = "Fre
 
 std::string separate_level(std::string_view path) {
     return fmt::format(
-        R"({{"identifier": "A", "worldX": 100, "layerInstances": null, "externalRelPath": "{}"}})", path);
+        R"({{"identifier": "A", "worldX": 100, "layerInstances": null, "externalRelPath": "{}"}})",
+        path);
 }
 
 using Corners = std::multiset<std::pair<double, double>>;
@@ -91,13 +94,14 @@ TEST_CASE("LDtk's selected cells lie where their layout, level and layer put the
             in_last.emplace(corner.x, corner.y);
             in_world.emplace(at.x + corner.x, at.y + corner.y);
         }
-        levels.push_back(
-            ldtk_level(fmt::format("L{}", i), int_grid(cells, std::size_t(width), offset), written));
+        levels.push_back(ldtk_level(fmt::format("L{}", i),
+                                    int_grid(cells, std::size_t(width), offset), written));
     }
     const std::string project = ldtk_project(fmt::format("{}", fmt::join(levels, ",")), layout);
     CAPTURE(project);
     CHECK(cell_corners(load_import(project, {.values = {"1", "stone"}})) == in_world);
-    CHECK(cell_corners(load_import(project, {.layers = {"Ground"}, .values = {"walls"}})) == in_world);
+    CHECK(cell_corners(load_import(project, {.layers = {"Ground"}, .values = {"walls"}})) ==
+          in_world);
     CHECK(cell_corners(load_import(project, {.values = {"1", "3"}, .level = "L2"})) == in_last);
     CHECK(faults_of(project, {.values = {"walls"}}).empty());
 }
@@ -148,7 +152,8 @@ TEST_CASE("LDtk's values are all solid, with a warning, unless some are chosen")
 
     const std::string old = ldtk_layer("Old", "IntGrid", R"("__cWid": 2, "__cHei": 2,
         "intGrid": [{"coordId": 3, "v": 0}, {"coordId": 0, "v": 1}])");
-    CHECK(layout_of(ldtk_project(ldtk_level("A", old)), {.values = {"1"}}) == "A/Old_1_1: 8 8 16 16");
+    CHECK(layout_of(ldtk_project(ldtk_level("A", old)), {.values = {"1"}}) ==
+          "A/Old_1_1: 8 8 16 16");
 }
 
 TEST_CASE("LDtk's worlds and depths are taken together with a warning, or one by one") {
@@ -192,7 +197,8 @@ TEST_CASE("an LDtk project that is at fault gets an error that names the cause")
         {separate_level("loop.ldtkl"), "'loop.ldtkl' is not an LDtk level"},
         {separate_level("a.ldtkl") + ',' + separate_level("a.ldtkl"), "another level's file"},
         {separate_level(""), "neither `layerInstances` nor"},
-        {grid(R"("__cWid": 2, "__cHei": 2, "intGridCsv": [1])"), "2 by 2 cells, but has data for 1"},
+        {grid(R"("__cWid": 2, "__cHei": 2, "intGridCsv": [1])"),
+         "2 by 2 cells, but has data for 1"},
         {grid(R"("__cWid": 2000000000, "__cHei": 2000000000, "intGrid": [])"), "limit of 2^26"},
         {grid(R"("__cWid": 1, "__cHei": 1, "intGrid": [{"coordId": 1, "v": 0}])"), "`coordId`"},
         {grid(R"("__cWid": 1, "__cHei": 1, "intGridCsv": ["x"])"), "`intGridCsv`"},
@@ -214,11 +220,26 @@ TEST_CASE("other people's LDtk projects have the area and bounds expected", "[ma
     if (!real) return;
     const auto [file, options, area, bounds] =
         GENERATE(table<std::string, ImportOptions, double, Bounds>({
-            {"collectathon/collectathon", {.layers = {"Walls"}, .values = {"1"}}, 32768, {{-256, -128}, {256, 128}}},
-            {"samples/SeparateLevelFiles", {.values = {"1"}, .level = "World_Level_1"}, 5120, {{80, 64}, {160, 176}}},
-            {"samples/Typical_2D_platformer_example", {.classes = {"Door"}}, 2112, {{434, -240}, {686, 288}}},
-            {"samples/Typical_2D_platformer_example", {.layers = {"Collisions"}, .values = {"1", "3"}}, 526336, {{80, -352}, {1152, 592}}},
-            {"samples/Typical_TopDown_example", {.layers = {"Collisions"}, .values = {"1"}}, 92928, {{32, 16}, {976, 240}}},
+            {"collectathon/collectathon",
+             {.layers = {"Walls"}, .values = {"1"}},
+             32768,
+             {{-256, -128}, {256, 128}}},
+            {"samples/SeparateLevelFiles",
+             {.values = {"1"}, .level = "World_Level_1"},
+             5120,
+             {{80, 64}, {160, 176}}},
+            {"samples/Typical_2D_platformer_example",
+             {.classes = {"Door"}},
+             2112,
+             {{434, -240}, {686, 288}}},
+            {"samples/Typical_2D_platformer_example",
+             {.layers = {"Collisions"}, .values = {"1", "3"}},
+             526336,
+             {{80, -352}, {1152, 592}}},
+            {"samples/Typical_TopDown_example",
+             {.layers = {"Collisions"}, .values = {"1"}},
+             92928,
+             {{32, 16}, {976, 240}}},
         }));
     const std::string path = (real->parent_path() / "levels/ldtk" / (file + ".ldtk")).string();
     double sum = 0;

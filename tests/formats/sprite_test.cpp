@@ -34,7 +34,8 @@ std::string sheet_png(const Pixels& solid, std::size_t width, std::size_t height
 std::string sheet_webp(const Pixels& solid, int width, int height) {
     const ColorImage image = sheet_of(solid, std::size_t(width), std::size_t(height));
     std::uint8_t* bytes = nullptr;
-    const std::size_t size = WebPEncodeLosslessRGBA(image.pixels.data(), width, height, 4 * width, &bytes);
+    const std::size_t size =
+        WebPEncodeLosslessRGBA(image.pixels.data(), width, height, 4 * width, &bytes);
     std::string webp(bytes, bytes + size);
     WebPFree(bytes);
     return webp;
@@ -91,10 +92,11 @@ TEST_CASE("a packed sprite comes back upright and untrimmed, from every kind of 
     const std::vector<std::string> atlases{
         json_atlas(frame), '{' + list + R"(, "meta": {"image": "sheet.webp"}})",
         R"({"textures": [{"image": "sheet.png", )" + list + "}]}",
-        fmt::format(R"(<TextureAtlas imagePath="sheet.png"><SubTexture name="a" x="3" y="2" width="{}"
+        fmt::format(
+            R"(<TextureAtlas imagePath="sheet.png"><SubTexture name="a" x="3" y="2" width="{}"
             height="{}" rotated="{}" frameX="{}" frameY="{}" frameWidth="12" frameHeight="14"
             pivotX="3" pivotY="7"/></TextureAtlas>)",
-                    is_rotated ? h : w, is_rotated ? w : h, is_rotated, -left, -top)};
+            is_rotated ? h : w, is_rotated ? w : h, is_rotated, -left, -top)};
     const std::vector<std::tuple<std::string, int, int>> origins{
         {"", 0, 0}, {"center", 6, 7}, {"bottom", 6, 14}, {"pivot", 3, 7}, {"-2,5", -2, 5}};
     for (const std::string& atlas : atlases) {
@@ -102,7 +104,8 @@ TEST_CASE("a packed sprite comes back upright and untrimmed, from every kind of 
         CAPTURE(atlas, origin);
         Pixels moved;
         for (const auto& pixel : sprite) moved.emplace(pixel.first - x, pixel.second - y);
-        const Loaded loaded = load_import(atlas, {.tolerance = 0, .origin = origin}, folder.path("atlas"));
+        const Loaded loaded =
+            load_import(atlas, {.tolerance = 0, .origin = origin}, folder.path("atlas"));
         CHECK(loaded.findings.empty());
         CHECK(loaded.bodies.at(0).name == "a");
         CHECK(pixels_of(loaded.bodies.at(0)) == moved);
@@ -144,14 +147,15 @@ TEST_CASE("what is wrong with an atlas or its image is named") {
         {json_atlas(frame, R"("image": "old.png")"), true, "'sheet.png' is read in its place"},
         {json_atlas(frame, R"("size": {"w": 4, "h": 4})"), true, "but this one is 2 by 2"},
         {json_atlas(frame, R"("related_multi_packs": ["b.json"])"), true, "1 related atlas"},
-        {R"({"textures": [{"image": "a.png", "frames": [{)" + frame + R"(}]}, {"frames": []}]})", false,
-         "the image 'a.png' cannot be read"},
+        {R"({"textures": [{"image": "a.png", "frames": [{)" + frame + R"(}]}, {"frames": []}]})",
+         false, "the image 'a.png' cannot be read"},
         {json_atlas(frame, R"("image": "sheet.json")"), false, "the image cannot be read"},
         {json_atlas(frame, R"("image": "photo.jpg")"), false, "neither a PNG nor a WebP"},
         {json_atlas(R"("frame": {"x": 1, "y": 0, "w": 2, "h": 2})"), false, "'a' reaches to 3, 2"},
         {json_atlas(R"("frame": {"x": 0, "y": 0, "w": 1e12, "h": 2})"), false, "`w`"},
         {json_atlas(frame + R"(, "triangles": [[0, 1, 2]])"), false, "`triangles`"},
-        {R"(<TextureAtlas><SubTexture x="0" y="0" width="2"/></TextureAtlas>)", false, "`height` is missing"},
+        {R"(<TextureAtlas><SubTexture x="0" y="0" width="2"/></TextureAtlas>)", false,
+         "`height` is missing"},
         {R"(<TextureAtlas><sprite n="a"/></TextureAtlas>)", false, "no SubTexture"},
     }));
     const TempFolder folder;
@@ -184,8 +188,10 @@ TEST_CASE("a grid cuts an image into numbered frames") {
     CHECK(contains(faults_of(image, {.grid = Vec2{4, 4}}), "leaves out 1 solid pixel"));
     CHECK(contains(faults_of(image, {.grid = Vec2{1e9, 1}}), "no frame fits"));
     CHECK(faults_of(image.substr(0, 30)).starts_with("corrupt"));
-    for (const ImportOptions& options : std::vector<ImportOptions>{
-             {.grid = Vec2{0, 2}}, {.grid = Vec2{1.5, 2}}, {.origin = "middle"}, {.origin = "1,nan"}})
+    for (const ImportOptions& options : std::vector<ImportOptions>{{.grid = Vec2{0, 2}},
+                                                                   {.grid = Vec2{1.5, 2}},
+                                                                   {.origin = "middle"},
+                                                                   {.origin = "1,nan"}})
         CHECK(load_content(image, "run.png", {.importing = options}).error().code ==
               Errc::invalid_argument);
 }
@@ -194,7 +200,8 @@ TEST_CASE("damage to a PNG matters only in the chunks that say what is solid") {
     using namespace std::string_literals;
     const auto with_chunk = [](const std::string& chunk) {
         constexpr std::size_t after_header = 33;
-        return encode_rgb_png(std::vector<std::uint8_t>(6), 2)->insert(after_header, chunk + "junk");
+        return encode_rgb_png(std::vector<std::uint8_t>(6), 2)
+            ->insert(after_header, chunk + "junk");
     };
     for (const std::string name : {"tEXt", "gAMA", "pHYs", "prVt"})
         CHECK(layout_of(with_chunk("\0\0\0\4"s + name + "data")) == "test: 0 0 2 1");
@@ -205,11 +212,12 @@ TEST_CASE("damage to a PNG matters only in the chunks that say what is solid") {
 TEST_CASE("other people's atlases have the frames and the pixels expected", "[may-skip]") {
     const auto real = real_files();
     if (!real) return;
-    const auto [file, frames, pixels, layout] = GENERATE(table<std::string, std::size_t, double, std::string>({
-        {"flixel/player.json", 24, 100384, "idle:0: "},
-        {"melonjs/cityscene.json", 9, 441603, "capguy/walk/0003: 28 4 176 308"},
-        {"starling/atlas.xml", 23, 301318, "flight_02: 47 38 202 177"},
-    }));
+    const auto [file, frames, pixels, layout] =
+        GENERATE(table<std::string, std::size_t, double, std::string>({
+            {"flixel/player.json", 24, 100384, "idle:0: "},
+            {"melonjs/cityscene.json", 9, 441603, "capguy/walk/0003: 28 4 176 308"},
+            {"starling/atlas.xml", 23, 301318, "flight_02: 47 38 202 177"},
+        }));
     const std::string path = (real->parent_path() / "levels/atlas" / file).string();
     const Loaded loaded = load_import(file_bytes(path), {.tolerance = 0}, path);
     double area = 0;

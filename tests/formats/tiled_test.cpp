@@ -385,7 +385,8 @@ TEST_CASE("Tiled's templates and tilesets are found from the file that names the
 TEST_CASE("an instance overrides its Tiled template's size only as a whole") {
     const TempFolder folder;
     folder.write("t.tx", R"(<template><object name="o" width="16" height="8"/></template>)");
-    const std::string size = GENERATE(R"(width="64")", R"(height="64")", R"(width="-4" height="4")");
+    const std::string size =
+        GENERATE(R"(width="64")", R"(height="64")", R"(width="-4" height="4")");
     CHECK(layout_of(tmx(object_layer(R"(<object template="t.tx" )" + size + "/>")), {},
                     folder.path("map.tmx")) == "o: 0 0 16 8");
 }
@@ -399,7 +400,8 @@ TEST_CASE("what a Tiled map may mean to collide, and is left out, is counted") {
                               object_layer(R"(<object width="1" height="1"/>)");
     CHECK(faults_of(tmx(tiles + csv_layer("1,4", 2))).empty());
     const auto [layer, words] = GENERATE(table<std::string, std::string>({
-        {object_layer(R"(<object gid="1"/><object gid="1"/>)"), "2 tiles that have no shapes; a tile is"},
+        {object_layer(R"(<object gid="1"/><object gid="1"/>)"),
+         "2 tiles that have no shapes; a tile is"},
         {csv_layer("1,2", 2), "1 tile that has no shapes"},
         {csv_layer("1", 1, "Collisions"), "1 tile that has no shapes"},
         {csv_layer("3"), "1 animation of a tile's shapes"},
@@ -429,7 +431,8 @@ TEST_CASE("a Tiled project's classes give the defaults that a map leaves out") {
                    object_layer(object));
     };
     const std::string box = R"(<object width="1" height="1" )";
-    const std::string own = R"(><properties><property name="physics" type="class" propertytype="Stuff">
+    const std::string own =
+        R"(><properties><property name="physics" type="class" propertytype="Stuff">
         <properties><property name="density" value="5"/></properties></property></properties></object>)";
     const auto [object, type, material] = GENERATE_COPY(table<std::string, BodyType, Material>({
         {box + R"(type="Crate"/>)", BodyType::dynamic, {2, 0.3}},
@@ -469,7 +472,8 @@ TEST_CASE("a Tiled world places the maps that it lists, and those that fit its p
     const TempFolder folder;
     const std::string map = tmx(marked_tiles() + csv_layer("1"));
     for (const char* name : {"m-01_2.tmx", "m-3_-1.tmx", "m-4_4.png"}) folder.write(name, map);
-    folder.write("far/cave.tmx", tmx(object_layer(R"(<object name="door" width="2" height="2"/>)")));
+    folder.write("far/cave.tmx",
+                 tmx(object_layer(R"(<object name="door" width="2" height="2"/>)")));
     const std::string name = folder.path("all.world");
     const std::string world = R"-({"maps": [{"fileName": "far/cave.tmx", "x": -50, "y": 7}],
         "patterns": [{"regexp": "m-0*(\d+)_(-?\d{1,3})", "multiplierX": 100, "multiplierY": 1000,
@@ -483,7 +487,8 @@ TEST_CASE("a Tiled world places the maps that it lists, and those that fit its p
         const std::string text = fmt::format(R"({{"{}": [{}]}})", key, items);
         return faults_of(text, {}, folder.write("all.world", text));
     };
-    CHECK(contains(faults("maps", R"({"fileName": "gone.tmx"})"), "missing-file: the map 'gone.tmx'"));
+    CHECK(contains(faults("maps", R"({"fileName": "gone.tmx"})"),
+                   "missing-file: the map 'gone.tmx'"));
     CHECK(contains(faults("maps", R"({"fileName": "all.world"})"), "'all.world' is not a map"));
     CHECK(contains(faults("patterns", R"-({"regexp": "(\d+)"})-"), "captures two numbers"));
     CHECK(contains(faults("patterns", R"({"regexp": "(("})"), "must be a regular expression"));

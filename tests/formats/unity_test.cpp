@@ -77,9 +77,9 @@ std::string unity_cell(int x, int y, unsigned collider, int matrix = 0) {
 struct UnityProject {
     void asset(const std::string& name, std::string_view bytes, std::string_view meta = {}) const {
         folder.write("Assets/Things/" + name, bytes);
-        folder.write(
-            "Assets/Things/" + name + ".meta",
-            fmt::format("fileFormatVersion: 2\nguid: {}\n{}", name.substr(0, name.find('.')), meta));
+        folder.write("Assets/Things/" + name + ".meta",
+                     fmt::format("fileFormatVersion: 2\nguid: {}\n{}",
+                                 name.substr(0, name.find('.')), meta));
     }
 
     void settings(const std::string& name, std::string_view fields) const {
@@ -159,12 +159,13 @@ TEST_CASE("Unity's transforms multiply in three dimensions") {
         const bool is_turned_over = random() % 2 == 0;  // By half a turn about y, first.
         scene += unity_object(
             id, "a",
-            fmt::format("m_LocalPosition: {{x: {}, y: {}, z: 1}}\n  m_LocalScale: {{x: {}, y: {}}}\n"
-                        "  m_LocalRotation: {{{}}}\n  m_Father: {{fileID: {}}}",
-                        position.x, position.y, scale.x, scale.y,
-                        is_turned_over ? fmt::format("x: {}, y: {}, z: 0, w: 0", -s, c)
-                                       : fmt::format("x: 0, y: 0, z: {}, w: {}", s, c),
-                        id == 40 ? 0 : id + 11));
+            fmt::format(
+                "m_LocalPosition: {{x: {}, y: {}, z: 1}}\n  m_LocalScale: {{x: {}, y: {}}}\n"
+                "  m_LocalRotation: {{{}}}\n  m_Father: {{fileID: {}}}",
+                position.x, position.y, scale.x, scale.y,
+                is_turned_over ? fmt::format("x: {}, y: {}, z: 0, w: 0", -s, c)
+                               : fmt::format("x: 0, y: 0, z: {}, w: {}", s, c),
+                id == 40 ? 0 : id + 11));
         point = {point.x * scale.x * (is_turned_over ? -1 : 1), point.y * scale.y};
         point = position + Vec2{point.x * std::cos(angle) - point.y * std::sin(angle),
                                 point.x * std::sin(angle) + point.y * std::cos(angle)};
@@ -178,7 +179,8 @@ TEST_CASE("Unity's transforms multiply in three dimensions") {
 TEST_CASE("a Rigidbody2D owns the live colliders below it") {
     const std::string below = "m_Father: {fileID: 11}\n  m_LocalPosition: {x: 2, y: 0}";
     const std::string scene =
-        unity_box(10, "car") + unity_block(13, "Rigidbody2D", 10) + unity_box(20, "door", "", below) +
+        unity_box(10, "car") + unity_block(13, "Rigidbody2D", 10) +
+        unity_box(20, "door", "", below) +
         unity_box(30, "off", "m_Enabled: 0\n  m_Size: {x: 9, y: 9}", below) +
         unity_object(40, "hidden", "", "m_IsActive: 0") +
         unity_box(50, "ghost", "", "m_Father: {fileID: 41}") + unity_box(60, "idle") +
@@ -197,19 +199,21 @@ TEST_CASE("nested prefabs take modifications, removals and additions, the outerm
                                       unity_box(20, "lid", "", "m_Father: {fileID: 11}") +
                                       unity_block(23, "CircleCollider2D", 20, "m_Radius: 9"));
     constexpr std::int64_t nested = 8'000'000'000'000'000'001;
-    project.asset("big.prefab",
-                  unity_instance(nested, "crate",
-                                 unity_change(12, "m_Size.x", "4") + unity_change(12, "m_Size.y", "4"),
-                                 "m_RemovedComponents: [{fileID: 23}]"));
+    project.asset("big.prefab", unity_instance(nested, "crate",
+                                               unity_change(12, "m_Size.x", "4") +
+                                                   unity_change(12, "m_Size.y", "4"),
+                                               "m_RemovedComponents: [{fileID: 23}]"));
     const std::string scene =
         unity_object(1, "shelf", "m_LocalPosition: {x: 100, y: 0}") +
         unity_instance(5, "big",
                        unity_change(nested ^ 12, "m_Size.y", "2") +
-                           unity_change(nested ^ 10, "m_Name", "mine") + unity_change(77, "m_Name", "x"),
+                           unity_change(nested ^ 10, "m_Name", "mine") +
+                           unity_change(77, "m_Name", "x"),
                        "m_TransformParent: {fileID: 2}") +
         unity_stripped(6, "GameObject", nested ^ 20, 5) +
         unity_block(7, "CircleCollider2D", 6, "m_Radius: 3") +
-        unity_instance(8, "big", "", fmt::format("m_RemovedGameObjects: [{{fileID: {}}}]", nested ^ 20)) +
+        unity_instance(8, "big", "",
+                       fmt::format("m_RemovedGameObjects: [{{fileID: {}}}]", nested ^ 20)) +
         unity_stripped(9, "Transform", nested ^ 11, 5) +
         unity_box(30, "added", "", "m_Father: {fileID: 9}");
     CHECK(project.layout(scene) ==
@@ -218,10 +222,11 @@ TEST_CASE("nested prefabs take modifications, removals and additions, the outerm
 
 TEST_CASE("an instance may resize a list, and may use a newer key than its prefab") {
     const UnityProject project;
-    project.asset("wedge.prefab",
-                  unity_object(10, "wedge") + unity_block(12, "Rigidbody2D", 10, "m_LinearDrag: 1") +
-                      unity_block(13, "PolygonCollider2D", 10,
-                                  "m_Points: {m_Paths: [[{x: 0, y: 0}, {x: 2, y: 0}, {x: 2, y: 2}]]}"));
+    project.asset(
+        "wedge.prefab",
+        unity_object(10, "wedge") + unity_block(12, "Rigidbody2D", 10, "m_LinearDrag: 1") +
+            unity_block(13, "PolygonCollider2D", 10,
+                        "m_Points: {m_Paths: [[{x: 0, y: 0}, {x: 2, y: 0}, {x: 2, y: 2}]]}"));
     const auto scene = [](std::string_view size) {
         const std::string path = "m_Points.m_Paths.Array.data[0].Array.";
         return unity_instance(5, "wedge",
@@ -255,7 +260,8 @@ TEST_CASE("only the root of a model can hold a collider") {
     project.asset("hero.psb", "binary");
     const auto scene = [](std::int64_t holder) {
         return unity_instance(5, "hero",
-                              unity_change(70, "m_Name", "hero") + unity_change(71, "m_RootOrder", "0") +
+                              unity_change(70, "m_Name", "hero") +
+                                  unity_change(71, "m_RootOrder", "0") +
                                   unity_change(71, "m_LocalPosition.x", "3")) +
                unity_stripped(6, "GameObject", holder, 5) + unity_block(7, "BoxCollider2D", 6);
     };
@@ -270,10 +276,12 @@ TEST_CASE("Unity files that cannot be read say why") {
     project.asset("bomb0.prefab", unity_box(10, "a"));
     for (int i = 1; i <= 40; ++i) {
         const std::string inner = fmt::format("bomb{}", i - 1);
-        project.asset(fmt::format("bomb{}.prefab", i), unity_instance(5, inner) + unity_instance(6, inner));
+        project.asset(fmt::format("bomb{}.prefab", i),
+                      unity_instance(5, inner) + unity_instance(6, inner));
     }
     const std::vector<std::pair<std::string, std::string>> cases{
-        {unity_instance(5, "gone"), "missing-file: no .meta file of the project has the guid 'gone'"},
+        {unity_instance(5, "gone"),
+         "missing-file: no .meta file of the project has the guid 'gone'"},
         {unity_instance(5, "binary"), "Force Text"},
         {std::string("\0\0\1\xff\0\0", 6), "Force Text"},
         {unity_instance(5, "loop"), "leads back to itself"},
@@ -287,16 +295,17 @@ TEST_CASE("Unity files that cannot be read say why") {
         {unity_object(10, "menu", "never: [parsed"), "empty"},
     };
     for (const auto& [scene, fault] : cases) {
-const std::string faults = project.faults(scene);
-CAPTURE(faults, fault);
-CHECK(contains(faults, fault));
-}
+        const std::string faults = project.faults(scene);
+        CAPTURE(faults, fault);
+        CHECK(contains(faults, fault));
+    }
 }
 
 TEST_CASE("a fault in a Unity file is on its own line, whatever the line endings") {
     std::string scene = unity_box(10, "a", "m_Size: {x: wide, y: 1}");
     const std::string ending = GENERATE("\n", "\r\n");
-    for (auto at = scene.find('\n'); at != std::string::npos; at = scene.find('\n', at + ending.size()))
+    for (auto at = scene.find('\n'); at != std::string::npos;
+         at = scene.find('\n', at + ending.size()))
         scene.replace(at, 1, ending);
     const Location where = validate_content(scene, UnityProject().scene)->at(0).location;
     CHECK(where.line == 13);
@@ -315,7 +324,8 @@ TEST_CASE("a TilemapCollider2D has a shape for each cell that asks for one") {
           "map_0_0: -1 -1 1 0; map_-1_1: -3 -1 -1 0");
     CHECK(layout("m_CellLayout: 1", "m_TileAnchor: {x: 0, y: 0}") ==
           "map_0_0: -0.5 -0.5 0.5 0.5; map_-1_1: -1 -1.25 0 -0.25");
-    const std::string old_cell = "\n    data:\n      first: {x: 1, y: 0}\n      second: {m_ColliderType: 2}";
+    const std::string old_cell =
+        "\n    data:\n      first: {x: 1, y: 0}\n      second: {m_ColliderType: 2}";
     CHECK(project.area(unity_tilemap(old_cell + old_cell)) == 2);
 
     project.asset("set.png", "", R"(TextureImporter:
@@ -327,9 +337,10 @@ TEST_CASE("a TilemapCollider2D has a shape for each cell that asks for one") {
     - name: step
       rect: {x: 8, y: 0, width: 8, height: 8}
       physicsShape: [[{x: -4, y: -4}, {x: 0, y: -4}, {x: 0, y: -2}]])");
-    CHECK(project.layout(unity_tilemap(unity_cell(0, 0, 1) + unity_cell(1, 0, 1, 1), "",
-                                       "m_TileSpriteArray: [{m_Data: {fileID: 21300002, guid: set}}]\n  "
-                                       "m_TileMatrixArray: [{m_Data: {}}, {m_Data: {e00: -1}}]")) ==
+    CHECK(project.layout(
+              unity_tilemap(unity_cell(0, 0, 1) + unity_cell(1, 0, 1, 1), "",
+                            "m_TileSpriteArray: [{m_Data: {fileID: 21300002, guid: set}}]\n  "
+                            "m_TileMatrixArray: [{m_Data: {}}, {m_Data: {e00: -1}}]")) ==
           "map_0_0: 0 -0.25 0.5 0; map_1_0: 1.5 -0.25 2 0");
 }
 
@@ -367,8 +378,9 @@ TextureImporter:
 TEST_CASE("Unity's bodies keep their settings, and surfaces come from the nearest material") {
     const UnityProject project;
     for (const std::string name : {"1", "2", "3"})
-        project.asset(name + ".physicsMaterial2D",
-                      unity_block(1, "PhysicsMaterial2D", 0, "friction: " + name + "\n  bounciness: .5"));
+        project.asset(
+            name + ".physicsMaterial2D",
+            unity_block(1, "PhysicsMaterial2D", 0, "friction: " + name + "\n  bounciness: .5"));
     const std::string scene =
         unity_box(10, "a", "m_Material: {fileID: 1, guid: 1}\n  m_Density: 7") +
         unity_block(13, "Rigidbody2D", 10, "m_Material: {fileID: 1, guid: 2}\n  m_UseAutoMass: 1") +
@@ -376,7 +388,8 @@ TEST_CASE("Unity's bodies keep their settings, and surfaces come from the neares
         unity_block(23, "Rigidbody2D", 20,
                     "m_Material: {fileID: 1, guid: 2}\n  m_Mass: 4\n  m_Constraints: 5\n"
                     "  m_GravityScale: 2\n  m_AngularDrag: 6") +
-        unity_box(30, "c", "m_UsedByEffector: 1") + unity_block(33, "Rigidbody2D", 30, "m_IsKinematic: 1") +
+        unity_box(30, "c", "m_UsedByEffector: 1") +
+        unity_block(33, "Rigidbody2D", 30, "m_IsKinematic: 1") +
         unity_block(34, "PlatformEffector2D", 30, "m_RotationalOffset: 90") +
         unity_block(35, "SurfaceEffector2D", 30, "m_Speed: -2");
     CHECK(project.level(scene).bodies.at(2).settings.friction == 0.4);
@@ -389,7 +402,8 @@ TEST_CASE("Unity's bodies keep their settings, and surfaces come from the neares
     const BodySettings& a = level.bodies.at(0).settings;
     const BodySettings& b = level.bodies.at(1).settings;
     const BodySettings& c = level.bodies.at(2).settings;
-    CHECK(std::vector{a.friction, b.friction, c.friction, a.restitution} == std::vector{1, 2, 3, 0.5});
+    CHECK(std::vector{a.friction, b.friction, c.friction, a.restitution} ==
+          std::vector<double>{1, 2, 3, 0.5});
     CHECK((a.density == 7 && !a.mass));
     CHECK((b.mass == 4 && b.fixed_rotation && b.gravity_scale == 2 && b.angular_damping == 6));
     CHECK(c.type == BodyType::kinematic);
@@ -406,7 +420,8 @@ TEST_CASE("Unity's pairs collide as its matrix and its overrides say") {
     project.settings("Physics2DSettings",
                      "m_LayerCollisionMatrix: fdfffffffeffffff" + std::string(240, 'f'));
     project.settings("TagManager", "layers: [Default, Ghost]");
-    const auto scene = [](int layer, std::string_view a, std::string_view b, std::string_view joint) {
+    const auto scene = [](int layer, std::string_view a, std::string_view b,
+                          std::string_view joint) {
         return unity_box(10, "a", a) + unity_block(13, "Rigidbody2D", 10) +
                unity_block(14, "HingeJoint2D", 10, joint) +
                unity_box(20, "b", b, "", fmt::format("m_Layer: {}\n  m_TagString: Wall", layer));
@@ -432,28 +447,40 @@ TEST_CASE("Unity's pairs collide as its matrix and its overrides say") {
 TEST_CASE("Unity's joints keep their anchors, limits, motors and springs") {
     const auto joint = [](std::string_view type, const std::string& fields) {
         const std::string scene =
-            unity_box(10, "a", "", "m_LocalScale: {x: 2, y: 2}") + unity_block(13, "Rigidbody2D", 10) +
-            unity_box(20, "b", "", "m_LocalPosition: {x: 5, y: 0}") + unity_block(23, "Rigidbody2D", 20) +
+            unity_box(10, "a", "", "m_LocalScale: {x: 2, y: 2}") +
+            unity_block(13, "Rigidbody2D", 10) +
+            unity_box(20, "b", "", "m_LocalPosition: {x: 5, y: 0}") +
+            unity_block(23, "Rigidbody2D", 20) +
             unity_block(14, type, 10,
                         "m_ConnectedRigidBody: {fileID: 23}\n  m_Anchor: {x: 1, y: 0}\n  "
-                        "m_BreakTorque: Infinity\n  " + fields);
+                        "m_BreakTorque: Infinity\n  " +
+                            fields);
         return UnityProject().level(scene).joints.at(0);
     };
-    const std::string motor = "m_UseMotor: 1\n  m_Motor: {m_MotorSpeed: 180, m_MaximumMotorForce: 9}\n  ";
+    const std::string motor =
+        "m_UseMotor: 1\n  m_Motor: {m_MotorSpeed: 180, m_MaximumMotorForce: 9}\n  ";
     const JointSettings hinge =
-        joint("HingeJoint2D", motor + "m_AutoConfigureConnectedAnchor: 1\n  m_BreakForce: 50\n  "
-                                      "m_UseLimits: 1\n  m_AngleLimits: {m_UpperAngle: 90}");
-    CHECK(hinge == JointSettings{.name = "a", .a = 0, .b = 1, .anchor_a = {2, 0}, .anchor_b = {2, 0},
+        joint("HingeJoint2D", motor +
+                                  "m_AutoConfigureConnectedAnchor: 1\n  m_BreakForce: 50\n  "
+                                  "m_UseLimits: 1\n  m_AngleLimits: {m_UpperAngle: 90}");
+    CHECK(hinge == JointSettings{.name = "a",
+                                 .a = 0,
+                                 .b = 1,
+                                 .anchor_a = {2, 0},
+                                 .anchor_b = {2, 0},
                                  .limits = JointLimits{0, half_turn / 2},
-                                 .motor = JointMotor{half_turn, 9}, .break_force = 50});
+                                 .motor = JointMotor{half_turn, 9},
+                                 .break_force = 50});
     CHECK_FALSE(joint("HingeJoint2D", "m_BreakForce: 50\n  m_BreakAction: 1").break_force);
     CHECK(joint("DistanceJoint2D", "m_Distance: 4").length == 4);
     CHECK(joint("DistanceJoint2D", "m_AutoConfigureDistance: 1\n  m_MaxDistanceOnly: 1").limits ==
           JointLimits{0, 3});
-    CHECK(joint("SpringJoint2D", "m_Frequency: 2\n  m_DampingRatio: .5").spring == JointSpring{2, 0.5});
-    CHECK(joint("SliderJoint2D", "m_UseLimits: 1\n  m_TranslationLimits: {m_UpperTranslation: 4}").limits ==
-          JointLimits{-3, 1});
-    const JointSettings wheel = joint("WheelJoint2D", "m_Suspension: {m_Frequency: 5, m_Angle: 90}");
+    CHECK(joint("SpringJoint2D", "m_Frequency: 2\n  m_DampingRatio: .5").spring ==
+          JointSpring{2, 0.5});
+    CHECK(joint("SliderJoint2D", "m_UseLimits: 1\n  m_TranslationLimits: {m_UpperTranslation: 4}")
+              .limits == JointLimits{-3, 1});
+    const JointSettings wheel =
+        joint("WheelJoint2D", "m_Suspension: {m_Frequency: 5, m_Angle: 90}");
     CHECK((wheel.type == JointType::wheel && wheel.axis == Vec2{0, 1}));
     CHECK(wheel.spring == JointSpring{5, 0, 0});
     CHECK(joint("FixedJoint2D", "m_Frequency: 0").type == JointType::weld);
@@ -461,12 +488,14 @@ TEST_CASE("Unity's joints keep their anchors, limits, motors and springs") {
 
 TEST_CASE("the rules for Unity's scales and composites are off unless they are asked for") {
     const UnityProject project;
-    const std::string scene = unity_box(10, "a", "m_UsedByComposite: 1", "m_LocalScale: {x: 2, y: 1}") +
-                              unity_block(13, "CircleCollider2D", 10);
+    const std::string scene =
+        unity_box(10, "a", "m_UsedByComposite: 1", "m_LocalScale: {x: 2, y: 1}") +
+        unity_block(13, "CircleCollider2D", 10);
     CHECK(validate_content(scene, project.scene)->empty());
-    const Findings findings = *validate_content(
-        scene, project.scene,
-        {.severities = {{Rule::detached_shape, Severity::warning}, {Rule::scaled_body, Severity::warning}}});
+    const Findings findings =
+        *validate_content(scene, project.scene,
+                          {.severities = {{Rule::detached_shape, Severity::warning},
+                                          {Rule::scaled_body, Severity::warning}}});
     REQUIRE(findings.size() == 2);
     CHECK(findings[0].rule == Rule::detached_shape);
     CHECK(findings[1].rule == Rule::scaled_body);
@@ -475,8 +504,9 @@ TEST_CASE("the rules for Unity's scales and composites are off unless they are a
 TEST_CASE("a composite's saved outline stands for its members") {
     const auto scene = [](std::string_view member, std::string_view paths) {
         return unity_box(10, "a", member) + unity_block(13, "Rigidbody2D", 10, "m_BodyType: 2") +
-               unity_block(14, "CompositeCollider2D", 10,
-                           fmt::format("m_GeometryType: 1\n  m_CompositePaths: {{m_Paths: [{}]}}", paths));
+               unity_block(
+                   14, "CompositeCollider2D", 10,
+                   fmt::format("m_GeometryType: 1\n  m_CompositePaths: {{m_Paths: [{}]}}", paths));
     };
     const UnityProject project;
     const std::string member = GENERATE("m_UsedByComposite: 1", "m_CompositeOperation: 1");

@@ -13,7 +13,8 @@ namespace {
 struct AtlasFolder {
     AtlasFolder() {
         ColorImage image{16, 12, std::vector<std::uint8_t>(std::size_t{4} * 16 * 12)};
-        for (std::size_t i = 0; i < image.pixels.size(); ++i) image.pixels[i] = i % 44 < 28 ? 255 : 0;
+        for (std::size_t i = 0; i < image.pixels.size(); ++i)
+            image.pixels[i] = i % 44 < 28 ? 255 : 0;
         folder.write("input.png", *encode_color_png(image));
     }
 

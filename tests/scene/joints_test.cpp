@@ -146,10 +146,10 @@ TEST_CASE("each fault of a joint is found once, in its place", "[joints]") {
 
 TEST_CASE("whatever joint a scene takes, its world takes too", "[joints]") {
     const Words types{"revolute", "distance", "prismatic", "wheel", "weld"};
-    const Words keys{"axis: [@, @]",      "length: @",
-                     "limits: [@, @]",    "motor: {speed: @, max_force: @}",
-                     "break_force: @",    "motor: {speed: @, max_torque: @}",
-                     "break_torque: @",   "spring: {hertz: @, damping_ratio: @, target: @}"};
+    const Words keys{"axis: [@, @]",    "length: @",
+                     "limits: [@, @]",  "motor: {speed: @, max_force: @}",
+                     "break_force: @",  "motor: {speed: @, max_torque: @}",
+                     "break_torque: @", "spring: {hertz: @, damping_ratio: @, target: @}"};
     const Words numbers{"0", "1", "1", "2", "2", "-1", "1e-300", "1e-20", "1e9", "1e300"};
     std::mt19937 random(13);
     int taken = 0;
@@ -205,7 +205,8 @@ TEST_CASE("a joint's values can be set and swept", "[joints]") {
     const std::string unnamed = parts + "joints: [{type: weld, b: lamp, anchor: [0, 0]}]";
     CHECK(scene_of(unnamed, {{"joints.weld.break_force", "5"}})->joint(0).break_force == 5);
     CHECK(contains(scene_of(hanging, {{"joints.hob.collide", "true"}}).error().message, "'hub'"));
-    CHECK(contains(scene_of(parts, {{"joints.hub.collide", "true"}}).error().message, "no 'joints'"));
+    CHECK(
+        contains(scene_of(parts, {{"joints.hub.collide", "true"}}).error().message, "no 'joints'"));
 
     const BatchFolder here;
     here.write("b.scene.yaml", hanging);
@@ -274,7 +275,9 @@ TEST_CASE("actions drive and break joints", "[joints]") {
     const auto after = [](const std::string& body, const std::string& actions) {
         return report(hanging, setting(fmt::format("bodies.{}.actions=[{}]", body, actions)));
     };
-    const auto spin = [](const Json& run) { return number(body_of(run, "fan")["angular_velocity"]); };
+    const auto spin = [](const Json& run) {
+        return number(body_of(run, "fan")["angular_velocity"]);
+    };
     CHECK_THAT(spin(after("fan", "{at: 0.5, motor: hub, speed: -2}")), WithinAbs(-2, 0.01));
     CHECK_THAT(spin(after("floor", "{on_hit: crate, motor: hub, speed: 5}")), WithinAbs(5, 0.01));
     const Json cut = after("lamp", "{at: 0.5, break: cord}, {at: 0.6, break: cord}");
@@ -327,7 +330,8 @@ TEST_CASE("a scene can expect a joint to break, or never to", "[joints]") {
     for (const char* met : {"{never_break: hub}", "{break: '*'}", "{break: cord, by: 0.52}"})
         CHECK(verdict(met).empty());
     CHECK(verdict("{never_break: c*}").starts_with("'cord' broke at step 31 (0.5167 s), under a "));
-    CHECK(verdict("{break: cord, by: 0.25}") == "'cord' broke at step 31 (0.5167 s), 0.2667 s late");
+    CHECK(verdict("{break: cord, by: 0.25}") ==
+          "'cord' broke at step 31 (0.5167 s), 0.2667 s late");
     CHECK(verdict("{break: hub}") == "'hub' had not broken by step 70 (1.167 s)");
 
     CHECK(faults_in(hanging + "expect: [{break: lamp}]") == "unknown-name lamp");
@@ -366,8 +370,9 @@ TEST_CASE("the samples with joints meet their expectations, and their joints hol
         CHECK(run["expectations"].size() >= 3);
         for (const Json& joint : run["joints"]) CHECK(number(joint["error"]) < 0.005);
     }
-    const Json heavy = sample_report("bridge.scene.yaml", setting("bodies.hull.mass=3000",
-                                                               setting("expect=[{break: distance}]")));
+    const Json heavy =
+        sample_report("bridge.scene.yaml",
+                      setting("bodies.hull.mass=3000", setting("expect=[{break: distance}]")));
     CHECK(number(body_of(heavy, "hull")["position"][1]) < -4);
 }
 

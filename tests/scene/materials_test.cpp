@@ -51,7 +51,10 @@ TEST_CASE("version 2 assets keep one-way sides and conveyors, and version 1 coun
 }
 
 TEST_CASE("the new keys of .shapeb are where the manual says") {
-    Asset asset{{{.name = "a", .shapes = {Circle{1}}, .material = {.friction = 0.5, .one_way = Vec2{0, 1}, .surface_velocity = Vec2{2, 3}}}}};
+    Asset asset{
+        {{.name = "a",
+          .shapes = {Circle{1}},
+          .material = {.friction = 0.5, .one_way = Vec2{0, 1}, .surface_velocity = Vec2{2, 3}}}}};
     asset.version = 2;
     std::string file = write_asset(asset, "shapeb")->content;
     CHECK(file[8] == 2);
@@ -72,8 +75,9 @@ TEST_CASE("the new keys are scaled, mirrored, turned and checked") {
     CHECK(body.material.surface_velocity == Vec2{4, -2});
     CHECK(body.shape_materials[0].one_way == Vec2{0, 1});
 
-    const Asset two{{{"wall", {Box{{2, 1}}}, {{}, std::numbers::pi / 2}, {}, {.one_way = Vec2{0, 1}}},
-                     {"floor", {Box{{2, 1}}}}}};
+    const Asset two{
+        {{"wall", {Box{{2, 1}}}, {{}, std::numbers::pi / 2}, {}, {.one_way = Vec2{0, 1}}},
+         {"floor", {Box{{2, 1}}}}}};
     const AssetBody merged = merge_bodies(two, "both")->asset.bodies.at(0);
     REQUIRE(merged.shape_materials.size() == 2);
     CHECK(length(merged.shape_materials[0].one_way.value_or(Vec2{}) - Vec2{-1, 0}) < 1e-12);
@@ -82,7 +86,8 @@ TEST_CASE("the new keys are scaled, mirrored, turned and checked") {
     CHECK(places_of(findings_in("version: 1\n" + lift)) == "5:23:bad-value");
     for (const std::string_view value : {"[0, 0]", "1", "up", "[1]", ""})
         CHECK(rules_of(findings_in(fmt::format(
-                  "bodies:\n- name: a\n  one_way: {}\n  shapes: [{{type: circle, radius: 1}}]", value))) == "bad-value");
+                  "bodies:\n- name: a\n  one_way: {}\n  shapes: [{{type: circle, radius: 1}}]",
+                  value))) == "bad-value");
 }
 
 TEST_CASE("convert writes version 2 for a version 2 input, or when asked") {
@@ -109,7 +114,8 @@ bodies:
   - {shape: lift}
   - {shape: lift, friction: 1, sensor: false, density: 2, one_way: true, angle: 1.5707963267948966,
      surface_velocity: [7, 0], center_of_mass: [1, 2], inertia: 3}
-)", folder.path("a.yaml"));
+)",
+                                 folder.path("a.yaml"));
     const BodySettings own = scene.body(0);
     REQUIRE(own.shape_materials.size() == 2);
     CHECK(own.shape_materials[0].friction == 0);
@@ -125,12 +131,16 @@ bodies:
 TEST_CASE("a capsule is upright and centred, and its height includes its caps") {
     const double height = GENERATE(0.8, 0.81, 1.8);
     const auto text = [](double given) {
-        return fmt::format("shapes: {{a: {{capsule: {{radius: 0.4, height: {}}}, scale: 2}}}}\nbodies: [{{shape: a}}]", given);
+        return fmt::format(
+            "shapes: {{a: {{capsule: {{radius: 0.4, height: {}}}, scale: 2}}}}\nbodies: [{{shape: "
+            "a}}]",
+            given);
     };
     const Compound shape = scene_of(text(height)).body(0).shape;
     CHECK(length(shape.bounds().max - Vec2{0.8, height}) < 1e-12);
     CHECK(length(shape.bounds().min + Vec2{0.8, height}) < 1e-12);
-    CHECK_THAT(measure(shape).area, WithinRel(4 * (0.16 * std::numbers::pi + 0.8 * (height - 0.8)), 1e-4));
+    CHECK_THAT(measure(shape).area,
+               WithinRel(4 * (0.16 * std::numbers::pi + 0.8 * (height - 0.8)), 1e-4));
     CHECK(rules_of(*validate_scene(text(0.7), "a.yaml")) == "bad-value");
 }
 
@@ -150,12 +160,14 @@ bodies:
 )";
     folder.write("a.scene.yaml", text);
     CHECK(validate_scene(text, folder.path("a.scene.yaml"))->empty());
-    const Json json = parsed(run_tool({"simulate", folder.path("a.scene.yaml"), "--format", "json"}));
+    const Json json =
+        parsed(run_tool({"simulate", folder.path("a.scene.yaml"), "--format", "json"}));
     CHECK(number(body_of(json, "ball")["position"][0]) == 0.8);
     CHECK(json["events"][0]["sensor"] == true);
     CHECK(json["events"][0]["shape_a"] == 1);
     CHECK(json["events"][0]["shape_b"] == 0);
-    CHECK(run_tool({"simulate", folder.path("a.scene.yaml"), "--format", "csv"}).out.ends_with(",true,1,0\n"));
+    CHECK(run_tool({"simulate", folder.path("a.scene.yaml"), "--format", "csv"})
+              .out.ends_with(",true,1,0\n"));
 }
 
 }  // namespace shapekit::test

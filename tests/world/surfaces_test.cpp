@@ -53,14 +53,16 @@ struct Level : Conditions {
         for (const Piece& piece : pieces) add({piece}, body);
     }
 
-    /// Tiles of any size from x = `from` to at least `to`, whose top is at y = 0. Gives their depth.
+    /// Tiles of any size from x = `from` to at least `to`, whose top is at y = 0. Gives their
+    /// depth.
     double row(double from, double to, const BodySettings& body, int layers = 1) {
         const double width = spread(0.25, 2);
         const double depth = spread(0.02, 1);
         std::vector<Piece> tiles;
         for (int column = 0; from + column * width < to; ++column) {
             for (int layer = 0; layer < layers; ++layer)
-                tiles.push_back(box(width, depth, {from + (column + 0.5) * width, -(layer + 0.5) * depth}));
+                tiles.push_back(
+                    box(width, depth, {from + (column + 0.5) * width, -(layer + 0.5) * depth}));
         }
         lay(tiles, body);
         return layers * depth;
@@ -73,7 +75,8 @@ struct Level : Conditions {
         kind = whole(0, 4);
         if (kind == 0) return {box(2 * r, 3 * r, {0, 1.5 * r})};
         if (kind == 1) return {circle(r, {0, r})};
-        if (kind == 2) return {box(2 * r, 2 * r, {0, 2 * r}), circle(r, {0, 3 * r}), circle(r, {0, r})};
+        if (kind == 2)
+            return {box(2 * r, 2 * r, {0, 2 * r}), circle(r, {0, 3 * r}), circle(r, {0, r})};
         if (kind == 3) return {box(4 * r, r, {0, 3.5 * r}), box(r, 3 * r, {0, 1.5 * r})};
         return {circle(r, {0, 4 * r}), circle(r / 2, {0, r / 2})};
     }
@@ -102,7 +105,8 @@ TEST_CASE("what jumps part of the way into one-way tiles falls back freely", "[o
     const double start = -depth - 2;
     const double apex = -level.spread(0.02, depth + 1);
     const Vec2 velocity{level.whole(0, 1) * level.between(-2, 2), std::sqrt(20 * (apex - start))};
-    const BodyId body = level.add(level.figure(), {.pose = {{level.between(-1, 1), start}}, .velocity = velocity});
+    const BodyId body =
+        level.add(level.figure(), {.pose = {{level.between(-1, 1), start}}, .velocity = velocity});
     CAPTURE(level.seed, level.rate, level.kind, depth, apex);
     CHECK(level.run_for(velocity.y / 5).empty());
     CHECK(length(level.speed_of(body) - velocity + 10 * level.elapsed() * up) < 0.01);
@@ -150,12 +154,17 @@ TEST_CASE("what tumbles onto one-way tiles, or is knocked down, stays above them
     const std::vector<Piece> figure = level.figure();
     const bool knocked = level.whole(0, 1) == 0;
     const BodyId body = level.add(
-        figure, {.pose = {{0, knocked ? level.spread(0.05, 1) : 2.1}, knocked ? 0 : level.between(-pi, pi)},
-                 .velocity = knocked ? Vec2{} : Vec2{level.between(-10, 10), -level.spread(3, 60)},
-                 .angular_velocity = knocked ? 0 : level.between(-15, 15),
-                 .mass = 1});
+        figure,
+        {.pose = {{0, knocked ? level.spread(0.05, 1) : 2.1}, knocked ? 0 : level.between(-pi, pi)},
+         .velocity = knocked ? Vec2{} : Vec2{level.between(-10, 10), -level.spread(3, 60)},
+         .angular_velocity = knocked ? 0 : level.between(-15, 15),
+         .mass = 1});
     if (knocked)
-        level.add({box(2, 1)}, {.pose = {{0, 4}}, .velocity = {0, -level.spread(10, 100)}, .mass = 1, .restitution = 0.3, .fixed_rotation = true});
+        level.add({box(2, 1)}, {.pose = {{0, 4}},
+                                .velocity = {0, -level.spread(10, 100)},
+                                .mass = 1,
+                                .restitution = 0.3,
+                                .fixed_rotation = true});
     CAPTURE(level.seed, level.rate, level.kind, knocked);
     level.run_for(0.8);
     const Pose pose{level.where(body), level.world.state(body).pose.angle - level.tilt};
@@ -167,7 +176,9 @@ TEST_CASE("what jumps right through one-way tiles lands on them", "[one-way]") {
     const double start = -level.row(-5, 5, platform) - 2;
     const double apex = level.spread(0.02, 1);
     const double speed = std::sqrt(20 * (apex - start));
-    const BodyId body = level.add(level.figure(), {.pose = {{level.between(-1, 1), start}}, .velocity = speed * up, .fixed_rotation = true});
+    const BodyId body = level.add(
+        level.figure(),
+        {.pose = {{level.between(-1, 1), start}}, .velocity = speed * up, .fixed_rotation = true});
     CAPTURE(level.seed, level.rate, level.kind, apex);
     CHECK(level.run_for(speed / 10 - 1 / level.rate).empty());
     level.run_for(0.6);
@@ -180,7 +191,11 @@ TEST_CASE("the seam of a floor and flush one-way tiles is not felt", "[one-way]"
     level.add({box(4, 1, {-2, -0.5})}, onto_one_way ? ground : platform);
     level.row(0, 8, onto_one_way ? platform : ground);
     const double speed = level.spread(1, 30);
-    const BodyId body = level.add(level.figure(), {.pose = {{-level.between(0.1, 0.5), level.whole(0, 1) * level.between(0, 0.3)}}, .velocity = {speed, 0}, .fixed_rotation = true});
+    const BodyId body =
+        level.add(level.figure(),
+                  {.pose = {{-level.between(0.1, 0.5), level.whole(0, 1) * level.between(0, 0.3)}},
+                   .velocity = {speed, 0},
+                   .fixed_rotation = true});
     CAPTURE(level.seed, level.rate, level.kind, speed, onto_one_way);
     level.run_for(std::min(6 / speed, 1.5));
     if (level.elapsed() > 0.25) CHECK(std::abs(level.where(body).y) < 0.005);
@@ -191,12 +206,15 @@ TEST_CASE("the seam of a floor and flush one-way tiles is not felt", "[one-way]"
 TEST_CASE("a crate or a ball slides over a crest onto one-way tiles", "[one-way]") {
     Level level(GENERATE(seeds(30)));
     const double slope = level.between(0.1, 0.5);
-    level.add({Piece{{{-4, -4 * std::tan(slope)}, {0, -4 * std::tan(slope)}, {0, 0}}}}, level.whole(0, 1) == 0 ? ground : platform);
+    level.add({Piece{{{-4, -4 * std::tan(slope)}, {0, -4 * std::tan(slope)}, {0, 0}}}},
+              level.whole(0, 1) == 0 ? ground : platform);
     level.row(0, 6, platform);
     const Vec2 along = Rotation::of(slope)({1, 0});
     const Piece piece = level.whole(0, 1) == 0 ? circle(0.2) : box(level.between(0.4, 1.5), 0.4);
     const double speed = std::sqrt(20 * (1.5 * along.y + level.spread(0.05, 0.5)));
-    const BodyId body = level.add({piece}, {.pose = {-1.5 * along + 0.2 * perpendicular(along), slope}, .velocity = speed * along});
+    const BodyId body = level.add(
+        {piece},
+        {.pose = {-1.5 * along + 0.2 * perpendicular(along), slope}, .velocity = speed * along});
     CAPTURE(level.seed, level.rate, slope, piece.radius, speed);
     level.run_for(1.5);
     CHECK(level.where(body).x > 0);
@@ -206,7 +224,8 @@ TEST_CASE("a crate or a ball slides over a crest onto one-way tiles", "[one-way]
 TEST_CASE("a tilted plank that falls across a narrow one-way ledge is held", "[one-way]") {
     Level level(GENERATE(seeds(20)));
     level.add({box(0.5, 0.1, {0, -0.05})}, {.type = BodyType::fixed, .friction = 1, .one_way = up});
-    const BodyId plank = level.add({box(3, 0.1)}, {.pose = {{0, level.between(0.5, 1)}, level.between(-0.1, 0.1)}});
+    const BodyId plank =
+        level.add({box(3, 0.1)}, {.pose = {{0, level.between(0.5, 1)}, level.between(-0.1, 0.1)}});
     CAPTURE(level.seed, level.rate);
     level.run_for(1);
     CHECK(level.where(plank).y > 0.04);
@@ -214,13 +233,17 @@ TEST_CASE("a tilted plank that falls across a narrow one-way ledge is held", "[o
 
 TEST_CASE("a solid face under a sensor or a one-way shape is still a surface", "[surfaces]") {
     Level level(GENERATE(seeds(60)));
-    const Material cover = level.whole(0, 1) == 0 ? Material{.sensor = true} : Material{.one_way = up};
+    const Material cover =
+        level.whole(0, 1) == 0 ? Material{.sensor = true} : Material{.one_way = up};
     BodySettings floor = ground;
     floor.shape_materials = {{}, cover};
     level.add({box(20, 4, {0, -2}), box(20, 6, {0, 2})}, floor);
     // It starts sunk in the floor, or strikes it.
     const bool sunk = level.whole(0, 1) == 0;
-    const BodyId body = level.add(level.figure(), {.pose = {{0, sunk ? -level.spread(0.02, 0.5) : 1}}, .velocity = {1, sunk ? 0 : -level.spread(3, 200)}, .fixed_rotation = true});
+    const BodyId body =
+        level.add(level.figure(), {.pose = {{0, sunk ? -level.spread(0.02, 0.5) : 1}},
+                                   .velocity = {1, sunk ? 0 : -level.spread(3, 200)},
+                                   .fixed_rotation = true});
     CAPTURE(level.seed, level.rate, level.kind, sunk, cover.sensor.has_value());
     level.run_for(1);
     CHECK(std::abs(level.where(body).y) < 0.01);
@@ -231,7 +254,11 @@ TEST_CASE("a conveyor carries at its speed, and what it drags stays awake", "[su
     Level level(GENERATE(seeds(16)));
     const double speed = level.spread(0.005, 3);
     const bool blocked = level.whole(0, 1) == 0;
-    level.row(-2, 8, {.type = BodyType::fixed, .friction = 1, .one_way = level.whole(0, 1) * up, .surface_velocity = {speed, level.between(-5, 5)}});
+    level.row(-2, 8,
+              {.type = BodyType::fixed,
+               .friction = 1,
+               .one_way = level.whole(0, 1) * up,
+               .surface_velocity = {speed, level.between(-5, 5)}});
     if (blocked) level.add({box(1, 1, {1, 0.6})}, ground);
     const BodyId crate = level.add({box(1, 0.3)}, {.pose = {{0, 0.15}}, .friction = 1});
     CAPTURE(level.seed, level.rate, speed, blocked);
@@ -245,11 +272,15 @@ TEST_CASE("a bounce on a conveyor is a bounce on a floor that moves", "[surfaces
     const auto bounce = [&](bool belt) {
         Level level(seed);
         const Vec2 velocity{level.between(-4, 4), 0};
-        level.add({box(40, 1, {0, -0.5})}, {.type = BodyType::kinematic, .velocity = belt ? Vec2{} : velocity, .surface_velocity = belt ? velocity : Vec2{}});
+        level.add({box(40, 1, {0, -0.5})}, {.type = BodyType::kinematic,
+                                            .velocity = belt ? Vec2{} : velocity,
+                                            .surface_velocity = belt ? velocity : Vec2{}});
         const Piece piece = level.whole(0, 1) == 0 ? circle(0.2) : box(1, 0.4);
         // Something that rests on it makes the impact one of an island.
-        const BodyId body = level.add({piece}, {.pose = {{0, 0.5}}, .velocity = {0, -5}, .restitution = 0.5});
-        if (level.whole(0, 1) == 0) level.add({box(0.4, 0.2)}, {.pose = {{0, 0.8}}, .velocity = {0, -5}});
+        const BodyId body =
+            level.add({piece}, {.pose = {{0, 0.5}}, .velocity = {0, -5}, .restitution = 0.5});
+        if (level.whole(0, 1) == 0)
+            level.add({box(0.4, 0.2)}, {.pose = {{0, 0.8}}, .velocity = {0, -5}});
         level.run_for(0.15);
         return level.speed_of(body);
     };
@@ -259,11 +290,14 @@ TEST_CASE("a bounce on a conveyor is a bounce on a floor that moves", "[surfaces
 
 TEST_CASE("each shape has its own friction and restitution", "[surfaces]") {
     World world = *World::create();
-    REQUIRE(world.add({.shape = shapes({box(10, 1, {0, -0.5}), box(10, 1, {10, -0.5}), box(10, 1, {20, -0.5})}),
-               .type = BodyType::fixed,
-               .shape_materials = {{.friction = 0}, {}, {.restitution = 1}}}));
-    const BodyId on_ice = *world.add({.shape = block(1, 1), .pose = {{0, 0.5}}, .velocity = {2, 0}});
-    const BodyId on_plain = *world.add({.shape = block(1, 1), .pose = {{10, 0.5}}, .velocity = {2, 0}});
+    REQUIRE(world.add(
+        {.shape = shapes({box(10, 1, {0, -0.5}), box(10, 1, {10, -0.5}), box(10, 1, {20, -0.5})}),
+         .type = BodyType::fixed,
+         .shape_materials = {{.friction = 0}, {}, {.restitution = 1}}}));
+    const BodyId on_ice =
+        *world.add({.shape = block(1, 1), .pose = {{0, 0.5}}, .velocity = {2, 0}});
+    const BodyId on_plain =
+        *world.add({.shape = block(1, 1), .pose = {{10, 0.5}}, .velocity = {2, 0}});
     const BodyId ball = *world.add({.shape = disc(0.5), .pose = {{20, 1.75}}});
     const std::vector<Event> events = run(world, 60);
     CHECK(std::abs(world.state(on_ice).velocity.x - 2) < 1e-4);
@@ -279,10 +313,12 @@ TEST_CASE("a pair's solid and sensor contacts are counted apart", "[surfaces]") 
     if (view == View::side) settings.gravity = Vec2{};
     settings.terrain.friction = 0;
     World world = *World::create(settings);
-    REQUIRE(world.add({.shape = shapes({circle(2), box(1, 1)}), .type = BodyType::fixed,
-               .shape_materials = {{.sensor = true}, {.restitution = 1}}}));
+    REQUIRE(world.add({.shape = shapes({circle(2), box(1, 1)}),
+                       .type = BodyType::fixed,
+                       .shape_materials = {{.sensor = true}, {.restitution = 1}}}));
     if (particle) {
-        world.fire(*world.add_emitter({.position = {-3, 0}, .angle = 0, .speed = 5, .restitution = 0, .gravity_scale = 0}));
+        world.fire(*world.add_emitter(
+            {.position = {-3, 0}, .angle = 0, .speed = 5, .restitution = 0, .gravity_scale = 0}));
     } else {
         REQUIRE(world.add({.shape = disc(0.1), .pose = {{-3, 0}}, .velocity = {5, 0}}));
     }
@@ -302,9 +338,11 @@ TEST_CASE("particles pass one-way tiles from below and beside, and land from abo
     const double radius = level.spread(0.02, 0.2);
     const int way = level.whole(0, 2);
     const double start = -depth - 0.5;
-    const std::array positions{Vec2{3, start}, Vec2{-0.3, level.between(-depth, 0.7 * radius)}, Vec2{3, 1}};
+    const std::array positions{Vec2{3, start}, Vec2{-0.3, level.between(-depth, 0.7 * radius)},
+                               Vec2{3, 1}};
     const std::array velocities{
-        Vec2{level.between(-1, 1), std::sqrt(20 * (level.between(-depth, 0.5 * radius) - start)) - 5 / level.rate},
+        Vec2{level.between(-1, 1),
+             std::sqrt(20 * (level.between(-depth, 0.5 * radius) - start)) - 5 / level.rate},
         Vec2{level.spread(3, 30), 0}, Vec2{level.between(-2, 2), -level.spread(1, 300)}};
     const Vec2 velocity = level.to_world(velocities.at(way));
     level.world.fire(*level.world.add_emitter({.position = level.to_world(positions.at(way)),
@@ -315,21 +353,26 @@ TEST_CASE("particles pass one-way tiles from below and beside, and land from abo
     CAPTURE(level.seed, level.rate, way, radius, depth);
     CHECK(level.run_for(1).empty() == (way != 2));
     if (way == 2)
-        CHECK(std::abs(level.from_world(level.world.particles().at(0).position).y - radius) < 0.01 * radius);
+        CHECK(std::abs(level.from_world(level.world.particles().at(0).position).y - radius) <
+              0.01 * radius);
 }
 
 TEST_CASE("the map view has one-way walls, conveyors and floors of many surfaces", "[surfaces]") {
     World world = *World::create({.view = View::map});
-    REQUIRE(world.add({.shape = shapes({box(20, 2, {0, 0}), box(20, 2, {0, 2}), box(20, 2, {0, 4})}),
-               .type = BodyType::fixed, .height = 0.1,
-               .shape_materials = {{.surface_velocity = Vec2{1.5, 0}}, {.friction = 0}, {}}}));
+    REQUIRE(
+        world.add({.shape = shapes({box(20, 2, {0, 0}), box(20, 2, {0, 2}), box(20, 2, {0, 4})}),
+                   .type = BodyType::fixed,
+                   .height = 0.1,
+                   .shape_materials = {{.surface_velocity = Vec2{1.5, 0}}, {.friction = 0}, {}}}));
     const auto put = [&](Vec2 at, double speed) {
-        return *world.add({.shape = block(0.5, 0.5), .pose = {at}, .velocity = {speed, 0}, .elevation = 0.1});
+        return *world.add(
+            {.shape = block(0.5, 0.5), .pose = {at}, .velocity = {speed, 0}, .elevation = 0.1});
     };
     const BodyId carried = put({0, 0}, 0);
     const BodyId on_ice = put({0, 2}, 2);
     const BodyId on_plain = put({0, 4}, 2);
-    REQUIRE(world.add({.shape = block(0.2, 4), .type = BodyType::fixed, .pose = {{0, 10}}, .one_way = {1, 0}}));
+    REQUIRE(world.add(
+        {.shape = block(0.2, 4), .type = BodyType::fixed, .pose = {{0, 10}}, .one_way = {1, 0}}));
     const BodyId passing = put({-1, 9}, 6);
     const BodyId stopped = put({1, 11}, -6);
     run(world, 120);
@@ -348,13 +391,17 @@ TEST_CASE("overlapping shapes weigh once, at the larger density", "[mass]") {
     const double c = a + dice.between(0.5, 2);
     const double left = dice.between(0.1, 5);
     const double right = dice.between(0, 5);
-    const std::array materials{Material{}, Material{.density = right}, Material{.density = 9, .sensor = true}};
-    RigidBody body{.shape = shapes({box(a, 1, {a / 2, 0}), box(c - b, 1, {(b + c) / 2, 0}), circle(3)}),
-                   .density = left,
-                   .shape_materials = materials};
+    const std::array materials{Material{}, Material{.density = right},
+                               Material{.density = 9, .sensor = true}};
+    RigidBody body{
+        .shape = shapes({box(a, 1, {a / 2, 0}), box(c - b, 1, {(b + c) / 2, 0}), circle(3)}),
+        .density = left,
+        .shape_materials = materials};
     const double change = left > right ? a : b;
     const auto moment = [&](int n) {
-        return (left * std::pow(change, n + 1) + right * (std::pow(c, n + 1) - std::pow(change, n + 1))) / (n + 1);
+        return (left * std::pow(change, n + 1) +
+                right * (std::pow(c, n + 1) - std::pow(change, n + 1))) /
+               (n + 1);
     };
     const auto inertia_about = [&](double x) {
         return moment(2) - 2 * x * moment(1) + (x * x + 1.0 / 12) * moment(0);
@@ -370,14 +417,18 @@ TEST_CASE("overlapping shapes weigh once, at the larger density", "[mass]") {
     CHECK_THAT(1 / weigher.weigh(body).inverse_inertia, WithinRel(2 * inertia_about(1), 1e-9));
     body.inertia = 4;
     CHECK(weigher.weigh(body).inverse_inertia == 0.25);
-    const std::array sensors{Material{.density = 0}, Material{.density = 0}, Material{.density = 2}};
-    CHECK_THAT(weigher.weigh({.shape = body.shape, .sensor = true, .shape_materials = sensors}).mass, WithinRel(18 * pi, 1e-9));
+    const std::array sensors{Material{.density = 0}, Material{.density = 0},
+                             Material{.density = 2}};
+    CHECK_THAT(
+        weigher.weigh({.shape = body.shape, .sensor = true, .shape_materials = sensors}).mass,
+        WithinRel(18 * pi, 1e-9));
 }
 
 TEST_CASE("a body turns about the centre of mass that it is given", "[mass]") {
     World world = weightless();
     const auto pusher = puppet([](Puppet& self, const Tick&) { self.mass_object().torque = 3; });
-    const BodyId body = *world.add({.shape = block(2, 2), .object = pusher, .center_of_mass = Vec2{1, 0}, .inertia = 6});
+    const BodyId body = *world.add(
+        {.shape = block(2, 2), .object = pusher, .center_of_mass = Vec2{1, 0}, .inertia = 6});
     run(world, 60);
     const BodyState state = world.state(body);
     CHECK_THAT(state.angular_velocity, WithinRel(0.5, 1e-4));

@@ -115,7 +115,8 @@ public:
     std::vector<Sample> watch(double seconds) {
         std::vector<Sample> samples;
         for (long i = std::lround(seconds * rate); i > 0; --i) {
-            for (const Event& event : run(world, 1)) begins += event.type == EventType::begin ? 1 : 0;
+            for (const Event& event : run(world, 1))
+                begins += event.type == EventType::begin ? 1 : 0;
             samples.push_back(sample(hero));
         }
         return samples;
@@ -219,8 +220,16 @@ TEST_CASE("a walker climbs stairs just under its step_height, and comes down the
     for_each_yard([](Yard& yard) {
         const double limit = yard.draw(0.05, 0.5);
         const double h = limit - 0.003;
-        yard.add_ground({{-2, 0}, {1, 0}, {1, h}, {1.6, h}, {1.6, 2 * h}, {3, 2 * h}, {3, h},
-                         {4, h}, {4, 0}, {9, 0}});
+        yard.add_ground({{-2, 0},
+                         {1, 0},
+                         {1, h},
+                         {1.6, h},
+                         {1.6, 2 * h},
+                         {3, 2 * h},
+                         {3, h},
+                         {4, h},
+                         {4, 0},
+                         {9, 0}});
         yard.add_hero({.step_height = limit});
         CAPTURE(limit);
         const std::vector<Sample> samples = yard.walk(5);
@@ -253,7 +262,8 @@ TEST_CASE("a lip just over step_height stops a walker, however it is built", "[w
         const double limit = yard.draw(0.05, 0.5);
         const double layer = (limit + 0.003) / layers;
         yard.add_ground({{-2, 0}, {9, 0}});
-        for (int i = 0; i < layers; ++i) yard.add({yard.slab({1, i * layer}, {9, (i + 1) * layer})});
+        for (int i = 0; i < layers; ++i)
+            yard.add({yard.slab({1, i * layer}, {9, (i + 1) * layer})});
         yard.add_hero({.step_height = limit});
         CAPTURE(limit, layers);
         const std::vector<Sample> samples = yard.walk(3);
@@ -283,7 +293,8 @@ TEST_CASE("a walker leaves a ledge level, and falls as a thrown thing does", "[w
         const double flight = (last.at.x - (yard.foot == Foot::box ? 1.4 : 1)) / yard.speed;
         CHECK(!last.standing);
         CHECK_THAT(last.velocity.x, WithinRel(yard.speed, 1e-4));
-        CHECK_THAT(last.velocity.y, WithinAbs(-yard.gravity * flight, 1.1 * yard.gravity / yard.rate));
+        CHECK_THAT(last.velocity.y,
+                   WithinAbs(-yard.gravity * flight, 1.1 * yard.gravity / yard.rate));
     });
 }
 
@@ -393,12 +404,13 @@ TEST_CASE("a walker passes through one-way ledges, and then stands on them", "[w
 }
 
 TEST_CASE("any body stands on a floor or in a wedge, but not on a steep slope", "[walking]") {
-    World world = *World::create({.terrain = {.points = {{-9, 0}, {0, 0}, {1, -2}, {2, 0}, {3, 0}, {9, 7}},
-                                              .friction = 9}});
+    World world = *World::create(
+        {.terrain = {.points = {{-9, 0}, {0, 0}, {1, -2}, {2, 0}, {3, 0}, {9, 7}}, .friction = 9}});
     const BodyId under = *world.add({.shape = block(1, 1), .pose = {{-5, 0.5}}});
     const BodyId upper = *world.add({.shape = block(1, 1), .pose = {{-5, 2}}});
     const BodyId wedged = *world.add({.shape = disc(0.5), .pose = {{1, 0}}});
-    const BodyId clinging = *world.add({.shape = disc(0.1), .pose = {{6, 3.7}}, .fixed_rotation = true});
+    const BodyId clinging =
+        *world.add({.shape = disc(0.1), .pose = {{6, 3.7}}, .fixed_rotation = true});
     const BodyId climber = *world.add(
         {.shape = disc(0.1), .pose = {{7.5, 5.45}}, .fixed_rotation = true, .max_slope = 0.9});
     run(world, 2);
@@ -467,8 +479,8 @@ TEST_CASE("a kinematic body that is turned strikes as one that spins", "[walking
         const auto bat = puppet([&](Puppet& self, const Tick& tick) {
             if (tick.step > 2 && tick.step <= 5) self.turn(0, yard.to_world(spin / yard.rate));
         });
-        const BodyId id =
-            yard.add({yard.slab({-1, -0.1}, {1, 0.1})}, {.type = BodyType::kinematic, .object = bat});
+        const BodyId id = yard.add({yard.slab({-1, -0.1}, {1, 0.1})},
+                                   {.type = BodyType::kinematic, .object = bat});
         const double start = yard.world.state(id).pose.angle;
         yard.hero = yard.add({circle(0.15 * yard.meter())}, {.pose = {{arm, 0.25}}, .friction = 0});
         const auto spinner = puppet([&](Puppet& self, const Tick& tick) {
@@ -476,7 +488,8 @@ TEST_CASE("a kinematic body that is turned strikes as one that spins", "[walking
         });
         yard.add({yard.slab({-1, -0.1}, {1, 0.1})},
                  {.type = BodyType::kinematic, .pose = {{9, 0}}, .object = spinner});
-        const BodyId twin = yard.add({circle(0.15 * yard.meter())}, {.pose = {{9 + arm, 0.25}}, .friction = 0});
+        const BodyId twin =
+            yard.add({circle(0.15 * yard.meter())}, {.pose = {{9 + arm, 0.25}}, .friction = 0});
         yard.watch(3.0 / yard.rate);
         const Vec2 struck = yard.sample(yard.hero).velocity;
         CHECK_THAT(bat->state().angular_velocity, WithinRel(yard.to_world(spin), 1e-6));
@@ -506,23 +519,24 @@ TEST_CASE("in the map view a walker heeds its step_height and max_slope", "[walk
         return world.state(hero);
     };
     World flat = *World::create({.view = View::map});
-    REQUIRE(flat.add({.shape = block(9, 19), .type = BodyType::fixed, .pose = {{5, 0}}, .height = 0.2}));
+    REQUIRE(flat.add(
+        {.shape = block(9, 19), .type = BodyType::fixed, .pose = {{5, 0}}, .height = 0.2}));
     const BodyState stepper = walk(flat, {.step_height = is_over ? 0.197 : 0.203});
     CHECK(stepper.standing);
     CHECK(stepper.elevation == (is_over ? 0 : 0.2));
     CHECK_THAT(stepper.pose.position.x, WithinAbs(is_over ? 0.1 : 2 * std::cos(yaw), 0.01));
 
-    World hill = *World::create(
-        {.view = View::map, .terrain = {.height_map = {{0, 0, 9 * std::tan(0.5)}, 3, {-8.5, 0}, 9}}});
+    World hill =
+        *World::create({.view = View::map,
+                        .terrain = {.height_map = {{0, 0, 9 * std::tan(0.5)}, 3, {-8.5, 0}, 9}}});
     const BodyState climber = walk(hill, {.max_slope = is_over ? 0.495 : 0.505});
     CHECK((climber.elevation < 0.001) == is_over);
 }
 
 TEST_CASE("in the map view a walker that jumps keeps the velocity of its deck", "[walking]") {
     World world = *World::create({.view = View::map});
-    REQUIRE(world.add({.shape = block(30, 30),
-                       .type = BodyType::kinematic,
-                       .path = BodyPath{{{}, {0, 50}}, 3}}));
+    REQUIRE(world.add(
+        {.shape = block(30, 30), .type = BodyType::kinematic, .path = BodyPath{{{}, {0, 50}}, 3}}));
     const auto hero = puppet([](Puppet& self, const Tick& tick) {
         if (tick.step == 60) self.jump(5);
         if (tick.step > 65) self.walk(2);

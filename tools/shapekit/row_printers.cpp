@@ -84,7 +84,8 @@ public:
             line += R"("state_hash": null, "summary": null)";
         } else {
             line += fmt::format(R"("state_hash": {}, "summary": {{"begin": {}, "end": {}{}}})",
-                                json_string(hash_of(row)), row.begins, row.ends, row.breaks ? fmt::format(R"(, "break": {})", *row.breaks) : "");
+                                json_string(hash_of(row)), row.begins, row.ends,
+                                row.breaks ? fmt::format(R"(, "break": {})", *row.breaks) : "");
         }
         if (!row.expectations.empty()) line += R"(, "expectations": )" + row.expectations;
         if (row.status != RunStatus::passed) {

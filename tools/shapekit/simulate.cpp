@@ -71,7 +71,8 @@ public:
         options.add(
             {.names = "--events",
              .placeholder = "LIST",
-             .help = "begin,end,break (the default), some of those, persist for every step, or none",
+             .help =
+                 "begin,end,break (the default), some of those, persist for every step, or none",
              .take = [this](const std::string& list) { return select_types(selection_, list); }});
         options.texts("--only", "GLOB", selection_.names,
                       "Print only the events of these names; may be repeated");

@@ -73,11 +73,11 @@ struct JointSettings {
 
 /// How a joint stands, between steps.
 struct JointState {
-    Vec2 force;           ///< On b at its anchor, over the last step in which it was awake.
-    double torque = 0;    ///< On b, besides the moment of that force.
-    double error = 0;     ///< How far it is from holding, as a length.
+    Vec2 force;         ///< On b at its anchor, over the last step in which it was awake.
+    double torque = 0;  ///< On b, besides the moment of that force.
+    double error = 0;   ///< How far it is from holding, as a length.
     double position = 0;
-    Vec2 anchor_a;        ///< In the world.
+    Vec2 anchor_a;  ///< In the world.
     Vec2 anchor_b;
     bool broken = false;  ///< It then bears nothing, and has no error.
 };

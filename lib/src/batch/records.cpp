@@ -180,7 +180,8 @@ std::optional<StoredRow> parse_row(std::string_view line) {
                               .ends = *ends,
                               .expectations = std::move(fields[6]),
                               .message = std::move(fields[7]),
-                              .repeat = std::move(fields[8]), .breaks = breaks}};
+                              .repeat = std::move(fields[8]),
+                              .breaks = breaks}};
 }
 
 }  // namespace shapekit

@@ -53,7 +53,8 @@ bool any_ledge(const Convex& piece, Vec2 side, Vec2 viewer, const auto& test) {
         flattest = std::max(flattest, dot(piece.outward(i), side));
     for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
         const Ledge face{piece.vertices[i], piece.vertices[piece.after(i)], piece.outward(i)};
-        if (dot(face.normal, side) >= 0.99 * std::min(steepest, flattest) && test(face)) return true;
+        if (dot(face.normal, side) >= 0.99 * std::min(steepest, flattest) && test(face))
+            return true;
     }
     return false;
 }

@@ -91,7 +91,8 @@ public:
           shown_(bodies_to_show(bodies_)),
           quantum_(quantum_for(scene, bodies_, shown_)),
           framing_(scene, bodies_, world),
-          frames_(those_that_move(shown_, bodies_), quantum_, scene.settings().view), joints_(world) {
+          frames_(those_that_move(shown_, bodies_), quantum_, scene.settings().view),
+          joints_(world) {
         add_frame();
     }
 
@@ -217,7 +218,8 @@ private:
             const Event& event = listed.event;
             const ContactMarker contact = contact_of(event);
             return fmt::format("[{},{},{},{},{},{},{:.3g}]", listed.step, contact.begins ? 1 : 0,
-                               side_json(world_, shown_, event.a, event.particle_a), side_json(world_, shown_, event.b, event.particle_b),
+                               side_json(world_, shown_, event.a, event.particle_a),
+                               side_json(world_, shown_, event.b, event.particle_b),
                                point_json(event.point, quantum_), point_json(contact.normal, 0.01),
                                std::isfinite(event.speed) ? event.speed : 0);
         };

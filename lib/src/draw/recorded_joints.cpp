@@ -7,7 +7,6 @@
 
 #include "draw/page_json.h"
 
-
 namespace shapekit::draw {
 namespace {
 
@@ -51,7 +50,8 @@ std::string RecordedJoints::json(std::span<const BodyId> shown, double quantum,
             kept.push_back(id);
     }
     if (kept.size() < joints_.size())
-        notes.push_back(fmt::format("Joints are thinned to {} of {}.", kept.size(), joints_.size()));
+        notes.push_back(
+            fmt::format("Joints are thinned to {} of {}.", kept.size(), joints_.size()));
     if (listed_.size() < listed_count_) {
         notes.push_back(fmt::format("The list has the first {} of {} breaks. --only picks others.",
                                     listed_.size(), listed_count_));

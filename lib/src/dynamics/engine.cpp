@@ -115,7 +115,8 @@ std::vector<PlacedPiece> Engine::solid_pieces(BodyIndex body) const {
     const Bodies& bodies = impl_->context.bodies;
     const BodyInfo& about = bodies.info[body];
     std::vector<PlacedPiece> pieces;
-    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count; ++piece)
+    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count;
+         ++piece)
         if (!bodies.surface(piece).sensor) pieces.push_back(impl_->neighbors.place(piece));
     return pieces;
 }

@@ -42,8 +42,8 @@ public:
     /// The same for the pairs with an awake body, at a cost that sleeping ones do not add to.
     std::vector<ContactEvent> touching_awake() const;
 
-    /// Shows `is_sought` a moving body's touches, in no set order, until it says yes. The first call
-    /// after a step takes time for each awake pair, and later ones only for the body's own.
+    /// Shows `is_sought` a moving body's touches, in no set order, until it says yes. The first
+    /// call after a step takes time for each awake pair, and later ones only for the body's own.
     bool find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sought) const;
 
     std::vector<PlacedPiece> solid_pieces(BodyIndex body) const;

@@ -41,8 +41,8 @@ Touch Neighbors::touch_of(const Pairs& pairs, PairIndex pair, bool of_b) const {
     const Vec2 a_to_b = rounded / length(rounded);
     const float lead = gaps.first - gaps.second;
     const double second = std::clamp(0.5 + lead / normal.slop, 0.0, 1.0);
-    const double lever = of_b ? std::lerp(arms.b1, arms.b2, second)
-                              : std::lerp(arms.a1, arms.a2, second);
+    const double lever =
+        of_b ? std::lerp(arms.b1, arms.b2, second) : std::lerp(arms.a1, arms.a2, second);
     const double height = of_b ? gaps.friction_arm_b : gaps.friction_arm_a;
     const Slot other = of_b ? link.slot_a : link.slot_b;
     const Surface& surface = bodies.surface(of_b ? link.piece_a : link.piece_b);
@@ -108,7 +108,7 @@ PlacedPiece Neighbors::place(PieceIndex piece) const {
                        .radius = bodies.shapes[piece].center.radius,
                        .slop = context_.tuning.slop_for(bodies.shapes[piece].center.outer),
                        .one_way = turn(bodies.surface(piece).one_way),
- .surface_velocity = turn(bodies.surface(piece).velocity)};
+                       .surface_velocity = turn(bodies.surface(piece).velocity)};
     for (const Corner& corner : bodies.corners_of(piece))
         placed.vertices.push_back(center + turn({corner.x, corner.y}));
     if (placed.vertices.empty()) placed.vertices.push_back(center);

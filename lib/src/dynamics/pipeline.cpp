@@ -100,7 +100,8 @@ bool Pipeline::is_one_way(PieceIndex a, PieceIndex b) const {
     const Surface& one = bodies.surface(a);
     const Surface& other = bodies.surface(b);
     const auto [first, second] = std::minmax(bodies.pieces[a].body, bodies.pieces[b].body);
-    return (screens(one, other) || screens(other, one)) && (!rule || rule(first, second) == PairMode::solid);
+    return (screens(one, other) || screens(other, one)) &&
+           (!rule || rule(first, second) == PairMode::solid);
 }
 
 void Pipeline::renew_pairs(BodyIndex body) {

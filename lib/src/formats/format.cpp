@@ -31,9 +31,25 @@ constexpr auto table = std::to_array<Format>({
      is_binary_asset,
      read_binary,
      write_binary},
-    {.info = {.name = "ldtk", .extension = ".ldtk", .summary = "LDtk projects and levels", .many_bodies = true, .other_extensions = ".ldtkl .json"}, .recognises = is_ldtk, .read = read_ldtk, .is_level = true},
-    {.info = {.name = "atlas", .extension = ".json", .summary = "sprite atlases: TexturePacker, Aseprite and Starling", .many_bodies = true, .other_extensions = ".xml"}, .recognises = is_atlas, .read = read_atlas},
-    {.info = {"tiledworld", ".world", "Tiled worlds", true}, .recognises = is_tiled_world, .read = read_tiled, .is_level = true},
+    {.info = {.name = "ldtk",
+              .extension = ".ldtk",
+              .summary = "LDtk projects and levels",
+              .many_bodies = true,
+              .other_extensions = ".ldtkl .json"},
+     .recognises = is_ldtk,
+     .read = read_ldtk,
+     .is_level = true},
+    {.info = {.name = "atlas",
+              .extension = ".json",
+              .summary = "sprite atlases: TexturePacker, Aseprite and Starling",
+              .many_bodies = true,
+              .other_extensions = ".xml"},
+     .recognises = is_atlas,
+     .read = read_atlas},
+    {.info = {"tiledworld", ".world", "Tiled worlds", true},
+     .recognises = is_tiled_world,
+     .read = read_tiled,
+     .is_level = true},
     {.info = {.name = "tiled",
               .extension = ".tmx",
               .summary = "Tiled maps, tilesets and templates",
@@ -241,8 +257,10 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
         return Error{Errc::invalid_argument, "target_scale must be a number above 0"};
     if (const Result<void> sound = check_origin(request.importing.origin); !sound)
         return sound.error();
-    if (const auto grid = request.importing.grid; grid && !(is_pixel_count(grid->x) && is_pixel_count(grid->y)))
-        return Error{Errc::invalid_argument, "a grid's width and height must be whole numbers from 1 to 1e9"};
+    if (const auto grid = request.importing.grid;
+        grid && !(is_pixel_count(grid->x) && is_pixel_count(grid->y)))
+        return Error{Errc::invalid_argument,
+                     "a grid's width and height must be whole numbers from 1 to 1e9"};
     Result<const Format*> chosen =
         format.empty() ? &recognised(reading.file()) : format_named(format);
     if (!chosen) return chosen;

@@ -257,7 +257,8 @@ private:
                                sighting.amount);
         }
         if (seen_) return late_complaint(broke, sighting);
-        return fmt::format("{} had not broken by {}", quote(expectation_.first), deadline(sighting.step));
+        return fmt::format("{} had not broken by {}", quote(expectation_.first),
+                           deadline(sighting.step));
     }
 
     std::string touch_complaint(const World& world, Sighting& sighting) const {

@@ -112,8 +112,9 @@ private:
         if (reported_[moving.group] || !can_collide(a.first.filter, b.first.filter)) return;
         if (joined_.contains(a.first_id + moving.copy, b.first_id + other.copy)) return;
         if (!share_heights(moving, other)) return;
-        const double depth =
-            collide(shapes_[moving.group], a.pose(moving.copy), shapes_[other.group], b.pose(other.copy)).depth;
+        const double depth = collide(shapes_[moving.group], a.pose(moving.copy),
+                                     shapes_[other.group], b.pose(other.copy))
+                                 .depth;
         if (depth == 0) return;
         double size = thickness(a.first);
         if (b.first.type == BodyType::dynamic) size = std::min(size, thickness(b.first));
@@ -130,7 +131,7 @@ private:
     SceneReading& reading_;
     const std::vector<BodyGroup>& groups_;
     JoinedPairs joined_;
-    std::vector<bool> reported_;  ///< By group: one finding speaks for all its copies.
+    std::vector<bool> reported_;    ///< By group: one finding speaks for all its copies.
     std::vector<Compound> shapes_;  ///< By group: what is solid from every side.
     std::optional<Ground> ground_;
     std::vector<Solid> solids_;

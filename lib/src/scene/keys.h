@@ -43,7 +43,8 @@ inline constexpr auto body =
 /// The four that say when come first.
 inline constexpr auto action =
     words("at", "until", "on_hit", "if", "turn", "velocity", "angular_velocity", "impulse", "force",
-          "acceleration", "torque", "walk", "jump", "collides_with", "fire", "remove", "motor", "speed", "break");
+          "acceleration", "torque", "walk", "jump", "collides_with", "fire", "remove", "motor",
+          "speed", "break");
 
 inline constexpr auto joint =
     words("name", "type", "a", "b", "anchor", "anchor_a", "anchor_b", "axis", "length", "limits",
@@ -60,7 +61,7 @@ inline constexpr auto emitter =
           "gravity_scale", "belongs_to", "collides_with", "filter");
 
 /// The tests come first, in the order of `Expectation::Test`.
-inline constexpr auto expectation =
-    words("touch", "never_touch", "at_rest", "inside", "max_depth", "ends_inside", "never_break", "break", "by", "region");
+inline constexpr auto expectation = words("touch", "never_touch", "at_rest", "inside", "max_depth",
+                                          "ends_inside", "never_break", "break", "by", "region");
 
 }  // namespace shapekit::scene_keys

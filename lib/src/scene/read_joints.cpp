@@ -237,7 +237,8 @@ JointSettings read_joint(SceneReading& reading, Node node) {
             reader.choice<JointType>(reader.required(node, "type"), scene_keys::joint_types)) {
         joint.type = *type;
         JointReader(reading, node, joint).read();
-        reading.joints_in_doubt |= !joint.motor && (node["motor"] || reader.is_in_doubt(node, "motor"));
+        reading.joints_in_doubt |=
+            !joint.motor && (node["motor"] || reader.is_in_doubt(node, "motor"));
     } else {
         reading.joints_in_doubt = true;
     }

@@ -21,7 +21,8 @@ bool is_known_name(const SceneReading& reading, std::string_view pattern) {
 }
 
 /// Those that match none of the names, nor a numbered copy of one.
-std::unordered_set<std::string_view> unmatched_globs(Globs globs, std::initializer_list<Words> name_lists) {
+std::unordered_set<std::string_view> unmatched_globs(Globs globs,
+                                                     std::initializer_list<Words> name_lists) {
     std::unordered_set<std::string_view> unmatched;
     PatternIndex index;
     for (std::uint32_t i = 0; i < globs.size(); ++i) {

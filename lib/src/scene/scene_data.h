@@ -35,7 +35,16 @@ struct SceneEmitter {
 
 /// One item of `expect`.
 struct Expectation {
-    enum class Test : std::uint8_t { touch, never_touch, at_rest, inside, max_depth, ends_inside, never_break, breaks };
+    enum class Test : std::uint8_t {
+        touch,
+        never_touch,
+        at_rest,
+        inside,
+        max_depth,
+        ends_inside,
+        never_break,
+        breaks
+    };
     static constexpr std::size_t test_count = 8;
 
     Test test = Test::touch;

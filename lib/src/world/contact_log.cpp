@@ -23,8 +23,8 @@ Event event_of(const WorldContact& contact, EventType type) {
             .particle_b = b.number(),
             .elevation = contact.point.z,
             .normal_up = contact.normal.z,
- .shape_a = contact.shape_a,
- .shape_b = contact.shape_b};
+            .shape_a = contact.shape_a,
+            .shape_b = contact.shape_b};
 }
 
 }  // namespace
@@ -43,7 +43,8 @@ void ContactLog::add(WorldContact contact) {
 
 void ContactLog::wake(Participant side) {
     for (Ledger* ledger : {&solids_, &sensors_})
-        ledger->sleeping.take(side, [&](const WorldContact& contact) { ledger->tracker.end(contact.pair, contact); });
+        ledger->sleeping.take(
+            side, [&](const WorldContact& contact) { ledger->tracker.end(contact.pair, contact); });
 }
 
 void ContactLog::close(std::vector<Event>& events,

@@ -187,7 +187,8 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
     if (type == BodyType::fixed) {
         object.mass_object_ = {};
     } else if (walk_speed && type == BodyType::dynamic && !asked.remove) {
-        walks_.push_back({body, &object, *walk_speed, asked.jump, space_.engine.state(body).velocity});
+        walks_.push_back(
+            {body, &object, *walk_speed, asked.jump, space_.engine.state(body).velocity});
     } else {
         move(body, object.mass_object_, walk_speed, asked.jump, step_follows);
     }

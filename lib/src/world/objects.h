@@ -20,8 +20,13 @@ namespace shapekit {
 /// Runs a world's game objects: copies each body's state to its object, and applies its requests.
 class Objects {
 public:
-    Objects(Space& space, MapView& map, ParticleSystem& particles, Kinematics& kinematics, Walking& walking)
-        : space_(space), map_(map), particles_(particles), kinematics_(kinematics), walking_(walking) {}
+    Objects(Space& space, MapView& map, ParticleSystem& particles, Kinematics& kinematics,
+            Walking& walking)
+        : space_(space),
+          map_(map),
+          particles_(particles),
+          kinematics_(kinematics),
+          walking_(walking) {}
     Objects(const Objects&) = delete;
     Objects& operator=(const Objects&) = delete;
     ~Objects();

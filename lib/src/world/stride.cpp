@@ -278,8 +278,8 @@ std::optional<Stride::Hit> Stride::find_ground(const Surroundings& near) const {
 /// foot at a side that the cast has cleared. This takes the walker the rest of the way.
 void Stride::pass_seam() {
     const auto is_seam = [&](const Touch& touch) {
-        return touch.impulse > 0 && dot(touch.normal, way_) < 0 && !stance_.is_floor(touch.normal) &&
-               space_.engine.inverse_mass(touch.other) == 0;
+        return touch.impulse > 0 && dot(touch.normal, way_) < 0 &&
+               !stance_.is_floor(touch.normal) && space_.engine.inverse_mass(touch.other) == 0;
     };
     if (!is_clear_ || !space_.engine.find_touch(body_, is_seam)) return;
     const Vec2 rest = goal_ - space_.engine.state(body_).center;
@@ -297,7 +297,8 @@ std::optional<Footing> Stride::finish() {
     if (plan_ == Plan::fly || state.removed) return std::nullopt;
     const double boost = dot(state.velocity - planned_, up);
     if (plan_ == Plan::brake) {
-        const double most = std::max(dot(planned_ - frame_, up) - stance_.gravity * space_.env.dt, 0.0);
+        const double most =
+            std::max(dot(planned_ - frame_, up) - stance_.gravity * space_.env.dt, 0.0);
         set_velocity(state.velocity - std::max(dot(state.velocity - frame_, up) - most, 0.0) * up);
         return std::nullopt;
     }

@@ -67,9 +67,9 @@ private:
     Footing footing_;  ///< As it began.
     Vec2 frame_;       ///< The velocity of that ground.
     Vec2 way_;         ///< The level direction in which it moves over that ground, belt included...
-    double speed_ = 0;  ///< ...and how fast.
-    Vec2 planned_;      ///< The velocity that it began with...
-    Vec2 goal_;  ///< ...and where that would take its centre of mass.
+    double speed_ = 0;       ///< ...and how fast.
+    Vec2 planned_;           ///< The velocity that it began with...
+    Vec2 goal_;              ///< ...and where that would take its centre of mass.
     bool is_clear_ = false;  ///< Whether the cast met nothing on that way.
 };
 

@@ -56,7 +56,8 @@ Bounds bounds_around(std::span<const PlacedPiece> pieces, double margin) {
     Bounds all = no_bounds;
     for (const PlacedPiece& piece : pieces) {
         const Vec2 reach = (piece.radius + margin) * Vec2{1, 1};
-        for (const Vec2 vertex : piece.vertices) all = merged(all, {vertex - reach, vertex + reach});
+        for (const Vec2 vertex : piece.vertices)
+            all = merged(all, {vertex - reach, vertex + reach});
     }
     return all;
 }
@@ -120,8 +121,8 @@ std::optional<Surroundings::Hit> Surroundings::cast(Vec2 shift, Vec2 way, double
     if (!first) return first;
     // The skin met the surface earlier: the more so at a corner, and the more it grazed.
     const Vec2 inward = -first->normal;
-    const Vec2 thickness = furthest_point(own_[first->mover], inward) -
-                           furthest_point(cores_[first->mover], inward);
+    const Vec2 thickness =
+        furthest_point(own_[first->mover], inward) - furthest_point(cores_[first->mover], inward);
     first->distance -= dot(thickness, inward) / std::max(dot(inward, way), 0.05);
     return first;
 }

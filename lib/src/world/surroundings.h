@@ -48,7 +48,8 @@ public:
     std::optional<Hit> cast_ray(Vec2 from, Vec2 way, double distance) const;
 
 private:
-    std::optional<Hit> first_hit(std::span<const PlacedPiece> movers, Vec2 way, double distance) const;
+    std::optional<Hit> first_hit(std::span<const PlacedPiece> movers, Vec2 way,
+                                 double distance) const;
 
     std::vector<PlacedPiece> own_;
     std::vector<PlacedPiece> cores_;  ///< The same without their skin.

@@ -22,8 +22,8 @@ public:
 
     /// Gives a dynamic body as much of the velocity `wanted` as the limits allow. With a `stance`,
     /// floors and ceilings set no limit.
-    void limit_velocity(const Space& space, BodyIndex body, Vec2 wanted, const std::optional<Stance>& stance,
-                        MassObject& mass);
+    void limit_velocity(const Space& space, BodyIndex body, Vec2 wanted,
+                        const std::optional<Stance>& stance, MassObject& mass);
 
 private:
     /// A solid contact, as the walker sees it.

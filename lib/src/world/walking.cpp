@@ -37,7 +37,8 @@ bool Walking::is_tracked_standing(BodyIndex body) const {
 
 void Walking::set_footing(BodyIndex body, Walker& walker, const std::optional<Footing>& footing) {
     walker.footing = footing;
-    if (footing) walker.ground_velocity = velocity_of_ground(space_, body, *footing) + footing->belt;
+    if (footing)
+        walker.ground_velocity = velocity_of_ground(space_, body, *footing) + footing->belt;
 }
 
 std::vector<BodyIndex> Walking::begin_step() {
@@ -118,8 +119,7 @@ void Walking::observe(BodyIndex body, Walker& walker) {
     if (space_.env.map_view) {
         if (space_.vertical[body].standing)
             walker.ground_velocity =
-                velocity_under(space_, map_.map_body(body).support, space_.engine.state(body).center)
-                    .xy;
+                velocity_under(space_, map_.map_body(body), space_.engine.state(body).center).xy;
         return;
     }
     const std::optional<Stance> stance = stance_of(body);

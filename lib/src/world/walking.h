@@ -64,7 +64,7 @@ private:
     MapView& map_;
     WalkLimiter limiter_;
     std::unordered_map<BodyIndex, Walker> walkers_;  ///< Those that are tracked or have a gait.
-    std::map<BodyIndex, Stride> strides_;  ///< Of the step being taken.
+    std::map<BodyIndex, Stride> strides_;            ///< Of the step being taken.
     std::vector<BodyIndex> new_;                     ///< Tracked, and yet to be stepped.
 };
 

@@ -223,7 +223,8 @@ BodyState motion_of(const World& world, BodyId body) {
 
 BodyState World::state(BodyId body) const {
     BodyState state = motion_of(*this, body);
-    if (!impl_->space.env.map_view) state.standing = impl_->walking.is_standing(impl_->index_of(body));
+    if (!impl_->space.env.map_view)
+        state.standing = impl_->walking.is_standing(impl_->index_of(body));
     return state;
 }
 

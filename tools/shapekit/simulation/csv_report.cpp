@@ -14,8 +14,8 @@ public:
         : world_(world), facts_(facts), labels_(world, csv_field) {
         out_.write(
             "step,time,event,a,b,pair,point_x,point_y,normal_x,normal_y,depth,speed,impulse,",
-            facts.view == View::map ? "sensor,elevation,normal_up" : "sensor",
-            ",shape_a,shape_b", has_joints() ? ",joint,force_x,force_y,torque\n" : "\n");
+            facts.view == View::map ? "sensor,elevation,normal_up" : "sensor", ",shape_a,shape_b",
+            has_joints() ? ",joint,force_x,force_y,torque\n" : "\n");
         out_.flush();
     }
 
@@ -43,8 +43,9 @@ public:
         for (const JointBreak& each : breaks) {
             const JointSettings& joint = world_.joint(each.joint);
             out_.write(start, "break,", joint.a ? csv_field(world_.name(*joint.a)) : "", ",",
-                       csv_field(world_.name(joint.b)), ",,", each.point.x, ",", each.point.y, blanks,
-                       ",", csv_field(joint.name), ",", each.force.x, ",", each.force.y, ",", each.torque, "\n");
+                       csv_field(world_.name(joint.b)), ",,", each.point.x, ",", each.point.y,
+                       blanks, ",", csv_field(joint.name), ",", each.force.x, ",", each.force.y,
+                       ",", each.torque, "\n");
         }
         out_.flush();
     }

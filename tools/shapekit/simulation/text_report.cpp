@@ -64,7 +64,8 @@ public:
     void events(std::span<const Event> events) override {
         const std::string start = start_of_row();
         for (const Event& event : events) {
-            std::string row = start + cells(name_of(event.type), name(event.a, event.particle_a), name(event.b, event.particle_b), event.point);
+            std::string row = start + cells(name_of(event.type), name(event.a, event.particle_a),
+                                            name(event.b, event.particle_b), event.point);
             if (facts_.view == View::map) row += fmt::format(" {:>9}", figure(event.elevation));
             row += fmt::format(" {:>6} {:>6}", figure(event.normal.x), figure(event.normal.y));
             if (facts_.view == View::map) row += fmt::format(" {:>6}", figure(event.normal_up));
@@ -79,8 +80,10 @@ public:
         for (const JointBreak& each : breaks) {
             const JointSettings& joint = world_.joint(each.joint);
             print(fmt::format("{}{} joint {}: force {:.4g}, torque {:.4g}\n", start,
-                              cells("break", joint.a ? name(*joint.a, 0) : std::string{the_world}, name(joint.b, 0), each.point),
-                              terminal_text(joint.name), std::hypot(each.force.x, each.force.y), each.torque + 0.0));
+                              cells("break", joint.a ? name(*joint.a, 0) : std::string{the_world},
+                                    name(joint.b, 0), each.point),
+                              terminal_text(joint.name), std::hypot(each.force.x, each.force.y),
+                              each.torque + 0.0));
         }
     }
 
@@ -134,8 +137,10 @@ private:
     }
 
     /// The cells that every kind of event has.
-    std::string cells(std::string_view event, std::string_view a, std::string_view b, Vec2 point) const {
-        return fmt::format("  {:<{}}  {:<{}}  {:<{}} {:>9} {:>9}", event, event_width(), a, name_width_, b, name_width_, figure(point.x), figure(point.y));
+    std::string cells(std::string_view event, std::string_view a, std::string_view b,
+                      Vec2 point) const {
+        return fmt::format("  {:<{}}  {:<{}}  {:<{}} {:>9} {:>9}", event, event_width(), a,
+                           name_width_, b, name_width_, figure(point.x), figure(point.y));
     }
 
     /// The widths come from the scene, since rows are printed before the later ones are known.

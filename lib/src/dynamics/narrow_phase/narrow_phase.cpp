@@ -107,7 +107,8 @@ HWY_INLINE void triage_batch(Context& context, PairIndex first, std::uint32_t co
     for (const auto lane : SetBits{lanes & ~kept}) task.changes.lost.push_back(first + lane);
     for (const auto lane : SetBits{outdated}) {
         const PairState& state = pairs.states[first + lane];
-        if (!state.passing) task.queues[static_cast<std::size_t>(state.kind)].push_back(first + lane);
+        if (!state.passing)
+            task.queues[static_cast<std::size_t>(state.kind)].push_back(first + lane);
     }
 }
 
@@ -179,7 +180,8 @@ PairChanges& NarrowPhase::update_sensors() {
     return run([&](PairIndex first, PairIndex last, Task& task) {
         for (PairIndex pair = first; pair < last; ++pair) {
             const PairState& state = context_.pairs.states[pair];
-            if (!state.solid && !state.passing) task.queues[static_cast<std::size_t>(state.kind)].push_back(pair);
+            if (!state.solid && !state.passing)
+                task.queues[static_cast<std::size_t>(state.kind)].push_back(pair);
         }
         for (std::size_t kind = 0; kind < pair_kinds; ++kind)
             collide_sensors(context_, static_cast<PairKind>(kind), task.queues[kind],

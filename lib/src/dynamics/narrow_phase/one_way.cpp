@@ -12,8 +12,10 @@ void OneWayPairs::list_approaches() {
     for (PairIndex pair = 0; bodies.has_one_way && pair < pairs.size(); ++pair) {
         if (!pairs.states[pair].one_way) continue;
         const auto [slot_a, slot_b, a, b] = pairs.links[pair];
-        if (screens(bodies.surface(a), bodies.surface(b))) approaches_.push_back({bodies.owner[slot_b], b, a, pair});
-        if (screens(bodies.surface(b), bodies.surface(a))) approaches_.push_back({bodies.owner[slot_a], a, b, pair});
+        if (screens(bodies.surface(a), bodies.surface(b)))
+            approaches_.push_back({bodies.owner[slot_b], b, a, pair});
+        if (screens(bodies.surface(b), bodies.surface(a)))
+            approaches_.push_back({bodies.owner[slot_a], a, b, pair});
     }
     std::ranges::sort(approaches_, {},
                       [](const Approach& one) { return std::pair(one.piece, one.platform); });
@@ -83,7 +85,8 @@ bool OneWayPairs::is_buried(const Approach& approach, const OneWayView& view,
         const BodyIndex body = bodies.pieces[other.platform].body;
         if (body != own && !(is_fixed(body) && is_fixed(own))) return false;
         if (bodies.surface(other.platform).sensor != bodies.surface(approach.platform).sensor ||
-            length(view.center_of(other.platform) - point) > bodies.shapes[other.platform].center.outer)
+            length(view.center_of(other.platform) - point) >
+                bodies.shapes[other.platform].center.outer)
             return false;
         const PlacedHull cover = view.place(other.platform);
         return exact::gap_to_point(cover.convex(), point).distance <= cover.convex().radius;
@@ -106,7 +109,8 @@ bool OneWayPairs::comes_from_above(const Approach& approach) const {
         const double height = ledge.height_of(view.place(piece).convex());
         // It may walk on sunk in, or tilted as it comes over a crest.
         if (const std::optional<double> sunk = footing(approach, view, ledge)) {
-            if (height >= -slop - *sunk || (over && !view.is_under(piece, slop + *sunk))) return true;
+            if (height >= -slop - *sunk || (over && !view.is_under(piece, slop + *sunk)))
+                return true;
         }
         bool from_above = false;
         if (height < -slop) {
@@ -139,10 +143,12 @@ bool OneWayPairs::is_threaded(const Approach& approach, std::span<const Approach
     const OneWayView view(bodies, approach.platform);
     const double slop = slop_of(approach);
     const StepTime next{bodies.predicted_delta.data(), 1};
-    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count; ++piece) {
+    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count;
+         ++piece) {
         if (piece == approach.piece || bodies.surface(piece).sensor) continue;
         const auto passes_at = [&](StepTime time) {
-            return view.is_lower(piece, slop, time) && is_passing_through(piece, of_body, time, slop);
+            return view.is_lower(piece, slop, time) &&
+                   is_passing_through(piece, of_body, time, slop);
         };
         // A piece that is held may be stopped short of where it is heading.
         if (passes_at({}) ||
@@ -163,8 +169,10 @@ std::span<const PairIndex> OneWayPairs::update() {
     Pairs& pairs = context_.pairs;
     std::vector<PairIndex> passing;
     for (const Approach& approach : approaches_) {
-        const auto of_body = std::ranges::equal_range(std::as_const(approaches_), approach.body, {}, &Approach::body);
-        if (!approach.held || (!pairs.states[approach.pair].touching && is_threaded(approach, of_body)))
+        const auto of_body = std::ranges::equal_range(std::as_const(approaches_), approach.body, {},
+                                                      &Approach::body);
+        if (!approach.held ||
+            (!pairs.states[approach.pair].touching && is_threaded(approach, of_body)))
             passing.push_back(approach.pair);
     }
     std::ranges::sort(passing);

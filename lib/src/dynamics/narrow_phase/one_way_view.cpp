@@ -20,8 +20,9 @@ OneWayView::PiecePose OneWayView::pose_of(PieceIndex piece, StepTime time) const
     const Rotation rotation =
         composed(Rotation::of(time.share * move.angle), bodies_.rotation[slot].value());
     const auto& offset = bodies_.shapes[piece].center;
-    return {bodies_.position[slot].value() + time.share * move.at({}) + rotation({offset.x, offset.y}),
-            rotation};
+    return {
+        bodies_.position[slot].value() + time.share * move.at({}) + rotation({offset.x, offset.y}),
+        rotation};
 }
 
 Vec2 OneWayView::center_of(PieceIndex piece, StepTime time) const {
@@ -42,8 +43,9 @@ bool OneWayView::is_in_line(PieceIndex piece, double slop, StepTime time) const 
 
 bool OneWayView::is_lower(PieceIndex piece, double slop, StepTime time) const {
     const PlacedHull placed = place(piece, time);
-    return !any_ledge(
-        piece, [&](const exact::Ledge& ledge) { return ledge.height_of(placed.convex()) >= -slop; });
+    return !any_ledge(piece, [&](const exact::Ledge& ledge) {
+        return ledge.height_of(placed.convex()) >= -slop;
+    });
 }
 
 bool OneWayView::is_under(PieceIndex piece, double slop, StepTime time) const {

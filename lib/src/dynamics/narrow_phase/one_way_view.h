@@ -24,7 +24,9 @@ public:
     PlacedHull place(PieceIndex piece, StepTime time = {}) const;
 
     /// A direction of the world, along its axes.
-    Vec2 direction(Vec2 in_world) const { return pose_of(platform_, {}).rotation.inverse()(in_world); }
+    Vec2 direction(Vec2 in_world) const {
+        return pose_of(platform_, {}).rotation.inverse()(in_world);
+    }
 
     /// Whether `test` holds for any ledge that `piece` could land on.
     bool any_ledge(PieceIndex piece, const auto& test) const {

@@ -29,7 +29,7 @@ struct ImpactContact {
     float restitution;
     float slop;
     float surface_speed;  ///< Of a conveyor, along the tangent.
-    double impulse = 0;  ///< What the impacts applied along the normal.
+    double impulse = 0;   ///< What the impacts applied along the normal.
 };
 
 /// One equation of a joint. An impact changes its speed only if that takes an impulse beyond these.

@@ -28,18 +28,24 @@ FileSurvey survey_of(const Collection& collection) {
 Figure figure_of(const TileSource& source, std::size_t index, const Affine& transform) {
     const Tile& tile = source.tiles[index];
     // The editor counts tiles from 1.
-    return {fill_of({&tile.hull, 1}, FillRule::even_odd), transform, {}, tile.place,
+    return {fill_of({&tile.hull, 1}, FillRule::even_odd),
+            transform,
+            {},
+            tile.place,
             fmt::format("tile {}", index + 1)};
 }
 
 }  // namespace
 
 void Bodies::add_collection(const ImportedFile& file) {
-    const auto survey = [&](const ImportedFile& each) { return survey_of(collection_in(project_, each)); };
+    const auto survey = [&](const ImportedFile& each) {
+        return survey_of(collection_in(project_, each));
+    };
     if (may_unpack_instances(importer_, file, survey)) unpack(file, "", {});
 }
 
-void Bodies::unpack(const ImportedFile& file, const std::string& prefix, const Placement& placement) {
+void Bodies::unpack(const ImportedFile& file, const std::string& prefix,
+                    const Placement& placement) {
     const Collection& collection = collection_in(project_, file);
     for (const Collection::Instance& instance : collection.instances) {
         if (!importer_.may_unpack(prefix.size() + instance.id.size(), {file.id})) return;
@@ -54,8 +60,8 @@ void Bodies::unpack(const ImportedFile& file, const std::string& prefix, const P
     }
 }
 
-void Bodies::add_game_object(const GameObject& object, const std::string& name, const Affine3& world,
-                             bool is_own) {
+void Bodies::add_game_object(const GameObject& object, const std::string& name,
+                             const Affine3& world, bool is_own) {
     const Affine flat = world.flat();
     const Vec2 scale = world.stretch();
     for (const CollisionObject& each : object.collision_objects) {
@@ -75,7 +81,8 @@ void Bodies::add_collision_object(const CollisionObject& object, BodyHead head, 
     Layers layers = head.layers.value_or(Layers{0, 0});
     for (const std::string& mask : object.masks)
         layers.collides_with |= importer_.group_bit(mask, head.place);
-    if (object.tile_map == nullptr) layers.belongs_to |= importer_.group_bit(object.group, head.place);
+    if (object.tile_map == nullptr)
+        layers.belongs_to |= importer_.group_bit(object.group, head.place);
     head.layers = layers;
     if (object.tile_map != nullptr) {
         add_tile_map(*object.tile_map, head, scale);
@@ -106,13 +113,14 @@ void Bodies::add_tile_map(const TileMap& map, const BodyHead& head, double scale
             const auto [cut, is_new] =
                 cuts.try_emplace({cell.tile, cell.flips_x, cell.flips_y, cell.is_turned});
             if (is_new) {
-                Figure figure = figure_of(*map.source, index, Affine::scaling(size) * cell.orientation());
+                Figure figure =
+                    figure_of(*map.source, index, Affine::scaling(size) * cell.orientation());
                 figure.layers = {importer_.group_bit(tile.group, tile.place),
                                  head.layers.value_or(no_layers).collides_with};
                 cut->second = importer_.cut({&figure, 1});
             }
-            tiles.push_back({&cut->second, cell.x, cell.y,
-                             {(cell.x + 0.5) * size.x, (cell.y + 0.5) * size.y}});
+            tiles.push_back(
+                {&cut->second, cell.x, cell.y, {(cell.x + 0.5) * size.x, (cell.y + 0.5) * size.y}});
         }
     }
     if (head.type == BodyType::dynamic) {
@@ -129,7 +137,8 @@ void Bodies::add_tile_source(const TileSource& source) {
         if (tile.hull.empty()) importer_.passed("tile without a collision group");
         if (tile.hull.empty() || !selector_.takes({tile.group})) continue;
         const Figure figure = figure_of(source, i, cell);
-        importer_.add_body({.name = fmt::format("tile_{}", i + 1), .place = tile.place,
+        importer_.add_body({.name = fmt::format("tile_{}", i + 1),
+                            .place = tile.place,
                             .motion = importer_.rules().motion},
                            importer_.cut({&figure, 1}));
     }

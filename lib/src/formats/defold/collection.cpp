@@ -34,7 +34,8 @@ std::vector<std::vector<std::size_t>> children_of(const std::vector<Field>& fiel
         for (const Field child : fields[i].all("children")) {
             const auto found = positions.find(child.text());
             if (found == positions.end() || is_child[found->second]) {
-                child.expected("the id of a game object in this collection that has no other parent");
+                child.expected(
+                    "the id of a game object in this collection that has no other parent");
                 continue;
             }
             is_child[found->second] = true;
@@ -63,9 +64,10 @@ void place_children(Importer& importer, const std::vector<Field>& fields,
     }
     for (std::size_t i = 0; i < fields.size(); ++i) {
         if (!is_waiting[i]) continue;
-        importer.error(Rule::bad_value, fields[i].place(),
-                       fmt::format("the parents of {} lead round in a loop", quote(instances[i].id)),
-                       "remove one of the loop's `children`");
+        importer.error(
+            Rule::bad_value, fields[i].place(),
+            fmt::format("the parents of {} lead round in a loop", quote(instances[i].id)),
+            "remove one of the loop's `children`");
         return;
     }
 }
@@ -80,8 +82,10 @@ Collection read_collection(const Project& project, const ImportedFile& file) {
             {field["id"].text(), object_of(project, field), placement_in(field)});
     place_children(project.importer(), fields, collection.instances);
     for (const Field field : message.root().all("collection_instances")) {
-        if (const std::optional<ImportedFile> part = project.open(field["collection"], "collection"))
-            collection.parts.push_back({field["id"].text(), *part, placement_in(field), field.place()});
+        if (const std::optional<ImportedFile> part =
+                project.open(field["collection"], "collection"))
+            collection.parts.push_back(
+                {field["id"].text(), *part, placement_in(field), field.place()});
     }
     return collection;
 }

@@ -19,7 +19,8 @@ std::vector<double> numbers_in(Field message) {
 
 void add_shape(Importer& importer, Field shape, std::span<const double> data,
                std::vector<Figure>& figures) {
-    constexpr auto names = std::to_array<std::string_view>({"SPHERE", "BOX", "CAPSULE", "HULL", "MESH"});
+    constexpr auto names =
+        std::to_array<std::string_view>({"SPHERE", "BOX", "CAPSULE", "HULL", "MESH"});
     const std::size_t type = shape["shape_type"].choice("TYPE_", names);
     if (type == capsule || type == mesh) {
         importer.leave_out(fmt::format("{} shape", lower_case(names.at(type))), shape.place(), 1,
@@ -29,7 +30,8 @@ void add_shape(Importer& importer, Field shape, std::span<const double> data,
     if (type == hull ? data.empty() || data.size() % 3 != 0 : data.size() < (type == box ? 2 : 1)) {
         importer.error(Rule::bad_value, shape.place(),
                        fmt::format("this shape has {} of data", counted(data.size(), "number")),
-                       "a sphere takes a radius, a box three half sizes, and a hull x, y and z for each corner");
+                       "a sphere takes a radius, a box three half sizes, and a hull x, y and z for "
+                       "each corner");
         return;
     }
     if (!importer.may_unpack(8 * data.size(), shape.place())) return;
@@ -66,8 +68,10 @@ void add_embedded_shapes(Importer& importer, Field shapes, std::vector<Figure>& 
 }
 
 BodyHead head_in(Importer& importer, Field object) {
-    constexpr auto names = std::to_array<std::string_view>({"DYNAMIC", "KINEMATIC", "STATIC", "TRIGGER"});
-    constexpr std::array types{BodyType::dynamic, BodyType::kinematic, BodyType::fixed, BodyType::fixed};
+    constexpr auto names =
+        std::to_array<std::string_view>({"DYNAMIC", "KINEMATIC", "STATIC", "TRIGGER"});
+    constexpr std::array types{BodyType::dynamic, BodyType::kinematic, BodyType::fixed,
+                               BodyType::fixed};
     const std::size_t type = object["type"].choice("COLLISION_OBJECT_TYPE_", names);
     BodyHead head{.type = types.at(type),
                   .material = {.friction = object["friction"].number(),
@@ -136,8 +140,8 @@ CollisionObject read_collision_object(const Project& project, Field object) {
     if (file && is_map) {
         read.tile_map = &tile_map_in(project, *file);
         const std::size_t ignored = object["embedded_collision_shape"].all("shapes").size();
-        importer.leave_out("shape of a collision object that has a tile map", object.place(), ignored,
-                           "Defold uses only the tile map");
+        importer.leave_out("shape of a collision object that has a tile map", object.place(),
+                           ignored, "Defold uses only the tile map");
         return read;
     }
     if (file)
@@ -165,7 +169,8 @@ GameObject read_game_object(const Project& project, Field object) {
     for (const Field component : object.all("embedded_components")) {
         const std::string type = component["type"].text();
         if (type == "collisionobject")
-            add(component, read_collision_object(project, Message(importer, component["data"]).root()));
+            add(component,
+                read_collision_object(project, Message(importer, component["data"]).root()));
         if (type.ends_with("factory")) importer.passed("factory that scripts spawn from");
     }
     return read;

@@ -24,15 +24,18 @@ Support support_of(std::span<const Vec2> pixels, int direction) {
 }
 
 Vec2 pixel_at_crossing(const Support& a, const Support& b) {
-    const Vec2 point = (b.distance * perpendicular(a.normal) - a.distance * perpendicular(b.normal)) /
-                       cross(a.normal, b.normal);
+    const Vec2 point =
+        (b.distance * perpendicular(a.normal) - a.distance * perpendicular(b.normal)) /
+        cross(a.normal, b.normal);
     return {std::floor(point.x + 0.5), std::floor(point.y + 0.5)};
 }
 
 bool encloses(const Ring& ring, std::span<const Vec2> pixels) {
     for (std::size_t i = 0; i < ring.size(); ++i) {
         const Vec2 edge = ring[(i + 1) % ring.size()] - ring[i];
-        const auto is_outside = [&](Vec2 p) { return cross(edge, p - ring[i]) < -0.01 * length(edge); };
+        const auto is_outside = [&](Vec2 p) {
+            return cross(edge, p - ring[i]) < -0.01 * length(edge);
+        };
         if (std::ranges::any_of(pixels, is_outside)) return false;
     }
     return true;

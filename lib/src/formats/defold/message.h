@@ -80,7 +80,8 @@ private:
     Importer& importer_;
     std::uint32_t file_ = 0;
     std::string unescaped_;
-    std::vector<std::uint32_t> offsets_;  ///< In the file, of each byte of `unescaped_` and its end.
+    std::vector<std::uint32_t>
+        offsets_;  ///< In the file, of each byte of `unescaped_` and its end.
     std::string_view text_;
     std::vector<Record> records_;
 };

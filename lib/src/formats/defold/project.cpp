@@ -27,7 +27,8 @@ Project::Project(Importer& importer)
         if (!file_ || equals == std::string_view::npos) continue;
         read_setting(fmt::format("{}{}", section, without_spaces(line.substr(0, equals))),
                      without_spaces(line.substr(equals + 1)),
-                     {file_->id, static_cast<std::uint32_t>(line.data() - file_->text.data())}, rules);
+                     {file_->id, static_cast<std::uint32_t>(line.data() - file_->text.data())},
+                     rules);
     }
     importer.set_rules(rules);
 }
@@ -37,8 +38,9 @@ void Project::read_setting(std::string_view key, std::string_view value, Place p
     const auto number = [&](bool is_scale = false) {
         const std::optional<double> parsed = parse_number(value);
         if (parsed && std::isfinite(*parsed) && (!is_scale || *parsed > 0)) return *parsed;
-        importer_.error(Rule::bad_value, place,
-                        fmt::format("{} is not a number{}", quote(value), is_scale ? " above 0" : ""));
+        importer_.error(
+            Rule::bad_value, place,
+            fmt::format("{} is not a number{}", quote(value), is_scale ? " above 0" : ""));
         return 1.0;
     };
     const Vec2 gravity = rules.gravity.value_or(Vec2{});

@@ -18,10 +18,12 @@ public:
 
     /// The file that a field names. Nothing if it names none, or one of Defold's own, which have no
     /// collision, or if that is reported to be unreadable.
-    std::optional<ImportedFile> open(Field path, std::string_view what, bool as_bytes = false) const;
+    std::optional<ImportedFile> open(Field path, std::string_view what,
+                                     bool as_bytes = false) const;
 
 private:
-    void read_setting(std::string_view key, std::string_view value, Place place, EngineRules& rules);
+    void read_setting(std::string_view key, std::string_view value, Place place,
+                      EngineRules& rules);
 
     Importer& importer_;
     std::optional<ImportedFile> file_;

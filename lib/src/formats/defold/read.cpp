@@ -60,12 +60,13 @@ defold::GameObject object_in(const defold::Project& project, const ImportedFile&
                              DefoldKind kind) {
     Importer& importer = project.importer();
     if (kind == DefoldKind::tile_map)
-        return loose_object(importer, {.head = {.type = BodyType::fixed},
-                                       .tile_map = &tile_map_in(project, file)});
+        return loose_object(
+            importer, {.head = {.type = BodyType::fixed}, .tile_map = &tile_map_in(project, file)});
     const defold::Message message(importer, file);
     if (kind == DefoldKind::convex_shape)
         return loose_object(importer, {.figures = read_convex_shape(importer, message.root())});
-    if (kind == DefoldKind::collision_object) return {{read_collision_object(project, message.root())}};
+    if (kind == DefoldKind::collision_object)
+        return {{read_collision_object(project, message.root())}};
     return read_game_object(project, message.root());
 }
 

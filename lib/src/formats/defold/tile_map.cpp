@@ -30,7 +30,8 @@ std::size_t pixels_in(Field field, int least) {
     return static_cast<std::size_t>(std::max(value, least));
 }
 
-Ring hull_of(const ColorImage& image, const TileRun& across, const TileRun& down, std::size_t tile) {
+Ring hull_of(const ColorImage& image, const TileRun& across, const TileRun& down,
+             std::size_t tile) {
     const std::size_t columns = across.count(image.width);
     if (tile >= columns * down.count(image.height)) return {};
     const std::size_t left = across.start(tile % columns);
@@ -62,7 +63,8 @@ TileSource read_tile_source(const Project& project, const ImportedFile& file) {
         source.tiles.push_back({hull["collision_group"].text("tile"), {}, hull.place()});
     if (std::ranges::all_of(source.tiles, &std::string::empty, &Tile::group)) return source;
 
-    const std::optional<ImportedFile> png = project.open(root["collision"], "collision image", true);
+    const std::optional<ImportedFile> png =
+        project.open(root["collision"], "collision image", true);
     if (!png) return source;
     const Result<ColorImage> image = decode_color_png(png->text, std::string(png->path));
     if (!image) importer.report(image.error().findings);
@@ -90,7 +92,8 @@ TileMap read_tile_map(const Project& project, const ImportedFile& file) {
     const Message message(project.importer(), file);
     const std::vector<Field> layers = message.root().all("layers");
     if (layers.empty()) return {};
-    const std::optional<ImportedFile> source = project.open(message.root()["tile_set"], "tile source");
+    const std::optional<ImportedFile> source =
+        project.open(message.root()["tile_set"], "tile source");
     if (!source) return {};
     TileMap map{&tile_source_in(project, *source)};
     for (const Field layer : layers)

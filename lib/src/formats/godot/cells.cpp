@@ -69,8 +69,9 @@ std::vector<Cell> read_cells(Importer& importer, const Value& data, CellFormat f
     if (!bytes || bytes->empty() || !importer.may_unpack(bytes->size(), data.place)) return {};
     std::string_view rest = *bytes;
     if (has_version && word_at(rest, 0) != 0) {
-        importer.error(Rule::unsupported, data.place,
-                       fmt::format("version {} of Godot's tile data is not read", word_at(rest, 0)));
+        importer.error(
+            Rule::unsupported, data.place,
+            fmt::format("version {} of Godot's tile data is not read", word_at(rest, 0)));
         return {};
     }
     const std::size_t size = format == CellFormat::godot_3_pairs ? 8 : 12;

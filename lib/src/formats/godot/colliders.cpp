@@ -2,10 +2,10 @@
 
 #include <bit>
 
+#include "base/words.h"
 #include "formats/godot/differences.h"
 #include "formats/godot/frame.h"
 #include "formats/godot/shapes.h"
-#include "base/words.h"
 
 namespace shapekit::godot {
 
@@ -32,16 +32,16 @@ std::optional<Figure> Colliders::figure_of(const Node& collider) {
         importer_.passed("collision node without a shape");
         return {};
     }
-    const Resource* shape = resources_.find(
-        *reference, "shape",
-        collider.place.file == 0 ? Severity::error : resources_.severity_of_parts);
+    const Resource* shape =
+        resources_.find(*reference, "shape",
+                        collider.place.file == 0 ? Severity::error : resources_.severity_of_parts);
     if (shape == nullptr) return {};
     note_unread_settings(importer_, *shape);
     return figure_of_shape(importer_, *shape, reference->place);
 }
 
 const CutColliders& Colliders::cut(const Node& owner, const std::vector<const Node*>& colliders,
-                              const Affine& into_body) {
+                                   const Affine& into_body) {
     const bool is_area = owner.body == BodyClass::area;
     const auto [entry, is_new] = cuts_.try_emplace(
         {colliders, is_area, std::bit_cast<std::array<std::uint64_t, 6>>(into_body)});

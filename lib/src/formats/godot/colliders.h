@@ -26,7 +26,7 @@ public:
 
     /// `into_body` is from the frame of their parent, `owner`.
     const CutColliders& cut(const Node& owner, const std::vector<const Node*>& colliders,
-                       const Affine& into_body);
+                            const Affine& into_body);
 
 private:
     std::optional<Figure> figure_of(const Node& collider);

@@ -29,21 +29,22 @@ constexpr auto of_areas = std::to_array<Setting>({{"space_override"},
                                                   {"linear_damp_space_override"},
                                                   {"angular_damp_space_override"}});
 /// These are for `move_and_slide`, which a script calls.
-constexpr auto of_characters = std::to_array<Setting>({{"velocity", {}, true},
-                                                       {"motion_mode", {}, true},
-                                                       {"up_direction", {0, -1}, true},
-                                                       {"slide_on_ceiling", {1}, true},
-                                                       {"wall_min_slide_angle", {0.261799}, true},
-                                                       {"floor_stop_on_slope", {1}, true},
-                                                       {"floor_constant_speed", {}, true},
-                                                       {"floor_block_on_wall", {1}, true},
-                                                       {"floor_max_angle", {0.785398}, true},
-                                                       {"floor_snap_length", {1}, true},
-                                                       {"platform_on_leave", {}, true},
-                                                       {"platform_floor_layers", {0xffffffff}, true},
-                                                       {"platform_wall_layers", {}, true},
-                                                       {"safe_margin", {0.08}, true},
-                                                       {"collision/safe_margin", {0.08}, true}});
+constexpr auto of_characters =
+    std::to_array<Setting>({{"velocity", {}, true},
+                            {"motion_mode", {}, true},
+                            {"up_direction", {0, -1}, true},
+                            {"slide_on_ceiling", {1}, true},
+                            {"wall_min_slide_angle", {0.261799}, true},
+                            {"floor_stop_on_slope", {1}, true},
+                            {"floor_constant_speed", {}, true},
+                            {"floor_block_on_wall", {1}, true},
+                            {"floor_max_angle", {0.785398}, true},
+                            {"floor_snap_length", {1}, true},
+                            {"platform_on_leave", {}, true},
+                            {"platform_floor_layers", {0xffffffff}, true},
+                            {"platform_wall_layers", {}, true},
+                            {"safe_margin", {0.08}, true},
+                            {"collision/safe_margin", {0.08}, true}});
 constexpr auto of_all_bodies = std::to_array<Setting>({{"collision_priority", {1}, true}});
 constexpr auto of_colliders = std::to_array<Setting>({{"one_way_collision_margin", {1}, true}});
 constexpr auto of_shapes = std::to_array<Setting>({{"custom_solver_bias", {}, true}});
@@ -53,7 +54,8 @@ double as_number(const Value& value) {
     return value.text == "true" ? 1 : parse_number(value.text).value_or(0);
 }
 
-void note_settings(Importer& importer, const Properties& values, std::span<const Setting> settings) {
+void note_settings(Importer& importer, const Properties& values,
+                   std::span<const Setting> settings) {
     for (const Setting& setting : settings) {
         const Value* value = values.find(setting.key);
         if (value == nullptr || (setting.is_tuning && !importer.is_level())) continue;

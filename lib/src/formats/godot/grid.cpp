@@ -29,12 +29,18 @@ bool is_odd(double index) { return std::fmod(index, 2) != 0; }
 Vec2 brick_of(Vec2 cell, int layout) {
     const auto [x, y] = cell;
     switch (layout) {
-        case stacked: return {is_odd(y) ? x + 0.5 : x, y};
-        case stacked_offset: return {is_odd(y) ? x : x + 0.5, y};
-        case stairs_right: return {x + y / 2, y};
-        case stairs_down: return {x / 2, x + 2 * y};
-        case diamond_right: return {(x + y) / 2, y - x};
-        default: return {(x - y) / 2, x + y};
+        case stacked:
+            return {is_odd(y) ? x + 0.5 : x, y};
+        case stacked_offset:
+            return {is_odd(y) ? x : x + 0.5, y};
+        case stairs_right:
+            return {x + y / 2, y};
+        case stairs_down:
+            return {x / 2, x + 2 * y};
+        case diamond_right:
+            return {(x + y) / 2, y - x};
+        default:
+            return {(x - y) / 2, x + y};
     }
 }
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "formats/import/flatten.h"
-#include "polygon/region.h"
 #include "geometry/vector.h"
+#include "polygon/region.h"
 
 namespace shapekit::godot {
 namespace {

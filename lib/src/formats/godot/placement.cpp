@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/words.h"
 #include "formats/godot/grid.h"
 #include "geometry/vector.h"
-#include "base/words.h"
 
 namespace shapekit::godot {
 namespace {
@@ -23,10 +23,11 @@ void drop_scale(Importer& importer, Placed& body, const Properties& values) {
     if (length(scale - Vec2{1, 1}) < rounding && std::abs(dot(stretch.x, stretch.y)) < rounding)
         return;
     const Value* own = values.find("scale");
-    importer.guess(Rule::scaled_body, own != nullptr ? own->place : body.node->definition->section->place,
-                   fmt::format("Godot ignores the scale {:.4g}, {:.4g} or skew of the rigid body {}",
-                               scale.x, scale.y, quote(body.node->name)),
-                   "leave it and the nodes above it at scale 1, and resize its shapes");
+    importer.guess(
+        Rule::scaled_body, own != nullptr ? own->place : body.node->definition->section->place,
+        fmt::format("Godot ignores the scale {:.4g}, {:.4g} or skew of the rigid body {}", scale.x,
+                    scale.y, quote(body.node->name)),
+        "leave it and the nodes above it at scale 1, and resize its shapes");
 }
 
 /// Fills in what follows from the node and its parent. `frame` comes in as that of its cell.
@@ -56,7 +57,8 @@ void place(Importer& importer, Placed& placed) {
 
     constexpr int disabled_mode = 4;  // 0 inherits.
     const int mode = node.is_godot_3 ? 0 : values.choice("process_mode", disabled_mode + 1);
-    placed.is_disabled = mode == 0 ? parent != nullptr && parent->is_disabled : mode == disabled_mode;
+    placed.is_disabled =
+        mode == 0 ? parent != nullptr && parent->is_disabled : mode == disabled_mode;
 
     if (node.role == Role::body) placed.type = body_type(values, node.body, node.is_godot_3);
     if (placed.type == BodyType::dynamic) drop_scale(importer, placed, values);
@@ -70,8 +72,10 @@ void add_scene_tiles(Importer& importer, const SceneTrees& trees, const Placed& 
         for (const auto& [cell, tile] : layer.cells->scenes) {
             const Node* root = trees.root_of(*tile->scene);
             if (root == nullptr || root->amount.nodes == 0) continue;
-            children.push_back(
-                {root, &map, &cell, {{grid.position(cell)}, grid.transform({}, *tile, cell.flips)}});
+            children.push_back({root,
+                                &map,
+                                &cell,
+                                {{grid.position(cell)}, grid.transform({}, *tile, cell.flips)}});
         }
     }
 }

@@ -13,10 +13,10 @@ namespace shapekit::godot {
 struct Placed {
     const Node* node = nullptr;
     const Placed* parent = nullptr;
-    const Cell* cell = nullptr;        ///< If it is the root of a scene tile.
-    Frame frame;                       ///< In the world.
-    std::string_view doubt;            ///< Why the frame may not be where Godot has it.
-    const Placed* carrier = nullptr;   ///< The nearest body above that can move, and takes it along.
+    const Cell* cell = nullptr;       ///< If it is the root of a scene tile.
+    Frame frame;                      ///< In the world.
+    std::string_view doubt;           ///< Why the frame may not be where Godot has it.
+    const Placed* carrier = nullptr;  ///< The nearest body above that can move, and takes it along.
     const Placed* viewport = nullptr;  ///< Each has a world of its own.
     std::optional<BodyType> type;      ///< Of a body.
     bool is_disabled = false;          ///< By its process mode.

@@ -1,9 +1,9 @@
 #include "formats/foreign.h"
 
+#include "base/words.h"
 #include "formats/godot/scene.h"
 #include "formats/godot/shapes.h"
 #include "formats/godot/tile_set.h"
-#include "base/words.h"
 
 // Godot's text scenes, shapes and tile sets. Defaults, which its files leave out, are those of its
 // class reference.

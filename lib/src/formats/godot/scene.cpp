@@ -20,7 +20,7 @@ struct Body {
     BodyHead head;
     std::vector<const Node*> colliders;
     const CutColliders* own = nullptr;
-    std::vector<const Body*> areas;       ///< That it carries.
+    std::vector<const Body*> areas;      ///< That it carries.
     std::vector<const CutLayer*> tiles;  ///< That Godot 3 makes a part of it.
     bool is_carried = false;
 };
@@ -85,7 +85,8 @@ private:
         head.pose = placed.frame.pose;
         const Section* section = node.definition->section;
         head.place = section != nullptr ? section->place : node.place;
-        head.is_own = std::ranges::any_of(colliders, [](auto each) { return each->place.file == 0; });
+        head.is_own =
+            std::ranges::any_of(colliders, [](auto each) { return each->place.file == 0; });
         bodies_.push_back({&placed, std::move(head), std::move(colliders)});
     }
 
@@ -127,7 +128,8 @@ private:
     std::string name_of(const Body& body) {
         const Placed& node = *body.node;
         if (body.head.is_own) return name_of(node, own_names_[node.node->name] - 1);
-        return name_of(node, names_[{node.node->name, node.cell}] - (body.colliders.empty() ? 0 : 1));
+        return name_of(node,
+                       names_[{node.node->name, node.cell}] - (body.colliders.empty() ? 0 : 1));
     }
 
     void warn_if_in_doubt(const Placed& node, const BodyHead& head) {
@@ -165,9 +167,9 @@ private:
 
         // In a level, an area is a part of the body that carries it about.
         Affine into_body = node.frame.stretch;
-        if (const auto carrier = by_node_.find(node.carrier);
-            importer_.is_level() && node.node->body == BodyClass::area &&
-            carrier != by_node_.end()) {
+        if (const auto carrier = by_node_.find(node.carrier); importer_.is_level() &&
+                                                              node.node->body == BodyClass::area &&
+                                                              carrier != by_node_.end()) {
             into_body = relative_to(carrier->second->head.pose, node);
             carrier->second->areas.push_back(&body);
             body.is_carried = true;
@@ -224,7 +226,8 @@ private:
             warn_if_in_doubt(node, head);
             differences_.add(node, head);
             amount_.bodies += importer_.is_level() ? 1 : layer.cut.tiles.size();
-            for (const PlacedTile& tile : layer.cut.tiles) amount_.shapes += tile.cut->shapes.size();
+            for (const PlacedTile& tile : layer.cut.tiles)
+                amount_.shapes += tile.cut->shapes.size();
         }
     }
 
@@ -238,9 +241,9 @@ private:
         if (parent == by_node_.end()) return;
         Body& body = *parent->second;
         for (const TileLayer& layer : node.node->tile_layers)
-            body.tiles.push_back(&lent_.emplace_back(
-                cut_layer(importer_, values_of(node), *layer.cells,
-                          relative_to(body.head.pose, node), 0, [](const Figure&) { return true; })));
+            body.tiles.push_back(&lent_.emplace_back(cut_layer(
+                importer_, values_of(node), *layer.cells, relative_to(body.head.pose, node), 0,
+                [](const Figure&) { return true; })));
     }
 
     Cut whole_cut(const Body& body) {

@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "base/words.h"
 #include "formats/godot/grid.h"
 #include "formats/godot/shapes.h"
-#include "base/words.h"
 
 namespace shapekit::godot {
 namespace {
@@ -87,11 +87,12 @@ const LayerCells* TileMaps::cells_of(const Properties& map, const Value& data, b
                        "open both in Godot 4, and save them");
         return nullptr;
     }
-    constexpr auto formats = std::to_array({CellFormat::godot_3_pairs, CellFormat::godot_3_triples,
-                                            CellFormat::godot_4_triples, CellFormat::godot_4_triples});
-    entry->second = read(*set, data,
-                         is_bytes ? CellFormat::godot_4_bytes
-                                  : formats.at(static_cast<std::size_t>(version)));
+    constexpr auto formats =
+        std::to_array({CellFormat::godot_3_pairs, CellFormat::godot_3_triples,
+                       CellFormat::godot_4_triples, CellFormat::godot_4_triples});
+    entry->second =
+        read(*set, data,
+             is_bytes ? CellFormat::godot_4_bytes : formats.at(static_cast<std::size_t>(version)));
     return &entry->second;
 }
 

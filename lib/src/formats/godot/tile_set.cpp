@@ -186,8 +186,9 @@ void TileSet::add_old_shape(const Properties& entry, Tile& into) {
     if (shape == nullptr) return;
     std::optional<Figure> figure = figure_of_shape(importer_, *shape, reference->place);
     if (!figure) return;
-    figure->transform = entry.transform("shape_transform")
-                            .value_or(Affine::translation(entry.vector("shape_offset").value_or(Vec2{})));
+    figure->transform =
+        entry.transform("shape_transform")
+            .value_or(Affine::translation(entry.vector("shape_offset").value_or(Vec2{})));
     if (entry.flag("one_way") || entry.flag("shape_one_way"))
         figure->material.one_way = Vec2{0, -1};
     figure->place = into.place = reference->place;

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/limits.h"
 #include "base/words.h"
 #include "formats/godot/frame.h"
-#include "base/limits.h"
 
 namespace shapekit::godot {
 namespace {
@@ -137,12 +137,12 @@ Node* SceneTrees::parent_of(Node& root, const Section& section, bool& is_borrowe
         if (node == nullptr || name == ".") continue;
         Node* child = child_to_change(*node, name);
         if (child == nullptr && is_borrowed && importer_.may_add({nodes_.size()}, section.place))
-            child = &add_child(*node, nodes_.emplace_back(Node{
-                                          .name = keep(name),
-                                          .place = section.place,
-                                          .is_missing = true,
-                                          .definition = &definitions_.emplace_back(),
-                                          .children = std::make_shared<Children>()}));
+            child = &add_child(*node,
+                               nodes_.emplace_back(Node{.name = keep(name),
+                                                        .place = section.place,
+                                                        .is_missing = true,
+                                                        .definition = &definitions_.emplace_back(),
+                                                        .children = std::make_shared<Children>()}));
         node = child;
         is_borrowed = is_borrowed || (node != nullptr && node->is_instance);
     }
@@ -234,7 +234,8 @@ const Node* SceneTrees::load(const TextFile& scene) {
         build(text);
         if (const Node* root = root_of(text)) {
             whole.own = root->amount;
-            for (const auto& [id, instance] : root->scene_tiles) whole.instances.push_back(instance);
+            for (const auto& [id, instance] : root->scene_tiles)
+                whole.instances.push_back(instance);
         }
         return whole;
     };

@@ -34,7 +34,7 @@ struct Node {
     bool is_instance = false;
     bool is_missing = false;  ///< Whether it is only named, as a part of an instance.
     const Definition* definition = nullptr;
-    std::size_t changes = 0;  ///< How many sections without a type are in that.
+    std::size_t changes = 0;             ///< How many sections without a type are in that.
     std::shared_ptr<Children> children;  ///< Never null.
     const Children* siblings = nullptr;  ///< The list that it was made for, and may be changed in.
     std::vector<TileLayer> tile_layers;

@@ -117,7 +117,8 @@ std::optional<double> bounded_number(std::string_view text) {
 /// Of "x,y", with any brackets and spaces.
 std::optional<Vec2> written_vector(std::string_view value) {
     std::string text(value);
-    std::erase_if(text, [](char c) { return std::string_view(" []()").find(c) != std::string::npos; });
+    std::erase_if(text,
+                  [](char c) { return std::string_view(" []()").find(c) != std::string::npos; });
     const std::size_t comma = text.find(',');
     if (comma == std::string::npos) return {};
     const std::optional<double> x = bounded_number(text.substr(0, comma));
@@ -155,14 +156,16 @@ std::string_view apply_scalar(PhysicsKey key, Spelling spelling, std::string_vie
     return {};
 }
 
-std::string_view apply_listed(std::string_view key, std::string_view value, CustomPhysics& physics) {
+std::string_view apply_listed(std::string_view key, std::string_view value,
+                              CustomPhysics& physics) {
     for (const auto& [name, first, spelling] : custom_properties) {
         if (!key.starts_with(name)) continue;
         const std::string_view axis = key.substr(name.size());
         if (spelling < Spelling::along_x) {
             if (axis.empty()) return apply_scalar(first, spelling, value, physics);
         } else if (axis == "x" || axis == "y") {
-            return apply_scalar(axis == "x" ? first : y_of(first), Spelling::number, value, physics);
+            return apply_scalar(axis == "x" ? first : y_of(first), Spelling::number, value,
+                                physics);
         } else if (axis.empty()) {
             std::optional<Vec2> vector = written_vector(value);
             if (const std::optional<double> part = bounded_number(value))
@@ -189,7 +192,8 @@ std::string_view apply_type(std::string_view key, std::string_view value, Custom
     return {};
 }
 
-std::string_view apply_physics(std::string_view key, std::string_view value, CustomPhysics& physics) {
+std::string_view apply_physics(std::string_view key, std::string_view value,
+                               CustomPhysics& physics) {
     if (const auto quantity = quantity_of(key)) {
         Material material = physics.material;
         material.*quantity = parse_number(value).value_or(-1);
@@ -202,7 +206,8 @@ std::string_view apply_physics(std::string_view key, std::string_view value, Cus
     } else if (is_among(key, {"oneway", "isoneway", "onewayplatform", "onewaycollision"})) {
         if (!solid_side(value)) return "true, false, up, down, left, right or x,y";
         physics.material.one_way = solid_side(value);
-    } else if (const std::string_view expected = apply_type(key, value, physics); !expected.empty()) {
+    } else if (const std::string_view expected = apply_type(key, value, physics);
+               !expected.empty()) {
         return expected;
     }
     return apply_listed(key, value, physics);
@@ -242,7 +247,8 @@ void CustomPhysics::read(Importer& importer, std::string_view name, std::string_
 CustomPhysics CustomPhysics::within(const CustomPhysics& outer) const {
     CustomPhysics all{inherited(material, outer.material), type ? type : outer.type, numbers};
     all.numbers.insert(outer.numbers.begin(), outer.numbers.end());
-    if (const auto surface = vector_at(all, Key::surface_x)) all.material.surface_velocity = surface;
+    if (const auto surface = vector_at(all, Key::surface_x))
+        all.material.surface_velocity = surface;
     return all;
 }
 
@@ -255,7 +261,8 @@ std::optional<Layers> CustomPhysics::layers() const {
                              [&](Key key) { return numbers.contains(key); }))
         return {};
     const auto bits = [&](Key key, double fallback) {
-        return static_cast<std::uint32_t>(static_cast<std::int64_t>(number_or(*this, key, fallback)));
+        return static_cast<std::uint32_t>(
+            static_cast<std::int64_t>(number_or(*this, key, fallback)));
     };
     return Layers{bits(Key::category, 1), bits(Key::mask, -1),
                   static_cast<std::int32_t>(bits(Key::group, 0))};

@@ -66,7 +66,8 @@ public:
             return;
         report_values();
         for (const auto& [head, box] : entities_) {
-            const Figure figure{.form = box, .place = head.place, .label = "entity " + quote(head.name)};
+            const Figure figure{
+                .form = box, .place = head.place, .label = "entity " + quote(head.name)};
             importer_.add_body(head, importer_.cut({&figure, 1}));
         }
         for (const auto& [head, tiles] : grids_) add_tiles(importer_, head, tiles);
@@ -83,21 +84,23 @@ private:
         const std::vector<Record> layers = level.record.children("layerInstances");
         std::set<std::string_view> named_types;
         for (const Record& layer : layers)
-            if (layers_.names({layer.text("__identifier")})) named_types.insert(layer.text("__type"));
+            if (layers_.names({layer.text("__identifier")}))
+                named_types.insert(layer.text("__type"));
         for (const Record& layer : layers) {
             const auto cell = layer.reader().coordinate(layer.required("__gridSize"), {.min = 1});
             if (!cell || importer_.is_stopped()) return;
             const bool is_named = layers_.names({layer.text("__identifier")});
-            survey(level, {layer, definition_of(project_.layers, layer.id("layerDefUid")),
-                           level.position + layer.pair("__pxTotalOffsetX", "__pxTotalOffsetY"), *cell,
-                           is_named, !is_named && named_types.contains(layer.text("__type"))});
+            survey(level,
+                   {layer, definition_of(project_.layers, layer.id("layerDefUid")),
+                    level.position + layer.pair("__pxTotalOffsetX", "__pxTotalOffsetY"), *cell,
+                    is_named, !is_named && named_types.contains(layer.text("__type"))});
         }
     }
 
     void survey(const Level& level, const LayerUse& layer) {
         const Record& record = layer.record;
-        const auto type = record.reader().choice(record.required("__type"),
-                                                 words("intgrid", "entities", "tiles", "autolayer"));
+        const auto type = record.reader().choice(
+            record.required("__type"), words("intgrid", "entities", "tiles", "autolayer"));
         const bool is_grid = type == 0U;
         const bool takes_cells =
             layers_.is_made() ? layer.is_named : values_.is_made() || !classes_.is_made();
@@ -105,7 +108,8 @@ private:
         if (is_grid && takes_cells) survey_cells(layer, tiles);
         if (!is_grid || !takes_cells) survey_tiles(layer, tiles);
         const std::size_t before = entities_.size();
-        for (const Record& entity : record.children("entityInstances")) survey_entity(layer, entity);
+        for (const Record& entity : record.children("entityInstances"))
+            survey_entity(layer, entity);
         if (layer.definition.has_parallax && (!tiles.empty() || entities_.size() > before))
             importer_.leave_out("parallax of a layer", record.place(), 1,
                                 "its shapes lie where they would without it");
@@ -156,8 +160,8 @@ private:
             if (is_new) entry->second = cut_of(layer, value);
             if (entry->second == nullptr) ++unselected;
             return entry->second == nullptr ||
-                   place({entry->second, column, row, {column * layer.cell, row * layer.cell}}, layer,
-                         tiles);
+                   place({entry->second, column, row, {column * layer.cell, row * layer.cell}},
+                         layer, tiles);
         });
         importer_.passed("unselected cell", unselected);
     }
@@ -165,7 +169,8 @@ private:
     /// Counts a tile that is only art, as far as we are told.
     void pass_tile(const Record& tile, const TilesetDefinition& tileset) {
         const std::int64_t id = tile.id("t");
-        if (!is_selecting() && (tileset.tags.contains(id) || tileset.tiles_with_data.contains(id))) {
+        if (!is_selecting() &&
+            (tileset.tags.contains(id) || tileset.tiles_with_data.contains(id))) {
             importer_.leave_out("tile with a tag or custom data", tile.place(), 1,
                                 "--class TAG or --layer NAME makes tiles solid");
         } else {
@@ -198,7 +203,8 @@ private:
     void survey_entity(const LayerUse& layer, const Record& entity) {
         DocumentReader& reader = entity.reader();
         const std::string_view name = entity.required("__identifier").text();
-        const Vec2 position = layer.position + reader.vector(entity.required("px")).value_or(Vec2{});
+        const Vec2 position =
+            layer.position + reader.vector(entity.required("px")).value_or(Vec2{});
         std::vector<std::string_view> classes{name};
         const Node tags = entity["__tags"];
         for (std::size_t i = 0; i < tags.size(); ++i) classes.push_back(tags.item(i).text());
@@ -206,7 +212,8 @@ private:
             importer_.add_point(name, position);
             if (is_selecting()) importer_.passed("unselected entity");
             if (!is_selecting())
-                importer_.leave_out("entity", entity.place(), 1, "--class NAME makes entities solid");
+                importer_.leave_out("entity", entity.place(), 1,
+                                    "--class NAME makes entities solid");
             return;
         }
         const EntityDefinition& definition = definition_of(project_.entities, entity.id("defUid"));

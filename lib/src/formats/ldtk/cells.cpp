@@ -31,9 +31,11 @@ void visit_cells(const Record& layer,
         const Node cell = cells.item(i);
         if (!is_sparse && cell.text() == "0") continue;
         if (is_sparse && !reader.map(cell)) return;
-        const auto index = is_sparse ? reader.integer(reader.required(cell, "coordId"), 0, count - 1)
-                                     : std::optional{static_cast<std::int64_t>(i)};
-        const auto written = reader.integer(is_sparse ? reader.required(cell, "v") : cell, -1, INT32_MAX);
+        const auto index = is_sparse
+                               ? reader.integer(reader.required(cell, "coordId"), 0, count - 1)
+                               : std::optional{static_cast<std::int64_t>(i)};
+        const auto written =
+            reader.integer(is_sparse ? reader.required(cell, "v") : cell, -1, INT32_MAX);
         if (!index || !written) return;
         const std::int64_t value = *written + (is_sparse ? 1 : 0);
         if (value > 0 && !visit(static_cast<std::int32_t>(*index % *width),

@@ -68,7 +68,8 @@ void read_definitions(const Record& root, Project& project) {
                                               entity.pair("pivotX", "pivotY")};
         project.entity_classes.push_back(entity.text("identifier"));
         const Node tags = entity["tags"];
-        for (std::size_t i = 0; i < tags.size(); ++i) project.entity_classes.push_back(tags.item(i).text());
+        for (std::size_t i = 0; i < tags.size(); ++i)
+            project.entity_classes.push_back(tags.item(i).text());
     }
 }
 

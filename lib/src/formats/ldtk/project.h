@@ -30,7 +30,7 @@ public:
     Node required(std::string_view key) const;
 
     std::string_view text(std::string_view key) const { return node_[key].text(); }
-    double number(std::string_view key) const;  ///< 0 if absent.
+    double number(std::string_view key) const;    ///< 0 if absent.
     std::int64_t id(std::string_view key) const;  ///< -1 if absent.
     Vec2 pair(std::string_view x, std::string_view y) const { return {number(x), number(y)}; }
     Record child(std::string_view key) const { return {*file_, node_[key]}; }

@@ -16,7 +16,8 @@ namespace {
 void read_lone_level(Importer& importer, const ImportedFile& file, const Record& level,
                      Project& project) {
     std::error_code ignored;
-    const auto folder = std::filesystem::absolute(file.path, ignored).lexically_normal().parent_path();
+    const auto folder =
+        std::filesystem::absolute(file.path, ignored).lexically_normal().parent_path();
     const std::string path = "../" + folder.filename().string() + ".ldtk";
     if (const auto parent = importer.open({.path = path, .if_unreadable = Severity::off})) {
         JsonFile& json = project.files.emplace_back(importer, *parent);
@@ -50,8 +51,8 @@ void read_project(Importer& importer, const ImportedFile& file, const Findings& 
 
 bool is_ldtk(const FileContent& file) {
     return is_foreign_json(file) &&
-           ((file.has_key("jsonVersion") && file.has_key("defs")) || file.has_key("layerInstances") ||
-            file.is_named(".ldtk") || file.is_named(".ldtkl"));
+           ((file.has_key("jsonVersion") && file.has_key("defs")) ||
+            file.has_key("layerInstances") || file.is_named(".ldtk") || file.is_named(".ldtkl"));
 }
 
 void read_ldtk(Reading& reading) {

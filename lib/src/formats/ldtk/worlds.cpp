@@ -38,11 +38,11 @@ public:
 
 private:
     void take_world(const Record& world, std::string_view name) {
-        const auto layout =
-            world.reader()
-                .choice<WorldLayout>(world["worldLayout"], words("free", "gridvania",
-                                                                 "linearhorizontal", "linearvertical"))
-                .value_or(WorldLayout::horizontal);
+        const auto layout = world.reader()
+                                .choice<WorldLayout>(world["worldLayout"],
+                                                     words("free", "gridvania", "linearhorizontal",
+                                                           "linearvertical"))
+                                .value_or(WorldLayout::horizontal);
         const std::string prefix = name.empty() ? "" : std::string(name.substr(0, 100)) + '/';
         Vec2 next;
         world.required("levels");
@@ -77,10 +77,11 @@ private:
                             .help = "keep the folder of .ldtkl files beside the project"});
         if (!file) return {};
         if (!opened_.insert(file->id).second) {
-            importer_.error(Rule::bad_value, level.place(),
-                            fmt::format("{} is {}", quote(path),
-                                        file->id == 0 ? "the project itself" : "another level's file"),
-                            "save the project again in LDtk");
+            importer_.error(
+                Rule::bad_value, level.place(),
+                fmt::format("{} is {}", quote(path),
+                            file->id == 0 ? "the project itself" : "another level's file"),
+                "save the project again in LDtk");
             return {};
         }
         JsonFile& json = project_.files.emplace_back(importer_, *file);

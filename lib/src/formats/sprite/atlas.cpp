@@ -103,12 +103,14 @@ void select_layers(Importer& importer, Atlas& atlas) {
     for (AtlasSheet& sheet : atlas.sheets) {
         std::erase_if(sheet.frames, is_unselected);
         if (sheet.frames.empty())
-            importer.error(Rule::unknown_name, {}, "no frame is of a selected layer alone",
-                           "export the sheet with Split Layers, and ({layer}) in the frames' names");
+            importer.error(
+                Rule::unknown_name, {}, "no frame is of a selected layer alone",
+                "export the sheet with Split Layers, and ({layer}) in the frames' names");
     }
 }
 
-void add_atlas(Importer& importer, const ImportedFile& file, Atlas atlas, const Findings& findings) {
+void add_atlas(Importer& importer, const ImportedFile& file, Atlas atlas,
+               const Findings& findings) {
     NameSelector classes(importer, ImportOption::class_name);
     for (AtlasSheet& sheet : atlas.sheets) {
         if (!importer.may_add({.nodes = atlas.slices.size() * sheet.frames.size()}, {})) return;
@@ -146,7 +148,8 @@ void read_atlas(Reading& reading) {
     Importer importer(reading, YAxis::down);
     importer.use(ImportOption::origin);
     if (const std::optional<ImportedFile> file = importer.main_file()) {
-        const auto read = reading.file().start().starts_with('<') ? read_xml_atlas : read_json_atlas;
+        const auto read =
+            reading.file().start().starts_with('<') ? read_xml_atlas : read_json_atlas;
         Atlas atlas = read(importer, *file);
         if (!has_errors(reading.findings))
             add_atlas(importer, *file, std::move(atlas), reading.findings);

@@ -45,8 +45,8 @@ SheetArea area_under(const std::array<Vec2, 3>& triangle, const SheetArea& area)
 bool holds_pixel(const std::array<Vec2, 3>& triangle, std::size_t x, std::size_t y) {
     const Vec2 center{static_cast<double>(x) + 0.5, static_cast<double>(y) + 0.5};
     const auto [a, b, c] = triangle;
-    const auto [least, most] = std::minmax(
-        {cross(b - a, center - a), cross(c - b, center - b), cross(a - c, center - c)});
+    const auto [least, most] =
+        std::minmax({cross(b - a, center - a), cross(c - b, center - b), cross(a - c, center - c)});
     return least >= 0 || most <= 0;
 }
 

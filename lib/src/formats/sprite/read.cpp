@@ -56,8 +56,9 @@ std::vector<SpriteFrame> grid_frames(Importer& importer, const AlphaMask& sheet,
     if (!importer.may_add({.bodies = count}, {})) return frames;
     for (std::size_t i = 0; i < is_solid.size(); ++i) {
         if (!is_solid[i]) continue;
-        frames.push_back(untrimmed_frame(fmt::format("{}_{}", stem, i),
-                                         {i % columns * width, i / columns * height, width, height}));
+        frames.push_back(
+            untrimmed_frame(fmt::format("{}_{}", stem, i),
+                            {i % columns * width, i / columns * height, width, height}));
     }
     return frames;
 }
@@ -69,7 +70,8 @@ void read_sprite(Reading& reading) {
     importer.use(ImportOption::grid);
     importer.use(ImportOption::origin);
     const ReadRequest& request = reading.request();
-    if (const std::optional<AlphaMask> sheet = read_mask(importer, {0, request.name, request.content})) {
+    if (const std::optional<AlphaMask> sheet =
+            read_mask(importer, {0, request.name, request.content})) {
         const std::optional<Vec2> grid = importer.options().grid;
         add_frames(importer, *sheet,
                    grid ? grid_frames(importer, *sheet, *grid, file_stem(request.name))

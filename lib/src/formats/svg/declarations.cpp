@@ -151,7 +151,8 @@ std::optional<Declaration> declaration_of(std::string_view name, std::string_vie
     const std::string lower = lower_case(value);
     if (!property.empty()) return Declaration{property, value, grasp_of(property, lower, written)};
     property = entry_in(unread_properties, name);
-    const bool is_idle = property != "all" && is_one_of(lower, "none auto normal visible initial 1");
+    const bool is_idle =
+        property != "all" && is_one_of(lower, "none auto normal visible initial 1");
     if (property.empty() || is_idle) return {};
     return Declaration{property, value, Grasp::dropped};
 }

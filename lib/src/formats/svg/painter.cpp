@@ -129,7 +129,8 @@ private:
         // Browsers match rules against a copy without what is around its original.
         context.is_used = context.is_used || user != nullptr;
         if (context.is_used && element.is_styled_by_place)
-            importer_.leave_out("style selector with a combinator, for what `use` copies", element.place, 1,
+            importer_.leave_out("style selector with a combinator, for what `use` copies",
+                                element.place, 1,
                                 "a copy is given its original's style; select it by class or id");
         if ((is_drawn_in_place(element) || (user != nullptr && element.name == "symbol")) &&
             !is_hidden(element, canvas))

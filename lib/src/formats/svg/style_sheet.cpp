@@ -137,8 +137,8 @@ std::vector<std::size_t> StyleSheet::matching_rules(const Element& element) {
 }
 
 void StyleSheet::declare(Element& element, const Declaration& declaration) {
-    const bool takes_from_parent = equal_ignoring_case(declaration.value, "inherit") &&
-                                   !is_inherited(declaration.property);
+    const bool takes_from_parent =
+        equal_ignoring_case(declaration.value, "inherit") && !is_inherited(declaration.property);
     if (declaration.grasp != Grasp::read || takes_from_parent)
         report_unread(importer_, declaration.property, element.place);
     element.declare(declaration);
@@ -148,7 +148,8 @@ void StyleSheet::cascade(Element& element) {
     for (const pugi::xml_attribute attribute : element.node.attributes()) {
         const std::string_view value = attribute.value();
         element.bytes += value.size() + 8;
-        if (const auto given = declaration_of(attribute.name(), trimmed(value), Written::as_attribute))
+        if (const auto given =
+                declaration_of(attribute.name(), trimmed(value), Written::as_attribute))
             declare(element, *given);
     }
     for (const std::size_t index : matching_rules(element)) {

@@ -105,7 +105,8 @@ void Tree::add_text(const Element& element, Entities& entities) {
     if (element.name == "style") {
         const std::string_view type = element.attribute("type");
         if (type.empty() || equal_ignoring_case(type, "text/css"))
-            sheet_.add(entities.expand(text, element.place), element.attribute("media"), element.place);
+            sheet_.add(entities.expand(text, element.place), element.attribute("media"),
+                       element.place);
     } else if (entities.occur_in(text) &&
                entities.expand(text, element.place).find('<') != std::string::npos) {
         importer_.leave_out("entity element", element.place, 1, "write its markup in its place");

@@ -55,7 +55,8 @@ struct Brush {
 
 void join_to_layer(Brush& brush) {
     brush.is_joined = true;
-    for (Material& material : brush.cut.materials) material = inherited(material, brush.head.material);
+    for (Material& material : brush.cut.materials)
+        material = inherited(material, brush.head.material);
     brush.cut.layers.resize(brush.cut.shapes.size());
     for (std::optional<Layers>& layers : brush.cut.layers)
         if (!layers) layers = brush.head.layers;
@@ -118,10 +119,11 @@ private:
         if (!is_new) return &brush;
         const Traits traits = stamp.tile->traits().within(layer.traits);
         const std::string name = lower_case(stem_of(layer.name, {}));
-        brush = {.cut = cutter_.cell(stamp, traits),
-                 .head = body_physics(traits, stamp.tile).head({}, {}, BodyType::fixed, layer.place),
-                 .seems_solid = traits.physics.implies_collision() || name.starts_with("solid") ||
-                                name.find("colli") != std::string::npos};
+        brush = {
+            .cut = cutter_.cell(stamp, traits),
+            .head = body_physics(traits, stamp.tile).head({}, {}, BodyType::fixed, layer.place),
+            .seems_solid = traits.physics.implies_collision() || name.starts_with("solid") ||
+                           name.find("colli") != std::string::npos};
         if (importer_.is_level() && brush.head.type == BodyType::fixed) join_to_layer(brush);
         return &brush;
     }
@@ -201,7 +203,8 @@ private:
         if (!name.empty() && uses.at(name) == 1) return std::string(object.name);
         const std::string_view stem =
             stem_of(name, stem_of(class_name, stem_of(layer.name, "object")));
-        return fmt::format("{}{}{}{}", placed.prefix, stem, object.id.empty() ? "" : "_", object.id);
+        return fmt::format("{}{}{}{}", placed.prefix, stem, object.id.empty() ? "" : "_",
+                           object.id);
     }
 
     void add_object(const PlacedMap& placed, const Layer& layer, const Object& object,
@@ -212,12 +215,14 @@ private:
         const std::string name = name_of(placed, layer, object, own.class_name, uses);
         const Pose pose{map_.grid.projection()(object.position) + layer.offset + placed.position,
                         angle_of(object)};
-        const bool is_point = tile == nullptr && !is_drawn(object) && object.kind != ObjectKind::text;
+        const bool is_point =
+            tile == nullptr && !is_drawn(object) && object.kind != ObjectKind::text;
         if (!is_point || !importer_.is_level()) {
             if (const Cut& cut = cutter_.object(object, traits); !cut.shapes.empty()) {
                 ++placed_bodies_;
                 importer_.add_body(
-                    body_physics(traits, tile).head(name, pose, BodyType::fixed, object.place), cut);
+                    body_physics(traits, tile).head(name, pose, BodyType::fixed, object.place),
+                    cut);
                 return;
             }
         }

@@ -16,8 +16,8 @@ constexpr std::string_view classes_help = "until then the defaults of its classe
 /// The path from the folder of `file`; empty if there is none.
 std::string nearest_project(Importer& importer, std::string_view file) {
     std::error_code fault;
-    auto folder =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(file, fault).parent_path(), fault);
+    auto folder = std::filesystem::weakly_canonical(
+        std::filesystem::absolute(file, fault).parent_path(), fault);
     for (std::string way; !fault; way += "../", folder = folder.parent_path()) {
         const std::vector<std::string> found = files_in(folder.string(), {".tiled-project"});
         if (found.size() > 1)
@@ -32,9 +32,10 @@ std::string nearest_project(Importer& importer, std::string_view file) {
 }
 
 void report_unparsed(Importer& importer, const ImportedFile& file, std::string_view cause) {
-    importer.warn(Rule::syntax, {file.id},
-                  fmt::format("the classes cannot be read, so their defaults are not applied: {}", cause),
-                  "save the project again in Tiled");
+    importer.warn(
+        Rule::syntax, {file.id},
+        fmt::format("the classes cannot be read, so their defaults are not applied: {}", cause),
+        "save the project again in Tiled");
 }
 
 Result<Document> parse_classes(Importer& importer, const ImportedFile& file) {
@@ -79,8 +80,10 @@ std::vector<std::string> files_in(const std::string& folder,
 ClassLibrary::ClassLibrary(Importer& importer, std::string_view file) : importer_(importer) {
     const std::string path = nearest_project(importer, file);
     if (path.empty()) return;
-    if (const auto project = importer.open(
-            {.path = path, .what = "project", .if_unreadable = Severity::warning, .help = classes_help}))
+    if (const auto project = importer.open({.path = path,
+                                            .what = "project",
+                                            .if_unreadable = Severity::warning,
+                                            .help = classes_help}))
         read_project(*project);
 }
 
@@ -145,7 +148,8 @@ void ClassLibrary::expand(const Class& type, const std::string& prefix,
     if (std::ranges::count(open, &type) > 0 || prefix.size() > longest_member_prefix) return;
     open.push_back(&type);
     for (const Member& member : type.members) {
-        const std::size_t bytes = 1024 + member.name.size() + member.value.size() + member.type.size();
+        const std::size_t bytes =
+            1024 + member.name.size() + member.value.size() + member.type.size();
         if (importer_.is_stopped() || !importer_.may_unpack(bytes, {})) break;
         all.push_back({prefix + member.name, member.value, member.type});
         if (const auto inner = classes_.find(member.type); inner != classes_.end())

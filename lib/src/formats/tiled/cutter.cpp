@@ -85,7 +85,8 @@ bool is_drawn(const Object& object) {
 const Cut& TileCutter::tile(const Stamp& stamp, const Affine& transform, const Traits& traits,
                             Figure whole) {
     const std::vector<Object>& objects = stamp.tile->objects;
-    if (stamp.tile->changes_shape && selection_.takes(traits) && animated_.insert(stamp.tile).second)
+    if (stamp.tile->changes_shape && selection_.takes(traits) &&
+        animated_.insert(stamp.tile).second)
         importer_.leave_out("animation of a tile's shapes", stamp.tile->place, 1,
                             "the tile keeps its own shapes");
     if (selection_.is_made() && std::ranges::none_of(objects, is_drawn)) {
@@ -109,7 +110,8 @@ const Cut& TileCutter::tile(const Stamp& stamp, const Affine& transform, const T
         figure->transform = transform * transform_in_tile(objects[i], stamp) * figure->transform;
         figure->material = objects[i].traits.physics.material;
         if (objects[i].traits.physics.layers())
-            figure->layers = objects[i].traits.physics.within(stamp.tile->traits().physics).layers();
+            figure->layers =
+                objects[i].traits.physics.within(stamp.tile->traits().physics).layers();
         figures.push_back(std::move(*figure));
     }
     return entry->second = importer_.cut(figures);

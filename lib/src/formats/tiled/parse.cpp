@@ -123,7 +123,8 @@ void check_animation(const TiledElement& element, Tileset& tileset) {
 Object TiledProject::read_object(const TiledElement& element, const Tilesets* tilesets) {
     Object object;
     if (!element.text("template").empty()) {
-        const Object* base = follow(element, element.text("template"), FileKind::object_template).object;
+        const Object* base =
+            follow(element, element.text("template"), FileKind::object_template).object;
         object = base != nullptr ? *base : Object{.kind = ObjectKind::unknown};
     }
     object.id = element.text("id");
@@ -205,9 +206,10 @@ const Tileset& TiledProject::read_tileset(const TiledElement& element) {
     const Vec2 size = element.pair("tilewidth", "tileheight");
     if (element.child("image") && size.x < 1) element.refuse("tilewidth", "1 or more");
     if (element.child("image") && size.y < 1) element.refuse("tileheight", "1 or more");
-    tileset.plain = {.size = {std::max(size.x, 1.0), std::max(size.y, 1.0)},
-                     .outer = selection_.read(element, element.text("class"), "tileset").completed(),
-                     .place = element.place()};
+    tileset.plain = {
+        .size = {std::max(size.x, 1.0), std::max(size.y, 1.0)},
+        .outer = selection_.read(element, element.text("class"), "tileset").completed(),
+        .place = element.place()};
 
     const TiledElement grid = element.child("grid");
     if (grid.text("orientation") == "isometric") {
@@ -231,9 +233,12 @@ void TiledProject::read_layers(const TiledElement& parent, const Layer& group,
         }
         Layer layer{.name = element.text("name"),
                     .offset = group.offset + element.pair("offsetx", "offsety"),
-                    .traits = selection_.read(element, element.text("class"), "layer").completed().within(group.traits),
+                    .traits = selection_.read(element, element.text("class"), "layer")
+                                  .completed()
+                                  .within(group.traits),
                     .place = element.place(),
-                    .has_parallax = group.has_parallax || element.number("parallaxx").value_or(1) != 1 ||
+                    .has_parallax = group.has_parallax ||
+                                    element.number("parallaxx").value_or(1) != 1 ||
                                     element.number("parallaxy").value_or(1) != 1};
         const std::string own_path = path + std::string(layer.name.substr(0, longest_group_path));
         if (selection_.names_layer(layer.name, own_path)) layer.traits.in_layer = true;

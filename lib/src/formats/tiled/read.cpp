@@ -5,8 +5,8 @@
 #include "formats/tiled/bodies.h"
 #include "formats/tiled/project.h"
 
-// Maps, worlds, tilesets and templates of the Tiled editor, in XML and JSON. Positions are those at which
-// Tiled draws things; its reference pages and its renderers are the source of the rules.
+// Maps, worlds, tilesets and templates of the Tiled editor, in XML and JSON. Positions are those at
+// which Tiled draws things; its reference pages and its renderers are the source of the rules.
 
 namespace shapekit {
 namespace tiled {
@@ -50,7 +50,8 @@ bool is_tiled(const FileContent& file) {
 }
 
 bool is_tiled_world(const FileContent& file) {
-    if (!is_foreign_json(file) || (!file.has_key("maps") && !file.has_key("patterns"))) return false;
+    if (!is_foreign_json(file) || (!file.has_key("maps") && !file.has_key("patterns")))
+        return false;
     return file.is_named(".world") ||
            (file.document() && file.document()->root()["type"].text() == "world");
 }

@@ -76,7 +76,8 @@ const Traits* Selection::defaults_of(std::string_view class_name, std::string_vi
     auto& [members, traits] = entry->second;
     if (is_new) {
         members = library().defaults_of(class_name, usage);
-        for (const auto& [name, value, type] : members) note(prefix + name, value, type, place, traits);
+        for (const auto& [name, value, type] : members)
+            note(prefix + name, value, type, place, traits);
     }
     return members.empty() ? nullptr : &traits;
 }
@@ -133,7 +134,8 @@ void Selection::note(const std::string& name, std::string_view value, std::strin
         traits.properties[wanted->name] = value;
         seen_values_[wanted->name].emplace(value);
     }
-    traits.physics.read(importer_, name, type.empty() ? value : library().spelled(type, value), place);
+    traits.physics.read(importer_, name, type.empty() ? value : library().spelled(type, value),
+                        place);
 }
 
 bool Selection::names_layer(std::string_view name, const std::string& path) {

@@ -129,31 +129,34 @@ private:
 
     Collider collider_of(const Object& component, const Entity& body) const {
         const Entity& entity = *hierarchy_.owner(&component);
-        return {entity, component.type(), objects_.properties(component), body.pose,
-                Figure{.transform = entity.into(body.pose),
-                       .place = component.place(),
-                       .label = fmt::format("the {} of {}", component.type(), quote(name_of(entity)))}};
+        return {
+            entity, component.type(), objects_.properties(component), body.pose,
+            Figure{.transform = entity.into(body.pose),
+                   .place = component.place(),
+                   .label = fmt::format("the {} of {}", component.type(), quote(name_of(entity)))}};
     }
 
     /// The collider whose surface `collider` has: itself, or a composite. Null if a composite's
     /// saved outline stands for it.
     const Object* surface_for(const Object& component, const Collider& collider,
                               const Object* composite) {
-        const Property operation = collider.properties.either("m_CompositeOperation", "m_UsedByComposite");
+        const Property operation =
+            collider.properties.either("m_CompositeOperation", "m_UsedByComposite");
         if (!operation.flag() || &component == composite) return &component;
         if (composite == nullptr) {
-            importer_.guess(Rule::detached_shape, component.place(),
-                             collider.figure.label +
-                                 " is meant for a composite, but its body has none, so it collides alone",
-                             "add a CompositeCollider2D beside the Rigidbody2D");
+            importer_.guess(
+                Rule::detached_shape, component.place(),
+                collider.figure.label +
+                    " is meant for a composite, but its body has none, so it collides alone",
+                "add a CompositeCollider2D beside the Rigidbody2D");
             return &component;
         }
         const Property whole = objects_.properties(*composite);
         const Property paths = whole["m_CompositePaths"]["m_Paths"];
         const bool is_manual = whole["m_GenerationType"].flag();
         if (!is_enabled(*composite) || is_manual || paths.size() > 0) return nullptr;
-        importer_.leave_out("outline that a CompositeCollider2D has not saved", composite->place(), 1,
-                            "its colliders are taken as they are; save the file again in Unity");
+        importer_.leave_out("outline that a CompositeCollider2D has not saved", composite->place(),
+                            1, "its colliders are taken as they are; save the file again in Unity");
         constexpr int merge = 1;
         return operation.integer() == merge ? composite : nullptr;
     }
@@ -172,9 +175,10 @@ private:
         layers.extra |= extra;
         collider.figure.layers = layers;
         if (body.rigidbody == nullptr && body.rigidbody_3d != nullptr)
-            importer_.guess(Rule::detached_shape, component.place(),
-                             collider.figure.label + " is below a 3D Rigidbody, which does not own it",
-                             "use a Rigidbody2D");
+            importer_.guess(
+                Rule::detached_shape, component.place(),
+                collider.figure.label + " is below a 3D Rigidbody, which does not own it",
+                "use a Rigidbody2D");
         return collider;
     }
 
@@ -231,15 +235,16 @@ private:
         const std::int64_t frozen = constraints & frozen_position;
         if (frozen == 0) return;
         const Vec2 center = Affine::of(head.pose)(importer_.to_asset(centroid_of(cut)));
-        importer_.add_joint({.name = head.name + "_frozen",
-                             .type = frozen == frozen_position ? JointType::revolute : JointType::wheel,
-                             .a = Importer::world,
-                             .b = body,
-                             .anchor_a = center,
-                             .anchor_b = center,
-                             .axis = frozen == frozen_x ? Vec2{0, 1} : Vec2{1, 0},
-                             .collide = true},
-                            head.place);
+        importer_.add_joint(
+            {.name = head.name + "_frozen",
+             .type = frozen == frozen_position ? JointType::revolute : JointType::wheel,
+             .a = Importer::world,
+             .b = body,
+             .anchor_a = center,
+             .anchor_b = center,
+             .axis = frozen == frozen_x ? Vec2{0, 1} : Vec2{1, 0},
+             .collide = true},
+            head.place);
     }
 
     Importer& importer_;

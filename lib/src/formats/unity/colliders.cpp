@@ -29,7 +29,8 @@ struct Slicing {
     /// Whether what lies between these covers all that is repeated, so that its copies join.
     bool is_spanned(double low, double high) const {
         const double growth = new_size - old_size;
-        return std::abs((*this)(high) - (*this)(low) - (high - low) - growth) <= 1e-4 * std::abs(growth) + 1e-9;
+        return std::abs((*this)(high) - (*this)(low) - (high - low) - growth) <=
+               1e-4 * std::abs(growth) + 1e-9;
     }
 };
 
@@ -54,7 +55,8 @@ public:
             {"CompositeCollider2D", &Shaper::add_composite},
             {"CustomCollider2D", &Shaper::add_custom},
         });
-        const auto kind = std::ranges::find(kinds, collider_.type, &std::pair<std::string_view, Add>::first);
+        const auto kind =
+            std::ranges::find(kinds, collider_.type, &std::pair<std::string_view, Add>::first);
         if (kind == kinds.end()) {
             importer_.leave_out(collider_.type, place());
         } else {

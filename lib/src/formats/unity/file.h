@@ -61,7 +61,8 @@ std::vector<Block> blocks_of(Importer& importer, const ImportedFile& file);
 
 /// What to do about a file that is not text.
 inline constexpr std::string_view force_text =
-    "in Unity, set Project Settings > Editor > Asset Serialization to Force Text, and save it again";
+    "in Unity, set Project Settings > Editor > Asset Serialization to Force Text, and save it "
+    "again";
 inline constexpr std::string_view restore_as_text =
     "restore it if it is missing; if it is binary, set Asset Serialization to Force Text in Unity";
 

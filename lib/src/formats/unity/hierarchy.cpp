@@ -47,7 +47,8 @@ Affine Entity::into(const Pose& body) const {
 Hierarchy::Hierarchy(Importer& importer, const Objects& objects)
     : importer_(importer), objects_(objects) {
     for (const Object& object : objects.all())
-        if (object.type() == "GameObject") owners_[&object] = &entities_.emplace_back(Entity{&object});
+        if (object.type() == "GameObject")
+            owners_[&object] = &entities_.emplace_back(Entity{&object});
     for (const Object& object : objects.all()) {
         if (object.type() != "GameObject" && object.type() != model_part && !object.is_removed)
             attach(object);
@@ -103,7 +104,8 @@ void Hierarchy::place_ancestry(Entity& entity) {
     }
     if (at != nullptr) gap = gaps_.at(at);
     if (std::ranges::find(line, at) != line.end())
-        importer_.error(Rule::bad_value, at->transform->place(), "this transform is its own ancestor",
+        importer_.error(Rule::bad_value, at->transform->place(),
+                        "this transform is its own ancestor",
                         "mend the m_Father of one transform in the loop");
     for (Entity* each : line | std::views::reverse) {
         gaps_[each] = gap;
@@ -150,8 +152,8 @@ void Hierarchy::report_unplaced(const Object& collider, const Object* cause) con
     importer_.leave_out("collider with a missing game object, transform or parent",
                         collider.place(), 1, "open the file in Unity, and save it again");
     importer_.guess(Rule::detached_shape, collider.place(),
-                     fmt::format("this {} belongs to no game object in the scene", collider.type()),
-                     "remove it, or restore its game object");
+                    fmt::format("this {} belongs to no game object in the scene", collider.type()),
+                    "remove it, or restore its game object");
 }
 
 void Hierarchy::check_components(const Entity& entity) const {

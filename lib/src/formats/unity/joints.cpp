@@ -88,8 +88,8 @@ private:
     }
 
     void set_axis(const Property& angle) {
-        joint_.axis = Affine::rotation(own_.pose.angle).direction(
-            Affine::rotation_in_degrees(angle.number()).x);
+        joint_.axis = Affine::rotation(own_.pose.angle)
+                          .direction(Affine::rotation_in_degrees(angle.number()).x);
     }
 
     /// Unity measures travel between the anchors, and not from where they start.
@@ -106,7 +106,8 @@ private:
         joint_.type = JointType::distance;
         const double saved = properties_["m_Distance"].number(1);
         const double apart = length(joint_.anchor_b - joint_.anchor_a);
-        joint_.length = std::max(properties_["m_AutoConfigureDistance"].flag() ? apart : saved, 0.005);
+        joint_.length =
+            std::max(properties_["m_AutoConfigureDistance"].flag() ? apart : saved, 0.005);
     }
 
     void distance() {

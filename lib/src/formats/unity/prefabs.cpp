@@ -108,11 +108,10 @@ Layout* Objects::source_of(const Block& instance, FileSurvey& survey) {
     // An old prefab describes itself in such a block.
     if (guid.empty() && instance.type() == "Prefab") return nullptr;
     if (const std::optional<std::string> path = project_.find(guid, AssetKind::text)) {
-        const std::optional<ImportedFile> file = project_.open(
-            {.path = *path,
-             .named_at = instance.place(),
-             .what = "prefab",
-             .help = restore_as_text});
+        const std::optional<ImportedFile> file = project_.open({.path = *path,
+                                                                .named_at = instance.place(),
+                                                                .what = "prefab",
+                                                                .help = restore_as_text});
         if (!file) return nullptr;
         survey.instances.push_back({*file, instance.place()});
         return &layouts_[file->id];
@@ -146,7 +145,8 @@ bool Objects::number(Layout& layout) {
     if (std::exchange(layout.is_numbered, true)) return true;
     for (const Block* block : layout.own) {
         if (!layout.positions.emplace(block->id, layout.size++).second)
-            importer_.error(Rule::duplicate_key, block->place(), "an earlier object has this id too",
+            importer_.error(Rule::duplicate_key, block->place(),
+                            "an earlier object has this id too",
                             "a merge may have copied it; keep one of them");
     }
     for (Layout::Instance& instance : layout.instances) {
@@ -171,8 +171,9 @@ void Objects::unpack(const Scope& scope) {
         const Property modification =
             Property(importer_, origin, instance.block->root(importer_).item(0))["m_Modification"];
         const Object* parent = follow(modification["m_TransformParent"]);
-        const Scope& inner = scopes_.emplace_back(Scope{instance.source, scope.first + instance.first,
-                                                        parent == nullptr ? scope.parent : parent});
+        const Scope& inner =
+            scopes_.emplace_back(Scope{instance.source, scope.first + instance.first,
+                                       parent == nullptr ? scope.parent : parent});
         unpack(inner);
         modify(modification, origin, inner);
     }

@@ -26,9 +26,9 @@ bool is_meta_of(AssetKind kind, std::string_view name) {
     const std::string extension = lower_case(fs::path(name).stem().extension().string());
     if (kind == AssetKind::text) return extension == ".prefab" || extension == ".physicsmaterial2d";
     constexpr auto imported = std::to_array<std::string_view>(
-        {".png", ".psd", ".psb", ".jpg",   ".jpeg", ".tga",  ".tif", ".tiff", ".gif", ".bmp",
-         ".exr", ".svg", ".ase", ".aseprite", ".fbx", ".obj", ".dae", ".blend", ".glb", ".gltf",
-         ".3ds", ".max", ".ma",  ".mb", ".tmx", ".ldtk", ".ldtkl"});
+        {".png", ".psd",  ".psb", ".jpg", ".jpeg",     ".tga", ".tif", ".tiff", ".gif",
+         ".bmp", ".exr",  ".svg", ".ase", ".aseprite", ".fbx", ".obj", ".dae",  ".blend",
+         ".glb", ".gltf", ".3ds", ".max", ".ma",       ".mb",  ".tmx", ".ldtk", ".ldtkl"});
     return std::ranges::find(imported, extension) != imported.end();
 }
 
@@ -54,8 +54,9 @@ GuidIndex<kind> index_of(const fs::path& root) {
     GuidIndex<kind> index;
     for (const fs::path& folder : asset_folders(root)) {
         std::error_code error;
-        for (fs::recursive_directory_iterator at(
-                 folder, fs::directory_options::skip_permission_denied, error), end;
+        for (fs::recursive_directory_iterator
+                 at(folder, fs::directory_options::skip_permission_denied, error),
+             end;
              at != end; at.increment(error)) {
             const std::string name = at->path().filename().string();
             if (name.starts_with('.') || name.ends_with('~')) at.disable_recursion_pending();
@@ -97,7 +98,8 @@ std::optional<ImportedFile> Project::settings(std::string_view name) const {
     const fs::path path = fs::path("ProjectSettings") / name;
     std::error_code error;
     if (!fs::exists(root_ / path, error)) return std::nullopt;
-    return open({.path = way_up_ + path.generic_string(), .what = "settings file", .help = force_text});
+    return open(
+        {.path = way_up_ + path.generic_string(), .what = "settings file", .help = force_text});
 }
 
 std::optional<std::string> Project::find(std::string_view guid, AssetKind kind) const {
@@ -119,8 +121,8 @@ std::optional<ImportedFile> Project::open(FileRequest request) const {
 
 void Project::report_missing(std::string_view what, std::string_view guid, Place place,
                              Severity severity) const {
-    std::string message = fmt::format("no .meta file of the project has the guid {} of this {}",
-                                      quote(guid), what);
+    std::string message =
+        fmt::format("no .meta file of the project has the guid {} of this {}", quote(guid), what);
     std::string help = fmt::format(
         "read the file within its project, and restore the {} and its .meta; if it is from a "
         "package, open the project in Unity once",

@@ -55,10 +55,10 @@ Place Property::place() const {
 
 void Property::expected(std::string_view what) const {
     const Node given = value();
-    importer_->error(Rule::bad_value, place(),
-                     fmt::format("`{}` {}must be {}", path_.empty() ? node_.name() : path_,
-                                 given.is_scalar() ? "is " + quote(given.text()) + ", but " : "",
-                                 what));
+    importer_->error(
+        Rule::bad_value, place(),
+        fmt::format("`{}` {}must be {}", path_.empty() ? node_.name() : path_,
+                    given.is_scalar() ? "is " + quote(given.text()) + ", but " : "", what));
 }
 
 std::size_t Property::size() const {
@@ -140,10 +140,9 @@ std::uint32_t Property::mask(std::uint32_t fallback) const {
 
 Reference Property::reference() const {
     const Modification* modified = modification();
-    const Property written =
-        modified == nullptr
-            ? Property(*importer_, origin_, node_)
-            : Property(*importer_, modified->origin, modified->entry["objectReference"]);
+    const Property written = modified == nullptr ? Property(*importer_, origin_, node_)
+                                                 : Property(*importer_, modified->origin,
+                                                            modified->entry["objectReference"]);
     if (!written.is_map()) written.expected("like {fileID: 7}");
     return {written["fileID"].integer(), written["guid"].text()};
 }

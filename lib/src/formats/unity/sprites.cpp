@@ -34,7 +34,8 @@ bool may_have_shapes(std::string_view text) {
 
 SpriteSheet::SpriteSheet(Importer& importer, const ImportedFile& meta)
     : importer_(importer), meta_(meta), block_(meta, meta.text, 1) {
-    const Property texture = Property(importer, {&block_}, block_.root(importer))["TextureImporter"];
+    const Property texture =
+        Property(importer, {&block_}, block_.root(importer))["TextureImporter"];
     const Property sheet = texture["spriteSheet"];
     pixels_per_unit_ = texture["spritePixelsToUnits"].number(100);
     if (pixels_per_unit_ <= 0) texture["spritePixelsToUnits"].expected("above 0");
@@ -91,12 +92,12 @@ const AlphaMask* SpriteSheet::image() {
                             "its size is taken as 0, and its pixels give no outline; use a PNG");
         return nullptr;
     }
-    const std::optional<ImportedFile> file = importer_.open(
-        {.path = name,
-         .named_at = {meta_.id},
-         .what = "image",
-         .help = "keep it beside its .meta file",
-         .as_bytes = true});
+    const std::optional<ImportedFile> file =
+        importer_.open({.path = name,
+                        .named_at = {meta_.id},
+                        .what = "image",
+                        .help = "keep it beside its .meta file",
+                        .as_bytes = true});
     if (!file) return nullptr;
     Result<AlphaMask> mask = decode_alpha_png(file->text, std::string(file->path));
     if (!mask) {
@@ -141,7 +142,8 @@ std::vector<Ring> SpriteSheet::trace_pixels(const Sprite& sprite) {
 std::vector<Ring> SpriteSheet::outline(const Sprite& sprite) {
     std::vector<Ring> rings =
         sprite.shape.empty() && has_fallback_ ? trace_pixels(sprite) : sprite.shape;
-    const Vec2 center{sprite.size.x * (0.5 - sprite.pivot.x), sprite.size.y * (0.5 - sprite.pivot.y)};
+    const Vec2 center{sprite.size.x * (0.5 - sprite.pivot.x),
+                      sprite.size.y * (0.5 - sprite.pivot.y)};
     for (Ring& ring : rings)
         for (Vec2& point : ring) point = (point + center) / pixels_per_unit_;
     return rings;
@@ -161,8 +163,11 @@ void add_sprites(Importer& importer, const ImportedFile& meta) {
         const Vec2 pivot{size.x * sprite.pivot.x, size.y * (1 - sprite.pivot.y)};
         const Vec2 from_top = frame_origin(importer, size, pivot, sprite.place);
         const Vec2 origin{from_top.x, size.y - from_top.y};
-        const Figure figure{fill_of(sprite.shape), Affine::translation(size / 2 - origin), {},
-                            sprite.place, "sprite " + quote(sprite.name)};
+        const Figure figure{fill_of(sprite.shape),
+                            Affine::translation(size / 2 - origin),
+                            {},
+                            sprite.place,
+                            "sprite " + quote(sprite.name)};
         const bool is_on_sheet = importer.options().origin.empty();
         importer.add_body({.name = sprite.name.empty() ? image : std::string(sprite.name),
                            .pose = {is_on_sheet ? sprite.corner + origin : Vec2{}},

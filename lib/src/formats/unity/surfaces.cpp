@@ -33,8 +33,8 @@ void apply_conveyor(Importer& importer, const Property& effector, Collider& coll
     Material& material = collider.figure.material;
     material.surface_velocity = in_body(collider, {effector["m_Speed"].number(1), 0});
     if (!effector["m_UseBounce"].flag(true)) material.restitution = 0;
-    importer.leave_out("force scale of a SurfaceEffector2D", effector.place(),
-                       1, "friction brings a body to the surface's speed");
+    importer.leave_out("force scale of a SurfaceEffector2D", effector.place(), 1,
+                       "friction brings a body to the surface's speed");
     if (effector["m_SpeedVariation"].number() != 0)
         importer.leave_out("speed variation of a SurfaceEffector2D", effector.place());
 }
@@ -60,7 +60,8 @@ void apply_effectors(Importer& importer, const Objects& objects, Collider& colli
     }
 }
 
-void apply_overrides(const Property& collider, const std::optional<Property>& body, Layers& layers) {
+void apply_overrides(const Property& collider, const std::optional<Property>& body,
+                     Layers& layers) {
     const auto both = [&](std::string_view key) {
         return std::uint64_t{collider[key].mask() | (body ? (*body)[key].mask() : 0)};
     };
@@ -68,8 +69,8 @@ void apply_overrides(const Property& collider, const std::optional<Property>& bo
     const std::uint64_t excluded = both("m_ExcludeLayers");
     if ((included | excluded) == 0) return;
     layers.collides_with = (layers.collides_with | included) & ~excluded;
-    layers.extra |=
-        overrides_matrix | static_cast<std::uint32_t>(collider["m_LayerOverridePriority"].integer());
+    layers.extra |= overrides_matrix |
+                    static_cast<std::uint32_t>(collider["m_LayerOverridePriority"].integer());
 }
 
 }  // namespace

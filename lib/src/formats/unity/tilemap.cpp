@@ -53,9 +53,11 @@ std::optional<Grid> grid_of(const Objects& objects, const Entity& entity) {
     constexpr int yxz = 2;
     const std::int64_t swizzle = grid["m_CellSwizzle"].integer();
     const std::int64_t layout = grid["m_CellLayout"].integer();
-    if (layout < rectangle || layout > isometric_z_as_y) grid["m_CellLayout"].expected("from 0 to 3");
+    if (layout < rectangle || layout > isometric_z_as_y)
+        grid["m_CellLayout"].expected("from 0 to 3");
     if (swizzle != 0 && swizzle != yxz) return std::nullopt;
-    return Grid{layout, grid["m_CellSize"].vec3({1, 1, 0}), grid["m_CellGap"].vec3(), swizzle == yxz};
+    return Grid{layout, grid["m_CellSize"].vec3({1, 1, 0}), grid["m_CellGap"].vec3(),
+                swizzle == yxz};
 }
 
 Affine matrix_in(const Property& m) {

@@ -131,8 +131,7 @@ void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, Contac
     const double speed = std::max(0.0, vertical_.climb - above.climb);
     const Surface ceiling = space_.bodies[stacked.other].surface(stacked.other_shape);
     const double restitution = restitution_at(
-        speed / space_.env.meter,
-        std::max(space_.bodies[body_].restitution, ceiling.restitution),
+        speed / space_.env.meter, std::max(space_.bodies[body_].restitution, ceiling.restitution),
         friction_between(space_, body_, ceiling));
     vertical_.elevation = above.elevation - vertical_.height;
     vertical_.climb -= (1 + restitution) * speed;
@@ -141,7 +140,10 @@ void VerticalStep::meet_ceiling(const StackedPair& stacked, double floor, Contac
              unit_z,
              0,
              speed,
-             (1 + restitution) * speed / space_.engine.inverse_mass(body_), false, stacked.shape, stacked.other_shape});
+             (1 + restitution) * speed / space_.engine.inverse_mass(body_),
+             false,
+             stacked.shape,
+             stacked.other_shape});
 }
 
 void VerticalStep::add_velocity(BodyIndex body, const MapVec3& gain) {
@@ -162,8 +164,8 @@ double VerticalStep::gained_since_landing() const {
 
 VerticalStep::Landing VerticalStep::land(const MapVec3& normal) {
     const std::optional<BodyIndex> support = map_body_.support;
-    const MapVec3 relative =
-        MapVec3{state_.velocity, vertical_.climb} - velocity_under(space_, map_body_, state_.center);
+    const MapVec3 relative = MapVec3{state_.velocity, vertical_.climb} -
+                             velocity_under(space_, map_body_, state_.center);
     const double closing = std::max(0.0, -dot(relative, normal));
     const double speed = std::max(0.0, closing - gained_since_landing() * normal.z);
     const Surface floor = surface_under(space_, map_body_);
@@ -215,7 +217,7 @@ double VerticalStep::snap_distance() const {
     const bool keeps_to_floor = map_body_.walking || map_body_.parked;
     return liftoff_speed * space_.env.meter * space_.env.dt +
            (keeps_to_floor ? length(state_.center - map_body_.start.xy) : 0) +
- (map_body_.walking ? map_body_.step_down : 0);
+           (map_body_.walking ? map_body_.step_down : 0);
 }
 
 void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {

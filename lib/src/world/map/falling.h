@@ -12,7 +12,7 @@ struct StackedPair {
     BodyIndex body;
     BodyIndex other;
     bool other_is_below;
-    Vec2 point;  ///< In both footprints.
+    Vec2 point;           ///< In both footprints.
     std::uint32_t shape;  ///< Of each, at that point.
     std::uint32_t other_shape;
 };

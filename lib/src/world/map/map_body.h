@@ -15,7 +15,7 @@ inline constexpr double no_ceiling = std::numeric_limits<double>::infinity();
 struct MapBody {
     std::optional<BodyIndex> support;  ///< While it stands; unset for the ground.
     std::uint32_t support_shape = 0;
-    bool follows_ground = false;       ///< Kinematic bodies that were given no elevation.
+    bool follows_ground = false;  ///< Kinematic bodies that were given no elevation.
 
     /// Whether the map view steps it. Otherwise it is dormant: asleep, with its whole stack.
     bool active = false;

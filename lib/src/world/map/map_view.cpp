@@ -43,7 +43,7 @@ bool are_solid(const Space& space, const ContactEvent& contact) {
 /// Whether a contact is of a body that could stand on the other.
 bool is_stacked(const Space& space, const ContactEvent& contact) {
     return !contact.solid && contact.depth >= least_ledge * space.env.meter &&
-are_solid(space, contact);
+           are_solid(space, contact);
 }
 
 /// Readies a body for a step in which nothing is done for it, though something may hit it.
@@ -75,8 +75,7 @@ void MapView::activate(const Space& space, BodyIndex body) {
     active_.push_back(body);
     log_.wake(space.bodies.participant(body));
     for (auto* dormant : {&dormant_contacts_, &dormant_sensors_})
-    dormant->take(body,
-                           [&](const ContactEvent& contact) { contacts_.push_back(contact); });
+        dormant->take(body, [&](const ContactEvent& contact) { contacts_.push_back(contact); });
 }
 
 void MapView::activate_stacks(const Space& space) {
@@ -148,7 +147,8 @@ void MapView::gather_contacts(const Space& space) {
     std::erase_if(contacts_, [&](const ContactEvent& contact) {
         if (lists(awake, contact) || lists(changes, contact)) return true;
         if (map_bodies_[contact.a].active || map_bodies_[contact.b].active) return false;
-        (contact.sensor ? dormant_sensors_ : dormant_contacts_).put({contact.a, contact.b}, contact);
+        (contact.sensor ? dormant_sensors_ : dormant_contacts_)
+            .put({contact.a, contact.b}, contact);
         return true;
     });
     for (const ContactEvent& contact : changes)
@@ -232,9 +232,10 @@ void MapView::find_stacked_pairs(const Space& space) {
         // A dynamic body above is no ceiling: it is lifted.
         const bool rests = space.engine.type(upper) == BodyType::dynamic;
         const auto [a, b] = std::pair(contact.a, contact.b);
-        stacked_pairs_.push_back(rests == a_above
- ? StackedPair{a, b, rests, contact.point, contact.shape_a, contact.shape_b}
- : StackedPair{b, a, rests, contact.point, contact.shape_b, contact.shape_a});
+        stacked_pairs_.push_back(
+            rests == a_above
+                ? StackedPair{a, b, rests, contact.point, contact.shape_a, contact.shape_b}
+                : StackedPair{b, a, rests, contact.point, contact.shape_b, contact.shape_a});
     }
     std::ranges::sort(stacked_pairs_, {},
                       [](const StackedPair& s) { return std::pair(s.body, s.other); });
@@ -301,7 +302,9 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
               contact.depth,
               contact.speed,
               contact.impulse,
-              contact.sensor, contact.shape_a, contact.shape_b});
+              contact.sensor,
+              contact.shape_a,
+              contact.shape_b});
 }
 
 /// Those that another body pushed in this step, unless they have settled; some more than once.

@@ -49,8 +49,9 @@ private:
     std::vector<BodyIndex> dynamic_;      ///< Of those; the ones in stacks last, lowest first.
     std::vector<ContactEvent> contacts_;  ///< The engine's that have an active side.
     SleepingContacts<BodyIndex, ContactEvent> dormant_contacts_;  ///< The rest...
-    SleepingContacts<BodyIndex, ContactEvent> dormant_sensors_;  ///< ...with those of sensors apart.
-    std::vector<StackedPair> stacked_pairs_;                      ///< By body.
+    SleepingContacts<BodyIndex, ContactEvent>
+        dormant_sensors_;                     ///< ...with those of sensors apart.
+    std::vector<StackedPair> stacked_pairs_;  ///< By body.
     Traction traction_;
     ContactLog log_;
     bool elevations_changed_ = false;

@@ -14,7 +14,8 @@ constexpr double foothold = 0.006;
 /// Whether ground with this normal is too steep to walk on: without a `max_slope`, if it is over 60
 /// degrees and more than friction holds.
 bool is_cliff(const Space& space, BodyIndex body, const Gait& gait, const MapVec3& normal) {
-    if (gait.max_slope) return std::atan2(length(normal.xy), normal.z) > *gait.max_slope + slope_tolerance;
+    if (gait.max_slope)
+        return std::atan2(length(normal.xy), normal.z) > *gait.max_slope + slope_tolerance;
     const double friction = friction_between(space, body, {space.env.ground.friction()});
     return length(normal.xy) > std::max(cliff_slope, friction) * normal.z;
 }
@@ -70,8 +71,10 @@ void walk_on_map(Space& space, BodyIndex body, MapBody& map_body, const Gait& ga
     space.disturb(body);
     const Vec2 center = space.engine.state(body).center;
     VerticalState& vertical = space.vertical[body];
-    const Vec2 ground = vertical.standing ? velocity_under(space, map_body, center).xy : last_ground;
-    const bool steps_up = vertical.standing && step_up(space, body, gait.step_height, wanted, ground);
+    const Vec2 ground =
+        vertical.standing ? velocity_under(space, map_body, center).xy : last_ground;
+    const bool steps_up =
+        vertical.standing && step_up(space, body, gait.step_height, wanted, ground);
     map_body.step_down = gait.step_height;
     if (!vertical.standing || map_body.support || steps_up) {
         map_body.walking = true;

@@ -74,12 +74,13 @@ private:
                 const exact::Convex a = convex_of(own);
                 const exact::Convex b = convex_of(other);
                 const auto contact = exact::contact_between(a, b);
-                const exact::Gap gap =
-                    contact ? exact::Gap{-contact->depth, contact->normal} : exact::gap_between(a, b);
+                const exact::Gap gap = contact ? exact::Gap{-contact->depth, contact->normal}
+                                               : exact::gap_between(a, b);
                 if (gap.distance > margin || gap.distance < -deepest_slops * own.slop) continue;
                 const std::size_t second = place_of(other.body);
                 if (second > place || parts_[second].inverse_mass == 0)
-                    gaps_.push_back({place, second, gap.normal, gap.distance, tolerated_slops * own.slop});
+                    gaps_.push_back(
+                        {place, second, gap.normal, gap.distance, tolerated_slops * own.slop});
             }
         }
     }
@@ -138,7 +139,8 @@ private:
 
 }  // namespace
 
-void part_overlaps(Space& space, std::span<const BodyIndex> pressed, std::span<MapBody> map_bodies) {
+void part_overlaps(Space& space, std::span<const BodyIndex> pressed,
+                   std::span<MapBody> map_bodies) {
     Parting(space, map_bodies).run(pressed);
 }
 

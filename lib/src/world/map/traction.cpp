@@ -49,7 +49,8 @@ double spin_friction(const Space& space, BodyIndex body, const MapBody& map_body
     const double below =
         map_body.support ? space.engine.state(*map_body.support).angular_velocity : 0;
     const double most =
-        friction_between(space, body, surface_under(space, map_body)) * map_body.normal_impulse * mean_radius *
+        friction_between(space, body, surface_under(space, map_body)) * map_body.normal_impulse *
+        mean_radius *
         std::sqrt(space.engine.inverse_inertia(body) * space.engine.inverse_mass(body));
     return std::clamp(below - spin, -most, most);
 }
@@ -143,8 +144,8 @@ void Traction::solve_friction(const Space& space, BodyIndex body, MapBody& map_b
     }
     MapVec3 needed = map_body.friction_impulse - 1 / inverse_mass * slip;
     needed -= dot(needed, motion.normal) * motion.normal;
-    const double grip =
-        std::max(friction_between(space, body, surface_under(space, map_body)), map_body.parked ? 1.0 : 0.0);
+    const double grip = std::max(friction_between(space, body, surface_under(space, map_body)),
+                                 map_body.parked ? 1.0 : 0.0);
     const MapVec3 friction = clamp_length(needed, grip * map_body.normal_impulse);
     apply_impulse(body, map_body, friction - map_body.friction_impulse);
     map_body.friction_impulse = friction;

@@ -23,7 +23,8 @@ struct SampledMove {
 
 std::vector<SampledMove> sample_moves(std::span<const FreeParticle> particles,
                                       std::span<const double> radii, double seconds) {
-    const std::size_t count = std::min({particles.size(), 16 + particles.size() / 64, std::size_t{512}});
+    const std::size_t count =
+        std::min({particles.size(), 16 + particles.size() / 64, std::size_t{512}});
     std::vector<SampledMove> sample(count);
     for (std::size_t i = 0; i < count; ++i) {
         SweptDisc path = path_of(particles[i * particles.size() / count], radii, seconds);

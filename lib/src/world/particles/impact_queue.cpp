@@ -27,7 +27,8 @@ public:
           now_(now),
           impacts_(impacts),
           scratch_(scratch.found),
-          touches_(scratch.touches), passed_(scratch.passed) {}
+          touches_(scratch.touches),
+          passed_(scratch.passed) {}
 
     void predict_pair(GridSlot a, GridSlot b);
     void predict_near_pairs(GridSlot first, GridSlot last);
@@ -155,12 +156,13 @@ bool ImpactPredictor::is_seam(const PieceTouch& touch, const Trajectory& path) c
     const Surface surface = space_.bodies[touch.swept->body()].surface(touch.piece->shape);
     if (!surface.is_one_way()) return false;
     const double tolerance = ledge_tolerance * path.radius;
-    const double height = touch.swept->height_over(*touch.piece, surface.one_way, path.at(now_).xy, path.radius, now_);
+    const double height = touch.swept->height_over(*touch.piece, surface.one_way, path.at(now_).xy,
+                                                   path.radius, now_);
     const bool rests = std::abs(height) < 1e-6 * path.radius;
     const double time = touch.hit.time;
     const Vec2 side = touch.swept->rotation(time)(surface.one_way / length(surface.one_way));
-    const Vec2 above = path.at(time).xy - (path.radius - touch.hit.depth) * touch.hit.normal.xy +
-                       tolerance * side;
+    const Vec2 above =
+        path.at(time).xy - (path.radius - touch.hit.depth) * touch.hit.normal.xy + tolerance * side;
     return !rests && std::ranges::any_of(passed_, [&](const PieceTouch& cover) {
         return cover.swept->distance_to(*cover.piece, above, time) < tolerance / 10;
     });
@@ -175,7 +177,8 @@ void ImpactPredictor::predict_bodies(GridSlot slot) {
         const BodyId id = swept != nullptr ? space_.bodies.id_of(swept->body()) : terrain_id;
         const ParticipantPair pair{particle.key, Participant::of(id)};
         const auto shape = static_cast<std::uint32_t>(swept != nullptr ? touch.piece->shape : 0);
-        return PredictedImpact{pair, slot, slot, particle.hits, particle.hits, swept, touch.hit, shape};
+        return PredictedImpact{pair,          slot,  slot,      particle.hits,
+                               particle.hits, swept, touch.hit, shape};
     };
 
     touches_.clear();

@@ -256,7 +256,8 @@ void ParticleImpacts::hit_body(const PredictedImpact& impact) {
                          depth,
                          std::max(approach, 0.0),
                          0,
-                         sensor, impact.shape};
+                         sensor,
+                         impact.shape};
     if (sensor || (sunk && settings.reaction == Reaction::bounce)) {
         pool_.contacts.push_back(contact);
         if (sunk) put_out(one, exit, time);

@@ -50,7 +50,10 @@ void StuckParticles::update(const ParticlePool& pool, const Space& space, Contac
         const StuckState state = state_of(stuck, space);
         const Participant host =
             Participant::of(stuck.host ? space.bodies.id_of(*stuck.host) : terrain_id);
-        log.add({.pair = {host, stuck.key}, .point = state.position - emitter.radius * state.normal, .normal = state.normal, .shape_a = stuck.shape});
+        log.add({.pair = {host, stuck.key},
+                 .point = state.position - emitter.radius * state.normal,
+                 .normal = state.normal,
+                 .shape_a = stuck.shape});
         if (stuck.host) loads_[*stuck.host] += emitter.mass;
     }
 }

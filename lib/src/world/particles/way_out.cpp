@@ -79,13 +79,13 @@ private:
     template <class Visit>
     void for_touched(double from, double to, const MapVec3& direction, const Visit& visit) {
         const Trajectory move = path(from, to, direction);
-        pool_.bodies.along(
-            {move.at(0).xy, move.at(1).xy, move.radius}, scratch_,
-            [&](const SweptBody& swept, const Piece& piece) {
-                if (!is_solid(swept, piece)) return;
-                const SweptBody still = swept.held_at(time_);
-                if (const auto hit = still.sweep(piece, move)) visit(still, piece, *hit);
-            });
+        pool_.bodies.along({move.at(0).xy, move.at(1).xy, move.radius}, scratch_,
+                           [&](const SweptBody& swept, const Piece& piece) {
+                               if (!is_solid(swept, piece)) return;
+                               const SweptBody still = swept.held_at(time_);
+                               if (const auto hit = still.sweep(piece, move))
+                                   visit(still, piece, *hit);
+                           });
     }
 
     const ParticlePool& pool_;
