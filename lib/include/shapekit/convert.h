@@ -24,6 +24,11 @@ struct ConvertOptions {
     std::string depfile;  ///< Where to list what was read, for Make or Ninja; empty for nowhere.
     FileReader reader;
     std::optional<int> asset_version;  ///< Of shapekit's own formats. Unset: the inputs' latest.
+
+    std::string template_file;  ///< A Mustache template to write with, in place of a `format`.
+    bool outlines = false;      ///< For an engine: whether static bodies are closed chains.
+    /// Each body gets the truest outline that fits in this many pieces, 1 or more.
+    std::optional<int> max_pieces;
 };
 
 struct OutputFile {
