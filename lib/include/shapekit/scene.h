@@ -25,6 +25,7 @@ struct RunOptions {
 
 struct ActionWarnings;
 struct SceneData;
+struct SceneSource;
 
 /// A checked scene. It never changes, so copies share their storage and any thread may read it.
 ///
@@ -70,6 +71,7 @@ private:
     friend class Expectations;
     friend class SceneFile;
     friend class SceneRun;
+    friend const std::shared_ptr<const SceneData>& data_of(const Scene& scene);
     explicit Scene(std::shared_ptr<const SceneData> data) : data_(std::move(data)) {}
     Result<World> start_with(const RunOptions& options,
                              const std::shared_ptr<ActionWarnings>& warnings) const;
@@ -110,6 +112,8 @@ public:
     [[nodiscard]] std::uint64_t digest(std::span<const Override> overrides = {}) const;
 
 private:
+    friend Result<SceneSource> source_of(const SceneFile& file,
+                                         std::span<const Override> overrides);
     struct Impl;
     explicit SceneFile(std::shared_ptr<Impl> impl) : impl_(std::move(impl)) {}
     std::shared_ptr<Impl> impl_;

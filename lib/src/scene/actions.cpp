@@ -108,6 +108,18 @@ Script::Script(std::vector<Action> actions)
     std::ranges::stable_sort(timed_, {}, &Action::first_step);
 }
 
+std::shared_ptr<const Script> Script::own_part(bool with_hits) const {
+    std::vector<Action> actions = timed_;
+    if (with_hits) actions.insert(actions.end(), on_hit_.begin(), on_hit_.end());
+    std::erase_if(actions, [](const Action& each) { return !each.remove && !each.collides_with; });
+    for (Action& action : actions) {
+        action.fire.reset();
+        action.drive.reset();
+        action.breaks.reset();
+    }
+    return actions.empty() ? nullptr : std::make_shared<Script>(std::move(actions));
+}
+
 std::shared_ptr<GameObject> Script::make_object(std::shared_ptr<const Script> script,
                                                 std::string name,
                                                 std::shared_ptr<ActionWarnings> warnings) {

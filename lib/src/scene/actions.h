@@ -66,6 +66,11 @@ public:
                                                    std::string name,
                                                    std::shared_ptr<ActionWarnings> warnings);
 
+    /// For a static body in a world without the scene's joints and emitters: the actions that
+    /// remove it or change its groups, and only the timed ones unless `with_hits`. Null if there
+    /// are none.
+    std::shared_ptr<const Script> own_part(bool with_hits) const;
+
 private:
     class Object;
 

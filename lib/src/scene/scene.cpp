@@ -14,6 +14,7 @@
 #include "formats/import_keys.h"
 #include "scene/overrides.h"
 #include "scene/reading.h"
+#include "scene/scene_source.h"
 
 namespace shapekit {
 namespace {
@@ -70,6 +71,8 @@ Error blame_scene(Error error) {
 }
 
 }  // namespace
+
+const std::shared_ptr<const SceneData>& data_of(const Scene& scene) { return scene.data_; }
 
 const WorldSettings& Scene::settings() const { return data_->settings; }
 std::uint64_t Scene::steps() const { return data_->steps; }
@@ -208,6 +211,17 @@ Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
         reading.scene.files = reading.references.paths();
         return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
     });
+}
+
+Result<SceneSource> source_of(const SceneFile& file, std::span<const Override> overrides) {
+    const References::File* level = file.impl_->level;
+    Result<Document> document = file.impl_->document;
+    for (const Override& change : overrides) {
+        if (document) document = with_override(*document, change);
+    }
+    if (!document) return document.error();
+    std::string path = level != nullptr ? level->path : document->file();
+    return SceneSource{*std::move(document), std::move(path), level != nullptr};
 }
 
 Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {

@@ -81,4 +81,7 @@ struct SceneData {
     }
 };
 
+class Scene;
+const std::shared_ptr<const SceneData>& data_of(const Scene& scene);
+
 }  // namespace shapekit
