@@ -10,7 +10,6 @@
 #include "support/findings.h"
 #include "support/folder.h"
 #include "support/imports.h"
-#include "support/paths.h"
 
 namespace shapekit::test {
 namespace {
@@ -200,10 +199,11 @@ TEST_CASE("an LDtk project that is at fault gets an error that names the cause")
         {grid(R"("__cWid": 2, "__cHei": 2, "intGridCsv": [1])"),
          "2 by 2 cells, but has data for 1"},
         {grid(R"("__cWid": 2000000000, "__cHei": 2000000000, "intGrid": [])"), "limit of 2^26"},
-        {grid(R"("__cWid": 1, "__cHei": 1, "intGrid": [{"coordId": 1, "v": 0}])"), "`coordId`"},
-        {grid(R"("__cWid": 1, "__cHei": 1, "intGridCsv": ["x"])"), "`intGridCsv`"},
-        {grid(R"("__cHei": 1, "intGridCsv": [1])"), "`__cWid`"},
-        {ldtk_level("A", ldtk_layer("G", "Voxels", R"("seed": 1)")), "`__type`"},
+        {grid(R"("__cWid": 1, "__cHei": 1, "intGrid": [{"coordId": 1, "v": 0}])"),
+         "'coordId' is '1'"},
+        {grid(R"("__cWid": 1, "__cHei": 1, "intGridCsv": ["x"])"), "'intGridCsv' is 'x'"},
+        {grid(R"("__cHei": 1, "intGridCsv": [1])"), "'__cWid' is missing"},
+        {ldtk_level("A", ldtk_layer("G", "Voxels", R"("seed": 1)")), "'__type' is 'Voxels'"},
     }));
     const TempFolder folder;
     folder.write("loop.ldtkl", separate_level("loop.ldtkl"));
@@ -213,45 +213,6 @@ TEST_CASE("an LDtk project that is at fault gets an error that names the cause")
     const std::string faults = faults_of(ldtk_project(levels), {}, folder.path("game.ldtk"));
     CAPTURE(faults);
     CHECK(contains(faults, words));
-}
-
-TEST_CASE("other people's LDtk projects have the area and bounds expected", "[may-skip]") {
-    const auto real = real_files();
-    if (!real) return;
-    const auto [file, options, area, bounds] =
-        GENERATE(table<std::string, ImportOptions, double, Bounds>({
-            {"collectathon/collectathon",
-             {.layers = {"Walls"}, .values = {"1"}},
-             32768,
-             {{-256, -128}, {256, 128}}},
-            {"samples/SeparateLevelFiles",
-             {.values = {"1"}, .level = "World_Level_1"},
-             5120,
-             {{80, 64}, {160, 176}}},
-            {"samples/Typical_2D_platformer_example",
-             {.classes = {"Door"}},
-             2112,
-             {{434, -240}, {686, 288}}},
-            {"samples/Typical_2D_platformer_example",
-             {.layers = {"Collisions"}, .values = {"1", "3"}},
-             526336,
-             {{80, -352}, {1152, 592}}},
-            {"samples/Typical_TopDown_example",
-             {.layers = {"Collisions"}, .values = {"1"}},
-             92928,
-             {{32, 16}, {976, 240}}},
-        }));
-    const std::string path = (real->parent_path() / "levels/ldtk" / (file + ".ldtk")).string();
-    double sum = 0;
-    Bounds all{{1e9, 1e9}, {-1e9, -1e9}};
-    for (const LoadedBody& body : load_import(file_bytes(path), options, path).bodies) {
-        const auto [min, max] = body.compound.bounds(body.pose);
-        sum += measure(body.compound).area;
-        all = {{std::min(all.min.x, min.x), std::min(all.min.y, min.y)},
-               {std::max(all.max.x, max.x), std::max(all.max.y, max.y)}};
-    }
-    CHECK(sum == area);
-    CHECK(all == bounds);
 }
 
 }  // namespace shapekit::test

@@ -152,11 +152,12 @@ TEST_CASE("what is wrong with an atlas or its image is named") {
         {json_atlas(frame, R"("image": "sheet.json")"), false, "the image cannot be read"},
         {json_atlas(frame, R"("image": "photo.jpg")"), false, "neither a PNG nor a WebP"},
         {json_atlas(R"("frame": {"x": 1, "y": 0, "w": 2, "h": 2})"), false, "'a' reaches to 3, 2"},
-        {json_atlas(R"("frame": {"x": 0, "y": 0, "w": 1e12, "h": 2})"), false, "`w`"},
-        {json_atlas(frame + R"(, "triangles": [[0, 1, 2]])"), false, "`triangles`"},
+        {json_atlas(R"("frame": {"x": 0, "y": 0, "w": 1e12, "h": 2})"), false, "'w' is '1e12'"},
+        {json_atlas(frame + R"(, "triangles": [[0, 1, 2]])"), false, "'verticesUV' is missing"},
+        {json_atlas(frame, R"("version": "1", "version": "2")"), true, "the first is read"},
         {R"(<TextureAtlas><SubTexture x="0" y="0" width="2"/></TextureAtlas>)", false,
          "`height` is missing"},
-        {R"(<TextureAtlas><sprite n="a"/></TextureAtlas>)", false, "no SubTexture"},
+        {R"(<TextureAtlas><sprite n="a"/></TextureAtlas>)", false, "other than SubTexture"},
     }));
     const TempFolder folder;
     folder.write("sheet.png", sheet_png({{1, 1}}, 2, 2));

@@ -401,9 +401,9 @@ TEST_CASE("what a Tiled map may mean to collide, and is left out, is counted") {
     CHECK(faults_of(tmx(tiles + csv_layer("1,4", 2))).empty());
     const auto [layer, words] = GENERATE(table<std::string, std::string>({
         {object_layer(R"(<object gid="1"/><object gid="1"/>)"),
-         "2 tiles that have no shapes; a tile is"},
-        {csv_layer("1,2", 2), "1 tile that has no shapes"},
-        {csv_layer("1", 1, "Collisions"), "1 tile that has no shapes"},
+         "2 unselected tiles without shapes; a tile is"},
+        {csv_layer("1,2", 2), "1 unselected tile without shapes"},
+        {csv_layer("1", 1, "Collisions"), "1 unselected tile without shapes"},
         {csv_layer("3"), "1 animation of a tile's shapes"},
         {R"(<group parallaxx="0.5">)" + csv_layer("4") + "</group>", "1 parallax of a layer"},
     }));
@@ -476,7 +476,7 @@ TEST_CASE("a Tiled world places the maps that it lists, and those that fit its p
                  tmx(object_layer(R"(<object name="door" width="2" height="2"/>)")));
     const std::string name = folder.path("all.world");
     const std::string world = R"-({"maps": [{"fileName": "far/cave.tmx", "x": -50, "y": 7}],
-        "patterns": [{"regexp": "m-0*(\d+)_(-?\d{1,3})", "multiplierX": 100, "multiplierY": 1000,
+        "patterns": [{"regexp": "m-0*(\\d+)_(-?\\d{1,3})", "multiplierX": 100, "multiplierY": 1000,
         "offsetX": 5, "offsetY": 28}], "type": "world"})-";
     const std::string door = "door: -50 7 -48 9";
     CHECK(layout_of(world, {}, name) ==
@@ -490,7 +490,7 @@ TEST_CASE("a Tiled world places the maps that it lists, and those that fit its p
     CHECK(contains(faults("maps", R"({"fileName": "gone.tmx"})"),
                    "missing-file: the map 'gone.tmx'"));
     CHECK(contains(faults("maps", R"({"fileName": "all.world"})"), "'all.world' is not a map"));
-    CHECK(contains(faults("patterns", R"-({"regexp": "(\d+)"})-"), "captures two numbers"));
+    CHECK(contains(faults("patterns", R"-({"regexp": "(\\d+)"})-"), "captures two numbers"));
     CHECK(contains(faults("patterns", R"({"regexp": "(("})"), "must be a regular expression"));
     CHECK(contains(faults("patterns", R"-({"regexp": "((a{99}){99}){99}"})-"), "limit"));
     folder.write(repeated("a", 100) + ".tmx", map);

@@ -269,6 +269,60 @@ TEST_CASE("only the root of a model can hold a collider") {
     CHECK(contains(project.faults(scene(80)), "Unpack Completely"));
 }
 
+TEST_CASE("a package's hidden samples are searched last") {
+    const UnityProject project;
+    project.asset("crate.prefab", unity_box(10, "imported"));
+    for (const std::string guid : {"crate", "barrel"}) {
+        project.folder.write("Assets/Samples~/" + guid + ".prefab", unity_box(10, "sample"));
+        project.folder.write("Assets/Samples~/" + guid + ".prefab.meta", "guid: " + guid);
+    }
+    CHECK(project.layout(unity_instance(5, "crate")).starts_with("imported:"));
+    CHECK(project.layout(unity_instance(5, "barrel")).starts_with("sample:"));
+}
+
+TEST_CASE("the modifications of a prefab that was replaced do not count") {
+    const UnityProject project;
+    project.asset("crate.prefab", unity_box(10, "crate"));
+    const auto area = [&](const std::string& guid) {
+        return project.area(unity_instance(
+            5, "crate",
+            "{target: {fileID: 12, guid: " + guid + "}, propertyPath: m_Size.x, value: 3}"));
+    };
+    CHECK(area("crate") == 3);
+    CHECK(area("barrel") == 1);
+}
+
+TEST_CASE("what collides in Unity and is not read is named") {
+    const UnityProject project;
+    project.asset("cave.tmx", "<map/>");
+    project.asset("hero.fbx", "binary");
+    const auto faults = [&](const std::string& more) {
+        return project.faults(unity_box(10, "a", "m_UsedByEffector: 1") + more);
+    };
+    CHECK(faults(unity_instance(5, "hero")).empty());
+    CHECK(contains(faults(unity_instance(5, "cave")), "1 instance of a file that a plug-in"));
+    CHECK(contains(faults(unity_block(5, "MeshCollider", 10)), "1 3D collider"));
+    CHECK(contains(faults(unity_block(5, "PlatformEffector2D", 10, "m_UseOneWayGrouping: 1")),
+                   "1 one-way grouping"));
+    CHECK(contains(faults_of("fileFormatVersion: 2\nTextureImporter:\n  spriteSheet: {}"),
+                   "Custom Physics Shape"));
+}
+
+TEST_CASE("a physics material may be one object among others") {
+    const UnityProject project;
+    const std::string objects = unity_object(1, "holder") +
+                                unity_block(3, "PhysicsMaterial2D", 0, "friction: 3") +
+                                unity_block(4, "PhysicsMaterial2D", 0, "friction: 4");
+    project.asset("kit.prefab", objects);
+    project.asset("set.asset", objects);
+    const std::string file = GENERATE("", ", guid: kit", ", guid: set");
+    const auto scene = [&](int id) {
+        return objects + unity_box(10, "a", fmt::format("m_Material: {{fileID: {}{}}}", id, file));
+    };
+    CHECK(project.level(scene(4)).bodies.at(0).settings.friction == 4);
+    CHECK(contains(project.faults(scene(1)), "names no physics material"));
+}
+
 TEST_CASE("Unity files that cannot be read say why") {
     const UnityProject project;
     project.asset("binary.prefab", std::string("\0\0\1\xff\0\0", 6));

@@ -171,7 +171,7 @@ GameObject read_game_object(const Project& project, Field object) {
         if (type == "collisionobject")
             add(component,
                 read_collision_object(project, Message(importer, component["data"]).root()));
-        if (type.ends_with("factory")) importer.passed("factory that scripts spawn from");
+        if (type.ends_with("factory")) importer.passed("factory");
     }
     return read;
 }

@@ -174,7 +174,7 @@ private:
             importer_.leave_out("tile with a tag or custom data", tile.place(), 1,
                                 "--class TAG or --layer NAME makes tiles solid");
         } else {
-            importer_.passed("tile that is only art");
+            importer_.passed("unselected tile");
         }
     }
 

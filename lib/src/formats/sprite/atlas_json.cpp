@@ -54,6 +54,7 @@ private:
         const Node points = frame["verticesUV"];
         const auto last = static_cast<std::int64_t>(points.size()) - 1;
         for (const Node corners : file_.items(frame["triangles"])) {
+            if (!reader_.required(frame, "verticesUV")) break;
             if (!reader_.tuple(corners, 3, "[a, b, c]")) break;
             std::array<Vec2, 3>& triangle = all.emplace_back();
             for (std::size_t i = 0; i < 3; ++i) {
@@ -122,9 +123,16 @@ private:
 Atlas read_json_atlas(Importer& importer, const ImportedFile& file) {
     JsonFile json(importer, file);
     Atlas atlas;
-    if (json.root() && json.reader().map(json.root()))
-        atlas = JsonAtlasReader(importer, json).run(json.root());
-    json.finish();
+    if (!json.root()) return atlas;
+    if (json.reader().map(json.root())) atlas = JsonAtlasReader(importer, json).run(json.root());
+    // Some of TexturePacker's exporters write `version` twice, and engines read their files.
+    Findings findings = json.reader().take_findings();
+    for (Finding& finding : findings) {
+        if (finding.rule != Rule::duplicate_key) continue;
+        finding.severity = Severity::warning;
+        finding.help = "the first is read; keep one of them";
+    }
+    importer.report(std::move(findings));
     return atlas;
 }
 

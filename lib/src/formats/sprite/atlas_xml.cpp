@@ -88,7 +88,7 @@ Atlas read_xml_atlas(Importer& importer, const ImportedFile& file) {
     for (const pugi::xml_node node : xml.root().children()) {
         if (node.type() != pugi::node_element) continue;
         if (std::string_view(node.name()) != "SubTexture") {
-            importer.leave_out("element that is no SubTexture", xml.place(node), 1,
+            importer.leave_out("element of a kind other than SubTexture", xml.place(node), 1,
                                "export the atlas for Sparrow or Starling, or as JSON");
             continue;
         }

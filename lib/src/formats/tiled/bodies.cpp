@@ -161,7 +161,7 @@ private:
         if (selection_.is_made()) {
             importer_.passed("unselected tile", count);
         } else {
-            importer_.leave_out("tile that has no shapes", place, count,
+            importer_.leave_out("unselected tile without shapes", place, count,
                                 "a tile is solid all over if you select it with --layer, --class "
                                 "or --property; or draw its shapes in Tiled's collision editor");
         }
@@ -190,6 +190,7 @@ private:
                 BodyHead head = brush->head;
                 head.name = fmt::format("{}_{}_{}", name, column, row);
                 head.pose.position = corner + offset;
+                head.cell = {name, column, row};
                 importer_.add_body(head, brush->cut);
             }
         }

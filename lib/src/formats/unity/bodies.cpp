@@ -87,7 +87,7 @@ private:
     }
 
     Property rigidbody_of(const Entity& entity) const {
-        return objects_.properties(*entity.find("Rigidbody2D"));
+        return objects_.properties(*entity.own_rigidbody);
     }
 
     bool is_enabled(const Object& component) const {

@@ -73,6 +73,8 @@ void Hierarchy::attach(const Object& component) {
     } else {
         entity->components.push_back(&component);
     }
+    if (component.type().ends_with("Effector2D")) entity->effectors.push_back(&component);
+    if (component.type() == "Rigidbody2D") entity->own_rigidbody = &component;
 }
 
 const Entity* Hierarchy::owner(const Object* component) const {
@@ -134,7 +136,7 @@ void Hierarchy::place(Entity& entity) const {
 
     entity.is_active = parent.is_active && !entity.object->is_removed &&
                        objects_.properties(*entity.object)["m_IsActive"].flag(true);
-    entity.rigidbody = entity.find("Rigidbody2D") == nullptr ? parent.rigidbody : &entity;
+    entity.rigidbody = entity.own_rigidbody == nullptr ? parent.rigidbody : &entity;
     entity.rigidbody_3d = entity.find("Rigidbody") == nullptr ? parent.rigidbody_3d : &entity;
     entity.grid = entity.find("Grid") == nullptr ? parent.grid : &entity;
 }

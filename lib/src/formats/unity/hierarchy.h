@@ -14,6 +14,8 @@ struct Entity {
     const Object* object = nullptr;
     const Object* transform = nullptr;
     std::vector<const Object*> components;  ///< The others, if they have a bearing on collision.
+    std::vector<const Object*> effectors;   ///< Among them.
+    const Object* own_rigidbody = nullptr;  ///< Likewise.
     const Entity* parent = nullptr;
     bool has_children = false;
 

@@ -1,6 +1,8 @@
 #include "formats/unity/prefabs.h"
 
 #include <algorithm>
+#include <array>
+#include <filesystem>
 #include <limits>
 #include <utility>
 
@@ -19,8 +21,26 @@ bool bears_on_collision(std::string_view type) {
            type == "Grid" || type == "Tilemap" || type == "Rigidbody" || type.ends_with("2D");
 }
 
+bool is_3d_collider(const Block& block) {
+    return !block.is_stripped &&
+           (block.type().ends_with("Collider") || block.type() == "CharacterController");
+}
+
+/// Whether it is a model or a layered image, to which Unity's own importers give no 2D collider.
+bool is_art(const std::string& path) {
+    constexpr auto extensions = std::to_array<std::string_view>(
+        {".psb", ".psd", ".ase", ".aseprite", ".svg", ".fbx", ".obj", ".dae", ".blend", ".glb",
+         ".gltf", ".3ds", ".dxf", ".max", ".ma", ".mb"});
+    return std::ranges::count(extensions,
+                              lower_case(std::filesystem::path(path).extension().string())) > 0;
+}
+
 std::int64_t instance_of(const Block& block) {
     return block.peek({"m_PrefabInstance", "m_PrefabInternal"}).id;
+}
+
+std::string_view source_guid(const Block& instance) {
+    return instance.peek({"m_SourcePrefab", "m_ParentPrefab"}).guid;
 }
 
 /// The id that an object of a prefab has in the file that holds the instance.
@@ -100,11 +120,14 @@ FileSurvey Objects::survey(const ImportedFile& file) {
         count(*block);
         has_colliders_ = has_colliders_ || block->type().ends_with("Collider2D");
     }
+    for (const Block& block : layout.blocks)
+        if (is_3d_collider(block))
+            importer_.leave_out("3D collider", block.place(), 1, "only 2D physics is read");
     return held;
 }
 
 Layout* Objects::source_of(const Block& instance, FileSurvey& survey) {
-    const std::string_view guid = instance.peek({"m_SourcePrefab", "m_ParentPrefab"}).guid;
+    const std::string_view guid = source_guid(instance);
     // An old prefab describes itself in such a block.
     if (guid.empty() && instance.type() == "Prefab") return nullptr;
     if (const std::optional<std::string> path = project_.find(guid, AssetKind::text)) {
@@ -116,9 +139,16 @@ Layout* Objects::source_of(const Block& instance, FileSurvey& survey) {
         survey.instances.push_back({*file, instance.place()});
         return &layouts_[file->id];
     }
-    if (project_.find(guid, AssetKind::imported)) return &layout_of_model(instance);
-    project_.report_missing("prefab", guid, instance.place());
-    return nullptr;
+    const std::optional<std::string> path = project_.find(guid, AssetKind::imported);
+    if (!path) {
+        project_.report_missing("prefab", guid, instance.place());
+        return nullptr;
+    }
+    if (!is_art(*path))
+        importer_.leave_out("instance of a file that a plug-in imports", instance.place(), 1,
+                            "the colliders that the plug-in makes are not saved; read " +
+                                quote(*path) + " itself, or unpack the instance in Unity");
+    return &layout_of_model(instance);
 }
 
 /// A model or a layered image is binary. But an instance always names and places its root.
@@ -179,11 +209,14 @@ void Objects::unpack(const Scope& scope) {
     }
 }
 
-/// Unity keeps the modifications of objects that a prefab no longer has, and ignores them.
+/// Unity keeps the modifications of objects that a prefab no longer has, and those of a prefab that
+/// was replaced, and ignores them.
 void Objects::modify(const Property& modification, Origin origin, const Scope& instance) {
+    const std::string_view source = source_guid(*origin.block);
     const auto target = [&](const Property& reference) {
+        const auto [id, guid] = reference.reference();
         const auto& positions = instance.layout->positions;
-        const auto found = positions.find(reference.reference().id);
+        const auto found = guid.empty() || guid == source ? positions.find(id) : positions.end();
         return found == positions.end() ? nullptr : &objects_[instance.first + found->second];
     };
     for (const Property& entry : modification["m_Modifications"].items()) {

@@ -24,12 +24,14 @@ struct GuidIndex {
 bool is_meta_of(AssetKind kind, std::string_view name) {
     if (!name.ends_with(".meta")) return false;
     const std::string extension = lower_case(fs::path(name).stem().extension().string());
-    if (kind == AssetKind::text) return extension == ".prefab" || extension == ".physicsmaterial2d";
-    constexpr auto imported = std::to_array<std::string_view>(
-        {".png", ".psd",  ".psb", ".jpg", ".jpeg",     ".tga", ".tif", ".tiff", ".gif",
-         ".bmp", ".exr",  ".svg", ".ase", ".aseprite", ".fbx", ".obj", ".dae",  ".blend",
-         ".glb", ".gltf", ".3ds", ".max", ".ma",       ".mb",  ".tmx", ".ldtk", ".ldtkl"});
-    return std::ranges::find(imported, extension) != imported.end();
+    const bool is_text = extension == ".prefab" || extension == ".physicsmaterial2d";
+    return kind == AssetKind::text ? is_text : !is_text && extension != ".cs";
+}
+
+/// Of files with one guid, the least is taken. Unity passes over a folder such as a package's
+/// "Samples~", but the files in it name each other.
+std::pair<bool, std::string_view> rank_of(std::string_view path) {
+    return {path.find("~/") != std::string_view::npos, path};
 }
 
 /// It is on the second line.
@@ -59,12 +61,12 @@ GuidIndex<kind> index_of(const fs::path& root) {
              end;
              at != end; at.increment(error)) {
             const std::string name = at->path().filename().string();
-            if (name.starts_with('.') || name.ends_with('~')) at.disable_recursion_pending();
+            if (name.starts_with('.')) at.disable_recursion_pending();
             if (!is_meta_of(kind, name) || !at->is_regular_file(error)) continue;
             const std::string path =
                 at->path().lexically_relative(root).replace_extension().generic_string();
             std::string& kept = index.paths.try_emplace(guid_in(at->path()), path).first->second;
-            kept = std::min(kept, path);  // Whatever the order of the folder's entries.
+            if (rank_of(path) < rank_of(kept)) kept = path;
         }
     }
     return index;

@@ -9,10 +9,10 @@
 
 namespace shapekit::unity {
 
-/// Which `.meta` files are searched for a guid. Those of scripts and sounds never are.
+/// Which `.meta` files are searched for a guid. Those of scripts never are.
 enum class AssetKind : std::uint8_t {
     text,      ///< Prefabs and physics materials.
-    imported,  ///< Images and models.
+    imported,  ///< All else, such as images and models.
 };
 
 /// The project that holds the main file. Its paths are relative to that file's folder.

@@ -53,6 +53,24 @@ double timestep_in(const Property& step) {
            step["m_Rate"]["m_Numerator"].number(1);
 }
 
+constexpr std::string_view material_type = "PhysicsMaterial2D";
+
+Material material_in(Importer& importer, const Property& asset) {
+    constexpr int mean = 1;
+    constexpr int maximum = 4;
+    if (asset["m_FrictionCombine"].integer(mean) != mean ||
+        asset["m_BounceCombine"].integer(maximum) != maximum)
+        importer.leave_out(
+            "combine mode of a physics material", asset.place(), 1,
+            "a pair has the geometric mean of its frictions, and its greater bounciness");
+    return {.friction = asset["friction"].number(0.4), .restitution = asset["bounciness"].number()};
+}
+
+void report_lost_material(Importer& importer, Place place) {
+    importer.warn(Rule::bad_value, place, "this names no physics material, so the default is used",
+                  "assign the material again in Unity");
+}
+
 }  // namespace
 
 Settings::Settings(Importer& importer, const Project& project)
@@ -83,7 +101,7 @@ Settings::Settings(Importer& importer, const Project& project)
 
 void Settings::read_physics(const Property& physics, EngineRules& rules) {
     rules.gravity = physics["m_Gravity"].vec2({0, -9.81});
-    default_material_ = material(physics["m_DefaultMaterial"]).value_or(Material{});
+    default_material_ = material_asset(physics["m_DefaultMaterial"]).value_or(Material{});
     const Property matrix = physics["m_LayerCollisionMatrix"];
     if (matrix && !parse_matrix(matrix.text(), matrix_)) matrix.expected("256 hexadecimal digits");
     has_matrix_ = true;
@@ -101,39 +119,42 @@ Layers Settings::layers(std::size_t layer) const {
     return {std::uint64_t{1} << layer, matrix_.at(layer)};
 }
 
-std::optional<Material> Settings::material(const Property& reference) {
-    const auto [id, guid] = reference.reference();
-    if (id == 0) return std::nullopt;
-    if (const auto found = materials_.find(guid); found != materials_.end()) return found->second;
-    return materials_[std::string(guid)] = read_material(guid, reference.place());
+std::optional<Material> Settings::material(const Objects& objects, const Property& reference) {
+    if (!reference.reference().guid.empty()) return material_asset(reference);
+    const Object* object = objects.follow(reference);
+    if (object == nullptr) return std::nullopt;
+    if (object->type() == material_type) return material_in(importer_, objects.properties(*object));
+    report_lost_material(importer_, reference.place());
+    return std::nullopt;
 }
 
-std::optional<Material> Settings::read_material(std::string_view guid, Place place) {
-    if (guid.empty()) {
-        importer_.leave_out("physics material in a scene's own file", place, 1,
-                            "save it as an asset");
-        return std::nullopt;
-    }
-    const std::optional<std::string> path = project_.find(guid, AssetKind::text);
+std::optional<Material> Settings::material_asset(const Property& reference) {
+    const auto [id, guid] = reference.reference();
+    if (id == 0) return std::nullopt;
+    const auto [entry, is_new] = materials_.try_emplace({std::string(guid), id});
+    if (is_new) entry->second = read_material({id, guid}, reference.place());
+    return entry->second;
+}
+
+/// It may be one of several objects in a prefab or an asset.
+std::optional<Material> Settings::read_material(Reference reference, Place place) {
+    std::optional<std::string> path = project_.find(reference.guid, AssetKind::text);
+    if (!path) path = project_.find(reference.guid, AssetKind::imported);
     if (!path) {
         // Unity runs such a scene too.
-        project_.report_missing("physics material", guid, place, Severity::warning);
+        project_.report_missing("physics material", reference.guid, place, Severity::warning);
         return std::nullopt;
     }
-    std::optional<Material> material;
-    const FileRequest request{
-        .path = *path, .named_at = place, .what = "physics material", .help = restore_as_text};
-    read_asset_file(importer_, project_.open(request), [&](const Property& asset) {
-        material = {.friction = asset["friction"].number(0.4),
-                    .restitution = asset["bounciness"].number()};
-        constexpr int mean = 1;
-        constexpr int maximum = 4;
-        if (asset["m_FrictionCombine"].integer(mean) != mean ||
-            asset["m_BounceCombine"].integer(maximum) != maximum)
-            importer_.leave_out("combine mode of a physics material", asset.place(), 1,
-                                "a pair has the mean of its frictions, and its greater bounciness");
-    });
-    return material;
+    const std::optional<ImportedFile> file = project_.open(
+        {.path = *path, .named_at = place, .what = "physics material", .help = restore_as_text});
+    if (!file) return std::nullopt;
+    const std::vector<Block> blocks = blocks_of(importer_, *file);
+    for (const Block& block : blocks) {
+        if (block.type() == material_type && (block.id == reference.id || blocks.size() == 1))
+            return material_in(importer_, {importer_, {&block}, block.root(importer_).item(0)});
+    }
+    report_lost_material(importer_, place);
+    return std::nullopt;
 }
 
 }  // namespace shapekit::unity

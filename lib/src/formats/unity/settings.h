@@ -4,8 +4,7 @@
 #include <map>
 #include <string>
 
-#include "formats/unity/project.h"
-#include "formats/unity/property.h"
+#include "formats/unity/prefabs.h"
 
 namespace shapekit::unity {
 
@@ -29,12 +28,13 @@ public:
     std::string_view layer_name(std::size_t layer) const { return layer_names_.at(layer); }
 
     /// The friction and restitution of the PhysicsMaterial2D that is named, if there is one.
-    std::optional<Material> material(const Property& reference);
+    std::optional<Material> material(const Objects& objects, const Property& reference);
     const Material& default_material() const { return default_material_; }
 
 private:
     void read_physics(const Property& physics, EngineRules& rules);
-    std::optional<Material> read_material(std::string_view guid, Place place);
+    std::optional<Material> material_asset(const Property& reference);
+    std::optional<Material> read_material(Reference reference, Place place);
 
     Importer& importer_;
     const Project& project_;
@@ -43,7 +43,7 @@ private:
     std::array<std::string, layer_count> layer_names_{"Default", "TransparentFX", "Ignore Raycast",
                                                       "",        "Water",         "UI"};
     Material default_material_;
-    std::map<std::string, std::optional<Material>, std::less<>> materials_;  ///< By guid.
+    std::map<std::pair<std::string, std::int64_t>, std::optional<Material>> materials_;
 };
 
 }  // namespace shapekit::unity

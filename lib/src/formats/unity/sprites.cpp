@@ -151,7 +151,12 @@ std::vector<Ring> SpriteSheet::outline(const Sprite& sprite) {
 
 void add_sprites(Importer& importer, const ImportedFile& meta) {
     importer.use(ImportOption::origin);
-    if (!may_have_shapes(meta.text)) return;
+    if (!may_have_shapes(meta.text)) {
+        if (meta.text.find("spriteSheet:") != std::string_view::npos)
+            importer.leave_out("image without physics shapes", {meta.id}, 1,
+                               std::string(draw_a_shape) + ", or read the image itself");
+        return;
+    }
     const SpriteSheet sheet(importer, meta);
     const std::string image = std::filesystem::path(meta.path).stem().stem().string();
     for (const Sprite& sprite : sheet.sprites()) {

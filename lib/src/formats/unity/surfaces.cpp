@@ -22,6 +22,9 @@ void apply_platform(Importer& importer, const Property& effector, Collider& coll
         return;
     }
     const Vec2 up = Affine::rotation_in_degrees(effector["m_RotationalOffset"].number()).y;
+    if (effector["m_UseOneWayGrouping"].flag())
+        importer.leave_out("one-way grouping of a PlatformEffector2D", effector.place(), 1,
+                           "each shape decides for itself what may pass");
     const double arc = effector["m_SurfaceArc"].number(180);
     if (arc < 360) collider.figure.material.one_way = in_body(collider, up);
     if (arc != 180 && arc < 360)
@@ -41,8 +44,7 @@ void apply_conveyor(Importer& importer, const Property& effector, Collider& coll
 
 void apply_effectors(Importer& importer, const Objects& objects, Collider& collider,
                      Layers& layers) {
-    for (const Object* component : collider.entity.components) {
-        if (!component->type().ends_with("Effector2D")) continue;
+    for (const Object* component : collider.entity.effectors) {
         const Property effector = objects.properties(*component);
         if (!effector["m_Enabled"].flag(true)) continue;
         if (effector["m_UseColliderMask"].flag(true)) {
@@ -88,10 +90,10 @@ void describe_surface(Importer& importer, const Objects& objects, Settings& sett
     const Property& own = collider.properties;
     std::optional<Property> body;
     if (const Entity* holder = collider.entity.rigidbody)
-        body = objects.properties(*holder->find("Rigidbody2D"));
+        body = objects.properties(*holder->own_rigidbody);
 
-    std::optional<Material> named = settings.material(own["m_Material"]);
-    if (!named && body) named = settings.material((*body)["m_Material"]);
+    std::optional<Material> named = settings.material(objects, own["m_Material"]);
+    if (!named && body) named = settings.material(objects, (*body)["m_Material"]);
     Material& material = collider.figure.material = named.value_or(settings.default_material());
     if (body && (*body)["m_UseAutoMass"].flag()) material.density = own["m_Density"].number(1);
     if (own["m_IsTrigger"].flag()) material.sensor = true;
