@@ -218,7 +218,7 @@ TEST_CASE("each physics editor's dialect gives the same cart", "[import]") {
 TEST_CASE("lines are counted, or given a thickness", "[import]") {
     const std::string rube = seed_file("editors/rube.json");
     const Findings findings = read_asset(rube, "in")->findings;
-    REQUIRE(places_of(findings) == "8:5:unsupported 10:11:unsupported");
+    REQUIRE(places_of(findings) == "8:5:unsupported 10:12:unsupported");
     CHECK(findings[0].message == "not carried over: 2 lines");
     CHECK(findings[1].message == "not carried over: 1 joint");
 

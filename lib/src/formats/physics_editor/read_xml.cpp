@@ -108,7 +108,10 @@ private:
         return {};
     }
 
+    /// Exporters write an empty element for a value that is not set.
     std::optional<double> number(Element parent, Names names) {
+        if (const Element value = member(parent, names); !value.empty() && value.text().empty())
+            return std::nullopt;
         const std::optional<std::string_view> text = setting(parent, names);
         const std::vector<double> values = text ? numbers(*text, parent, 1) : std::vector<double>();
         return values.empty() ? std::nullopt : std::optional(values.front());
@@ -116,9 +119,10 @@ private:
 
     /// An element with an x and a y, or with both as its text.
     std::optional<Vec2> point(Element element) {
-        if (setting(element, {"x"}) && setting(element, {"y"}))
-            return Vec2{number(element, {"x"}).value_or(0), number(element, {"y"}).value_or(0)};
-        const std::vector<double> pair = numbers(element.child_value(), element, 2);
+        const std::optional<std::string_view> x = setting(element, {"x"});
+        const std::optional<std::string_view> y = setting(element, {"y"});
+        const std::vector<double> pair =
+            numbers(x && y ? fmt::format("{},{}", *x, *y) : element.child_value(), element, 2);
         return pair.empty() ? std::nullopt : std::optional(Vec2{pair[0], pair[1]});
     }
 
@@ -145,7 +149,7 @@ private:
         const Element position = member(circle, {"position", "center"});
         const std::optional<Vec2> center = point(position.empty() ? circle : position);
         const std::optional<double> radius = number(circle, {"r", "radius"});
-        if (!setting(circle, {"r", "radius"}))
+        if (setting(circle, {"r", "radius"}).value_or("true") == "true")
             importer_.error(Rule::bad_value, xml_.place(circle), "the circle has no radius");
         if (center && radius) fixtures.add_circle(*center, *radius, xml_.place(circle));
     }
@@ -170,7 +174,8 @@ private:
         Material material{number(fixture, {"density"}), number(fixture, {"friction"}),
                           number(fixture, {"restitution", "elasticity"}),
                           sensor_flag(flag(fixture, {"isSensor", "is_sensor"}).value_or(false))};
-        if (const Element belt = member(fixture, {"surface_velocity"}); !belt.empty()) {
+        if (const Element belt = member(fixture, {"surface_velocity"});
+            !belt.first_child().empty()) {
             if (const std::optional<Vec2> velocity = point(belt); velocity != Vec2{})
                 material.surface_velocity = velocity;
         }

@@ -6,4 +6,4 @@
     </fixture>
     <fixture isSensor="true" type="CIRCLE"><circle r="1" x="10" y="-5"/></fixture>
   </body>
-</bodies></bodydef>
+</bodies><metadata><ptm_ratio></ptm_ratio></metadata></bodydef>
