@@ -330,13 +330,13 @@ TEST_CASE("WKT has no hairline holes where corners lie on edges", "[convert]") {
 
 TEST_CASE("a body's settings that an asset cannot hold are counted", "[convert]") {
     const TempFolder folder;
-    folder.write("a.json", R"({"gravity": {"y": -40}, "body": [{"active": false, "linearDamping": 5,
-        "fixedRotation": true, "gravityScale": 0, "fixture": [{"circle": {"radius": 1}}]}]})");
+    folder.write("a.json", R"({"gravity": {"y": -40}, "body": [{"active": false, "type": 2,
+        "linearDamping": 5, "fixedRotation": true, "gravityScale": 0,
+        "fixture": [{"circle": {"radius": 1}}]}]})");
     const std::string warnings = convert(folder, {"a.json", "-o", "a.shapeb"}).err;
     for (const char* what : {"inactive", "damping", "rotation", "gravity scale"})
         CHECK(contains(warnings, what));
-    CHECK(
-        contains(run_tool({"simulate", folder.path("a.json")}).err, "make a scene of its bodies"));
+    CHECK(convert(folder, {"a.json", "-o", "a.scene.yaml"}).err.empty());
 }
 
 }  // namespace shapekit::test

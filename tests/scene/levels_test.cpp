@@ -254,8 +254,10 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
             const bool there =
                 one.group != 0 && one.group == other.group ? one.group > 0 : rule(one, other);
             const auto names_both = [&](const Finding& finding) {
-                return contains(finding.message, fmt::format("'b{}'", a)) &&
-                       contains(finding.message, fmt::format("'b{}'", b));
+                const std::string first = fmt::format("'b{}'", a);
+                const std::string second = fmt::format("'b{}'", b);
+                return (finding.message.starts_with(first) && contains(finding.message, second)) ||
+                       (finding.message.starts_with(second) && contains(finding.message, first));
             };
             CAPTURE(a, b);
             CHECK((can_collide(filter, level.bodies[b].settings.filter) == there) !=
@@ -282,11 +284,24 @@ TEST_CASE("shapes on different layers split a static body, and are named in one 
           (type == BodyType::kinematic));
 }
 
+TEST_CASE("ballast collides with nothing, and its body keeps its mass", "[levels]") {
+    const Scene scene = *scene_from(R"({"gravity": {"x": 0, "y": -10}, "body": [
+        {"fixture": [{"edge": {"vertex1": {"x": -9}, "vertex2": {"x": 9}}}]},
+        {"type": 2, "position": {"y": 2}, "massData-mass": 9, "massData-center": {"y": -1},
+         "massData-I": 10, "fixture": [{"circle": {"radius": 1}},
+            {"filter-maskBits": 0, "circle": {"center": {"y": -1}, "radius": 0.5}}]}]})",
+                                    "a.json");
+    CHECK(messages_of(scene.findings()).empty());
+    CHECK(scene.body(1).mass == 9);
+    CHECK_THAT(after(scene, 90).state(1).pose.position.y, WithinAbs(1, 0.01));
+}
+
 TEST_CASE("frictions are fitted to an engine that takes the lesser", "[levels]") {
     const auto [crates, floors, is_exact] = GENERATE(
         table<std::vector<double>, std::vector<double>, bool>({{{1}, {0.1, 1, 3}, true},
                                                                {{0.3, 0.3}, {0, 0.1, 1}, true},
                                                                {{0, 0.2, 1, 2}, {1}, true},
+                                                               {{0.2, 0.2, 1}, {1}, false},
                                                                {{0.2, 1}, {0.1, 1}, false}}));
     const auto [level, findings] =
         import_level({.friction_mixing = FrictionMixing::minimum}, [&](Importer& importer) {
@@ -384,7 +399,7 @@ TEST_CASE("a R.U.B.E. export runs with its world, masses, filters and joints", "
 
     const std::string lost = messages_of(load_content(yard, "yard.json")->findings);
     for (const char* what :
-         {"1 mass", "1 centre of mass", "1 velocity", "2 collision filters", "2 joints", "1 line"})
+         {"1 mass", "1 centre of mass", "1 velocity", "1 collision filter", "2 joints", "1 line"})
         CHECK(contains(lost, what));
 }
 

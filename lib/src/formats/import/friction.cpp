@@ -37,23 +37,33 @@ void fit_to(FrictionSide& side, const FrictionSide::value_type& other) {
     }
 }
 
-void report_misfit(Importer& importer, const FrictionSide& moving, const FrictionSide& others) {
+/// Says whether it found one.
+bool report_misfit(Importer& importer, const FrictionSide& moving, const FrictionSide& others) {
     constexpr std::size_t most_pairs = 1'000'000;
     std::size_t pairs = 0;
     for (const auto& [own, a] : moving) {
         for (const auto& [other, b] : others) {
             const double there = std::min(own, other);
             const double here = std::sqrt(a.fitted * b.fitted);
-            if (++pairs > most_pairs) return;
+            if (++pairs > most_pairs) return false;
+            if (a.last == b.last && a.bodies + b.bodies == 2) continue;  // It is one body.
             if (std::abs(here - there) <= 0.05 * there) continue;
             importer.warn(Rule::unsupported, a.last->place,
                           fmt::format("the friction between {} and {} is {:.2g} here, and {:.2g} "
                                       "in its engine",
                                       quote(a.last->name), quote(b.last->name), here, there),
                           "there a pair has the lesser friction, and here the geometric mean");
-            return;
+            return true;
         }
     }
+    return false;
+}
+
+void fit(FrictionSide& moving, FrictionSide& others) {
+    if (moving.size() > 1) fit_to(moving, commonest(others));
+    const auto kept = commonest(others);
+    fit_to(others, commonest(moving));
+    if (moving.size() > 1) others[kept.first] = kept.second;  // Spares it rounding.
 }
 
 }  // namespace
@@ -73,15 +83,11 @@ void fit_frictions_to_minimum(Importer& importer, std::span<DraftBody> bodies) {
     for_each_friction([](double given, FrictionUse& use, const BodyHead& head) {
         use = {use.bodies + (use.last == &head ? 0 : 1), &head, given};
     });
-    if (moving.empty() || others.empty()) return;
-    if (moving.size() > 1) fit_to(moving, commonest(others));
-    const auto kept = commonest(others);
-    fit_to(others, commonest(moving));
-    if (moving.size() > 1) others[kept.first] = kept.second;  // Spares it rounding.
+    if (!moving.empty() && !others.empty()) fit(moving, others);
     for_each_friction([](double& given, const FrictionUse& use, const BodyHead& /*head*/) {
         given = use.fitted;
     });
-    report_misfit(importer, moving, others);
+    if (!report_misfit(importer, moving, others)) report_misfit(importer, moving, moving);
 }
 
 }  // namespace shapekit

@@ -26,12 +26,21 @@ struct Breed {
     const LayeredBody* example = nullptr;
     std::vector<Layers> layers;  ///< Without the indices that keep bodies apart.
     std::size_t count = 0;
-    GroupMask group = 0;  ///< 0 until it has one, and for good if it collides with nothing.
+    std::int32_t index = 0;  ///< One that keeps bodies apart, if they all have it.
+    GroupMask group = 0;     ///< 0 until it has one, and for good if it collides with nothing.
 
-    std::span<const Layers> deciding() const {
-        return std::span(layers).first(std::min(layers.size(), example->deciding));
+    /// The layers that speak for it in a pair with `other`.
+    std::span<const Layers> deciding(const Breed& other) const {
+        const bool can_push = example->solid > 0 && other.example->solid > 0;
+        return std::span(layers).first(can_push ? example->solid : layers.size());
     }
 };
+
+std::int32_t index_of(const LayeredBody& body) { return std::min(body.layers.front().group, 0); }
+
+std::string all_listed(const std::vector<std::string>& names) {
+    return listed(std::vector<std::string_view>(names.begin(), names.end()), "and");
+}
 
 class Renumbering {
 public:
@@ -42,7 +51,7 @@ public:
         const std::vector<std::size_t> breed_of = find_breeds();
         for (const Breed& a : breeds_) {
             for (const Breed& b : breeds_)
-                wanted_.push_back(any_collide(a.deciding(), b.deciding()));
+                wanted_.push_back(has_pair(a.deciding(b), b.deciding(a), true));
         }
         share_first_group();
         for (std::size_t i = 0; i < breeds_.size(); ++i) {
@@ -69,33 +78,38 @@ private:
             std::vector<Layers> layers = body.layers;
             for (Layers& each : layers) each.group = std::max(each.group, 0);
             const auto [entry, is_new] =
-                known.try_emplace({body.is_static, body.deciding, layers}, breeds_.size());
+                known.try_emplace({body.is_static, body.solid, layers}, breeds_.size());
             if (layers.size() > most_layers_a_body || entry->second == most_breeds) {
                 entry->second = most_breeds;
                 importer_.leave_out("collision filter of a level with too many kinds", body.place,
                                     1, "those bodies collide with nearly everything");
             } else {
-                if (is_new) breeds_.push_back({&body, std::move(layers)});
-                ++breeds_[entry->second].count;
+                if (is_new) breeds_.push_back({&body, std::move(layers), 0, index_of(body)});
+                Breed& breed = breeds_[entry->second];
+                ++breed.count;
+                if (breed.index != index_of(body)) breed.index = 0;
             }
             breed_of.push_back(entry->second);
         }
         return breed_of;
     }
 
-    bool any_collide(std::span<const Layers> some, std::span<const Layers> others) const {
+    /// Whether one of `some` and one of `others` collide there, or else whether two do not.
+    bool has_pair(std::span<const Layers> some, std::span<const Layers> others,
+                  bool collide) const {
         return std::ranges::any_of(some, [&](const Layers& a) {
             return std::ranges::any_of(others, [&](const Layers& b) {
-                return collide_there(a, b, importer_.rules().collide);
+                return collide_there(a, b, importer_.rules().collide) == collide;
             });
         });
     }
 
     bool wants(std::size_t a, std::size_t b) const { return wanted_[a * breeds_.size() + b]; }
 
-    /// Whether the level has such a pair, with a side that moves.
+    /// Whether the level has such a pair, with a side that moves, and no index keeps it apart.
     bool matters(std::size_t a, std::size_t b) const {
         return (a != b || breeds_[a].count > 1) &&
+               (breeds_[a].index == 0 || breeds_[a].index != breeds_[b].index) &&
                !(breeds_[a].example->is_static && breeds_[b].example->is_static);
     }
 
@@ -109,8 +123,7 @@ private:
 
     /// Whether it would collide with nothing that could be added there either.
     bool is_inert(std::size_t breed) const {
-        constexpr Layers everything{~std::uint64_t{0}, ~std::uint64_t{0}};
-        return !any_collide(breeds_[breed].deciding(), {&everything, 1}) &&
+        return !has_pair(breeds_[breed].layers, {&all_layers, 1}, true) &&
                for_all([&](std::size_t other) { return !wants(breed, other); });
     }
 
@@ -182,33 +195,34 @@ private:
         std::map<std::size_t, std::vector<std::string>> others;
         for (const auto& [a, b] : strays(masks)) others[b].push_back(describe(a));
         for (const auto& [breed, names] : others) {
-            const std::vector<std::string_view> words(names.begin(), names.end());
             importer_.warn(Rule::unsupported, breeds_[breed].example->place,
                            fmt::format("{} collides with {} here, but not in its engine",
-                                       describe(breed), listed(words, "and")),
+                                       describe(breed), all_listed(names)),
                            "the layers in use need more than sixteen groups; select fewer");
         }
     }
 
-    void report_mixed(std::size_t breed) {
+    void report_mixed(std::size_t index) {
+        const Breed& breed = breeds_[index];
+        if (breed.layers.size() == 1) return;
+        std::map<bool, std::vector<std::string>> others;  // By whether they collide here.
         for (std::size_t other = 0; other < breeds_.size(); ++other) {
-            const auto agrees = [&](const Layers& own) {
-                return any_collide({&own, 1}, breeds_[other].deciding()) == wants(breed, other);
-            };
-            if (!matters(breed, other) || std::ranges::all_of(breeds_[breed].layers, agrees))
-                continue;
-            importer_.warn(Rule::unsupported, breeds_[breed].example->place,
-                           fmt::format("only some shapes of {} collide with {} in its engine, but "
-                                       "here {}",
-                                       describe(breed), describe(other),
-                                       wants(breed, other) ? "all do" : "none does"),
-                           "a body that moves has one filter for all its shapes");
+            const bool is_told = other < index && breeds_[other].layers.size() > 1;
+            if (!is_told && matters(index, other) &&
+                has_pair(breed.layers, breeds_[other].layers, !wants(index, other)))
+                others[wants(index, other)].push_back(describe(other));
         }
+        for (const auto& [collide, names] : others)
+            importer_.warn(
+                Rule::unsupported, breed.example->place,
+                fmt::format("only some shapes of {} collide with {} in its engine, but here {}",
+                            describe(index), all_listed(names), collide ? "all do" : "none does"),
+                "a body that moves has one filter for all its shapes, sensors included");
     }
 
     /// Bodies of one `group_id` and one sub-group never collide, so an index needs no group.
     void keep_apart(const LayeredBody& body, Filter& filter) {
-        const std::int32_t index = std::min(body.layers.front().group, 0);
+        const std::int32_t index = index_of(body);
         const auto differs = [&](const Layers& each) { return std::min(each.group, 0) != index; };
         if (std::ranges::any_of(body.layers, differs))
             importer_.warn(Rule::unsupported, body.place,

@@ -62,9 +62,32 @@ LayeredBody layered(const DraftBody& body) {
                 seen.insert(layers).second)
                 result.layers.push_back(layers);
         }
-        if (result.deciding == 0) result.deciding = result.layers.size();
+        if (!is_sensor) result.solid = result.layers.size();
     }
     return result;
+}
+
+void move_shape(Cut& from, std::size_t shape, Cut& to) {
+    to.shapes.push_back(std::move(from.shapes[shape]));
+    to.materials.push_back(from.materials[shape]);
+    to.layers.push_back(from.layers[shape]);
+}
+
+/// Ballast is a shape that collides with nothing. It would collide under its body's one filter, and
+/// is not needed where the body's mass data is given.
+void drop_ballast(DraftBody& body, LayerRule rule) {
+    const Motion& motion = body.head.motion;
+    if (!motion.mass || !motion.center_of_mass || !(motion.inertia || motion.fixed_rotation))
+        return;
+    const auto is_ballast = [&](const std::optional<Layers>& layers) {
+        return layers && layers->collides_with == 0 && layers->group <= 0 && layers->extra == 0 &&
+               !collide_there(*layers, all_layers, rule);
+    };
+    const auto count = std::ranges::count_if(body.cut.layers, is_ballast);
+    if (count == 0 || count == std::ssize(body.cut.layers)) return;
+    Cut whole = std::exchange(body.cut, {});
+    for (std::size_t i = 0; i < whole.shapes.size(); ++i)
+        if (!is_ballast(whole.layers[i])) move_shape(whole, i, body.cut);
 }
 
 }  // namespace
@@ -80,6 +103,7 @@ BodyId LevelDraft::add_body(const BodyHead& head, Cut cut) {
     body.head.material = {};
     if (drop_unsound(body.head.motion))
         importer_.leave_out("body setting that is out of range", head.place);
+    drop_ballast(body, rules.collide);
     return static_cast<BodyId>(bodies_.size() - 1);
 }
 
@@ -107,10 +131,7 @@ void LevelDraft::split_by_layers(std::size_t body) {
     for (std::size_t i = 0; i < whole.shapes.size(); ++i) {
         const auto [part, is_new] = parts.try_emplace(whole.layers[i], bodies_.size());
         if (is_new) bodies_.push_back({bodies_[body].head});
-        Cut& cut = bodies_[part->second].cut;
-        cut.shapes.push_back(std::move(whole.shapes[i]));
-        cut.materials.push_back(whole.materials[i]);
-        cut.layers.push_back(whole.layers[i]);
+        move_shape(whole, i, bodies_[part->second].cut);
     }
 }
 
