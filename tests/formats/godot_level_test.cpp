@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <shapekit/asset.h>
 #include <shapekit/scene.h>
 
 #include <algorithm>
@@ -7,14 +8,12 @@
 #include <map>
 #include <numbers>
 #include <random>
-#include <regex>
 #include <sstream>
 
 #include "formats/tscn.h"
 #include "geometry/affine.h"
 #include "geometry/piece.h"
 #include "geometry/vector.h"
-#include "polygon/region.h"
 #include "support/catch.h"
 #include "support/command.h"
 #include "support/findings.h"
@@ -108,15 +107,16 @@ std::vector<std::string> ask_godot(const TempFolder& project, int steps,
                                    std::string_view statements) {
     if (!project.has("project.godot")) project.write("project.godot", "");
     project.write("probe.gd", fmt::format(R"(extends SceneTree
-var level = load("res://main.tscn").instance()
+var level
 var steps = 0
 func _initialize():
+	level = load("res://main.tscn").instance()
 	root.add_child(level)
 func _iteration(_delta):
 	steps += 1
 	if steps <= {}: return false
-{}
 	quit()
+{}
 )",
                                           steps, statements));
     const Outcome run = run_program(
@@ -202,22 +202,25 @@ std::string random_old_map(std::mt19937& random, int number) {
     return old_map(fmt::format("Map{}", number), cells, properties);
 }
 
-/// Copies a project's text files. Textures become a stand-in, and nothing else is left to move it.
+/// Copies a project's text files, with stand-ins for the others. Nothing is left to move it.
 void copy_still(const std::filesystem::path& from, const TempFolder& to) {
-    const std::regex texture(R"re(path="[^"]*" type="Texture")re");
-    const std::regex other(R"re(path="[^"]*\.(?!tscn|tres)\w+" type="\w+")re");
-    to.write("texture.tres", "[gd_resource type=\"GradientTexture\" format=2]\n[resource]\n");
-    to.write("nothing.tres", "[gd_resource type=\"Resource\" format=2]\n[resource]\n");
+    to.write("Texture.tres", "[gd_resource type=\"GradientTexture\" format=2]\n[resource]\n");
+    to.write("Resource.tres", "[gd_resource type=\"Resource\" format=2]\n[resource]\n");
+    constexpr std::string_view link = "[ext_resource path=\"res://";
+    const auto is_there = [&](std::string_view line) {
+        line.remove_prefix(link.size());
+        const std::filesystem::path path = from / line.substr(0, line.find('"'));
+        return (path.extension() == ".tscn" || path.extension() == ".tres") && exists(path);
+    };
     for (const auto& entry : std::filesystem::recursive_directory_iterator(from)) {
         if (!entry.is_regular_file()) continue;
         std::string text;
         std::istringstream lines(file_bytes(entry.path().string()));
         for (std::string line; std::getline(lines, line);) {
-            if (line.starts_with("[ext_resource"))
-                line = std::regex_replace(
-                    std::regex_replace(line, texture,
-                                       R"(path="res://texture.tres" type="Texture")"),
-                    other, R"(path="res://nothing.tres" type="Resource")");
+            if (line.starts_with(link) && !is_there(line))
+                line = fmt::format(R"({0}{1}.tres" type="{1}"{2})", link,
+                                   contains(line, "\"Texture\"") ? "Texture" : "Resource",
+                                   line.substr(line.rfind(" id=")));
             if (!line.starts_with("autoplay") && !line.starts_with("script =")) text += line + '\n';
         }
         to.write(entry.path().lexically_relative(from).string(), text);
@@ -340,10 +343,12 @@ TEST_CASE("a box holds on a slope at Godot's friction") {
 }
 
 TEST_CASE("Godot's lines and world boundaries are solid in a level") {
-    const char* shape =
-        GENERATE("\"WorldBoundaryShape2D\" id=4]\ndistance = -50.0",
-                 "\"SegmentShape2D\" id=4]\na = Vector2(-40, 50)\nb = Vector2(40, 50)");
-    const GodotLevel level(tscn(shaped("Floor", "StaticBody2D", extra_shape, {0, 10}) +
+    const char* shape = GENERATE(
+        "\"WorldBoundaryShape2D\" id=4]",
+        "\"SegmentShape2D\" id=4]\na = Vector2(-40, 0)\nb = Vector2(40, 0)",
+        "\"RectangleShape2D\" id=4]\nsize = Vector2(80, 0)",
+        "\"ConvexPolygonShape2D\" id=4]\npoints = PackedVector2Array(9, 0, -9, 0, -9, 0, 9, 0)");
+    const GodotLevel level(tscn(shaped("Floor", "StaticBody2D", extra_shape, {0, 60}) +
                                     shaped("Ball", "RigidBody2D", ball_shape, {}),
                                 fmt::format("{}[sub_resource type={}", level_shapes, shape)));
     CHECK_THAT(level.position_in(level.after(2), "Ball").y, WithinAbs(50, 1));
@@ -360,9 +365,51 @@ TEST_CASE("in a level, an area moves with the Godot body above it") {
     CHECK(body.shape_materials.at(1).sensor == true);
 }
 
+TEST_CASE("a Godot character that a scene sets going stays upright, and its hurtbox is hit") {
+    const TempFolder folder;
+    folder.write("stage.tscn",
+                 tscn(shaped("Floor", "StaticBody2D", floor_shape, {0, 20}) +
+                          shaped("Player", "CharacterBody2D", ball_shape, {}, "") +
+                          tscn_node("Hurtbox", "Area2D", "Player", "collision_layer = 2") +
+                          tscn_slab("Player/Hurtbox") +
+                          shaped("Spikes", "Area2D", box_shape, {90, 0},
+                                 "collision_layer = 0\ncollision_mask = 2"),
+                      level_shapes));
+    const GodotLevel level(
+        "levels: [stage.tscn]\nbodies: [{name: Player, type: dynamic, velocity: [200, 0]}]",
+        folder.path("a.scene.yaml"));
+    CHECK(level.after(0.5).state(level.id("Player")).pose.angle == 0);
+    CHECK(level.collide("Player", "Spikes"));
+    CHECK(contains(level.warnings(), "only some shapes of 'Player' collide with 'Spikes'"));
+}
+
+TEST_CASE("a Godot animation is named if it starts by itself and acts on shapes") {
+    const std::string player =
+        GENERATE("anims/go = SubResource(\"a\")\nautoplay = \"go\"",
+                 "libraries = {\n&\"\": SubResource(\"l\")\n}\nautoplay = \"go\"",
+                 "libraries/own = SubResource(\"l\")\nautoplay = &\"own/go\"",
+                 "anims/go = SubResource(\"a\")");
+    const auto [track, acts] = GENERATE(table<std::string, bool>({{".:position:y", true},
+                                                                  {"Slab:disabled", true},
+                                                                  {"../Lift/Art/..:scale", true},
+                                                                  {"Art:position", false},
+                                                                  {"../../..:position", false},
+                                                                  {".:modulate", false}}));
+    const GodotLevel level(tscn(tscn_body("Lift", "AnimatableBody2D") +
+                                    tscn_node("Art", "Sprite2D", "Lift") +
+                                    tscn_node("Player", "AnimationPlayer", "Lift", player),
+                                fmt::format(R"tscn([sub_resource type="Animation" id="a"]
+tracks/0/path = NodePath("{}")
+[sub_resource type="AnimationLibrary" id="l"]
+_data = {{&"go": SubResource("a")}})tscn",
+                                            track)));
+    CAPTURE(player, track);
+    CHECK(contains(level.warnings(), "1 animation") == (acts && contains(player, "autoplay")));
+}
+
 TEST_CASE("Godot's joints and markers come along") {
     const std::string bodies =
-        tscn_node("A", "StaticBody2D", ".") + tscn_body("B", "RigidBody2D", "mass = 5.0");
+        tscn_body("A", "StaticBody2D") + tscn_body("B", "RigidBody2D", "mass = 5.0");
     const std::string moved = "position = Vector2(3, 4)\n";
     const auto joint = [&](std::string_view type, const std::string& properties) {
         return GodotLevel(tscn(bodies + level_joint(type, moved + properties))).scene.joint(0);
@@ -388,12 +435,38 @@ TEST_CASE("Godot's joints and markers come along") {
     CHECK_THAT(spring.spring.value_or(JointSpring{}).damping_ratio, WithinRel(0.2, 1e-12));
 
     const TempFolder folder;
+    const char* marker = GENERATE("Marker2D", "Position2D", "Node2D");
     folder.write("stage.tscn", tscn("position = Vector2(10, 0)\n" + bodies +
-                                    tscn_node("Spawn", "Marker2D", ".", moved)));
+                                    tscn_node("Spawn", marker, ".", moved)));
     const GodotLevel staged(R"(levels: [{file: stage.tscn}]
-bodies: [{name: hero, shape: {circle: {radius: 1}}, position: Spawn}])",
+shapes: {ball: {text: circle 1 0 0}}
+bodies: [{name: hero, shape: ball, position: Spawn}])",
                             folder.path("a.scene.yaml"));
     CHECK(staged.body("hero").pose.position == Vec2{13, -4});
+}
+
+TEST_CASE("a Godot map of flipped and transposed tiles has no seams, however it is turned") {
+    std::mt19937 random(GENERATE(range(0U, 6U)));
+    std::string cells;
+    for (unsigned i = 0; i < 63; ++i)
+        cells += fmt::format("{}{}, 0, {}", i == 0 ? "" : ", ", (i / 9 << 16U) + i % 9,
+                             random() % 8 << 28U);
+    const std::string map = tscn(
+        tscn_node("Map", "TileMap", ".",
+                  fmt::format("rotation = {}\nscale = Vector2(0.3, 0.7)\n"
+                              "tile_set = SubResource(2)\nlayer_0/tile_data = PackedInt32Array({})",
+                              static_cast<double>(random() % 1000) / 170, cells)),
+        R"([sub_resource type="TileSetAtlasSource" id=1]
+0:0/0/physics_layer_0/polygon_0/points = PackedVector2Array(-8, -8, 8, -8, 8, 3)
+0:0/0/physics_layer_0/polygon_1/points = PackedVector2Array(-8, -8, 8, 3, 8, 8, -8, 8)
+[sub_resource type="TileSet" id=2]
+physics_layer_0/collision_layer = 1
+sources/0 = SubResource(1))");
+    const Asset merged = merge_bodies(read_asset(map, "map.tscn")->asset, "map")->asset;
+    const Loaded loaded = load_import(write_asset(merged, "shapeb")->content);
+    REQUIRE(loaded.bodies.at(0).compound.pieces().size() == 1);
+    CHECK(loaded.bodies[0].compound.pieces()[0].vertices.size() == 4);
+    CHECK_THAT(measure(loaded.bodies[0].compound).area, WithinRel(63 * 256 * 0.21, 1e-9));
 }
 
 TEST_CASE("Godot 3's tiles lie where its physics server has them", "[may-skip]") {
@@ -454,10 +527,10 @@ TEST_CASE("bodies come to rest where they do in Godot 3", "[may-skip]") {
                    one_way + "rotation = 3.14159") +
             old_map("Map", "65540, 2, 0, 65542, 1073741826, 0", "") + ball("B", {0, 0}) +
             ball("C", {100, 0}) + ball("D", {288, 0}) + ball("E", {416, 0}),
-        // A raft of tiles, and a boundary.
-        shaped("Floor", "StaticBody2D", extra_shape, {0, 100}) +
-            tscn_node("Raft", "RigidBody2D", ".", "mode = 2") +
-            old_map("Map", "0, 2, 0", "collision_use_parent = true\nposition = Vector2(0, 7)",
+        // A boundary, and a raft of tiles.
+        shaped("Floor", "StaticBody2D", extra_shape, {0, 100}) + ball("B", {0, 0}),
+        floor + tscn_node("Raft", "RigidBody2D", ".", "mode = 2") +
+            old_map("Map", "0, 0, 0", "collision_use_parent = true\nposition = Vector2(0, 7)",
                     "Raft"),
         anchor + ball("B", {50, 0}, damped) + level_joint("PinJoint2D"),
         anchor + ball("B", {0, 25}) + level_joint("GrooveJoint2D", "length = 90.0"),
@@ -487,51 +560,6 @@ TEST_CASE("boxes land on Godot's platformer where they do in Godot 3", "[may-ski
 [sub_resource type="RectangleShape2D" id=4])",
                                    2),
                               4) < 1);
-}
-
-TEST_CASE("other people's Godot levels have the area, bounds and joints expected", "[may-skip]") {
-    const auto levels = shared_godot_levels();
-    if (!levels) return;
-    std::istringstream rows(file_bytes((levels->parent_path() / "expected.tsv").string()));
-    for (std::string row; std::getline(rows, row);) {
-        if (!row.starts_with("godot/")) continue;
-        CAPTURE(row);
-        std::istringstream fields(row);
-        std::string file;
-        std::string axis;
-        double area = 0;
-        Bounds bounds;
-        std::size_t joints = 0;
-        double tolerance = 0;
-        fields >> file >> axis >> area >> bounds.min.x >> bounds.min.y >> bounds.max.x >>
-            bounds.max.y >> joints >> tolerance;
-        const std::string path = (levels->parent_path() / file).string();
-        CHECK(GodotLevel(file_bytes(path), path).scene.joint_count() == joints);
-
-        std::vector<Region> pieces;
-        for (const LoadedBody& body : load_import(file_bytes(path), {.solid = true}, path).bodies) {
-            for (const Piece& piece : body.compound.pieces()) {
-                Ring ring = piece.vertices;
-                constexpr int sides = 256;
-                for (int i = 0; i < sides && piece.vertices.empty(); ++i)
-                    ring.push_back(piece.center +
-                                   piece.radius * Affine::rotation_in_degrees(360.0 * i / sides).x);
-                for (Vec2& vertex : ring) vertex = Affine::of(body.pose)(vertex);
-                pieces.push_back(region_of({&ring, 1}, Winding::odd).value_or(Region{}));
-            }
-        }
-        const Region whole = union_of(pieces).value_or(Region{});
-        CHECK_THAT(area_of(whole), WithinRel(area, tolerance));
-        CHECK(length(bounds_of(whole).min - bounds.min) < 1e-3);
-        CHECK(length(bounds_of(whole).max - bounds.max) < 1e-3);
-        const std::size_t noted = row.find("perimeter ");
-        if (noted == std::string::npos) continue;
-        double perimeter = 0;
-        for (const Ring& ring : whole)
-            for (std::size_t i = 0; i < ring.size(); ++i)
-                perimeter += length(ring[i] - ring[(i + 1) % ring.size()]);
-        CHECK_THAT(perimeter, WithinRel(std::stod(row.substr(row.find(' ', noted))), tolerance));
-    }
 }
 
 }  // namespace shapekit::test

@@ -96,9 +96,9 @@ Vec2 Grid::old_corner(Vec2 cell) const {
 Vec2 Grid::position(const Cell& cell) const {
     const Vec2 index{static_cast<double>(cell.column), static_cast<double>(cell.row)};
     if (!is_godot_3_) return centre(index);
-    // A cell is a whole number of pixels from the origin of its quadrant.
+    // A cell is a whole number of pixels from the origin of its quadrant, and so is its centre.
     Vec2 quadrant = old_corner(floored(index / quadrant_) * quadrant_);
-    if (origin_ == centre_origin) quadrant += size_ / 2;
+    if (origin_ == centre_origin) quadrant += floored(size_ / 2);
     if (origin_ == bottom_left_origin) quadrant.y += size_.y;
     return quadrant + floored(old_corner(index) - quadrant);
 }
@@ -107,7 +107,7 @@ Vec2 Grid::position(const Cell& cell) const {
 Vec2 Grid::old_offset(Vec2 offset, Vec2 size, Flips flips) const {
     // The compatibility mode keeps what Godot 3.1 did, which is no plain mirroring.
     const int origin = is_compatible_ ? origin_ : top_left_origin;
-    if (origin == centre_origin) offset += size_ / 2;
+    if (origin == centre_origin) offset += floored(size_ / 2);
     if (origin == bottom_left_origin) offset.y += size_.y;
     if (is_compatible_ && size.y > size.x && (flips.transpose ? flips.x : flips.y))
         offset.y += size.y - size.x;
@@ -120,7 +120,7 @@ Vec2 Grid::old_offset(Vec2 offset, Vec2 size, Flips flips) const {
     }
     if (flips.x) offset.x = size.x - (origin == centre_origin ? offset.x / 2 : offset.x);
     if (flips.y) offset.y = size.y + (origin == top_left_origin ? -offset.y : offset.y);
-    return is_centred_ ? offset + (size_ - size) / 2 : offset;
+    return is_centred_ ? offset + floored(size_ / 2) - size / 2 : offset;
 }
 
 Affine Grid::transform(const Affine& shape, const Tile& tile, Flips flips) const {

@@ -160,6 +160,8 @@ BodyHead head_of(Resources& resources, const Project& project, const Properties&
     const bool is_frozen = kind == BodyClass::rigid && head.type != BodyType::dynamic;
     head.layers = layers_of(resources.importer(), body, is_frozen ? BodyClass::fixed : kind);
     if (head.type == BodyType::dynamic) head.motion = motion_of(body, project, is_godot_3);
+    // No contact turns a character, even once a scene has made it dynamic.
+    if (kind == BodyClass::character) head.motion.fixed_rotation = true;
     return head;
 }
 

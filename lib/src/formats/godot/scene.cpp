@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/words.h"
+#include "formats/godot/animations.h"
 #include "formats/godot/colliders.h"
 #include "formats/godot/differences.h"
 #include "formats/godot/joints.h"
@@ -289,6 +290,7 @@ private:
         for (const Layer& layer : layers_) add_tiles(importer_, layer.head, layer.cut.tiles);
         add_joints(importer_, nodes_, added);
         if (importer_.is_level()) add_markers();
+        note_animations(resources_, nodes_);
     }
 
     Resources& resources_;

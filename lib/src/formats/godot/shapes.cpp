@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/words.h"
+#include "check/outline.h"
 #include "geometry/vector.h"
 
 namespace shapekit::godot {
@@ -44,6 +45,19 @@ std::optional<Figure> figure_of_points(Importer& importer, const Ring& points, b
     return Figure{.form = Stroke{{contour_of(points)}}};
 }
 
+/// Whether a convex shape has length but no area. Godot collides with it all the same.
+bool is_line(const Importer& importer, const Ring& points) {
+    return importer.is_level() &&
+           std::ranges::adjacent_find(points, std::not_equal_to{}) != points.end() &&
+           analyse(points).flat;
+}
+
+Figure figure_of_rectangle(const Importer& importer, Vec2 size) {
+    if (importer.is_level() && (size.x == 0) != (size.y == 0))
+        return {stroke_of_segments({size / -2, size / 2})};
+    return {Rectangle{{}, size}};
+}
+
 }  // namespace
 
 bool is_shape(std::string_view type) { return type.ends_with("Shape2D"); }
@@ -53,11 +67,13 @@ std::optional<Figure> figure_of_shape(Importer& importer, const Resource& shape,
     const std::string& type = shape.type;
     if (type == "CircleShape2D")
         return Figure{Ellipse{{}, Vec2{1, 1} * values.number("radius").value_or(default_radius)}};
-    if (type == "RectangleShape2D") return Figure{Rectangle{{}, rectangle_size(values)}};
+    if (type == "RectangleShape2D") return figure_of_rectangle(importer, rectangle_size(values));
     if (type == "CapsuleShape2D")
         return Figure{Capsule{{}, capsule_size(values, shape.is_godot_3)}};
-    if (type == "ConvexPolygonShape2D")
-        return figure_of_points(importer, values.points("points"), true);
+    if (type == "ConvexPolygonShape2D") {
+        const Ring points = values.points("points");
+        return figure_of_points(importer, points, !is_line(importer, points));
+    }
     if (type == "ConcavePolygonShape2D")
         return Figure{stroke_of_segments(values.points("segments"))};
     if (type == "SegmentShape2D")

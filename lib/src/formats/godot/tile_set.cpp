@@ -42,6 +42,13 @@ Section entries_of(const Value& dictionary) {
     return section;
 }
 
+/// Counts a setting that tunes Godot's solver, unless it has its default of 1.
+void note_tuning(Importer& importer, const Properties& values, std::string_view key) {
+    if (!importer.is_level() || values.number(key).value_or(1) == 1) return;
+    importer.leave_out(fmt::format("`{}` setting", key.substr(key.rfind('/') + 1)),
+                       values.find(key)->place);
+}
+
 /// Whether a tile of Godot 3 is an autotile or an atlas, whose parts have their own shapes.
 bool has_parts(const Properties& set, int tile) {
     return set.choice(fmt::format("{}/tile_mode", tile), 3) != 0 ||
@@ -61,6 +68,7 @@ TileSet::TileSet(Resources& resources, const Resource& resource)
         const std::string prefix = fmt::format("physics_layer_{}/", number->front());
         layers_[number->front()] = {layers_of(importer_, values_, BodyClass::fixed, prefix),
                                     material_at(resources_, values_, prefix + "physics_material")};
+        note_tuning(importer_, values_, prefix + "collision_priority");
     }
 }
 
@@ -136,8 +144,11 @@ void TileSet::add_polygon(const Properties& atlas, const std::string& tile, std:
                   .label = "tile " + tile,
                   .layers = layer->second.layers};
     const std::string body = fmt::format("{}/physics_layer_{}/", tile, numbers->front());
-    if (atlas.flag(fmt::format("{}polygon_{}/one_way", body, numbers->back())))
+    if (const std::string one_way = fmt::format("{}polygon_{}/one_way", body, numbers->back());
+        atlas.flag(one_way)) {
         figure.material.one_way = Vec2{0, -1};
+        note_tuning(importer_, atlas, one_way + "_margin");
+    }
     if (const Vec2 belt = atlas.vector(body + "linear_velocity").value_or(Vec2{}); belt != Vec2{})
         figure.material.surface_velocity = belt;
     if (atlas.number(body + "angular_velocity").value_or(0) != 0)
@@ -189,8 +200,10 @@ void TileSet::add_old_shape(const Properties& entry, Tile& into) {
     figure->transform =
         entry.transform("shape_transform")
             .value_or(Affine::translation(entry.vector("shape_offset").value_or(Vec2{})));
-    if (entry.flag("one_way") || entry.flag("shape_one_way"))
+    if (entry.flag("one_way") || entry.flag("shape_one_way")) {
         figure->material.one_way = Vec2{0, -1};
+        note_tuning(importer_, entry, "one_way_margin");
+    }
     figure->place = into.place = reference->place;
     into.figures.push_back(*std::move(figure));
 }

@@ -174,6 +174,13 @@ void SceneTrees::add_section(Node& root, const Section& section, bool is_godot_3
 }
 
 void SceneTrees::sum_up(Node& node) {
+    // These roles depend on what instances add and change, and only a level has a use for them.
+    if (importer_.is_level() && node.type == "Node2D")
+        node.role = node.children->nodes.empty() ? Role::marker : Role::none;
+    if (importer_.is_level() && node.type == "AnimationPlayer")
+        node.role = Properties(importer_, *node.definition).string("autoplay").empty()
+                        ? Role::none
+                        : Role::animator;
     node.amount = {.shapes = node.role == Role::collider ? 1U : 0U,
                    .joints = node.role == Role::joint ? 1U : 0U};
     node.scene_tiles.clear();

@@ -15,7 +15,7 @@
 
 namespace shapekit::godot {
 
-enum class Role : std::uint8_t { none, body, collider, tile_map, joint, marker };
+enum class Role : std::uint8_t { none, body, collider, tile_map, joint, marker, animator };
 
 struct Node;
 
