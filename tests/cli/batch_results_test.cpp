@@ -165,7 +165,7 @@ TEST_CASE("a folder of version 1 stays readable, and a later or damaged one is n
           "\"steps=\\\"a\\\\\\\\b\\\": error: 'steps' is 'a\\\\b', but must be a whole number, 0 "
           "or more [bad-value]\", \"repeat\": \"shapekit simulate a.yaml --set "
           "'steps=\\\"a\\\\\\\\b\\\"'\"}\n");
-    site.write("out/batch.plan", "shapekit-results 2\n");
+    site.write("out/batch.plan", "shapekit-results 3\n");
     CHECK(contains(site.report().err, "[unsupported]"));
     CHECK(contains(site.batch("a.scene.yaml --out out").err, "[unsupported]"));
     for (std::size_t size = 0; size + 1 < plan.size(); size += 23) {

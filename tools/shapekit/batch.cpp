@@ -3,15 +3,16 @@
 #include <shapekit/text.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <cstdint>
 
+#include "answers.h"
 #include "command.h"
 #include "inputs.h"
 #include "output.h"
 #include "platform.h"
-#include "row_printers.h"
 
 namespace shapekit::tool {
 namespace {
@@ -73,6 +74,7 @@ public:
                 "Run many scenes, or many variations of one, as tests",
                 {"shapekit batch levels/ --format junit > physics.xml",
                  "shapekit batch throw.scene.yaml --set bodies.ball.velocity.x=10:30:5",
+                 "shapekit batch throw.scene.yaml --cases shots.csv --best 'min:rest(ball).time'",
                  "shapekit batch levels/ --set seed=1,2,3 --set 'gravity=[0,-10],[0,-1.6]'",
                  "shapekit batch levels/ --set seed=1:1000:1000 --shard auto --out results"}};
     }
@@ -84,6 +86,11 @@ public:
                      .help = "Try each of A,B,C or of FROM:TO:COUNT; several multiply",
                      .take = [this](const std::string& text) { return add_set(text); },
                      .repeats = true});
+        options.text("--cases", "FILE.csv", options_.cases,
+                     "Do a run for each row, under a header of --set keys");
+        answers_.describe(options,
+                          "Add a figure to each row, such as ball.position.x, max(ball.speed), "
+                          "touch(ball,pig).time, hits(ball,crate*) or rest(ball).time");
         options.integer("--jobs", options_.jobs, 0, 4096,
                         "Do N runs at a time (default: one a core)");
         options.text("--out", "DIR", out_, "Keep finished runs here, and carry on from them");
@@ -91,7 +98,6 @@ public:
                      .placeholder = "I/N|auto",
                      .help = "Do one part of N, from 0; auto asks mpirun, Slurm or Kubernetes",
                      .take = [this](const std::string& text) { return set_shard(text); }});
-        describe_format(options, make_printer_);
         describe_imports(options, options_.importing);
         shape_flags_.describe(options);
     }
@@ -101,6 +107,7 @@ public:
         Result<SceneBatch> batch = read_scenes();
         if (!batch) return fail(batch.error());
         report(batch->findings());
+        if (const Result<void> ready = prepare_answers(*batch); !ready) return fail(ready.error());
         if (const Result<void> opened = open_folder(*batch); !opened) return fail(opened.error());
 
         catch_interrupts();
@@ -113,10 +120,12 @@ public:
             end_as_interrupted();
             return Exit::cannot_run;
         }
-        if (counts_.not_passed() == 0) {
+        if (const Result<void> saved = answers_.save_plot(); !saved) return fail(saved.error());
+        const bool is_cut_short = answers_.counts().total < progress.total;
+        if (answers_.is_success()) {
             // Tests that a closed pipe has cut short have not passed.
-            return counts_.total < progress.total && has_expectations_ ? Exit::cannot_run
-                                                                       : Exit::done;
+            return is_cut_short && has_expectations_ && !answers_.needs_one() ? Exit::cannot_run
+                                                                              : Exit::done;
         }
         if (options_.shard.under_mpirun)
             batch->wait_for_other_shards([] { return !is_interrupted(); });
@@ -138,12 +147,19 @@ private:
     }
 
     Result<SceneBatch> read_scenes() {
+        options_.records = answers_.records();
         options_.simd = *simd_from_environment();
         options_.project = shape_flags_.project_options();
         options_.reader = [](const auto& path) {
             return view_of(read_input(path, max_scene_bytes));
         };
         return SceneBatch::read(paths_, options_);
+    }
+
+    Result<void> prepare_answers(const SceneBatch& batch) {
+        Result<void> ready = answers_.prepare(batch.plan());
+        if (!ready || answers_.plot_path().empty()) return ready;
+        return check_outputs(batch.files(), std::array{answers_.plot_path()});
     }
 
     Result<void> open_folder(SceneBatch& batch) const {
@@ -158,23 +174,29 @@ private:
     }
 
     Result<void> run_and_print(SceneBatch& batch) {
-        const std::unique_ptr<RowPrinter> printer = make_printer_(batch.plan());
+        answers_.print_heading();
         ProgressBar bar;
         Result<void> ran = batch.run([&](std::span<const BatchRow> rows) {
             for (const BatchRow& row : rows) {
-                counts_.add(row);
+                answers_.add(row);
                 has_expectations_ = has_expectations_ || !row.expectations.empty();
             }
             if (!rows.empty()) bar.hide();
             tell([&] {
-                for (const BatchRow& row : rows) printer->row(row);
+                for (const BatchRow& row : rows) answers_.print_row(row);
             });
-            bar.show(batch.progress(), counts_.not_passed());
-            return !listener_.is_gone() && !is_interrupted();
+            bar.show(batch.progress(), answers_.counts().not_passed());
+            return (!listener_.is_gone() || has_more_to_answer()) && !is_interrupted();
         });
         bar.hide();
-        if (ran && counts_.total == batch.progress().total) tell([&] { printer->finish(counts_); });
+        if (ran && answers_.counts().total == batch.progress().total)
+            tell([&] { answers_.print_ending(); });
         return ran;
+    }
+
+    /// Whether the runs still matter once nobody reads their rows.
+    bool has_more_to_answer() const {
+        return !answers_.plot_path().empty() || (answers_.needs_one() && !answers_.is_success());
     }
 
     void tell(const auto& print_part) {
@@ -187,10 +209,9 @@ private:
     std::vector<std::string> paths_;
     BatchOptions options_;
     std::string out_;
-    MakePrinter make_printer_ = nullptr;
+    Answers answers_;
     ShapeFlags shape_flags_;
 
-    RowCounts counts_;
     bool has_expectations_ = false;
     Listener listener_;
 };

@@ -31,6 +31,7 @@ public:
                 {"shapekit render hero.shape -o hero.svg",
                  "shapekit render hero.shape --over hero.png -o check.png",
                  "shapekit render level.scene.yaml --step 90 -o level.png",
+                 "shapekit render level.scene.yaml --trails ball -o path.png",
                  "shapekit render level.scene.yaml --set bodies.ball.velocity.x=20 -o run.html"}};
     }
 
@@ -85,6 +86,8 @@ private:
         options.integer("--steps", drawing_.steps, 0, most,
                         "How many steps the page plays, in place of the scene's");
         scene_flags_.describe(options);
+        options.texts("--trails", "GLOB", drawing_.trails,
+                      "Draw the paths of these bodies, to --step or the end; may be repeated");
         options.texts("--only", "GLOB", drawing_.only,
                       "List only the events of these names on the page; may be repeated");
     }
@@ -93,8 +96,8 @@ private:
     bool runs_level(std::string_view content) const {
         const bool asks_for_shapes =
             !load_.body.empty() || !art_path_.empty() || drawing_.layout != BodyLayout::automatic;
-        const bool asks_for_run =
-            step_ || scene_flags_.sets_values() || (to_ == PictureFormat::html && !asks_for_shapes);
+        const bool asks_for_run = step_ || !drawing_.trails.empty() || scene_flags_.sets_values() ||
+                                  (to_ == PictureFormat::html && !asks_for_shapes);
         return asks_for_run && load_.format.empty() && is_level(content, path_);
     }
 
@@ -110,6 +113,8 @@ private:
         const bool is_played = is_a_scene && to_ == PictureFormat::html;
         if (!is_a_scene && (step_ || scene_flags_.sets_values()))
             return "--step and --set are for scenes, and this is a file of shapes";
+        if ((!is_a_scene || is_played) && !drawing_.trails.empty())
+            return "--trails is for a .svg or .png picture of a scene";
         if (is_a_scene && (!load_.body.empty() || drawing_.layout != BodyLayout::automatic))
             return "--body and --layout are for files of shapes, and this is a scene";
         if (!is_played && (drawing_.steps || !drawing_.only.empty()))
@@ -187,6 +192,7 @@ private:
         if (!scene) return fail(scene.error());
         Result<DrawOptions> options = prepare(scene->files());
         if (!options) return fail(options.error());
+        if (!step_ && !drawing_.trails.empty()) options->step = scene->steps();
         options->check = check;
         options->y_axis = check.y_axis.value_or(YAxis::up);
         options->run = {load_.threads, *simd_from_environment()};

@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "answers.h"
 #include "command.h"
 #include "output.h"
-#include "row_printers.h"
 
 namespace shapekit::tool {
 namespace {
@@ -43,12 +43,13 @@ public:
     About about() const override {
         return {"report",
                 "Join and print the runs that batches have kept",
-                {"shapekit report results", "shapekit report results --format csv > sweep.csv"}};
+                {"shapekit report results", "shapekit report results --format csv > sweep.csv",
+                 "shapekit report results --best min:ball.speed --top 5 --plot sweep.png"}};
     }
 
     void describe(Options& options) override {
         options.argument("DIR", folder_, "The folder that batch was given as --out");
-        describe_format(options, make_printer_);
+        answers_.describe(options, "Show only these of the batch's records; may be repeated");
     }
 
     Exit run() override {
@@ -56,26 +57,28 @@ public:
         if (!results) return fail(results.error());
         const BatchPlan& plan = results->plan();
 
-        const std::unique_ptr<RowPrinter> printer = make_printer_(plan);
-        RowCounts counts;
+        if (const Result<void> ready = answers_.prepare(plan); !ready) return fail(ready.error());
         Listener listener;
+        listener.tell([&] { answers_.print_heading(); });
         for (std::uint64_t run = 0; run < plan.runs(); ++run) {
             const Result<std::optional<BatchRow>> found = results->find(run);
             if (!found) return fail(found.error());
             if (const std::optional<BatchRow>& row = *found) {
-                counts.add(*row);
-                listener.tell([&] { printer->row(*row); });
+                answers_.add(*row);
+                listener.tell([&] { answers_.print_row(*row); });
             } else {
                 missing_runs_.add(run);
                 missing_shards_.insert(run % plan.shards);
             }
         }
         listener.tell([&] {
-            printer->finish(counts);
+            answers_.print_ending();
             flush_output();
         });
+        if (const Result<void> saved = answers_.save_plot(); !saved) return fail(saved.error());
+        const RowCounts& counts = answers_.counts();
         if (counts.total < plan.runs()) return fail(missing(plan, counts));
-        return counts.not_passed() == 0 ? Exit::done : Exit::at_fault;
+        return answers_.is_success() ? Exit::done : Exit::at_fault;
     }
 
 private:
@@ -95,7 +98,7 @@ private:
     }
 
     std::string folder_;
-    MakePrinter make_printer_ = nullptr;
+    Answers answers_;
     NumberList missing_runs_;
     std::set<std::uint64_t> missing_shards_;
 };

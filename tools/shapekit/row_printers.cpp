@@ -16,7 +16,8 @@ namespace {
 std::string title_of(const BatchPlan& plan, const BatchRow& row) {
     std::string title = plan.scene_of(row.run).name;
     for (std::size_t i = 0; i < row.values.size(); ++i)
-        title += fmt::format(" {}={}", plan.sweep[i].key, row.values[i]);
+        if (!row.values[i].empty())
+            title += fmt::format(" {}={}", plan.sweep[i].key, row.values[i]);
     return title;
 }
 
@@ -34,36 +35,54 @@ std::string hash_of(const BatchRow& row) {
     return row.status == RunStatus::error ? "" : fmt::format("{:016x}", row.state_hash);
 }
 
+/// Exact, or `null` where there is no value.
+std::string record_text(const std::optional<double>& value, std::string_view null) {
+    return value ? number_text(*value + 0.0) : std::string(null);
+}
+
 class TextPrinter final : public RowPrinter {
 public:
     explicit TextPrinter(const BatchPlan& plan)
         : plan_(plan),
           run_width_(std::max<std::size_t>(3, fmt::formatted_size("{}", plan.runs() - 1))) {
-        const std::string header =
-            fmt::format("{:>{}}  status  {:<16}  scene", "run", run_width_, "state hash");
-        print(styled(header, TextStyle::bold) + "\n");
+        std::string header =
+            fmt::format("{:>{}}  status  {:<16}  ", "run", run_width_, "state hash");
+        for (std::size_t i = 0; i < plan.records.size(); ++i)
+            header += record_cell(i, terminal_text(plan.records[i]));
+        print(styled(header + "scene", TextStyle::bold) + "\n");
     }
 
     void row(const BatchRow& row) override {
         const TextStyle colour =
             row.status == RunStatus::passed ? TextStyle::green : TextStyle::red;
-        print(fmt::format("{:>{}}  {}  {:<16}  {}\n", row.run, run_width_,
+        std::string records;
+        for (std::size_t i = 0; i < row.records.size(); ++i) {
+            const std::optional<double>& value = row.records[i];
+            records += record_cell(i, value ? fmt::format("{:.6g}", *value + 0.0) : "-");
+        }
+        print(fmt::format("{:>{}}  {}  {:<16}  {}{}\n", row.run, run_width_,
                           styled(fmt::format("{:<6}", name(row.status)), colour), hash_of(row),
-                          terminal_text(title_of(plan_, row))));
+                          records, terminal_text(title_of(plan_, row))));
         for (const std::string& line : details_of(row))
             print(fmt::format("{:{}}  {}\n", "", run_width_, terminal_text(line)));
     }
 
     void finish(const RowCounts& counts) override {
         flush_output();
-        std::string text = fmt::format("{}: {} passed", counted(counts.total, "run"),
-                                       counts.total - counts.not_passed());
+        std::string text =
+            fmt::format("{}: {} passed", counted(counts.total, "run"), counts.passed());
         if (counts.failed > 0) text += fmt::format(", {} failed", counts.failed);
         if (counts.errors > 0) text += ", " + counted(counts.errors, "error");
         note(text + ".");
     }
 
 private:
+    std::string record_cell(std::size_t record, std::string_view text) const {
+        constexpr std::size_t longest_number = 12;
+        return fmt::format("{:>{}}  ", text,
+                           std::max(plan_.records[record].size(), longest_number));
+    }
+
     const BatchPlan& plan_;
     std::size_t run_width_;
 };
@@ -87,6 +106,11 @@ public:
                                 json_string(hash_of(row)), row.begins, row.ends,
                                 row.breaks ? fmt::format(R"(, "break": {})", *row.breaks) : "");
         }
+        for (std::size_t i = 0; i < row.records.size(); ++i) {
+            line += fmt::format("{}{}: {}", i == 0 ? R"(, "record": {)" : ", ",
+                                json_string(plan_.records[i]), record_text(row.records[i], "null"));
+        }
+        if (!row.records.empty()) line += '}';
         if (!row.expectations.empty()) line += R"(, "expectations": )" + row.expectations;
         if (row.status != RunStatus::passed) {
             line += fmt::format(R"(, "message": {}, "repeat": {})", json_string(row.message),
@@ -110,7 +134,9 @@ public:
     explicit CsvPrinter(const BatchPlan& plan) : plan_(plan) {
         print("run,scene,");
         for (const SweepAxis& set : plan.sweep) print(csv_field(set.key) + ",");
-        print("status,state_hash,begin,end,message,repeat\n");
+        print("status,state_hash,begin,end,message,repeat");
+        for (const std::string& expression : plan.records) print("," + csv_field(expression));
+        print("\n");
     }
 
     void row(const BatchRow& row) override {
@@ -118,8 +144,10 @@ public:
         for (const std::string& value : row.values) line += value_field(value) + ",";
         const std::string counts =
             row.status == RunStatus::error ? "," : fmt::format("{},{}", row.begins, row.ends);
-        print(fmt::format("{}{},{},{},{},{}\n", line, name(row.status), hash_of(row), counts,
-                          csv_field(row.message), csv_field(row.repeat)));
+        line += fmt::format("{},{},{},{},{}", name(row.status), hash_of(row), counts,
+                            csv_field(row.message), csv_field(row.repeat));
+        for (const std::optional<double>& value : row.records) line += "," + record_text(value, "");
+        print(line + "\n");
     }
 
 private:
@@ -136,6 +164,8 @@ std::string case_of(const BatchPlan& plan, const BatchRow& row) {
             row.status == RunStatus::failed ? JunitOutcome::failure : JunitOutcome::error;
         test.message = test.lines.front();
     }
+    for (std::size_t i = 0; i < row.records.size(); ++i)
+        test.lines.push_back(plan.records[i] + " = " + record_text(row.records[i], "null"));
     return junit_case(test);
 }
 
@@ -147,10 +177,11 @@ public:
     void row(const BatchRow& row) override {
         if (const Result<void> added = rows_.add(row); !added)
             throw std::runtime_error(added.error().message);
+        counts_.add(row);
     }
 
-    void finish(const RowCounts& counts) override {
-        print(junit_opening("batch", counts.total, counts.failed, counts.errors));
+    void finish(const RowCounts& /*counts*/) override {
+        print(junit_opening("batch", counts_.total, counts_.failed, counts_.errors));
         for (std::uint64_t run = 0; run < rows_.plan().runs(); ++run) {
             const Result<std::optional<BatchRow>> found = rows_.find(run);
             if (!found) throw std::runtime_error(found.error().message);
@@ -161,6 +192,7 @@ public:
 
 private:
     BatchResults rows_;
+    RowCounts counts_;
 };
 
 template <class Printer>

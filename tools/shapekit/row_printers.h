@@ -19,6 +19,7 @@ struct RowCounts {
         if (row.status != RunStatus::passed) ++(row.status == RunStatus::failed ? failed : errors);
     }
     std::uint64_t not_passed() const { return failed + errors; }
+    std::uint64_t passed() const { return total - not_passed(); }
 };
 
 /// Prints the rows of `batch` and `report` to stdout, as they come.
@@ -28,7 +29,7 @@ public:
 
     virtual void row(const BatchRow& row) = 0;
 
-    /// Left out if the batch is cut short.
+    /// Left out if the batch is cut short. `counts` are of all its runs, printed or not.
     virtual void finish(const RowCounts& /*counts*/) {}
 };
 

@@ -2,6 +2,7 @@
 #include <shapekit/files.h>
 #include <shapekit/run.h>
 #include <shapekit/text.h>
+#include <shapekit/trace.h>
 
 #include <algorithm>
 #include <array>
@@ -60,6 +61,7 @@ public:
                 {"shapekit simulate level.scene.yaml",
                  "shapekit simulate level.scene.yaml --only 'hero*' --format jsonl",
                  "shapekit simulate level.scene.yaml --set bodies.ball.velocity.x=20 --steps 120",
+                 "shapekit simulate level.scene.yaml --trace ball.csv --trace-bodies ball",
                  "shapekit simulate level.scene.yaml --events none --timing --format json"}};
     }
 
@@ -84,6 +86,11 @@ public:
                        "How to print the report");
         options.text("--grid-texture", "OUT.png", texture_,
                      "Save what is in each grid cell at the end");
+        options.text("--trace", "OUT.csv", trace_path_,
+                     "Save each moving body's state at each step");
+        options.texts("--trace-bodies", "GLOB", traced_, "Trace only these; may be repeated");
+        options.integer("--every", every_, 1, std::numeric_limits<std::int64_t>::max(),
+                        "Trace every Nth step");
         options.flag("--timing", timing_, "Add how long loading and stepping took");
         describe_imports(options, importing_);
         options.threads(threads_);
@@ -93,6 +100,9 @@ public:
     Exit run() override {
         if (texture_ == "-")
             return usage_error("--grid-texture needs a file: stdout has the report");
+        if (trace_path_ == "-") return usage_error("--trace needs a file: stdout has the report");
+        if (trace_path_.empty() && (every_ || !traced_.empty()))
+            return usage_error("--trace-bodies and --every need --trace");
         const Clock::time_point start = Clock::now();
         Result<SceneRun> run = load();
         if (!run) return fail(run.error());
@@ -100,8 +110,11 @@ public:
 
         for (const std::string& warning : run->select(selection_)) warn("--only " + warning);
         const std::unique_ptr<Report> report = make_report_(run->world(), facts_);
-        if (const Result<void> ran = step_to_the_end(*run, *report, timing); !ran) {
+        const Result<void> ran = step_to_the_end(*run, *report, timing);
+        const Result<void> traced = trace_ ? trace_->save(trace_path_) : Result<void>{};
+        if (!ran) {
             tell(*run, [&] { report->abandon(ran.error().message); });
+            if (!traced) fail(traced.error());
             return fail(ran.error());
         }
         // The picture comes first, so that a pipe closed on the summary does not cost it.
@@ -111,16 +124,17 @@ public:
         tell(*run, [&] { report->finish(ending); });
         tool::report(run->warnings());
         const Exit verdict = report_unmet(ending.expectations);
+        if (!traced) return fail(traced.error());
         return saved ? verdict : fail(saved.error());
     }
 
 private:
-    /// A closed pipe ends the run, unless there are expectations to give a verdict on.
+    /// A closed pipe ends the run, unless it has a trace to save or a verdict to give.
     void tell(const SceneRun& run, const auto& print_part) {
         try {
             if (!pipe_closed_) print_part();
         } catch (const OutputFailed& error) {
-            if (!error.pipe_closed() || run.expectations().empty()) throw;
+            if (!error.pipe_closed() || (!trace_ && run.expectations().empty())) throw;
             pipe_closed_ = true;
         }
     }
@@ -133,7 +147,8 @@ private:
         Result<Scene> scene = scene_flags_.build(*std::move(content), path_,
                                                  {.check = *check, .importing = importing_});
         if (!scene) return scene;
-        const Result<void> safe = shape_flags_.check_outputs(path_, scene->files(), {texture_});
+        const Result<void> safe =
+            shape_flags_.check_outputs(path_, scene->files(), {texture_, trace_path_});
         return safe ? scene : safe.error();
     }
 
@@ -141,6 +156,11 @@ private:
     Result<SceneRun> load() {
         const Result<Scene> scene = build_scene();
         if (!scene) return scene.error();
+        if (!trace_path_.empty()) {
+            Result<Trace> trace = Trace::start(*scene, {traced_, every_.value_or(1)});
+            if (!trace) return trace.error();
+            trace_ = *std::move(trace);
+        }
         const WorldSettings& settings = scene->settings();
         facts_ = {.rate = settings.rate,
                   .units_per_meter = settings.units_per_meter,
@@ -154,9 +174,11 @@ private:
 
     /// The time spent on printing does not count.
     Result<void> step_to_the_end(SceneRun& run, Report& report, Timing& timing) {
+        if (trace_) trace_->watch(run.world());
         Clock::time_point start = Clock::now();
         return run.advance_to(facts_.steps, [&](const SceneRun& now) {
             timing.step_seconds += seconds_since(start);
+            if (trace_) trace_->watch(now.world());
             if (!now.events().empty()) tell(now, [&] { report.events(now.events()); });
             if (!now.breaks().empty()) tell(now, [&] { report.breaks(now.breaks()); });
             start = Clock::now();
@@ -179,6 +201,10 @@ private:
     EventSelection selection_{.persist = false};
     MakeReport make_report_ = text_report;
     std::string texture_;
+    std::string trace_path_;
+    std::vector<std::string> traced_;
+    std::optional<std::uint64_t> every_;
+    std::optional<Trace> trace_;
     bool timing_ = false;
     bool pipe_closed_ = false;
     int threads_ = 0;

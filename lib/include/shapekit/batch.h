@@ -51,6 +51,11 @@ struct BatchOptions {
     ProjectOptions project;   ///< What the scenes' shapes are held to.
     FileReader reader;        ///< For the scenes themselves; may be empty.
     ImportOptions importing;  ///< For other tools' levels that are named in place of scenes.
+
+    std::vector<std::string> records;  ///< Figures to take from each run, such as "ball.speed".
+    /// The path of a CSV file with a run in each row, under a header of keys; may be empty. It is
+    /// read as the scenes are. Each row is tried with every combination of `sweep`.
+    std::string cases;
 };
 
 struct PlannedScene {
@@ -63,8 +68,10 @@ struct BatchPlan {
     std::string release;  ///< Of the shapekit that made it.
     std::uint64_t shards = 1;
     std::uint64_t variations = 1;  ///< Of each scene.
-    std::vector<SweepAxis> sweep;
+    std::vector<SweepAxis> sweep;  ///< The columns of any cases come first, and have no `values`.
     std::vector<PlannedScene> scenes;
+    std::vector<std::string> records;         ///< The expressions, each once.
+    std::vector<std::uint64_t> value_counts;  ///< How many values each of `sweep` has.
 
     std::uint64_t runs() const { return scenes.size() * variations; }
     const PlannedScene& scene_of(std::uint64_t run) const { return scenes.at(run / variations); }
@@ -82,7 +89,8 @@ enum class RunStatus : std::uint8_t {
 /// What came of one run.
 struct BatchRow {
     std::uint64_t run = 0;
-    std::vector<std::string> values;  ///< One for each axis, as YAML.
+    std::vector<std::string>
+        values;  ///< One for each axis, as YAML; empty for a case's empty cell.
     RunStatus status = RunStatus::error;
 
     // Unless the status is `error`.
@@ -96,6 +104,42 @@ struct BatchRow {
     std::string repeat;   ///< The `shapekit simulate` command that repeats it, for a POSIX shell.
 
     std::optional<std::uint64_t> breaks;  ///< Of joints. Unset after an error, or without joints.
+
+    /// One for each of the plan's. Unset after an error, and where it never happened.
+    std::vector<std::optional<double>> records;
+};
+
+/// Which of `records` is `expression`, spaces and quotes apart. Fails with `Errc::invalid_argument`
+/// and a finding if none is, or if it is malformed.
+[[nodiscard]] SHAPEKIT_API Result<std::size_t> find_record(std::span<const std::string> records,
+                                                           std::string_view expression);
+
+/// What makes one run better than another.
+struct Ranking {
+    std::string expression;
+    bool greatest = false;  ///< Whether the greatest value is the best, or else the least.
+};
+
+/// Takes "min:EXPR" or "max:EXPR". Fails with `Errc::invalid_argument`.
+[[nodiscard]] SHAPEKIT_API Result<Ranking> parse_ranking(std::string_view text);
+
+/// Keeps the `count` best of the rows that it is given, by the record of that index. It takes only
+/// runs that passed and have a value; of equal ones, the earlier run is the better.
+class SHAPEKIT_API BestRows {
+public:
+    BestRows(std::size_t record, bool greatest, std::size_t count = 1)
+        : record_(record), greatest_(greatest), count_(count) {}
+
+    void add(const BatchRow& row);
+
+    /// The best first.
+    [[nodiscard]] std::vector<BatchRow> rows() const;
+
+private:
+    std::size_t record_;
+    bool greatest_;
+    std::size_t count_;
+    std::vector<BatchRow> rows_;
 };
 
 /// One of a row's `values` as JSON. What is no number, boolean, null, [list] or {map} is a string.
@@ -121,7 +165,7 @@ public:
     /// Each path is a scene or a folder to search. A fault of one scene or value is left to its
     /// rows. Fails with `Errc::io` if a path cannot be read or has no scene, with a `limit` finding
     /// beyond a million runs, and with `Errc::invalid_argument` for an option that is at fault,
-    /// such as a key none of whose values a scene takes.
+    /// such as a key none of whose values a scene takes, a cell of the cases or a record.
     [[nodiscard]] static Result<SceneBatch> read(const std::vector<std::string>& paths,
                                                  const BatchOptions& options = {});
 
@@ -131,6 +175,9 @@ public:
 
     /// The scenes' warnings, each once.
     const Findings& findings() const;
+
+    /// Every file that a run may depend on. It loads them all to find out.
+    [[nodiscard]] std::vector<std::string> files() const;
 
     /// Makes `run` keep each row in `folder` as it finishes, and take those that are there in place
     /// of doing them again; see shapekit-results(5). Call it at most once. Gives warnings. Fails if

@@ -61,6 +61,8 @@ struct DrawOptions {
     std::vector<std::string> only;       ///< Globs: list only the events of these names.
 
     CheckOptions check;  ///< A scene's picture marks what `gap`, `lip` and `far-from-origin` find.
+    /// Globs: a scene's picture shows the paths of these bodies up to `step`.
+    std::vector<std::string> trails;
 };
 
 struct Drawing {
@@ -82,7 +84,8 @@ struct Drawing {
 [[nodiscard]] SHAPEKIT_API Result<Drawing> draw_comparison(const Comparison& comparison,
                                                            const DrawOptions& options = {});
 
-/// Runs the scene to `options.step` and draws it. Fails as the run does.
+/// Runs the scene to `options.step` and draws it. Fails as the run does, and with
+/// `Errc::invalid_argument` for one of `trails` that matches no body.
 [[nodiscard]] SHAPEKIT_API Result<Drawing> draw_scene(const Scene& scene,
                                                       const DrawOptions& options = {});
 

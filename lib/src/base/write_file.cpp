@@ -1,6 +1,8 @@
 // A file is written as a draft beside it, which then takes its name. Where a new file could not
 // stand in for the old, the draft is only the safe copy, and the old file is overwritten.
 
+#include "base/write_file.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,6 +33,14 @@ std::error_code put(std::FILE* file, std::string_view bytes) {
     if (bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size())
         return {};
     return last_error();
+}
+
+std::error_code put(std::FILE* file, WriteParts parts) {
+    std::error_code error;
+    parts([&](std::string_view bytes) {
+        if (!error) error = put(file, bytes);
+    });
+    return error;
 }
 
 std::error_code close_file(OpenFile file) {
@@ -72,9 +82,11 @@ struct Draft {
     OpenFile file;  ///< Null, with `errno`, if none could be made.
 };
 
-/// Puts `bytes` into the open `file` itself. `draft` holds them too, in case that is cut short.
-Result<void> overwrite(std::FILE* file, const std::string& path, std::string_view bytes,
-                       Draft& draft) {
+/// Puts the bytes into the open `file` itself. `draft` holds them too, in case that is cut short.
+Result<void> overwrite(std::FILE* file, const std::string& path, WriteParts parts, Draft& draft) {
+    std::string whole;
+    parts([&](std::string_view part) { whole += part; });
+    const std::string_view bytes = whole;
     // What the file grows by goes first, so that a full disk leaves the old bytes whole.
     const std::size_t old_size = platform::regular_size(file).value_or(0);
     std::fseek(file, 0, SEEK_END);
@@ -100,7 +112,7 @@ bool still_holds(const std::string& path, std::string_view bytes) {
     return now && *now == bytes && platform::stamp_of(path) == before;
 }
 
-Result<void> replace(const std::string& path, std::string_view bytes,
+Result<void> replace(const std::string& path, WriteParts parts,
                      std::optional<std::string_view> expected) {
     const fs::path target = link_target(path);
     // Renaming alone would pass over a read-only file, such as one that is not checked out.
@@ -111,7 +123,7 @@ Result<void> replace(const std::string& path, std::string_view bytes,
 
     std::error_code ignored;
     if (old) fs::permissions(draft.path, fs::perms::owner_read | fs::perms::owner_write, ignored);
-    std::error_code error = put(draft.file.get(), bytes);
+    std::error_code error = put(draft.file.get(), parts);
     const bool in_place = old && (fs::hard_link_count(target, ignored) > 1 ||
                                   !platform::copy_attributes(old.get(), draft.file.get()));
     if (!error && (in_place || expected)) error = platform::sync(draft.file.get());
@@ -120,7 +132,7 @@ Result<void> replace(const std::string& path, std::string_view bytes,
 
     if (expected && !still_holds(path, *expected))
         return Error{Errc::io, path + " changed while it was being fixed, and is left alone"};
-    if (in_place) return overwrite(old.get(), path, bytes, draft);
+    if (in_place) return overwrite(old.get(), path, parts, draft);
     old.reset();
     error = draft.rename_to(target);
     return error ? cannot("write", path, error) : Result<void>{};
@@ -136,15 +148,20 @@ bool is_special(const std::string& path) {
 }  // namespace
 
 Result<void> write_file(const std::string& path, std::string_view bytes) {
-    if (!is_special(path)) return replace(path, bytes, std::nullopt);
+    return write_file_in_parts(path, [&](const WritePart& write) { write(bytes); });
+}
+
+Result<void> write_file_in_parts(const std::string& path, WriteParts parts) {
+    if (!is_special(path)) return replace(path, parts, std::nullopt);
     OpenFile file = open_file(path, "wb");
-    std::error_code error = file ? put(file.get(), bytes) : last_error();
+    std::error_code error = file ? put(file.get(), parts) : last_error();
     if (!error) error = close_file(std::move(file));
     return error ? cannot("write", path, error) : Result<void>{};
 }
 
 Result<void> rewrite_file(const std::string& path, std::string_view old, std::string_view bytes) {
-    return is_special(path) ? write_file(path, bytes) : replace(path, bytes, old);
+    if (is_special(path)) return write_file(path, bytes);
+    return replace(path, [&](const WritePart& write) { write(bytes); }, old);
 }
 
 std::string file_key(const std::string& path) {

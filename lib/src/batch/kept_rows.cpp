@@ -47,10 +47,8 @@ void KeptRows::read_folder(const std::string& folder) {
         if (is_of_fellow_shard(path, shard_)) continue;
         std::ifstream file(path, std::ios::binary);
         for (std::string line; std::getline(file, line);) {
-            const std::optional<StoredRow> stored = parse_row(line);
-            if (!stored || stored->variation >= plan_.variations ||
-                stored->row.values.size() != plan_.sweep.size())
-                continue;
+            const std::optional<StoredRow> stored = parse_row(plan_, line);
+            if (!stored || stored->variation >= plan_.variations) continue;
             const auto scene = first_runs.find(stored->scene_digest);
             if (scene != first_runs.end()) keep(scene->second + stored->variation, line);
         }
@@ -74,7 +72,7 @@ std::optional<BatchRow> KeptRows::find(std::uint64_t run) {
         line.resize(place.size);
         lines_.read(place.offset, std::as_writable_bytes(std::span{line}));
     }
-    std::optional<StoredRow> stored = parse_row(line);
+    std::optional<StoredRow> stored = parse_row(plan_, line);
     if (!stored) return std::nullopt;
     stored->row.run = run;
     return std::move(stored->row);

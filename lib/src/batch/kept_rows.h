@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "batch/scratch_file.h"
+#include "base/scratch_file.h"
 
 namespace shapekit {
 

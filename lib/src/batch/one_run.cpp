@@ -6,6 +6,7 @@
 
 #include "base/findings.h"
 #include "batch/scenes.h"
+#include "run/recorder.h"
 
 namespace shapekit {
 namespace {
@@ -55,17 +56,24 @@ void judge(BatchRow& row, std::span<const ExpectationResult> results, double rat
 }
 
 Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
-                              Simd simd, const std::atomic<bool>& stop) {
+                              const BatchInputs& inputs, const std::atomic<bool>& stop) {
     const Result<Scene> scene = file ? file->build(changes) : file.error();
     if (!scene) return scene.error();
-    Result<SceneRun> run = SceneRun::start(*scene, {.simd = simd});
+    Result<SceneRun> run = SceneRun::start(*scene, {.simd = inputs.options.simd});
     if (!run) return run.error();
-    const auto goes_on = [&](const SceneRun&) { return !stop.load(std::memory_order_relaxed); };
+    const World& world = run->world();
+    std::vector<Recorder> recorders;
+    recorders.reserve(inputs.records.size());
+    for (const RecordExpression& each : inputs.records) recorders.emplace_back(each, *scene, world);
+    const auto goes_on = [&](const SceneRun&) {
+        for (Recorder& recorder : recorders) recorder.watch(world);
+        return !stop.load(std::memory_order_relaxed);
+    };
     if (const Result<void> ran = run->advance_to(scene->steps(), goes_on); !ran) return ran.error();
-    BatchRow row{.state_hash = run->world().state_hash(),
-                 .begins = run->tally().begins,
-                 .ends = run->tally().ends};
+    BatchRow row{
+        .state_hash = world.state_hash(), .begins = run->tally().begins, .ends = run->tally().ends};
     if (scene->joint_count() > 0) row.breaks = run->tally().breaks;
+    for (const Recorder& recorder : recorders) row.records.push_back(recorder.value(world));
     judge(row, run->expectations(), scene->settings().rate);
     return row;
 }
@@ -91,13 +99,15 @@ std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
                                const std::atomic<bool>& stop) {
     const Variations& sweep = inputs.sweep;
     const BatchScene& scene = inputs.scenes[run / sweep.size()];
-    std::vector<Override> changes = sweep.overrides(sweep.choice(run % sweep.size()));
-    Result<BatchRow> result = simulate_row(scene.file, changes, inputs.options.simd, stop);
+    const Variations::Choice choice = sweep.choice(run % sweep.size());
+    const std::vector<Override> changes = sweep.overrides(choice);
+    Result<BatchRow> result = simulate_row(scene.file, changes, inputs, stop);
     if (stop) return std::nullopt;
     BatchRow row = result ? *std::move(result) : BatchRow{.message = error_lines(result.error())};
     row.run = run;
     if (row.status != RunStatus::passed) row.repeat = repeat_command(inputs, scene.path, changes);
-    for (Override& change : changes) row.values.push_back(std::move(change.value));
+    row.values = sweep.values(choice);
+    row.records.resize(inputs.records.size());
     return row;
 }
 

@@ -18,7 +18,7 @@ namespace {
 using Fields = std::vector<std::string>;
 
 constexpr std::string_view plan_magic = "shapekit-results ";
-constexpr std::uint64_t plan_version = 1;
+constexpr std::uint64_t plan_version = 2;
 constexpr std::size_t checksum_size = 16;
 
 constexpr std::array<std::string_view, 3> status_names{"passed", "failed", "error"};
@@ -81,7 +81,18 @@ std::string_view take_line(std::string_view& text) {
 /// Adds a record to the plan. False if it is none of a plan's.
 bool read_plan_record(BatchPlan& plan, const Fields& fields) {
     if (fields.size() == 3 && fields[0] == "set") {
+        const Result<AxisValues> values = AxisValues::parse({fields[1], fields[2]});
         plan.sweep.push_back({fields[1], fields[2]});
+        plan.value_counts.push_back(values ? values->size() : 1);
+        return true;
+    }
+    if (fields.size() == 3 && fields[0] == "column") {
+        plan.sweep.push_back({fields[1]});
+        plan.value_counts.push_back(field_number(fields[2]).value_or(0));
+        return plan.value_counts.back() > 0;
+    }
+    if (fields.size() == 2 && fields[0] == "record") {
+        plan.records.push_back(fields[1]);
         return true;
     }
     if (fields.size() != 3 || fields[0] != "scene") return false;
@@ -108,8 +119,16 @@ std::string_view name(RunStatus status) {
 }
 
 std::string plan_text(const BatchPlan& plan) {
-    std::string text = fmt::format("{}{}\n", plan_magic, plan_version);
-    for (const SweepAxis& set : plan.sweep) text += record_line({"set", set.key, set.values});
+    const auto is_column = [](const SweepAxis& axis) { return axis.values.empty(); };
+    const bool fits_first = plan.records.empty() && std::ranges::none_of(plan.sweep, is_column);
+    std::string text = fmt::format("{}{}\n", plan_magic, fits_first ? 1 : plan_version);
+    for (std::size_t i = 0; i < plan.sweep.size(); ++i) {
+        const SweepAxis& axis = plan.sweep[i];
+        text += is_column(axis)
+                    ? record_line({"column", axis.key, std::to_string(plan.value_counts.at(i))})
+                    : record_line({"set", axis.key, axis.values});
+    }
+    for (const std::string& expression : plan.records) text += record_line({"record", expression});
     for (const PlannedScene& scene : plan.scenes)
         text += record_line({"scene", hex_digits(scene.digest), scene.name});
     return text +
@@ -127,11 +146,11 @@ Result<BatchPlan> parse_plan(std::string_view text, const std::string& path) {
     const std::uint64_t version = field_number(first.substr(plan_magic.size())).value_or(0);
     if (version == 0) return damaged(1);
     if (version > plan_version) {
-        return failure(error_at(
-            Rule::unsupported, {path, 1},
-            fmt::format("the results are of version {}, and this shapekit reads version {}",
-                        version, plan_version),
-            "use a later shapekit"));
+        return failure(
+            error_at(Rule::unsupported, {path, 1},
+                     fmt::format("the results are of version {}, and this shapekit reads up to {}",
+                                 version, plan_version),
+                     "use a later shapekit"));
     }
     BatchPlan plan;
     for (std::uint32_t line = 2;; ++line) {
@@ -153,13 +172,19 @@ std::string row_line(const BatchPlan& plan, const BatchRow& row) {
                   row.message,
                   row.repeat};
     fields.insert(fields.end(), row.values.begin(), row.values.end());
+    for (const std::optional<double>& value : row.records)
+        fields.push_back(value ? number_text(*value) : "");
     return record_line(fields);
 }
 
-std::optional<StoredRow> parse_row(std::string_view line) {
+std::optional<StoredRow> parse_row(const BatchPlan& plan, std::string_view line) {
     constexpr std::ptrdiff_t fixed_fields = 9;
     Fields fields = record_fields(line);
-    if (std::ssize(fields) < fixed_fields) return std::nullopt;
+    const std::ptrdiff_t first_record = fixed_fields + std::ssize(plan.sweep);
+    if (std::ssize(fields) != first_record + std::ssize(plan.records)) return std::nullopt;
+    std::vector<std::optional<double>> records;
+    std::transform(fields.begin() + first_record, fields.end(), std::back_inserter(records),
+                   parse_number);
     const auto digest = field_number(fields[0], 16);
     const auto variation = field_number(fields[1]);
     const auto status = std::ranges::find(status_names, fields[2]) - status_names.begin();
@@ -172,16 +197,18 @@ std::optional<StoredRow> parse_row(std::string_view line) {
     if (has_joints && !breaks) return std::nullopt;
     if (!digest || !variation || status == std::ssize(status_names) || !hash || !begins || !ends)
         return std::nullopt;
-    return StoredRow{*digest, *variation,
-                     BatchRow{.values = {fields.begin() + fixed_fields, fields.end()},
-                              .status = static_cast<RunStatus>(status),
-                              .state_hash = *hash,
-                              .begins = *begins,
-                              .ends = *ends,
-                              .expectations = std::move(fields[6]),
-                              .message = std::move(fields[7]),
-                              .repeat = std::move(fields[8]),
-                              .breaks = breaks}};
+    return StoredRow{
+        *digest, *variation,
+        BatchRow{.values = {fields.begin() + fixed_fields, fields.begin() + first_record},
+                 .status = static_cast<RunStatus>(status),
+                 .state_hash = *hash,
+                 .begins = *begins,
+                 .ends = *ends,
+                 .expectations = std::move(fields[6]),
+                 .message = std::move(fields[7]),
+                 .repeat = std::move(fields[8]),
+                 .breaks = breaks,
+                 .records = std::move(records)}};
 }
 
 }  // namespace shapekit

@@ -26,7 +26,8 @@ struct StoredRow {
     BatchRow row;
 };
 
-/// Takes a line without its line feed. Nothing if it is torn or damaged.
-std::optional<StoredRow> parse_row(std::string_view line);
+/// Takes a line without its line feed. Nothing if it is torn or damaged, or if its values and
+/// records are not as many as the plan's.
+std::optional<StoredRow> parse_row(const BatchPlan& plan, std::string_view line);
 
 }  // namespace shapekit

@@ -42,7 +42,7 @@ std::string difference(const BatchPlan& old, const BatchPlan& plan) {
     if (old.sweep != plan.sweep) {
         std::string sets;
         for (const auto& [key, values] : old.sweep)
-            sets += fmt::format(" --set {}={}", key, values);
+            sets += values.empty() ? " cases of " + key : fmt::format(" --set {}={}", key, values);
         return "another sweep, with" + (sets.empty() ? " no --set" : sets);
     }
     std::set<std::string_view> names;

@@ -12,8 +12,15 @@ namespace {
 BatchPlan plan_of(const BatchInputs& inputs) {
     BatchPlan plan{.release = SHAPEKIT_VERSION,
                    .shards = inputs.options.shard.count,
-                   .variations = inputs.sweep.size(),
-                   .sweep = inputs.options.sweep};
+                   .variations = inputs.sweep.size()};
+    const CaseTable& cases = inputs.sweep.cases;
+    for (std::size_t i = 0; i < cases.keys.size(); ++i) {
+        plan.sweep.push_back({cases.keys[i].text});
+        plan.value_counts.push_back(cases.value_count(i));
+    }
+    plan.sweep.insert(plan.sweep.end(), inputs.options.sweep.begin(), inputs.options.sweep.end());
+    for (const AxisValues& axis : inputs.sweep.axes) plan.value_counts.push_back(axis.size());
+    for (const RecordExpression& record : inputs.records) plan.records.push_back(record.text);
     for (const BatchScene& scene : inputs.scenes) plan.scenes.push_back({input_name(scene.path)});
     return plan;
 }
@@ -55,6 +62,11 @@ SceneBatch::~SceneBatch() = default;
 
 const Findings& SceneBatch::findings() const { return impl_->inputs.warnings; }
 const BatchPlan& SceneBatch::plan() const { return impl_->plan; }
+
+std::vector<std::string> SceneBatch::files() const {
+    BatchPlan plan = impl_->plan;
+    return add_digests(plan, impl_->inputs);
+}
 
 BatchProgress SceneBatch::progress() const {
     const Shard& shard = impl_->shard;

@@ -56,6 +56,22 @@ Result<void> add_blanks(std::span<BatchScene> scenes, Projects& projects) {
     return {};
 }
 
+/// Holds the cases, the sweep and the records against a scene, and gives its warnings.
+Result<Findings> try_scene(const SceneFile& file, const std::string& name,
+                           const BatchInputs& inputs) {
+    const Variations& sweep = inputs.sweep;
+    std::vector<Override> first_values;
+    for (const AxisValues& axis : sweep.axes) first_values.push_back({axis.key(), axis.value(0)});
+    if (const Result<void> tried = try_cases(file, name, sweep.cases, first_values); !tried)
+        return tried.error();
+    Result<Findings> warnings = try_sweep(file, name, sweep);
+    if (!warnings) return warnings;
+    for (const RecordExpression& record : inputs.records)
+        if (const Result<void> tried = try_record(file, name, sweep, record); !tried)
+            return tried.error();
+    return warnings;
+}
+
 /// Puts the scene in the place of its blank, and gives its warnings.
 Result<Findings> parse_in_place(BatchScene& scene, const BatchInputs& inputs) {
     const std::string name = input_name(scene.path);
@@ -68,7 +84,7 @@ Result<Findings> parse_in_place(BatchScene& scene, const BatchInputs& inputs) {
     }
     if (scene.file) scene.file = scene.file->parse_another(std::string(content->bytes()), name);
     if (scene.file) scene.file = scene.file->importing(inputs.options.importing);
-    return scene.file ? try_sweep(*scene.file, name, inputs.sweep) : Findings{};
+    return scene.file ? try_scene(*scene.file, name, inputs) : Findings{};
 }
 
 Result<void> parse_scenes(BatchInputs& inputs) {
@@ -87,8 +103,30 @@ Result<void> parse_scenes(BatchInputs& inputs) {
     return {};
 }
 
+Result<Variations> read_variations(const BatchOptions& options) {
+    Result<Variations> sweep = Variations::parse(options.sweep);
+    if (!sweep || options.cases.empty()) return sweep;
+    Result<CaseTable> cases = CaseTable::read(options.cases, options);
+    if (!cases) return cases.error();
+    sweep->cases = *std::move(cases);
+    return sweep;
+}
+
+Result<std::vector<RecordExpression>> parse_records(std::span<const std::string> texts) {
+    std::vector<RecordExpression> records;
+    for (const std::string& text : texts) {
+        if (std::ranges::find(records, text, &RecordExpression::text) != records.end()) continue;
+        Result<RecordExpression> record = RecordExpression::parse(text);
+        if (!record) return record.error();
+        records.push_back(*std::move(record));
+    }
+    return records;
+}
+
 std::string fault_in(const std::vector<std::string>& paths, const BatchOptions& options) {
     if (paths.empty()) return "a batch needs a scene";
+    if (options.cases == "-" && std::ranges::count(paths, "-") > 0)
+        return "a scene and the cases cannot both be read from -";
     if (options.jobs < 0) return "jobs must be 0 or more";
     if (options.shard.index >= options.shard.count || options.shard.count > most_runs)
         return "a shard's index must be below its count, which may be up to 1 million";
@@ -126,29 +164,44 @@ std::vector<std::string> flags_for(const BatchOptions& options) {
     return words;
 }
 
-/// Whether which files and bodies are loaded may depend on the axis.
-bool may_choose_files(const AxisValues& axis) {
-    const std::string& key = axis.key();
+/// Whether which files and bodies are loaded may depend on the key.
+bool may_choose_files(std::string_view key, bool is_range) {
     if (key == "view" || key == "version") return true;  // A wrong one stops the reading.
     if (key.starts_with("levels") && !key.ends_with(".scale")) return true;
-    if (axis.is_one_range() && !key.ends_with(".body")) return false;
+    if (is_range && !key.ends_with(".body")) return false;
     return key.starts_with("shapes") || key.starts_with("filters") || key.starts_with("terrain");
+}
+
+/// The axes and the columns that may choose files, with each different row of those once.
+Variations choosing_files(const Variations& sweep) {
+    Variations choosing;
+    for (const AxisValues& axis : sweep.axes)
+        if (may_choose_files(axis.key(), axis.is_one_range())) choosing.axes.push_back(axis);
+    const auto choosing_cells = [&](const CsvRow& row) {
+        CsvRow cells;
+        for (std::size_t i = 0; i < row.size(); ++i)
+            if (may_choose_files(sweep.cases.keys[i].text, false)) cells.push_back({row[i].text});
+        return cells;
+    };
+    std::set<CsvRow> rows;
+    for (const CsvRow& row : sweep.cases.rows) rows.insert(choosing_cells(row));
+    choosing.cases = {.keys = choosing_cells(sweep.cases.keys), .rows = {rows.begin(), rows.end()}};
+    return choosing;
 }
 
 /// Goes through every combination of the values that may choose files. Gives the files.
 std::set<std::string> add_scene_inputs(Digest& digest, const SceneFile& file,
-                                       const Variations& sweep) {
+                                       const Variations& choosing) {
     std::set<std::string> paths;
     const auto add = [&](std::span<const Override> changes) {
         digest.add(file.digest(changes));
         if (const Result<Scene> scene = file.build(changes))
             paths.insert(scene->files().begin(), scene->files().end());
     };
-    Variations choosing;
-    std::ranges::copy_if(sweep.axes, std::back_inserter(choosing.axes), may_choose_files);
     add({});
-    for (std::uint64_t i = 0; !choosing.axes.empty() && i < choosing.size(); ++i)
-        add(choosing.overrides(choosing.choice(i)));
+    for (std::uint64_t i = 0; i < choosing.size(); ++i)
+        if (const auto changes = choosing.overrides(choosing.choice(i)); !changes.empty())
+            add(changes);
     return paths;
 }
 
@@ -157,17 +210,20 @@ std::set<std::string> add_scene_inputs(Digest& digest, const SceneFile& file,
 Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const BatchOptions& options) {
     if (std::string fault = fault_in(paths, options); !fault.empty())
         return bad_argument(std::move(fault));
-    Result<Variations> sweep = Variations::parse(options.sweep);
+    Result<Variations> sweep = read_variations(options);
     if (!sweep) return sweep.error();
+    Result<std::vector<RecordExpression>> records = parse_records(options.records);
+    if (!records) return records.error();
     Projects projects(options.project);
     Result<std::vector<BatchScene>> found = find_scenes(paths, projects);
     if (!found) return found.error();
     if (found->size() * sweep->size() > most_runs) {
         return failure(error_at(Rule::limit, {}, "the batch passes the limit of 1 million runs",
-                                "its scenes and the values of each --set multiply"));
+                                "its scenes, its cases and the values of each --set multiply"));
     }
     if (const Result<void> added = add_blanks(*found, projects); !added) return added.error();
-    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options)};
+    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options),
+                       *std::move(records)};
     if (const Result<void> parsed = parse_scenes(inputs); !parsed) return parsed.error();
     return inputs;
 }
@@ -177,21 +233,26 @@ std::vector<std::string> add_digests(BatchPlan& plan, const BatchInputs& inputs)
     common.add(plan.release);
     for (const std::string& word : inputs.flags) common.add(word);
     for (const SweepAxis& axis : plan.sweep) common.add(axis.key).add(axis.values);
+    for (const std::string& record : plan.records) common.add(record);
+    for (const CsvRow& row : inputs.sweep.cases.rows)
+        for (const CsvCell& cell : row) common.add(cell.text);
+    const Variations choosing = choosing_files(inputs.sweep);
     std::vector<std::set<std::string>> read(inputs.scenes.size());
     Workers(inputs.options.jobs).run(inputs.scenes.size(), [&](std::size_t i) {
         const auto& [path, is_named, settings_path, file] = inputs.scenes[i];
         Digest digest = common;
         digest.add(path);
         if (file) {
-            read[i] = add_scene_inputs(digest, *file, inputs.sweep);
+            read[i] = add_scene_inputs(digest, *file, choosing);
         } else {
             digest.add(error_lines(file.error()));
         }
         read[i].insert({path, settings_path});
         plan.scenes[i].digest = digest.value();
     });
-    std::set<std::string> paths;
+    std::set<std::string> paths{inputs.options.cases};
     for (std::set<std::string>& some : read) paths.merge(some);
+    paths.erase("");
     return {paths.begin(), paths.end()};
 }
 

@@ -26,6 +26,7 @@ struct BatchInputs {
     Variations sweep;
     std::vector<BatchScene> scenes;
     std::vector<std::string> flags;  ///< `options` as `simulate` takes it, word by word.
+    std::vector<RecordExpression> records;
     Findings warnings;
 };
 

@@ -6,19 +6,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/blanks.h"
 #include "base/findings.h"
 #include "base/words.h"
+#include "run/recorder.h"
 
 namespace shapekit {
 namespace {
 
 Error bad_values(std::string_view text, std::string_view why) {
     return bad_argument(fmt::format("{} {}", quote(text), why));
-}
-
-std::string_view without_blanks(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
 /// Where the quote at `start` is closed, or the end of `text`.
@@ -77,32 +74,14 @@ double value_between(double from, double to, double fraction) {
     return parse_number(fmt::format("{:.{}f}", value, std::max(decimals, 0))).value_or(value);
 }
 
-/// The override that an `Errc::invalid_argument` is about.
-std::size_t blamed_override(const SceneFile& file, std::span<const Override> changes,
-                            const Error& error) {
-    for (std::size_t i = 0; i + 1 < changes.size(); ++i) {
-        if (error.findings.empty()) {
-            // Its key led nowhere, which shows as soon as it is applied.
-            const Result<Scene> partial = file.build(changes.first(i + 1));
-            if (!partial && partial.error().findings.empty()) return i;
-        }
-        const std::string label = changes[i].key + '=' + changes[i].value;
-        const auto is_in_it = [&](const Finding& finding) {
-            return finding.severity == Severity::error && finding.location.file == label;
-        };
-        if (std::ranges::any_of(error.findings, is_in_it)) return i;
-    }
-    return changes.size() - 1;
-}
-
 /// Whether another value of one other axis makes the blamed one right, as `view` may `gravity`.
 bool another_axis_helps(const SceneFile& file, const Variations& sweep,
                         const Variations::Choice& choice, std::size_t blamed) {
-    for (std::size_t axis = 0; axis < choice.size(); ++axis) {
+    for (std::size_t axis = 0; axis < choice.values.size(); ++axis) {
         if (axis == blamed) continue;
         Variations::Choice other = choice;
         for (const std::uint64_t sample : sweep.axes[axis].samples()) {
-            other[axis] = sample;
+            other.values[axis] = sample;
             if (file.build(sweep.overrides(other))) return true;
         }
     }
@@ -183,26 +162,32 @@ Result<Variations> Variations::parse(std::span<const SweepAxis> sweep) {
 }
 
 std::uint64_t Variations::size() const {
-    std::uint64_t size = 1;
+    std::uint64_t size = std::min<std::uint64_t>(cases.rows.size(), most_runs + 1);
     for (const AxisValues& axis : axes) size = std::min(size * axis.size(), most_runs + 1);
     return size;
 }
 
 Variations::Choice Variations::choice(std::uint64_t variation) const {
-    Choice indices(axes.size());
+    std::vector<std::uint64_t> indices(axes.size());
     for (std::size_t i = axes.size(); i-- > 0;) {
         indices[i] = variation % axes[i].size();
         variation /= axes[i].size();
     }
-    return indices;
+    return {std::move(indices), variation};
 }
 
-std::vector<Override> Variations::overrides(std::span<const std::uint64_t> choice) const {
-    std::vector<Override> changes;
-    changes.reserve(axes.size());
+std::vector<Override> Variations::overrides(const Choice& choice) const {
+    std::vector<Override> changes = cases.overrides(choice.row);
     for (std::size_t i = 0; i < axes.size(); ++i)
-        changes.push_back({axes[i].key(), axes[i].value(choice[i])});
+        changes.push_back({axes[i].key(), axes[i].value(choice.values[i])});
     return changes;
+}
+
+std::vector<std::string> Variations::values(const Choice& choice) const {
+    std::vector<std::string> values;
+    for (const CsvCell& cell : cases.rows[choice.row]) values.push_back(cell.text);
+    for (std::size_t i = 0; i < axes.size(); ++i) values.push_back(axes[i].value(choice.values[i]));
+    return values;
 }
 
 Result<void> add_axis(std::vector<SweepAxis>& sweep, std::string_view text) {
@@ -216,26 +201,71 @@ Result<void> add_axis(std::vector<SweepAxis>& sweep, std::string_view text) {
     return parsed.error();
 }
 
+std::size_t blamed_override(const SceneFile& file, std::span<const Override> changes,
+                            const Error& error) {
+    for (std::size_t i = 0; i + 1 < changes.size(); ++i) {
+        if (error.findings.empty()) {
+            // Its key led nowhere, which shows as soon as it is applied.
+            const Result<Scene> partial = file.build(changes.first(i + 1));
+            if (!partial && partial.error().findings.empty()) return i;
+        }
+        const std::string label = changes[i].key + '=' + changes[i].value;
+        const auto is_in_it = [&](const Finding& finding) {
+            return finding.severity == Severity::error && finding.location.file == label;
+        };
+        if (std::ranges::any_of(error.findings, is_in_it)) return i;
+    }
+    return changes.size() - 1;
+}
+
 Result<Findings> try_sweep(const SceneFile& file, const std::string& name,
                            const Variations& sweep) {
-    Variations::Choice choice(sweep.axes.size());
+    Variations::Choice choice = sweep.choice(0);
     while (true) {
         const std::vector<Override> changes = sweep.overrides(choice);
         const Result<Scene> scene = file.build(changes);
         if (scene) return scene->findings();
         if (scene.error().code != Errc::invalid_argument) return Findings{};
 
-        const std::size_t axis = blamed_override(file, changes, scene.error());
+        const std::size_t blamed = blamed_override(file, changes, scene.error());
+        const std::size_t of_case = changes.size() - sweep.axes.size();
+        if (blamed < of_case) return Findings{};
+        const std::size_t axis = blamed - of_case;
         const std::vector<std::uint64_t> samples = sweep.axes[axis].samples();
-        const auto next = std::ranges::upper_bound(samples, choice[axis]);
+        const auto next = std::ranges::upper_bound(samples, choice.values[axis]);
         if (next != samples.end()) {
-            choice[axis] = *next;
+            choice.values[axis] = *next;
         } else if (file.build() && !another_axis_helps(file, sweep, choice, axis)) {
             return naming_scene(scene.error(), name);
         } else {
             return Findings{};
         }
     }
+}
+
+Result<void> try_record(const SceneFile& file, const std::string& name, const Variations& sweep,
+                        const RecordExpression& record) {
+    Result<void> outcome;
+    const auto is_taken = [&](const Variations::Choice& choice) {
+        const Result<Scene> scene = file.build(sweep.overrides(choice));
+        if (!scene) return false;
+        outcome = check_names(record, *scene);
+        return bool{outcome};
+    };
+    for (Variations::Choice choice = sweep.choice(0); choice.row < sweep.cases.rows.size();
+         ++choice.row)
+        if (is_taken(choice)) return {};
+    for (std::size_t axis = 0; axis < sweep.axes.size(); ++axis) {
+        Variations::Choice choice = sweep.choice(0);
+        for (const std::uint64_t sample : sweep.axes[axis].samples()) {
+            choice.values[axis] = sample;
+            if (is_taken(choice)) return {};
+        }
+    }
+    if (outcome) return {};
+    Error error = outcome.error();
+    error.message = error.findings.front().message += " in " + name;
+    return error;
 }
 
 }  // namespace shapekit

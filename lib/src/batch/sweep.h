@@ -9,6 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "batch/cases.h"
+#include "run/record_expression.h"
+
 namespace shapekit {
 
 inline constexpr std::uint64_t most_runs = 1'000'000;
@@ -45,12 +48,15 @@ private:
     std::vector<Term> terms_;
 };
 
-/// Every combination of some axes' values. The last axis changes fastest.
+/// Each case with every combination of some axes' values. The last axis changes fastest.
 struct Variations {
-    /// The index of a value on each axis.
-    using Choice = std::vector<std::uint64_t>;
+    struct Choice {
+        std::vector<std::uint64_t> values;  ///< The index of one on each axis.
+        std::uint64_t row = 0;              ///< Of the cases.
+    };
 
     std::vector<AxisValues> axes;
+    CaseTable cases;
 
     /// Fails with `Errc::invalid_argument`.
     static Result<Variations> parse(std::span<const SweepAxis> sweep);
@@ -59,12 +65,24 @@ struct Variations {
     std::uint64_t size() const;
 
     Choice choice(std::uint64_t variation) const;
-    std::vector<Override> overrides(std::span<const std::uint64_t> choice) const;
+    std::vector<Override> overrides(const Choice& choice) const;
+
+    /// As a row has them: one for each column of the cases, and then for each axis.
+    std::vector<std::string> values(const Choice& choice) const;
 };
+
+/// Which of `changes` an `Errc::invalid_argument` from building with them is about.
+std::size_t blamed_override(const SceneFile& file, std::span<const Override> changes,
+                            const Error& error);
 
 /// Builds a few variations, to catch a mistyped key before any run. Fails with
 /// `Errc::invalid_argument` if a sound scene takes none of some key's values; a fault of the scene
 /// or of some values is left to their runs. Gives the scene's warnings.
 Result<Findings> try_sweep(const SceneFile& file, const std::string& name, const Variations& sweep);
+
+/// Fails as `check_names` does, unless some variation has what `record` names, or none can be
+/// built.
+Result<void> try_record(const SceneFile& file, const std::string& name, const Variations& sweep,
+                        const RecordExpression& record);
 
 }  // namespace shapekit

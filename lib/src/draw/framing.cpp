@@ -47,16 +47,17 @@ Framing::Framing(const Scene& scene, const std::vector<DrawnBody>& bodies, const
     if (is_empty(static_)) moving_ = anchors;
 }
 
+void Framing::include(const Bounds& bounds) {
+    if (is_empty(static_) || overlaps(bounds, limit_)) moving_ = merged(moving_, bounds);
+}
+
 void Framing::include(const World& world, std::span<const Particle> particles) {
-    const auto follow = [&](const Bounds& bounds) {
-        if (is_empty(static_) || overlaps(bounds, limit_)) moving_ = merged(moving_, bounds);
-    };
     for (BodyId id = 0; id < bodies_->size(); ++id) {
         if (!(*bodies_)[id].moves) continue;
         const BodyState state = world.state(id);
-        if (!state.removed) follow((*bodies_)[id].shape.bounds(state.pose));
+        if (!state.removed) include((*bodies_)[id].shape.bounds(state.pose));
     }
-    for (const Particle& particle : particles) follow({particle.position, particle.position});
+    for (const Particle& particle : particles) include({particle.position, particle.position});
 }
 
 Bounds Framing::bounds() const {

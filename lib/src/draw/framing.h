@@ -19,6 +19,9 @@ public:
     /// Takes in where the moving bodies and the particles are now.
     void include(const World& world, std::span<const Particle> particles);
 
+    /// Takes in a place where something that moves has been.
+    void include(const Bounds& bounds);
+
     Bounds bounds() const;
 
 private:

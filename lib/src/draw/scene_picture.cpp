@@ -15,7 +15,9 @@
 #include "draw/marks.h"
 #include "draw/symbols.h"
 #include "draw/terrain.h"
+#include "draw/trails.h"
 #include "geometry/vector.h"
+#include "run/body_search.h"
 #include "scene/check_level.h"
 
 namespace shapekit {
@@ -101,6 +103,11 @@ public:
         if (!painter.add(joints))
             notes_ += "There are too many joints to show; --region shows those of a part. ";
         for (LegendEntry& entry : painter.legend()) entries_.push_back(std::move(entry));
+    }
+
+    void add_trails(const Trails& trails) {
+        for (LegendEntry& entry : trails.add_to(panel_, world_))
+            entries_.push_back(std::move(entry));
     }
 
     void add_particles(std::span<const Particle> particles) {
@@ -251,7 +258,15 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     const std::vector<DrawnBody> bodies = drawn_bodies(scene);
     const std::vector<DrawnJoint> joints = drawn_joints(world);
     Framing framing(scene, bodies, world);
-    if (const Result<void> ran = run->advance_to(step); !ran) return ran.error();
+    const Result<std::vector<BodyId>> trailed = bodies_matching(scene, options.trails);
+    if (!trailed) return trailed.error();
+    Trails trails(*trailed, world, step, scene.settings().rate);
+    const Result<void> ran = run->advance_to(step, [&](const SceneRun&) {
+        trails.watch(world);
+        return true;
+    });
+    if (!ran) return ran.error();
+    trails.for_each_point([&](Vec2 point) { framing.include({point, point}); });
     const std::vector<Particle> particles = world.particles();
     framing.include(world, particles);
     std::vector<ContactMarker> contacts = contacts_of(scene, world);
@@ -273,6 +288,7 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     panel.add_grid();
     painter.add_bodies(bodies);
     painter.add_joints(joints);
+    painter.add_trails(trails);
     painter.add_particles(particles);
     panel.add_dots();
     Labeller labels(panel);

@@ -11,6 +11,7 @@
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "geometry/vector.h"
+#include "run/rest.h"
 #include "run/subjects.h"
 #include "scene/keys.h"
 #include "scene/scene_data.h"
@@ -42,10 +43,6 @@ struct LastMove {
     std::uint64_t step = 0;
     double speed = 0;
 };
-
-double speed_of(const BodyState& state) {
-    return std::hypot(state.velocity.x, state.velocity.y, state.climb);
-}
 
 /// The distance between two bodies. In the side view every elevation is 0.
 double gap(const BodySettings& a, const BodyState& at_a, const BodySettings& b,
@@ -193,11 +190,10 @@ private:
 
     /// Of the bodies that have not come to rest; it names none if all have.
     Sighting fastest(const World& world) const {
-        constexpr double settling = 0.1;  // Seconds. The top of a throw is slow for less.
         Sighting found{.step = world.step_count()};
         for (const BodyId body : first_.bodies) {
             const std::optional<LastMove> move = record_.last_move(world, body);
-            if (!move || seconds(world.step_count() - move->step) >= settling) continue;
+            if (!move || seconds(world.step_count() - move->step) >= settling_seconds) continue;
             if (found.bodies.empty() || move->speed > found.amount)
                 found = {move->step, {world.name(body)}, move->speed};
         }

@@ -11,14 +11,14 @@
 
 namespace shapekit {
 
-/// A failed read or write, on its way out of a batch's threads to become an `Error`.
+/// A failed read or write, on its way out of threads or steps to become an `Error`.
 struct DiskFailure : std::system_error {
     using std::system_error::system_error;
 
     Error error() const { return {Errc::io, what()}; }
 };
 
-/// Bytes in a temporary file, for what would otherwise make memory grow with the runs. The file is
+/// Bytes in a temporary file, for what would otherwise make memory grow with the work. The file is
 /// made at the first write. Failures throw `DiskFailure`.
 class ScratchFile {
 public:

@@ -1,4 +1,4 @@
-#include "batch/scratch_file.h"
+#include "base/scratch_file.h"
 
 #include <algorithm>
 
