@@ -43,7 +43,7 @@ Result<CsvRow> cells_under(const CsvRow& header, CsvRow row, const Source& sourc
     for (std::size_t i = 0; i < std::max(header.size(), row.size()); ++i) {
         const bool has_key = i < header.size() && !header[i].text.empty();
         if (has_key && i >= row.size())
-            return fault(row.back().offset + row.back().text.size(),
+            return fault(row.back().offset,
                          "the row ends before the column " + quote(header[i].text),
                          "give it a value, or an empty cell to keep the scene's");
         if (i >= row.size()) break;

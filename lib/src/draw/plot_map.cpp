@@ -10,7 +10,11 @@ namespace shapekit::draw {
 namespace {
 
 constexpr Color null_color = rgb(0xe3e7eb);
-constexpr PaintStyle passed_outline{.line = rgb(0xe0301e), .width = 1.6};
+
+/// It shows on every colour of the ramp.
+void add_passed_dot(Picture& picture, Vec2 at, double radius) {
+    picture.add(Disc{at, radius, {colors::paper, colors::ink, radius / 3}});
+}
 
 /// From dark blue at 0 through green to yellow at 1, ever lighter.
 Color ramp_color(double place) {
@@ -97,22 +101,28 @@ public:
         return image;
     }
 
-    /// Each edge that has a run that passed on just one side.
-    void add_outline(Picture& picture, const Bounds& box) const {
-        const auto corner = [&](std::ptrdiff_t x, std::ptrdiff_t y) {
-            return box.min +
-                   Vec2{size_of(box).x * static_cast<double>(x) / static_cast<double>(columns_),
-                        size_of(box).y * static_cast<double>(y) / static_cast<double>(rows_)};
+    /// Parts the cells, if they are large.
+    void add_lines(Picture& picture, const Bounds& box) const {
+        const Vec2 cell = cell_size(box);
+        const auto add = [&](Vec2 from, Vec2 along) {
+            picture.add(Polyline{{from, from + along}, {.line = colors::paper.faded(0.6F)}, false});
         };
-        PaintStyle paint = passed_outline;
-        paint.width = std::min(
-            {paint.width, 0.25 * (corner(1, 1) - box.min).y, 0.25 * (corner(1, 1) - box.min).x});
-        for (std::ptrdiff_t y = 0; y <= rows_; ++y) {
-            for (std::ptrdiff_t x = 0; x <= columns_; ++x) {
-                if (has_passed(x, y) != has_passed(x - 1, y))
-                    picture.add(Polyline{{corner(x, y), corner(x, y + 1)}, paint, false});
-                if (has_passed(x, y) != has_passed(x, y - 1))
-                    picture.add(Polyline{{corner(x, y), corner(x + 1, y)}, paint, false});
+        if (std::min(cell.x, cell.y) < 12) return;
+        for (std::ptrdiff_t x = 1; x < columns_; ++x)
+            add(box.min + Vec2{static_cast<double>(x) * cell.x, 0}, {0, size_of(box).y});
+        for (std::ptrdiff_t y = 1; y < rows_; ++y)
+            add(box.min + Vec2{0, static_cast<double>(y) * cell.y}, {size_of(box).x, 0});
+    }
+
+    void add_passed_dots(Picture& picture, const Bounds& box) const {
+        const Vec2 cell = cell_size(box);
+        for (std::ptrdiff_t y = 0; y < rows_; ++y) {
+            for (std::ptrdiff_t x = 0; x < columns_; ++x) {
+                const PlotRun* run = runs_[index(x, y)];
+                if (run == nullptr || run->status != RunStatus::passed) continue;
+                const Vec2 middle{(static_cast<double>(x) + 0.5) * cell.x,
+                                  (static_cast<double>(y) + 0.5) * cell.y};
+                add_passed_dot(picture, box.min + middle, std::min({cell.x / 5, cell.y / 5, 4.0}));
             }
         }
     }
@@ -122,10 +132,9 @@ private:
         return static_cast<std::size_t>(y * columns_ + x);
     }
 
-    bool has_passed(std::ptrdiff_t x, std::ptrdiff_t y) const {
-        if (x < 0 || y < 0 || x >= columns_ || y >= rows_) return false;
-        const PlotRun* run = runs_[index(x, y)];
-        return run != nullptr && run->status == RunStatus::passed;
+    Vec2 cell_size(const Bounds& box) const {
+        return {size_of(box).x / static_cast<double>(columns_),
+                size_of(box).y / static_cast<double>(rows_)};
     }
 
     std::ptrdiff_t columns_;
@@ -133,13 +142,15 @@ private:
     std::vector<const PlotRun*> runs_;
 };
 
-bool needs_outline(const PlotData& data) {
+bool needs_dots(const PlotData& data) {
     return !data.record.empty() && data.has(RunStatus::passed) && data.has(RunStatus::failed);
 }
 
 std::vector<LegendEntry> cell_legend(const PlotData& data) {
     std::vector<LegendEntry> entries;
-    if (needs_outline(data)) entries.push_back(swatch("passed", passed_outline));
+    if (needs_dots(data))
+        entries.push_back(
+            {"passed", [](Picture& picture, Vec2 at) { add_passed_dot(picture, at, 4); }});
     for (const RunStatus status : {RunStatus::passed, RunStatus::failed, RunStatus::error}) {
         if (data.has(status) && (data.record.empty() || status == RunStatus::error))
             entries.push_back(swatch(std::string(name(status)),
@@ -160,9 +171,10 @@ void add_map(PictureLayout& layout, const PlotData& data) {
     const PlotFrame frame(picture, layout.take(560), across.ticks, up.ticks, !is_grid);
     const MapColors palette(data);
     if (is_grid) {
-        const MapCells grid(data, across, up, size_of(frame.box()) / 2);
+        const MapCells grid(data, across, up, size_of(frame.box()) / (needs_dots(data) ? 4 : 2));
         picture.add(Bitmap{frame.box(), grid.image(palette)});
-        if (needs_outline(data)) grid.add_outline(picture, frame.box());
+        grid.add_lines(picture, frame.box());
+        if (needs_dots(data)) grid.add_passed_dots(picture, frame.box());
     } else {
         for (const PlotRun& run : data.runs) {
             const Vec2 at = frame.pixel({across.places[run.values[0]], up.places[run.values[1]]});

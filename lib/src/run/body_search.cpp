@@ -9,14 +9,21 @@
 
 namespace shapekit {
 
+CopiesMatched copies_matched(std::string_view pattern, std::string_view stem) {
+    const std::size_t special = pattern.find_first_of("*?[#");
+    if (!stem.starts_with(pattern.substr(0, special))) return CopiesMatched::none;
+    if (stem == stem_of(stem) && matches_name(pattern, stem)) return CopiesMatched::all;
+    return special == std::string_view::npos && stem == stem_of(stem) ? CopiesMatched::none
+                                                                      : CopiesMatched::some;
+}
+
 std::vector<BodyId> bodies_matching(const SceneData& scene, std::string_view pattern) {
     std::vector<BodyId> bodies;
-    const std::string_view lead = pattern.substr(0, pattern.find_first_of("*?[#"));
     for (const BodyGroup& group : scene.groups) {
-        const std::string_view stem = group.first.name;
-        if (!stem.starts_with(lead)) continue;  // Spares spelling out the names of its copies.
-        for (std::uint32_t copy = 0; copy < group.count; ++copy)
-            if (matches_name(pattern, group.name(copy))) bodies.push_back(group.first_id + copy);
+        const CopiesMatched matched = copies_matched(pattern, group.first.name);
+        for (std::uint32_t copy = 0; matched != CopiesMatched::none && copy < group.count; ++copy)
+            if (matched == CopiesMatched::all || matches_name(pattern, group.name(copy)))
+                bodies.push_back(group.first_id + copy);
     }
     return bodies;
 }

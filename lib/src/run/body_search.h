@@ -13,6 +13,10 @@
 
 namespace shapekit {
 
+/// Which numbered copies of a name a pattern matches. `some` may turn out to be any number.
+enum class CopiesMatched : std::uint8_t { none, some, all };
+CopiesMatched copies_matched(std::string_view pattern, std::string_view stem);
+
 /// In rising order.
 std::vector<BodyId> bodies_matching(const SceneData& scene, std::string_view pattern);
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <shapekit/expectations.h>
-#include <shapekit/query.h>
 #include <shapekit/text.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "geometry/vector.h"
+#include "run/near_miss.h"
 #include "run/rest.h"
 #include "run/subjects.h"
 #include "scene/keys.h"
@@ -30,38 +30,24 @@ struct Sighting {
     std::string joint;  ///< That broke, if one did.
 };
 
-/// How near two bodies came.
-struct NearMiss {
-    std::uint64_t step = 0;
-    BodyId a = 0;
-    BodyId b = 0;
-    double distance = 0;
-};
-
 /// When a body was last not at rest, and its speed then.
 struct LastMove {
     std::uint64_t step = 0;
     double speed = 0;
 };
 
-/// The distance between two bodies. In the side view every elevation is 0.
-double gap(const BodySettings& a, const BodyState& at_a, const BodySettings& b,
-           const BodyState& at_b) {
-    const double rise = at_b.elevation - at_a.elevation;
-    return std::hypot(collide(a.shape, at_a.pose, b.shape, at_b.pose).distance,
-                      std::max({rise - a.height, -rise - b.height, 0.0}));
-}
-
 /// What all the watches of a run go by.
 struct RunRecord {
     std::shared_ptr<const SceneData> scene;
-    std::vector<std::optional<LastMove>> last_moves;  ///< By body; empty without an `at_rest`.
+    Subjects subjects{*scene};
+    std::vector<std::optional<LastMove>> last_moves;  ///< By place; empty without an `at_rest`.
     Sighting deepest;                                 ///< Of the overlaps so far.
 
     std::optional<LastMove> last_move(const World& world, BodyId body) const {
         const BodyState state = motion_of(world, body);
         if (state.removed || state.asleep) return std::nullopt;
-        if (is_at_rest(state, scene->settings.units_per_meter)) return last_moves[body];
+        if (is_at_rest(state, scene->settings.units_per_meter))
+            return last_moves[subjects.place_of(body)];
         return LastMove{world.step_count(), speed_of(state)};
     }
 };
@@ -75,7 +61,8 @@ public:
           record_(record),
           expectation_(expectation),
           first_(first),
-          second_(second) {}
+          second_(second),
+          approach_(scene_) {}
 
     /// The first meeting, or break, that it concerns.
     void see_event(const Sighting& event) { seen_ = event; }
@@ -87,8 +74,7 @@ public:
             return true;
         }
         // Nearness is only to say how near a miss was, so it is not worth many pairs.
-        constexpr std::size_t most_pairs = 256;
-        if (seen_ || pair_count() > most_pairs) return false;
+        if (seen_ || pair_count() > most_measured_pairs) return false;
         if (std::exchange(last_look_, world.step_count()) != world.step_count())
             find_nearest(world);
         return true;
@@ -142,9 +128,7 @@ private:
             for (const BodyId b : has_changed ? second_.bodies : second_.changed) {
                 const BodyState other = motion_of(world, b);
                 if (a == b || one.removed || other.removed) continue;
-                const double distance = gap(settings_of(a), one, settings_of(b), other);
-                if (nearest_ && distance >= nearest_->distance) continue;
-                nearest_ = {world.step_count(), a, b, distance};
+                approach_.add(world.step_count(), a, one, b, other);
             }
         }
     }
@@ -262,9 +246,10 @@ private:
         std::string never =
             fmt::format("{} and {} had not touched by {}", quote(expectation_.first),
                         quote(expectation_.second), deadline(sighting.step));
-        if (!nearest_) return never;
+        const std::optional<NearMiss> nearest = approach_.nearest();
+        if (!nearest) return never;
         sighting = {
-            nearest_->step, {world.name(nearest_->a), world.name(nearest_->b)}, nearest_->distance};
+            nearest->step, {world.name(nearest->a), world.name(nearest->b)}, nearest->distance};
         if (sighting.amount == 0) {
             return fmt::format("{}; {} overlapped at {}, but are both static or filtered apart",
                                never, names(sighting), moment(sighting.step));
@@ -286,7 +271,7 @@ private:
     const Subject& first_;
     const Subject& second_;
     std::optional<Sighting> seen_;
-    std::optional<NearMiss> nearest_;
+    NearestApproach approach_;
     std::uint64_t last_look_ = 0;  ///< The step of the last search for it.
     BodyId stray_ = 0;
 };
@@ -318,8 +303,7 @@ bool is_at_rest(const BodyState& state, double units_per_meter) {
 
 /// Files each watch under what concerns it, so that a step visits no other.
 struct Expectations::Impl {
-    explicit Impl(std::shared_ptr<const SceneData> scene)
-        : record{std::move(scene)}, subjects(*record.scene) {
+    explicit Impl(std::shared_ptr<const SceneData> scene) : record{std::move(scene)} {
         watches.reserve(record.scene->expectations.size());
         for (const Expectation& each : record.scene->expectations) add(each);
     }
@@ -336,7 +320,7 @@ struct Expectations::Impl {
         if (expectation.is_about_joints()) by_break[&first].push_back(watch);
         if (test == Test::at_rest) {
             by_deadline.emplace(expectation.by_step, watch);
-            record.last_moves.resize(record.scene->body_count());
+            record.last_moves.resize(subjects.followed_count());
         }
     }
 
@@ -385,7 +369,7 @@ struct Expectations::Impl {
         }
         if (record.last_moves.empty()) return;
         for (const BodyId body : subjects.changed_bodies())
-            record.last_moves[body] = record.last_move(world, body);
+            record.last_moves[subjects.place_of(body)] = record.last_move(world, body);
         const auto [first, last] = by_deadline.equal_range(world.step_count());
         for (auto due = first; due != last; ++due) due->second->see_deadline(world);
     }
@@ -400,7 +384,7 @@ struct Expectations::Impl {
     using SubjectPair = std::pair<const Subject*, const Subject*>;
 
     RunRecord record;
-    Subjects subjects;
+    Subjects& subjects = record.subjects;
     std::vector<Watch> watches;
     std::map<SubjectPair, std::vector<Watch*>> by_meeting;  ///< Until they first meet.
     std::unordered_map<const Subject*, std::vector<Watch*>> by_subject;

@@ -65,6 +65,10 @@ Recorder::Recorder(const RecordExpression& expression, const Scene& scene, const
         bodies_ = bodies_matching(*data_of(scene), expression.operands.front().pattern);
     if (expression.function == Function::hits) value_ = 0;
     watch(world);
+    if (expression.function != Function::final_value) {
+        has_bodies_ = !bodies_.empty();
+        std::erase_if(bodies_, [&](BodyId body) { return world.type(body) == BodyType::fixed; });
+    }
 }
 
 void Recorder::watch(const World& world) {
@@ -126,7 +130,7 @@ void Recorder::watch_rest(const World& world) {
 }
 
 std::optional<double> Recorder::rest_time(const World& world) const {
-    if (bodies_.empty()) return std::nullopt;
+    if (!has_bodies_) return std::nullopt;
     if (!last_move_) return 0.0;
     const auto is_out = [&](BodyId body) {
         const BodyState state = motion_of(world, body);

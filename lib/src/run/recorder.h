@@ -37,7 +37,8 @@ private:
     const RecordExpression* expression_;
     double rate_;
     double units_per_meter_;
-    std::vector<BodyId> bodies_;  ///< Of the operand, unless it is about contacts.
+    std::vector<BodyId> bodies_;  ///< Of the operand; only those that move, if they are watched.
+    bool has_bodies_ = false;
     std::optional<double> value_;
     std::optional<std::uint64_t> last_move_;  ///< The last step at which one was not at rest.
 };

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "base/name_pattern.h"
+#include "run/body_search.h"
 #include "world/motion.h"
 
 namespace shapekit {
@@ -11,24 +12,45 @@ namespace shapekit {
 Subjects::Subjects(const SceneData& scene) {
     for (const Expectation& each : scene.expectations) {
         const bool follows = each.test != Expectation::Test::never_touch && !each.is_about_joints();
-        for (const std::string* pattern : {&each.first, &each.second})
-            add(*pattern, follows && !pattern->empty());
+        const bool has_region =
+            each.test == Expectation::Test::inside || each.test == Expectation::Test::ends_inside;
+        for (const std::string* pattern : {&each.first, &each.second}) {
+            Subject& subject = add(*pattern);
+            subject.is_followed |= follows && !pattern->empty();
+            subject.needs_static |= has_region && !has_wildcards(*pattern);
+        }
     }
     if (std::ranges::none_of(subjects_, &Subject::is_followed)) return;
     for (const BodyGroup& group : scene.groups) {
-        for (std::uint32_t copy = 0; copy < group.count; ++copy)
+        const std::uint32_t count = copies_to_follow(group);
+        for (std::uint32_t copy = 0; copy < count; ++copy)
             follow(group.first_id + copy, group.name(copy));
     }
 }
 
-void Subjects::add(std::string_view pattern, bool is_followed) {
+/// Spares a run the names of all the tiles of a level, where the first few give the same results.
+std::uint32_t Subjects::copies_to_follow(const BodyGroup& group) const {
+    if (group.first.type != BodyType::fixed || group.count <= most_measured_pairs)
+        return group.count;
+    std::uint32_t count = 0;
+    for (const Subject& subject : subjects_) {
+        if (!subject.is_followed) continue;
+        const CopiesMatched matched = copies_matched(subject.pattern, group.first.name);
+        if (matched == CopiesMatched::none) continue;
+        if (matched == CopiesMatched::some || subject.needs_static) return group.count;
+        count = most_measured_pairs + 1;
+    }
+    return count;
+}
+
+Subject& Subjects::add(std::string_view pattern) {
     const auto [id, is_new] =
         ids_.try_emplace(pattern, static_cast<std::uint32_t>(subjects_.size()));
     if (is_new) {
         subjects_.push_back({.pattern = pattern});
         index_.add(pattern, id->second);
     }
-    subjects_[id->second].is_followed |= is_followed;
+    return subjects_[id->second];
 }
 
 void Subjects::follow(BodyId body, std::string_view name) {
@@ -36,9 +58,13 @@ void Subjects::follow(BodyId body, std::string_view name) {
         Subject& subject = subjects_[id];
         if (!subject.is_followed || !matches_name(subject.pattern, name)) continue;
         subject.bodies.push_back(body);
-        followers_.resize(body + 1);
-        if (followers_[body].empty()) awake_.push_back(body);
-        followers_[body].push_back(&subject);
+        if (body >= places_.size()) {
+            awake_.push_back(body);
+            followers_.emplace_back();
+            places_.resize(body + 1);
+            places_[body] = static_cast<std::uint32_t>(followers_.size());
+        }
+        followers_.back().push_back(&subject);
     }
 }
 
@@ -51,7 +77,7 @@ std::vector<const Subject*> Subjects::matching(std::string_view name) const {
 
 void Subjects::find_changes(const World& world, std::span<const BodyId> stepped) {
     const auto is_followed = [&](BodyId body) {
-        return body < followers_.size() && !followers_[body].empty();
+        return body < places_.size() && places_[body] != 0;
     };
     changed_bodies_.clear();
     std::ranges::set_union(awake_, stepped, std::back_inserter(changed_bodies_));
@@ -72,7 +98,7 @@ void Subjects::find_changes(const World& world, std::span<const BodyId> stepped)
     changed_.clear();
     awake_.clear();
     for (const BodyId body : changed_bodies_) {
-        for (Subject* subject : followers_[body]) {
+        for (Subject* subject : followers_[place_of(body)]) {
             if (subject->changed.empty()) changed_.push_back(subject);
             subject->changed.push_back(body);
         }

@@ -10,11 +10,17 @@
 
 namespace shapekit {
 
+/// Between more pairs of bodies than this, a `touch` does not look for the nearest miss.
+inline constexpr std::uint32_t most_measured_pairs = 256;
+
 /// What one name or glob in a scene's expectations stands for, however many of them use it.
 struct Subject {
     std::string_view pattern;
-    bool is_followed = false;     ///< Whether more than its events matter.
-    std::vector<BodyId> bodies;   ///< In rising order, if it is followed.
+    bool is_followed = false;   ///< Whether more than its events matter.
+    bool needs_static = false;  ///< Whether every static body that it matches has to be judged.
+    /// In rising order, if it is followed. It may leave out static ones beyond
+    /// `most_measured_pairs`.
+    std::vector<BodyId> bodies;
     std::vector<BodyId> changed;  ///< Those of them that the last step may have changed.
 };
 
@@ -31,6 +37,10 @@ public:
 
     bool follows_bodies() const { return !followers_.empty(); }
 
+    /// The followed bodies are numbered from 0.
+    std::size_t followed_count() const { return followers_.size(); }
+    std::size_t place_of(BodyId followed) const { return places_[followed] - 1; }
+
     /// Call after each step, with the bodies that it moved. At the first call all count as changed.
     void find_changes(const World& world, std::span<const BodyId> stepped);
 
@@ -39,13 +49,15 @@ public:
     std::span<Subject* const> changed() const { return changed_; }
 
 private:
-    void add(std::string_view pattern, bool is_followed);
+    Subject& add(std::string_view pattern);
+    std::uint32_t copies_to_follow(const BodyGroup& group) const;
     void follow(BodyId body, std::string_view name);
 
     std::vector<Subject> subjects_;
     std::unordered_map<std::string_view, std::uint32_t> ids_;  ///< In `subjects_`.
     PatternIndex index_;
-    std::vector<std::vector<Subject*>> followers_;  ///< By body, up to the last that has any.
+    std::vector<std::uint32_t> places_;             ///< By body: 0, or one more than its place.
+    std::vector<std::vector<Subject*>> followers_;  ///< By place.
     std::vector<BodyId> awake_;                     ///< Of the followed bodies, in rising order.
     std::vector<BodyId> changed_bodies_;
     std::vector<Subject*> changed_;

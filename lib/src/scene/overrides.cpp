@@ -190,15 +190,19 @@ Result<Document> with_override(const Document& scene, const Override& change) {
         std::ranges::count(key, '.') >= std::ptrdiff_t{limits::nesting}) {
         return refuse("a key is names joined by dots, such as bodies.ball.mass");
     }
+    // A sweep sets numbers in every run, and the YAML parser is slow to start.
+    const bool is_number = change.value.find_first_not_of("+-.0123456789e") == std::string::npos &&
+                           parse_number(change.value);
     const Result<Document> value =
-        Document::parse(change.value, label, {.max_bytes = limits::scene_bytes});
+        is_number ? Document()
+                  : Document::parse(change.value, label, {.max_bytes = limits::scene_bytes});
     if (!value) return refuse(value.error().findings.front().message);
     if (!value->flaws().empty()) return refuse(value->flaws().front().message);
     if (!scene.root().is_map()) return scene;
     if (const std::string why = dead_end(scene.root(), key); !why.empty()) return refuse(why);
 
     DocumentEditor editor(scene, label);
-    Setter setter(editor, editor.graft(*value));
+    Setter setter(editor, is_number ? editor.key(change.value) : editor.graft(*value));
     const NodeRecord root = setter.set(scene.root(), key);
     if (!setter.fault().empty()) return refuse(setter.fault());
     return std::move(editor).finish(root);
