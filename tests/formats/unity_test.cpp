@@ -327,6 +327,8 @@ TEST_CASE("Unity files that cannot be read say why") {
     const UnityProject project;
     project.asset("binary.prefab", std::string("\0\0\1\xff\0\0", 6));
     project.asset("loop.prefab", unity_box(10, "a") + unity_instance(5, "loop"));
+    project.asset("blank.prefab", "\n");
+    project.asset("large.prefab", "version https://git-lfs.github.com/spec/v1\n");
     project.asset("bomb0.prefab", unity_box(10, "a"));
     for (int i = 1; i <= 40; ++i) {
         const std::string inner = fmt::format("bomb{}", i - 1);
@@ -338,6 +340,8 @@ TEST_CASE("Unity files that cannot be read say why") {
          "missing-file: no .meta file of the project has the guid 'gone'"},
         {unity_instance(5, "binary"), "Force Text"},
         {std::string("\0\0\1\xff\0\0", 6), "Force Text"},
+        {unity_instance(5, "blank"), "is empty"},
+        {unity_instance(5, "large"), "git lfs pull"},
         {unity_instance(5, "loop"), "leads back to itself"},
         {unity_instance(5, "bomb40"), "limit: the file unpacks to more than"},
         {unity_box(10, "a", "", "m_Father: {fileID: 11}"), "its own ancestor"},
@@ -423,6 +427,7 @@ TextureImporter:
       pivot: {x: 0.25, y: 1}
       physicsShape: [[{x: -4, y: -4}, {x: 0, y: -4}, {x: 0, y: -2}]])";
     CHECK(layout_of(meta) == "step: 10 -22 14 -20");
+    CHECK(layout_of("---\n" + meta) == layout_of(meta));
     CHECK(layout_of(meta, {.origin = "center"}) == "step: -4 2 0 4");
     CHECK(layout_of(meta, {.origin = "bottom"}) == "step: -4 -2 0 0");
     CHECK(layout_of(meta, {.origin = "pivot"}) == "step: -2 6 2 8");
@@ -443,7 +448,7 @@ TEST_CASE("Unity's bodies keep their settings, and surfaces come from the neares
                     "m_Material: {fileID: 1, guid: 2}\n  m_Mass: 4\n  m_Constraints: 5\n"
                     "  m_GravityScale: 2\n  m_AngularDrag: 6") +
         unity_box(30, "c", "m_UsedByEffector: 1") +
-        unity_block(33, "Rigidbody2D", 30, "m_IsKinematic: 1") +
+        unity_block(33, "Rigidbody2D", 30, "m_IsKinematic: 1\n  m_FixedAngle: 1") +
         unity_block(34, "PlatformEffector2D", 30, "m_RotationalOffset: 90") +
         unity_block(35, "SurfaceEffector2D", 30, "m_Speed: -2");
     CHECK(project.level(scene).bodies.at(2).settings.friction == 0.4);
@@ -460,7 +465,7 @@ TEST_CASE("Unity's bodies keep their settings, and surfaces come from the neares
           std::vector<double>{1, 2, 3, 0.5});
     CHECK((a.density == 7 && !a.mass));
     CHECK((b.mass == 4 && b.fixed_rotation && b.gravity_scale == 2 && b.angular_damping == 6));
-    CHECK(c.type == BodyType::kinematic);
+    CHECK((c.type == BodyType::kinematic && c.fixed_rotation));
     CHECK(c.one_way == Vec2{-1, 0});
     CHECK(c.surface_velocity == Vec2{-2, 0});
     REQUIRE(level.joints.size() == 1);

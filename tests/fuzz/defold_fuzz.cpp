@@ -1,4 +1,4 @@
-// Defold's collections, game objects, tile maps, tile sources and shapes.
+// Defold's collections, game objects, tile maps, tile sources, shapes and project settings.
 
 #include "formats/png.h"
 #include "fuzz/checks.h"
@@ -42,7 +42,13 @@ bool may_spell_two_dots(std::string_view input) {
 
 void try_input(std::string_view input) {
     static const DefoldFolder files;
-    if (!may_spell_two_dots(input)) try_import(input, files.folder.path("input"), "defold");
+    if (input.starts_with('[')) {
+        static const DefoldFolder other;
+        other.folder.write("game.project", input);
+        try_import(R"(instances { id: "a" prototype: "/a.go" })", other.folder.path("input"));
+    } else if (!may_spell_two_dots(input)) {
+        try_import(input, files.folder.path("input"), "defold");
+    }
 }
 
 }  // namespace shapekit::fuzz

@@ -1,4 +1,4 @@
-// Unity's scenes, prefabs and `.meta` files.
+// Unity's scenes, prefabs, settings and `.meta` files.
 
 #include "formats/png.h"
 #include "fuzz/checks.h"
@@ -36,7 +36,14 @@ struct UnityFolder {
 
 void try_input(std::string_view input) {
     static const UnityFolder files;
-    try_import(input, files.folder.path("Assets/input.prefab"), "unity");
+    const std::string path = files.folder.path("Assets/input.prefab");
+    try_import(input, path, "unity");
+    if (input.find("Settings:") == std::string_view::npos) return;
+    static const UnityFolder other;
+    for (const std::string name : {"Physics2DSettings", "TimeManager", "TagManager"})
+        other.folder.write("ProjectSettings/" + name + ".asset", input);
+    try_import("--- !u!1001 &1\nPrefabInstance: {m_SourcePrefab: {fileID: 1, guid: crate}}",
+               other.folder.path("Assets/input.prefab"), "unity");
 }
 
 }  // namespace shapekit::fuzz

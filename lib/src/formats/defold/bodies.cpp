@@ -137,9 +137,7 @@ void Bodies::add_tile_source(const TileSource& source) {
         if (tile.hull.empty()) importer_.passed("tile without a collision group");
         if (tile.hull.empty() || !selector_.takes({tile.group})) continue;
         const Figure figure = figure_of(source, i, cell);
-        importer_.add_body({.name = fmt::format("tile_{}", i + 1),
-                            .place = tile.place,
-                            .motion = importer_.rules().motion},
+        importer_.add_body({.name = fmt::format("tile_{}", i + 1), .place = tile.place},
                            importer_.cut({&figure, 1}));
     }
 }

@@ -76,15 +76,16 @@ BodyHead head_in(Importer& importer, Field object) {
     BodyHead head{.type = types.at(type),
                   .material = {.friction = object["friction"].number(),
                                .restitution = object["restitution"].number()},
-                  .place = object.place(),
-                  .motion = importer.rules().motion};
+                  .place = object.place()};
     if (names.at(type) == "TRIGGER") head.material.sensor = true;
-    if (head.type != BodyType::dynamic) return head;
-    head.motion = {.mass = object["mass"].number(),
+    if (head.type == BodyType::fixed) return head;
+    // A kinematic one keeps it too, for a scene that makes it dynamic.
+    const double mass = object["mass"].number();
+    head.motion = {.mass = mass > 0 ? mass : importer.rules().motion.mass,
                    .damping = object["linear_damping"].number(),
                    .angular_damping = object["angular_damping"].number(),
                    .fixed_rotation = object["locked_rotation"].flag()};
-    if (object["mass"].number() <= 0)
+    if (head.type == BodyType::dynamic && mass <= 0)
         importer.error(Rule::bad_value, (object["mass"] ? object["mass"] : object).place(),
                        "a dynamic collision object needs a mass above 0",
                        "Defold refuses it too; give it a mass, or another type");

@@ -50,8 +50,7 @@ std::optional<DefoldKind> defold_kind(const FileContent& file) {
 }
 
 /// A file that is only a part of a game object, as one that collides with everything.
-defold::GameObject loose_object(const Importer& importer, defold::CollisionObject object) {
-    object.head.motion = importer.rules().motion;
+defold::GameObject loose_object(defold::CollisionObject object) {
     object.head.layers = Layers{1, ~std::uint64_t{0}};
     return {{std::move(object)}};
 }
@@ -61,10 +60,10 @@ defold::GameObject object_in(const defold::Project& project, const ImportedFile&
     Importer& importer = project.importer();
     if (kind == DefoldKind::tile_map)
         return loose_object(
-            importer, {.head = {.type = BodyType::fixed}, .tile_map = &tile_map_in(project, file)});
+            {.head = {.type = BodyType::fixed}, .tile_map = &tile_map_in(project, file)});
     const defold::Message message(importer, file);
     if (kind == DefoldKind::convex_shape)
-        return loose_object(importer, {.figures = read_convex_shape(importer, message.root())});
+        return loose_object({.figures = read_convex_shape(importer, message.root())});
     if (kind == DefoldKind::collision_object)
         return {{read_collision_object(project, message.root())}};
     return read_game_object(project, message.root());

@@ -52,6 +52,8 @@ Result<ImportedFile> ImportFiles::open(std::string_view path, std::uint32_t from
     if (!id || *id == 0) note_effect();
     if (!id) return id.error();
     if (*id != 0) adopt(*entries_[*id].shared);
+    if (entries_[*id].content->bytes().starts_with("version https://git-lfs."))
+        return Error{Errc::io, "it is a Git LFS pointer; run 'git lfs pull'"};
     if (!as_bytes) return decoded(*id);
     return ImportedFile{*id, name_of(*id), entries_[*id].content->bytes()};
 }

@@ -69,9 +69,7 @@ std::optional<AlphaMask> read_mask(Importer& importer, const ImportedFile& image
     const Place place{image.id};
     if (image.id != 0 && !is_png(file) && !is_webp(file)) {
         importer.error(Rule::unsupported, place, "this is neither a PNG nor a WebP image",
-                       image.text.starts_with("version https://git-lfs.")
-                           ? "it is a Git LFS pointer; run 'git lfs pull'"
-                           : "export the sheet as one of those");
+                       "export the sheet as one of those");
         return {};
     }
     Result<AlphaMask> mask =

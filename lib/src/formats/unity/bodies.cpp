@@ -187,15 +187,14 @@ private:
                       .pose = entity.pose,
                       .type = BodyType::fixed,
                       .place = entity.object->place(),
-                      .motion = importer_.rules().motion,
                       .is_own = objects_.is_own(*entity.object)};
         if (entity.rigidbody != &entity) return head;
         const Property body = rigidbody_of(entity);
         head.type = type_of(body);
-        if (head.type != BodyType::dynamic) return head;
-        head.motion = motion_of(body);
+        // A kinematic one keeps it too, for a scene that makes it dynamic.
+        if (head.type != BodyType::fixed) head.motion = motion_of(body);
         constexpr int start_asleep = 2;
-        if (body["m_SleepingMode"].integer() == start_asleep)
+        if (head.type == BodyType::dynamic && body["m_SleepingMode"].integer() == start_asleep)
             importer_.leave_out("Start Asleep setting", body.place(), 1, "the body starts awake");
         return head;
     }

@@ -158,8 +158,9 @@ private:
         Vec2 across = transform_.direction({size.x, 0});
         if (properties_["m_Direction"].flag()) std::swap(along, across);
         const double width = length(across);
-        const Pose pose{transform_(offset_), std::atan2(along.y, along.x)};
-        add(Capsule{{}, {std::max(length(along), width), width}}, Affine::of(pose));
+        const Vec2 up = length(along) > 0 ? along / length(along) : Vec2{0, 1};
+        add(Capsule{{}, {width, std::max(length(along), width)}},
+            {-perpendicular(up), up, transform_(offset_)});
     }
 
     void add_polygon() {

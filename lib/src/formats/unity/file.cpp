@@ -107,9 +107,12 @@ std::vector<Block> blocks_of(Importer& importer, const ImportedFile& file) {
         header_line = number;
     }
     close_at(rest.data());
-    if (blocks.empty())
+    if (file.text.find_first_not_of(" \t\r\n") == npos) {
+        importer.error(Rule::corrupt, {file.id}, "this Unity file is empty", "restore it");
+    } else if (blocks.empty()) {
         importer.error(Rule::unsupported, {file.id}, "this is not a Unity file in text form",
                        std::string(force_text));
+    }
     return blocks;
 }
 

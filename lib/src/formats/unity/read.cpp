@@ -7,7 +7,9 @@ namespace shapekit {
 namespace {
 
 bool is_unity_meta(const FileContent& file) {
-    return file.start().starts_with("fileFormatVersion:") || file.is_named(".meta");
+    const std::string_view start = file.start().substr(0, 200);
+    return start.starts_with("fileFormatVersion:") ||
+           start.find("\nfileFormatVersion:") != std::string_view::npos;
 }
 
 }  // namespace
@@ -15,8 +17,8 @@ bool is_unity_meta(const FileContent& file) {
 bool is_unity(const FileContent& file) {
     const std::string_view start = file.start().substr(0, 200);
     return start.find("%TAG !u! tag:unity3d.com") != std::string_view::npos ||
-           start.starts_with("--- !u!") || start.starts_with("fileFormatVersion:") ||
-           file.is_named(".unity") || file.is_named(".prefab");
+           start.starts_with("--- !u!") || is_unity_meta(file) || file.is_named(".unity") ||
+           file.is_named(".prefab");
 }
 
 void read_unity(Reading& reading) {
