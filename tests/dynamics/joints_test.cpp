@@ -255,20 +255,39 @@ TEST_CASE("a bridge, slack or taut, bears a heavy crate", "[joints]") {
 }
 
 TEST_CASE("a net too dense to solve at once holds a heavy load", "[joints]") {
-    Mechanism world(GENERATE(seeds(2)), false, 60);
+    Mechanism world(GENERATE(seeds(8)), false, 60);
     constexpr int size = 16;
     const double ratio = world.spread(10, 300);
+    const auto tie = [&](std::optional<BodyIndex> other, BodyIndex knot, Vec2 way) {
+        const Vec2 at = world.where(knot);
+        JointSettings joint{.type = JointType::distance,
+                            .a = other,
+                            .b = knot,
+                            .anchor_a = at + way,
+                            .anchor_b = at};
+        if (world.seed % 4 == 1) joint.limits = {0, 0.5};
+        if (world.seed % 4 == 2) joint.spring = {world.seed % 8 == 2 ? 2000.0 : 40.0, 0.1};
+        if (world.seed % 4 == 3)
+            joint = Mechanism::at_point(JointType::revolute, other, knot, at + way / 2);
+        world.join(joint);
+    };
     for (int i = 0; i < size * size; ++i) {
         const int row = i / size;
-        const Vec2 at{0.5 * (i % size), -0.5 * row};
-        const BodyIndex knot =
-            world.add({.pieces = {circle(0.1)}, .at = at, .mass = i + 1 < size * size ? 1 : ratio});
-        world.pin(row > 0 ? std::optional(knot - size) : the_world, knot, at + Vec2{0, 0.25});
-        if (i % size > 0) world.pin(knot - 1, knot, at - Vec2{0.25, 0});
+        const BodyIndex knot = world.add({.pieces = {circle(0.1)},
+                                          .at = {0.5 * (i % size), -0.5 * row},
+                                          .velocity = {0.1 * row, 0},
+                                          .mass = i + 1 < size * size ? 1 : ratio});
+        tie(row > 0 ? std::optional(knot - size) : the_world, knot, {0, 0.5});
+        if (i % size > 0) tie(knot - 1, knot, {-0.5, 0});
     }
-    world.run_for(1);
+    const double start = world.energy();
+    const double mass = size * size + ratio;
     CAPTURE(world.seed, ratio);
-    CHECK(world.most_over(0.5, [&] { return world.worst_error(); }) < 0.005);
+    CHECK(world.most_over(1, [&] { return world.energy() - start; }) < 0.001 * mass);
+    const bool of_ropes = world.seed % 4 == 1;
+    CHECK(world.most_over(0.5, [&] { return world.worst_error(); }) < (of_ropes ? 0.04 : 0.005));
+    const double stretch = length(world.where(size * size - 1) - Vec2{0.5 * (size - 1), 0.5}) - 0.5 * size;
+    CHECK(stretch < (world.seed % 8 == 6 ? 0.5 : 0.05));  // Those are springs of 40 Hz.
 }
 
 TEST_CASE("joints that cannot all hold settle and tell their error", "[joints]") {

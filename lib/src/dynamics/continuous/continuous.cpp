@@ -43,6 +43,43 @@ double safe_share(const Bodies& bodies, const CenterPath& path, const CenterPath
     return found && closing > 0 ? std::max(0.0, 1 - found->excess / closing) : 1;
 }
 
+/// A body, and the share of its move that it may take.
+using Stop = std::pair<Slot, double>;
+
+void keep_least(std::vector<Stop>& stops) {
+    std::ranges::sort(stops);
+    stops.erase(std::ranges::unique(stops, {}, &Stop::first).begin(), stops.end());
+}
+
+/// Joined bodies stop together, or they would be pulled apart. So they would be by a share of a
+/// move along wide arcs, and then they take none of it.
+void spread_over_assemblies(std::vector<Stop>& stops, const Joints& joints, const Bodies& bodies) {
+    if (joints.all.empty()) return;
+    constexpr float widest_turn = 0.3f;
+    const auto turns_far = [&](Slot slot) {
+        return std::abs(bodies.delta_position[slot].angle) > widest_turn;
+    };
+    for (Stop& stop : stops) {
+        if (const Assembly* whole = joints.assembly_of(stop.first)) stop.first = whole->slots[0];
+    }
+    keep_least(stops);
+    for (std::size_t i = 0, count = stops.size(); i < count; ++i) {
+        const Assembly* whole = joints.assembly_of(stops[i].first);
+        if (whole == nullptr) continue;
+        if (std::ranges::any_of(whole->swinging, turns_far)) stops[i].second = 0;
+        const double share = stops[i].second;
+        for (const Slot other : std::span(whole->slots).subspan(1))
+            stops.emplace_back(other, share);
+    }
+}
+
+/// Whether stopping one would stop the other too, which would not part them.
+bool move_together(const Context& context, const PieceInfo& a, const PieceInfo& b) {
+    if (a.body == b.body) return true;
+    const Assembly* whole = context.joints.assembly_of(a.slot);
+    return whole != nullptr && whole == context.joints.assembly_of(b.slot);
+}
+
 /// A dynamic piece, and the static or kinematic one that it is against.
 struct WallContact {
     bool fixed;
@@ -101,20 +138,20 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
     broad_phase.query(boxes, hits);
 
     // Every share is found from the moves as solved, so that the order does not matter.
-    std::vector<std::pair<Slot, double>> cuts;
+    std::vector<Stop> cuts;
     const auto check = [&](const CenterPath& path, const CenterPath& other) {
         const PieceInfo& own = bodies.pieces[path.piece];
         const double share = safe_share(bodies, path, other);
         if (share < 1 && solid(path.piece, other.piece)) cuts.emplace_back(own.slot, share);
     };
     for (const auto [i, piece] : hits) {
-        if (bodies.pieces[piece].body == bodies.pieces[paths[i].piece].body) continue;
+        if (move_together(context, bodies.pieces[piece], bodies.pieces[paths[i].piece])) continue;
         const CenterPath other = CenterPath::of(bodies, piece);
         check(paths[i], other);
         check(other, paths[i]);
     }
-    std::ranges::sort(cuts);
-    cuts.erase(std::ranges::unique(cuts, {}, &std::pair<Slot, double>::first).begin(), cuts.end());
+    keep_least(cuts);
+    spread_over_assemblies(cuts, context.joints, bodies);
     for (const auto& [slot, share] : cuts) {
         Twist& delta = bodies.delta_position[slot];
         const auto kept = static_cast<float>(share);

@@ -7,12 +7,19 @@
 namespace shapekit {
 namespace {
 
+using Method = Topology::Method;
+
 // A joint's softness. The least is what single precision needs of a pivot. On top of that the whole
 // assembly's weight may stretch it by a fixed length, which bounds the force between joints that
-// are redundant or cannot all hold. Blocks that are solved in turn need far more, to stay stable.
+// are redundant or cannot all hold. Blocks that are solved in turn are stable only with
+// more than the share of their error that a substep undoes.
 constexpr float least_softness = 4e-6f;
 constexpr float softness_under_own_mass = 1e-3f;
-constexpr float shared_softness = 0.1f;
+constexpr float shared_softness = 0.35f;
+
+// A tree has no redundant joint. So where single precision would show, it takes double instead.
+constexpr float precise_softness = 1e-12f;
+constexpr float most_single_condition = 200;
 
 void make_distinct(std::vector<Slot>& slots) {
     std::ranges::sort(slots);
@@ -20,7 +27,7 @@ void make_distinct(std::vector<Slot>& slots) {
 }
 
 /// Its plan is null if the joints are too dense.
-JointBlock block_of(std::vector<JointIndex> joints, std::span<const Joint> all,
+JointBlock block_of(std::vector<JointIndex> joints, Method method, std::span<const Joint> all,
                     const Bodies& bodies, Eliminations& eliminations) {
     JointBlock block{.joints = std::move(joints)};
     std::unordered_map<Slot, std::uint32_t> numbers;
@@ -34,7 +41,8 @@ JointBlock block_of(std::vector<JointIndex> joints, std::span<const Joint> all,
         }
         return static_cast<std::uint32_t>(numbers.size());
     };
-    Topology topology{.dynamic_bodies = number_bodies(true), .bodies = number_bodies(false)};
+    Topology topology{
+        .dynamic_bodies = number_bodies(true), .bodies = number_bodies(false), .method = method};
     for (const JointIndex joint : block.joints)
         topology.joints.push_back(
             {numbers[all[joint].a], numbers[all[joint].b], all[joint].roles.values});
@@ -61,12 +69,29 @@ Assembly::Assembly(std::vector<JointIndex> members, std::span<Joint> all, const 
                    Eliminations& eliminations)
     : joints(std::move(members)) {
     measure(all, bodies);
+    const bool precise = needs_precision(all, bodies);
+    blocks.push_back(
+        block_of(joints, precise ? Method::precise : Method::direct, all, bodies, eliminations));
+    const float softness = precise && blocks.front().plan
+                               ? precise_softness
+                               : least_softness + softness_under_own_mass * least_mass / mass;
     for (const JointIndex joint : joints) {
-        all[joint].scale.softness = least_softness + softness_under_own_mass * least_mass / mass;
+        all[joint].scale.softness = softness;
         all[joint].scale.span = span;
     }
-    blocks.push_back(block_of(joints, all, bodies, eliminations));
     if (!blocks.front().plan) split(all, bodies, eliminations);
+}
+
+/// Whether it is a tree, and ill-conditioned: by its masses, or as a beam of n welds is by n^3.
+bool Assembly::needs_precision(std::span<const Joint> all, const Bodies& bodies) const {
+    const auto cannot_turn = [&](Slot slot) { return bodies.material[slot].inverse_inertia == 0; };
+    const auto welds = static_cast<float>(std::ranges::count_if(joints, [&](JointIndex joint) {
+        return all[joint].roles[Coordinate::angle] == Role::locked;
+    }));
+    const std::size_t groundings = joints.size() + 1 - slots.size();
+    const auto unturning = static_cast<std::size_t>(std::ranges::count_if(slots, cannot_turn));
+    return groundings + (groundings > 0 && !anchored ? 1 : 0) + unturning <= 1 &&
+           mass / least_mass * (1 + welds * welds * welds) > most_single_condition;
 }
 
 void Assembly::measure(std::span<const Joint> all, const Bodies& bodies) {
@@ -77,6 +102,7 @@ void Assembly::measure(std::span<const Joint> all, const Bodies& bodies) {
         for (const Slot slot : {joint.a, joint.b}) {
             if (bodies.is_dynamic(slot)) {
                 slots.push_back(slot);
+                if (joint.swings(slot)) swinging.push_back(slot);
                 continue;
             }
             anchored = true;
@@ -86,6 +112,7 @@ void Assembly::measure(std::span<const Joint> all, const Bodies& bodies) {
         }
     }
     make_distinct(slots);
+    make_distinct(swinging);
     make_distinct(kinematics);
     least_mass = thickness = std::numeric_limits<float>::max();
     Bounds bounds = no_bounds;
@@ -132,7 +159,8 @@ void Assembly::split(std::span<Joint> all, const Bodies& bodies, Eliminations& e
                 }
             });
         }
-        blocks.push_back(block_of(std::move(chain), all, bodies, eliminations));
+        const Method method = chain.size() == 1 ? Method::soft : Method::direct;
+        blocks.push_back(block_of(std::move(chain), method, all, bodies, eliminations));
     }
     color_blocks();
 }

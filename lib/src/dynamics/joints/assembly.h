@@ -37,7 +37,9 @@ struct Assembly {
              Eliminations& eliminations);
 
     std::vector<JointIndex> joints;
-    std::vector<Slot> slots;         ///< Its dynamic bodies, in rising order.
+    std::vector<Slot> slots;  ///< Its dynamic bodies, in rising order.
+    std::vector<Slot>
+        swinging;  ///< Of those, all but the ones that turn about their joints, as wheels do.
     std::vector<Slot> kinematics;    ///< Those that it is joined to.
     std::vector<JointBlock> blocks;  ///< By colour, and like ones together.
     std::vector<JointIndex> breakable;
@@ -49,6 +51,7 @@ struct Assembly {
 
 private:
     void measure(std::span<const Joint> all, const Bodies& bodies);
+    bool needs_precision(std::span<const Joint> all, const Bodies& bodies) const;
     void split(std::span<Joint> all, const Bodies& bodies, Eliminations& eliminations);
     void color_blocks();
     std::size_t rank_of(Slot slot) const;  ///< In `slots`.

@@ -86,6 +86,7 @@ void Elimination::add_equations(std::span<const std::uint32_t> order) {
         for (const Coordinate coordinate : coordinates) {
             const Role role = edge.roles[static_cast<std::size_t>(coordinate)];
             if (role == Role::free) continue;
+            has_swings |= role == Role::swinging;
             const auto drive = static_cast<std::uint32_t>(drives.size());
             if (role != Role::locked)
                 drives.push_back(static_cast<std::uint32_t>(equations.size()));

@@ -18,8 +18,15 @@ struct Topology {
         auto operator<=>(const Edge&) const = default;
     };
 
+    enum class Method : std::uint8_t {
+        direct,
+        precise,  ///< The same in double precision.
+        soft,     ///< One joint, whose bodies other blocks share.
+    };
+
     std::uint32_t dynamic_bodies = 0;
     std::uint32_t bodies = 0;
+    Method method = Method::direct;
     std::vector<Edge> joints;
 
     auto operator<=>(const Topology&) const = default;
@@ -60,6 +67,7 @@ struct Elimination {
     std::vector<std::uint32_t> drives;          ///< The equations that are not locked.
     std::vector<std::uint32_t> entry_rows;      ///< Of L below its diagonal, by column and rising.
     std::vector<Term> terms;
+    bool has_swings = false;
 
     /// For each column, and each two of its entries in order: the entry that their product changes.
     std::vector<std::uint32_t> updates;

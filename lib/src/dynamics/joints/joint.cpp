@@ -187,6 +187,12 @@ JointState Joint::state(const Bodies& bodies) const {
     return result;
 }
 
+bool Joint::swings(Slot slot) const {
+    if (slot == a && measured() == Coordinate::along && type != JointType::distance) return true;
+    const Vec2 arm = slot == a ? Vec2{anchors.a_x, anchors.a_y} : Vec2{anchors.b_x, anchors.b_y};
+    return length(arm) > negligible_levers * scale.lever;
+}
+
 bool Joint::is_running(const Tuning& tuning) const {
     const LimitsAndMotorOf<float>& motor = drive(motorized());
     const float impulse = motorized() == Coordinate::angle ? impulses.angle : impulses.along;

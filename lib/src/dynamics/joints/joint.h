@@ -75,7 +75,7 @@ struct alignas(16) alignas(T) JointImpulsesOf {
     T along = 0;
     T across = 0;
     T angle = 0;
-    T recovering = 0;  ///< 1 while it is being brought back inside its limits, else 0.
+    T unused = 0;
 };
 
 /// What it applied to b, on average over the last step.
@@ -89,18 +89,18 @@ struct alignas(16) alignas(T) JointLoadOf {
 
 template <class T>
 struct alignas(16) alignas(T) LimitsAndMotorOf {
-    T lower = -unlimited;
-    T upper = unlimited;
-    T speed = 0;
-    T max_force = 0;
+    T lower;
+    T upper;
+    T speed;
+    T max_force;
 };
 
 template <class T>
 struct alignas(16) alignas(T) SpringOf {
-    T stiffness = 0;
-    T damping = 0;
-    T target = 0;
-    T frequency = 0;  ///< In radians a second.
+    T stiffness;
+    T damping;
+    T target;
+    T frequency;  ///< In radians a second.
 };
 
 /// One coordinate of a joint, with the bodies in some pose.
@@ -128,6 +128,9 @@ struct Joint {
         return c == Coordinate::angle ? angle_drive : along_drive;
     }
 
+    /// Whether it moves if the body of this slot turns about its centre of mass.
+    bool swings(Slot slot) const;
+
     /// Whether a motor is meant to move it, and has the force to.
     bool is_running(const Tuning& tuning) const;
 
@@ -146,10 +149,10 @@ struct Joint {
     BodyIndex body_b;
     float break_force = std::numeric_limits<float>::infinity();
     float break_torque = std::numeric_limits<float>::infinity();
-    LimitsAndMotorOf<float> along_drive;
-    LimitsAndMotorOf<float> angle_drive;
-    SpringOf<float> along_spring;
-    SpringOf<float> angle_spring;
+    LimitsAndMotorOf<float> along_drive{-unlimited, unlimited};
+    LimitsAndMotorOf<float> angle_drive{-unlimited, unlimited};
+    SpringOf<float> along_spring{};
+    SpringOf<float> angle_spring{};
 
 private:
     Coordinate measured() const;  ///< The one that limits and the spring act on.

@@ -48,6 +48,7 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
     measure(context, islands);
     weights_.clear();
     last_refinement_.resize(context.bodies.owner.size(), 1);
+    if (!islands.linkages.empty()) load_need_.resize(context.bodies.owner.size());
     of_island.resize(islands.all.size());
     bool changed = false;
     for (std::size_t i = 0; i < islands.all.size(); ++i) {
@@ -67,7 +68,9 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
                                      : 0;
             need = need_of(context, islands, i, coming);
         }
-        if (jointed) need = std::max(need, joint_effort(context, islands, island, due, effort));
+        if (jointed)
+            need = std::max(
+                need, joint_effort(context, islands, island, due, effort, load_need_[island.root]));
         if (need > 0 || last > 1) effort.refinement = refinement_for(need, last);
         changed |= std::exchange(of_island[i], effort).refinement != effort.refinement;
         last = effort.refinement;
@@ -92,8 +95,12 @@ float EffortChooser::need_of(Context& context, const Islands& islands, std::size
     // A few bodies make no tall column.
     const float leniency = std::clamp(9 / static_cast<float>(island.body_count), 1.0f, 4.0f);
     float need = std::sqrt(sag / (leniency * tolerated_sag));
-    if (need > 1 || last_refinement_[island.root] > 1)
-        need /= 1 + static_cast<float>(junctions_in(context, islands, island)) / 8;
+    if (need > 1 || last_refinement_[island.root] > 1) {
+        // Joints have to be paid for too, at about four to a junction's contacts.
+        std::size_t paid_for = junctions_in(context, islands, island);
+        islands.for_each_assembly(island, [&](const Assembly& one) { paid_for += one.joints.size() / 4; });
+        need /= 1 + static_cast<float>(paid_for) / 8;
+    }
     if (need > 1 || least == jammed) mark_jams(context, islands, index);
     return need;
 }

@@ -73,6 +73,7 @@ private:
     // By slot.
     std::vector<Partners> partners_;
     std::vector<std::uint8_t> last_refinement_;  ///< Of the island whose root it was.
+    std::vector<float> load_need_;               ///< Likewise, of its joints.
 };
 
 }  // namespace shapekit

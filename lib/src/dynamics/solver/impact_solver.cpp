@@ -196,9 +196,10 @@ std::size_t ImpactSolver::most_sweeps() const {
         }
     }
     const auto count = static_cast<double>(equations_.size());
-    return static_cast<std::size_t>(
-        std::min(std::sqrt(count) * (8 * std::sqrt(most / least) + most / least),
-                 std::max(most_work / count, 8.0)));
+    // Bending crosses a row of joints far more slowly than a push crosses a row of contacts.
+    const double spread = equations_.back().of_joint ? count : std::sqrt(count);
+    return static_cast<std::size_t>(std::min(spread * (8 * std::sqrt(most / least) + most / least),
+                                             std::max(most_work / count, 8.0)));
 }
 
 /// Projected Gauss-Seidel takes as many sweeps as the ratio of masses. With momentum it takes about

@@ -29,7 +29,7 @@ struct WideTwist {
     }
 
     /// Adding 0 makes +0 of -0, so that passes which change nothing leave no trace.
-    HWY_INLINE void write(Twist* twists, const Offsets& at) const {
+    HWY_INLINE void write(Twist* twists, ByteOffsets at) const {
         scatter({linear.x + 0.0f, linear.y + 0.0f, angle + 0.0f, 0.0f}, twists, at);
     }
 
@@ -56,20 +56,34 @@ struct MovingBody {
     WideTwist velocity;
     WideTwist impulse;
     Wide stiffness;  ///< Geometric: the substep squared, times force times arm over its joints.
+
+    HWY_INLINE void set_pose(const WideTwist& delta) {
+        moved = delta.linear;
+        turned = delta.angle;
+        turn = cos_sin(delta.angle);
+    }
+
+    /// What `impulse` adds to its velocity.
+    HWY_INLINE WideTwist gain() const {
+        return {inverse_mass * impulse.linear, inverse_inertia * impulse.angle};
+    }
 };
 
-/// One row of J, and of the system that is solved for the change x in the impulses:
-///
-///   (J M^-1 J' + softness) x = residual
-struct WideEquation {
+/// One row of J.
+struct Jacobian {
     Wide2 direction;
     std::array<Wide, 2> arms;  ///< Of a and of b.
     Wide position;             ///< C.
-    Wide drift;     ///< h C'' / 2: the speed that it will seem to have, as its bodies turn.
+    Wide drift;  ///< h C'' / 2: the speed that it will seem to have, as its bodies turn.
+};
+
+/// A row of the system that is solved for the change x in the impulses:
+///
+///   (J M^-1 J' + softness) x = residual
+struct WideEquation : Jacobian {
     Wide response;  ///< J M^-1 J'.
     Wide impulse;   ///< Over the substep.
-    Wide softness;
-    Wide pivot;     ///< Its entry of D; 0 for an equation whose impulse is not to change.
+    Wide softness;  ///< 0 for an equation whose impulse is not to change.
     Wide residual;  ///< Solving replaces it with x.
 
     HWY_INLINE Wide speed(const WideTwist& a, const WideTwist& b) const {
@@ -89,6 +103,12 @@ struct WideEquation {
         b = b + p * WideTwist{direction, arms[1]};
     }
 };
+
+/// The share of a joint's error that a substep undoes.
+inline constexpr float joint_bias = 0.3f;
+
+/// In radians a substep. A faster turn gives no drift, which would only add to it.
+inline constexpr float most_drifting_turn = 0.12f;
 
 /// What a joint keeps through a step. Vectors are along the world's axes, as the step began.
 struct JointConstraint {
@@ -131,51 +151,72 @@ struct JointConstraint {
         total = WideTwist::zero();
     }
 
-    /// Sets the geometry of one equation for each coordinate that is not free.
+    /// The speed at which a substep undoes `error`, of which `unit` is one unit of length. A soft
+    /// joint needs enough to bear its load, and beyond that closes at only `closing_rate` times its
+    /// error: or a net whose substeps had just been refined would be catapulted by its sag.
+    HWY_INLINE Wide correcting_speed(Wide error, const WideEquation& e, Wide unit,
+                                     const Tuning& tuning, float closing_rate = 2) const {
+        const Wide most = select(softness > joint_bias,
+                                 softness * e.response * abs(e.impulse) + closing_rate * abs(error),
+                                 0.1f * tuning.max_bias_speed * unit);
+        return clamp(-joint_bias * tuning.substep_rate * error, -most, most);
+    }
+
+    HWY_INLINE void add_to_total(Coordinate coordinate, const WideEquation& e, Wide impulse) {
+        if (coordinate == Coordinate::angle) {
+            total.angle += impulse;
+        } else {
+            total.linear = total.linear + impulse * e.direction;
+        }
+    }
+
+    /// Of a coordinate, in one unit of length.
+    HWY_INLINE Wide unit_of(Coordinate coordinate) const {
+        return coordinate == Coordinate::angle ? 1.0f / lever : 1.0f;
+    }
+
+    /// The error that an equation's softness leaves under a substep's impulse.
+    HWY_INLINE Wide sag(Wide response, Wide impulse, const Tuning& tuning) const {
+        return (tuning.substep / joint_bias) * abs(impulse) * response * softness;
+    }
+
+    /// Calls `visit(equation, coordinate)` with the geometry of each coordinate that is not free.
     HWY_INLINE void linearize(const std::array<Role, 3>& roles, const MovingBody& a,
-                              const MovingBody& b, float substep, WideEquation* equation) const {
+                              const MovingBody& b, float substep, const auto& visit) const {
         const Wide2 ra = rotate(a.turn, arm_a);
         const Wide2 rb = rotate(b.turn, arm_b);
         const Wide2 d = (centers + (b.moved - a.moved)) + (rb - ra);
         const Wide2 rate = b.previous.at(rb) - a.previous.at(ra);
-        const Wide2 inward =
-            (a.previous.angle * a.previous.angle) * ra - (b.previous.angle * b.previous.angle) * rb;
-        const auto add = [&](Wide2 n, Wide2 acting, Wide position, Wide curvature) HWY_ATTR {
-            equation->direction = n;
-            equation->arms = {cross(acting, n), cross(rb, n)};
-            equation->position = position;
-            equation->drift = 0.5f * substep * curvature;
-            ++equation;
+        const auto if_slow = [&](Wide spin)
+                                 HWY_ATTR { return only(abs(spin) * substep < most_drifting_turn, spin); };
+        const Wide spin = if_slow(a.previous.angle);
+        const Wide spin_b = if_slow(b.previous.angle);
+        const Wide2 inward = (spin * spin) * ra - (spin_b * spin_b) * rb;
+        const auto along = [&](Wide2 n, Wide2 acting, Wide position, Wide curvature) HWY_ATTR {
+            return Jacobian{
+                n, {cross(acting, n), cross(rb, n)}, position, 0.5f * substep * curvature};
         };
         Wide2 n = rotate(a.turn, axis);
         if (roles[1] == Role::swinging) {
             const Wide distance = sqrt(dot(d, d));
-            const Wide inverse = 1.0f / max(distance, 1e-3f * lever);
+            const Wide radius = max(distance, 1e-3f * lever);
             n = select(distance > 1e-6f * lever, (1.0f / distance) * d, n);
-            add(n, ra, distance - length,
-                dot(n, inward) + cross(n, rate) * cross(n, rate) * inverse);
-            add(perpendicular(n), ra, inverse, 0.0f);  // Its position is 1 over the distance.
+            const Wide swing = if_slow(cross(n, rate) / radius);
+            visit(along(n, ra, distance - length, dot(n, inward) + swing * swing * radius),
+                  Coordinate::along);
+            // It has no position, but a radius.
+            visit(along(perpendicular(n), ra, radius, 0.0f), Coordinate::across);
             return;
         }
-        const Wide spin = a.previous.angle;
         const Wide2 second = inward - (2.0f * spin) * perpendicular(rate) - (spin * spin) * d;
-        if (roles[0] != Role::free) add(n, ra + d, dot(n, d), dot(n, second));
-        add(perpendicular(n), ra + d, cross(n, d), cross(n, second));
-        if (roles[2] == Role::free) return;
-        equation->direction = {0.0f, 0.0f};
-        equation->arms = {1.0f, 1.0f};
-        equation->position = angle + (b.turned - a.turned);
-        equation->drift = 0.0f;
+        if (roles[0] != Role::free)
+            visit(along(n, ra + d, dot(n, d), dot(n, second)), Coordinate::along);
+        visit(along(perpendicular(n), ra + d, cross(n, d), cross(n, second)), Coordinate::across);
+        if (roles[2] != Role::free)
+            visit(Jacobian{{0.0f, 0.0f}, {1.0f, 1.0f}, angle + (b.turned - a.turned), 0.0f},
+                  Coordinate::angle);
     }
 };
-
-/// The share of a joint's error that a substep undoes.
-inline constexpr float joint_bias = 0.3f;
-
-/// The speed at which it undoes `error`. `most` is in the coordinate's own units.
-HWY_INLINE Wide correcting_speed(Wide error, Wide most, const Tuning& tuning) {
-    return clamp(-joint_bias * tuning.substep_rate * error, -most, most);
-}
 
 }  // namespace shapekit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -29,7 +29,6 @@ struct JointDrive {
     LimitsAndMotorOf<Wide> settings;
     SpringOf<Wide> spring;
     Wide spring_impulse;  ///< Of the last substep.
-    Wide recovering;      ///< As in `JointImpulsesOf`.
 };
 
 struct DriveLaw {
@@ -45,11 +44,11 @@ struct DriveLaw {
     Wide held;   ///< 1 if the speed is held, else 0.
     Wide value;  ///< That speed, or else the motor's impulse.
 
-    HWY_INLINE void set_idle() {
+    HWY_INLINE void set_idle(Wide coordinate_unit) {
         push = resistance = motor_speed = most = 0.0f;
         slowest = -unlimited;
         fastest = unlimited;
-        unit = 1.0f;
+        unit = coordinate_unit;
     }
 
     HWY_INLINE void set_motor(const JointDrive& drive, const Tuning& tuning) {
@@ -67,32 +66,24 @@ struct DriveLaw {
         resistance = h * (spring.damping + k * (0.25f + 0.75f * implicit));
     }
 
-    /// A gap may close and no more. Past a limit the coordinate is brought back, and until it is
-    /// it may go no faster, or it would be flung on.
-    HWY_INLINE void set_limits(JointDrive& drive, const WideEquation& e, Wide lever,
-                               const Tuning& tuning) {
-        const Wide below = e.position - drive.settings.lower;
-        const Wide above = drive.settings.upper - e.position;
+    /// A gap may close and no more. A limit that is passed has a bias only in the `biased` lanes.
+    HWY_INLINE void set_limits(const JointDrive& drive, const WideEquation& e, Mask biased,
+                               const JointConstraint& joint, const Tuning& tuning) {
+        constexpr float closing_rate = 8;  // A rope that is jerked gives way each time.
         const auto least_opening = [&](Wide gap) HWY_ATTR {
             return select(gap > 0.0f, -tuning.substep_rate * gap,
-                          correcting_speed(gap, tuning.max_bias_speed * unit, tuning));
+                          only(biased, joint.correcting_speed(gap, e, unit, tuning, closing_rate)));
         };
-        slowest = least_opening(below) - e.drift;
-        fastest = -least_opening(above) - e.drift;
-        const Mask outside = min(below, above) < -negligible_levers * lever * unit;
-        drive.recovering = only(outside, drive.recovering);
-        const Mask recovering = drive.recovering > 0.0f;
-        slowest = select(recovering & (above < 0.0f), fastest, slowest);
-        fastest = select(recovering & (below < 0.0f), slowest, fastest);
+        slowest = least_opening(e.position - drive.settings.lower);
+        fastest = -least_opening(drive.settings.upper - e.position);
     }
 
     /// After the last substep: no bias, and a limit that is not reached is not there.
     HWY_INLINE void set_relaxed(const JointDrive& drive, const WideEquation& e, Wide lever) {
         const Wide near = negligible_levers * lever * unit;
-        const Mask recovering = drive.recovering > 0.0f;
         push = drive.spring_impulse;
-        slowest = select(recovering | (e.position - drive.settings.lower < near), 0.0f, slowest);
-        fastest = select(recovering | (drive.settings.upper - e.position < near), 0.0f, fastest);
+        slowest = select(e.position - drive.settings.lower < near, 0.0f, slowest);
+        fastest = select(drive.settings.upper - e.position < near, 0.0f, fastest);
     }
 
     HWY_INLINE Mask is_held() const { return held > 0.0f; }
@@ -120,7 +111,10 @@ struct DriveLaw {
         const Mask leaps = ~holds & ~is_held() & ~equal(force, value);
         const Mask differs =
             (holds & ~is_held()) | (~holds & is_held()) | leaps | (holds & ~equal(next, value));
-        const Mask changed = differs & (abs(next - speed) > tolerance * unit);
+        // A weak motor that is wrong for one substep does little, and several can take turns at it.
+        const Mask limited = is_at_limit() | ~equal(next, powered);
+        const Wide spared = only(~limited, min(2.5f * reach, 80.0f * tolerance * unit));
+        const Mask changed = differs & (abs(next - speed) > tolerance * unit + spared);
         next = select(leaps, clamp(motor_speed, slowest, fastest), next);
         holds = holds | leaps;
         held = select(changed, only(holds, 1.0f), held);

@@ -9,6 +9,9 @@ namespace {
 /// In an island of this many bodies, bounces are solved together with the joints.
 constexpr std::uint32_t most_bouncing = 32;
 
+/// A heap with more contacts than this costs too much to refine for the sake of a few links.
+constexpr std::uint32_t most_examined = 1024;
+
 /// A load of more than this many times the island's weight comes of joints that work against each
 /// other, and would only grow if they were made stiffer.
 constexpr float most_weights = 8;
@@ -36,7 +39,7 @@ float weight_of(const Context& context, const Islands& islands, const Island& is
 
 /// Like a contact's, a joint's sag goes with the square of the substep. Along a chain it adds up. A
 /// net has many paths for its load, and many joints to pay for.
-float load_need(const Context& context, const Assembly& assembly, float most_load) {
+float sag_need(const Context& context, const Assembly& assembly, float most_load) {
     float total = 0;
     float worst = 0;
     for (const JointIndex joint : assembly.joints) {
@@ -50,7 +53,7 @@ float load_need(const Context& context, const Assembly& assembly, float most_loa
     const float slop = context.tuning.slop_for(assembly.span);
     if (assembly.blocks.size() == 1) return std::sqrt(total / (0.25f * slop));
     return std::sqrt(worst / (0.25f * context.tuning.slop_for(assembly.thickness * 2))) /
-           (1 + static_cast<float>(assembly.joints.size()) / 2000);
+           (1 + static_cast<float>(assembly.joints.size()) / 900);
 }
 
 /// Such a contact gives like a spring whose period is sqrt(mass / link's mass) substeps, so it
@@ -83,6 +86,15 @@ float impact_need(const Context& context, const Islands& islands, const Island& 
            (1 + static_cast<float>(island.constraint_count) / 64);
 }
 
+/// A link that turns far in a substep leaves the arc that its joints expect of it.
+float turning_need(const Context& context, const Assembly& assembly) {
+    float fastest = 0;
+    for (const Slot slot : assembly.swinging)
+        fastest = std::max(fastest, std::abs(context.bodies.velocity[slot].angle));
+    constexpr float most_turn = 0.1f;
+    return fastest * context.tuning.substep / most_turn;
+}
+
 bool is_unloaded(const Context& context, const Islands& islands, const Island& island) {
     for (auto i = island.first_constraint; i != no_constraint; i = islands.constraints[i].next) {
         if (context.pairs.manifolds[islands.constraints[i].index].impulses.total > 0) return false;
@@ -93,16 +105,19 @@ bool is_unloaded(const Context& context, const Islands& islands, const Island& i
 }  // namespace
 
 float joint_effort(const Context& context, const Islands& islands, const Island& island, bool weigh,
-                   Effort& effort) {
+                   Effort& effort, float& load_need) {
     effort.island_impacts |= island.body_count <= most_bouncing;
     effort.leapfrog = is_unloaded(context, islands, island);
-    float need = island.constraint_count < 1024 ? impact_need(context, islands, island) : 0;
+    load_need *= std::max(0.0f, 1 - context.tuning.step);
+    const bool crowded = island.constraint_count > most_examined;
+    float need = crowded ? 0 : impact_need(context, islands, island);
     const float most_load = weigh ? most_weights * weight_of(context, islands, island) : 0;
     islands.for_each_assembly(island, [&](const Assembly& assembly) {
         effort.leapfrog &= assembly.blocks.size() == 1;
-        if (weigh) need = std::max(need, load_need(context, assembly, most_load));
+        if (!crowded) need = std::max(need, turning_need(context, assembly));
+        if (weigh) load_need = std::max(load_need, sag_need(context, assembly, most_load));
     });
-    return need;
+    return std::max(need, load_need);
 }
 
 }  // namespace shapekit

@@ -14,7 +14,8 @@
 
 #include <hwy/foreach_target.h>
 
-#include "dynamics/solver/joint_block.h"
+#include "dynamics/solver/joint_passes.h"
+#include "dynamics/solver/soft_joint.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
@@ -41,7 +42,7 @@ private:
     /// Fewer joints than this do not repay handing work to another thread.
     static constexpr std::size_t least_shared = 128;
 
-    using Blocks = std::array<const JointBlock*, width>;
+    static constexpr int most_corrections = 4;  ///< Newton's steps, in each step.
 
     template <void (LaneJointSolver::*Pass)(std::size_t, BlockSolver&)>
     void for_each_row() {
@@ -59,26 +60,31 @@ private:
         }
     }
 
-    /// The lanes beyond a row's last block repeat it.
-    Blocks blocks_of(std::size_t row) const {
-        const Range range = plan_.schedule.joint_rows[group_->joint_rows.first + row].blocks;
-        Blocks blocks;
-        for (std::uint32_t lane = 0; lane < width; ++lane)
-            blocks[lane] = plan_.schedule.blocks[std::min(range.first + lane, range.last - 1)];
-        return blocks;
+    /// A row's lanes in the schedule.
+    struct RowLanes {
+        const JointIndex* joint(std::size_t i) const { return joints + i * width; }
+        const Slot* slot(std::size_t i) const { return slots + i * width; }
+
+        const JointIndex* joints;
+        const Slot* slots;
+        const std::uint32_t* offsets;
+    };
+
+    RowLanes lanes_of(std::size_t row) const {
+        const Schedule& schedule = plan_.schedule;
+        const Schedule::JointRow& own = schedule.joint_rows[group_->joint_rows.first + row];
+        return {&schedule.lane_joint[own.first_joint], &schedule.lane_slot[own.first_body],
+                &schedule.lane_body[own.first_body]};
     }
 
-    static Indices lanes_of(const Blocks& blocks, std::vector<std::uint32_t> JointBlock::* list,
-                            std::size_t place) {
-        Indices at;
-        for (std::uint32_t lane = 0; lane < width; ++lane) at[lane] = (blocks[lane]->*list)[place];
-        return at;
+    static bool is_soft(const BlockRow& row) {
+        return row.plan->topology.method == Topology::Method::soft;
     }
 
     void lay_out() {
         rows_.clear();
         for (const Schedule::JointRow& row : group_->joint_rows.of(plan_.schedule.joint_rows))
-            rows_.push_back({plan_.schedule.blocks[row.blocks.first]->plan.get()});
+            rows_.push_back({row.plan});
         const auto share_out = [&](auto& items, auto BlockRow::* part, const auto& count_of) {
             std::size_t count = 0;
             for (const BlockRow& row : rows_) count += count_of(*row.plan);
@@ -89,73 +95,78 @@ private:
         using Plan = const Elimination&;
         share_out(block_bodies_, &BlockRow::bodies, [](Plan p) { return p.topology.bodies; });
         share_out(joints_, &BlockRow::joints, [](Plan p) { return p.topology.joints.size(); });
-        share_out(impulses_, &BlockRow::impulses, [](Plan p) { return p.equations.size(); });
+        share_out(equations_, &BlockRow::equations, [](Plan p) { return p.equations.size(); });
         share_out(drives_, &BlockRow::drives, [](Plan p) { return p.drives.size(); });
     }
 
     /// Half in the lanes that leapfrog, and elsewhere 0.
-    HWY_INLINE Wide half_where_leaping(const Blocks& blocks) const {
-        std::uint32_t lanes = 0;
+    HWY_INLINE Wide half_where_leaping(const RowLanes& lanes) const {
+        std::uint32_t leaping = 0;
         for (std::uint32_t lane = 0; lane < width; ++lane) {
             const Effort& effort =
-                plan_.efforts.of_island[plan_.islands.of_slot[blocks[lane]->slots[0]]];
-            lanes |= static_cast<std::uint32_t>(effort.leapfrog) << lane;
+                plan_.efforts.of_island[plan_.islands.of_slot[lanes.slots[lane]]];
+            leaping |= static_cast<std::uint32_t>(effort.leapfrog) << lane;
         }
-        return only(mask_of(lanes), 0.5f);
+        return only(mask_of(leaping), 0.5f);
     }
 
-    HWY_INLINE void load_bodies(const BlockRow& row, const Blocks& blocks) const {
+    HWY_INLINE void load_bodies(const BlockRow& row, const RowLanes& lanes) const {
         for (std::uint32_t i = 0; i < row.plan->topology.bodies; ++i) {
             BlockBody& body = row.bodies[i];
-            for (std::uint32_t lane = 0; lane < width; ++lane)
-                body.at.bytes[lane] = plan_.schedule.offset_of(*group_, blocks[lane]->slots[i]);
+            body.at = {lanes.offsets + std::size_t{i} * width};
             const auto mass = gather(bodies_.mass.data(), body.at);
             body.inverse_mass = mass.inverse_mass;
             body.inverse_inertia = mass.inverse_inertia;
         }
     }
 
-    HWY_INLINE void load_joint(const BlockRow& row, const Blocks& blocks, std::size_t joint) const {
+    HWY_INLINE void load_joint(const BlockRow& row, const RowLanes& lanes,
+                               std::size_t joint) const {
         const Joint* all = context_.joints.all.data();
         const Topology::Edge& edge = row.plan->topology.joints[joint];
-        const Indices at = lanes_of(blocks, &JointBlock::joints, joint);
-        row.joints[joint].prepare(
-            all, at.data(), context_.bodies, lanes_of(blocks, &JointBlock::slots, edge.a).data(),
-            lanes_of(blocks, &JointBlock::slots, edge.b).data(), edge.roles[1] == Role::swinging);
-        const auto last = gather(all, at.data(), &Joint::impulses);
+        const JointIndex* at = lanes.joint(joint);
+        row.joints[joint].prepare(all, at, context_.bodies, lanes.slot(edge.a), lanes.slot(edge.b),
+                                  edge.roles[1] == Role::swinging);
+        const auto last = gather(all, at, &Joint::impulses);
         const PerCoordinate<Wide> impulses{{last.along, last.across, last.angle}};
         const std::vector<Elimination::Equation>& equations = row.plan->equations;
         for (std::size_t i = row.plan->first_equation[joint];
              i < equations.size() && equations[i].joint == joint; ++i) {
-            row.impulses[i] = (1 / tuning_.refinement) * impulses[equations[i].coordinate];
+            row.equations[i].impulse = (1 / tuning_.refinement) * impulses[equations[i].coordinate];
             if (equations[i].role == Role::locked) continue;
             const bool turns = equations[i].coordinate == Coordinate::angle;
             row.drives[equations[i].drive] = {
-                gather(all, at.data(), turns ? &Joint::angle_drive : &Joint::along_drive),
-                gather(all, at.data(), turns ? &Joint::angle_spring : &Joint::along_spring), 0.0f,
-                last.recovering};
+                gather(all, at, turns ? &Joint::angle_drive : &Joint::along_drive),
+                gather(all, at, turns ? &Joint::angle_spring : &Joint::along_spring), 0.0f};
         }
     }
 
     HWY_NOINLINE void prepare_row(std::size_t index, BlockSolver& solver) {
         const BlockRow& row = rows_[index];
-        const Blocks blocks = blocks_of(index);
-        load_bodies(row, blocks);
+        const RowLanes lanes = lanes_of(index);
+        load_bodies(row, lanes);
         for (std::size_t joint = 0; joint < row.plan->topology.joints.size(); ++joint)
-            load_joint(row, blocks, joint);
+            load_joint(row, lanes, joint);
+        if (is_soft(row)) {
+            SoftJoint(row, bodies_, tuning_).find_warm_start();
+            warm_start(row, 0.0f);
+            return;
+        }
         solver.load(row, bodies_, bodies_.velocity, tuning_);
-        solver.sum_impulses();
-        const Wide half = half_where_leaping(blocks);
-        for (std::uint32_t i = 0; i < row.plan->topology.dynamic_bodies; ++i) {
-            BlockBody& body = row.bodies[i];
-            body.applied = solver.gain_of(i);
+        solver.find_warm_start();
+        warm_start(row, half_where_leaping(lanes));
+    }
+
+    HWY_INLINE void warm_start(const BlockRow& row, Wide half) const {
+        for (const BlockBody& body : std::span(row.bodies, row.plan->topology.dynamic_bodies)) {
             const WideTwist gain = body.applied + WideTwist::read(bodies_.velocity_gain, body.at);
             WideTwist::zero().write(bodies_.velocity_gain, body.at);
             const WideTwist free = WideTwist::read(bodies_.free_velocity, body.at);
             (free - (1.0f + half) * gain).write(bodies_.free_velocity, body.at);
-            solver.velocity_of(i) = solver.velocity_of(i) - half * gain;
+            if (any(half > 0.0f))
+                (WideTwist::read(bodies_.velocity, body.at) - half * gain)
+                    .write(bodies_.velocity, body.at);
         }
-        solver.write(bodies_.velocity);
     }
 
     HWY_NOINLINE void correct_row(std::size_t index, BlockSolver& solver) {
@@ -164,56 +175,87 @@ private:
         solver.write(bodies_.delta_position);
     }
 
-    HWY_NOINLINE void solve_row(std::size_t index, BlockSolver& solver) {
-        solver.load(rows_[index], bodies_, bodies_.velocity, tuning_);
+    void solve_row(std::size_t index, BlockSolver& solver) {
+        if (is_soft(rows_[index])) {
+            solve_soft(rows_[index]);
+        } else {
+            solve_block(rows_[index], solver);
+        }
+    }
+
+    HWY_NOINLINE HWY_FLATTEN void solve_soft(const BlockRow& row) const {
+        SoftJoint(row, bodies_, tuning_).solve_substep();
+    }
+
+    HWY_NOINLINE void solve_block(const BlockRow& row, BlockSolver& solver) const {
+        solver.load(row, bodies_, bodies_.velocity, tuning_);
         solver.solve_substep();
         solver.write(bodies_.velocity);
     }
 
+    /// Of a row that is loaded, which it loads again if it moves anything.
+    HWY_NOINLINE void undo_errors(const BlockRow& row, BlockSolver& solver) const {
+        for (int left = most_corrections; left > 0; --left) {
+            const Mask lanes = solver.find_errors();
+            if (HWY_LIKELY(!any(lanes))) return;
+            solver.undo_errors(lanes, bodies_);
+            solver.load(row, bodies_, bodies_.velocity, tuning_);
+        }
+    }
+
     HWY_NOINLINE void relax_row(std::size_t index, BlockSolver& solver) {
         const BlockRow& row = rows_[index];
-        const Blocks blocks = blocks_of(index);
+        const RowLanes lanes = lanes_of(index);
+        if (is_soft(row)) {
+            SoftJoint(row, bodies_, tuning_).relax();
+        } else {
+            relax_block(row, lanes, solver);
+        }
+        for (std::size_t joint = 0; joint < row.plan->topology.joints.size(); ++joint)
+            store_joint(row, lanes.joint(joint), joint);
+    }
+
+    HWY_INLINE void relax_block(const BlockRow& row, const RowLanes& lanes,
+                                BlockSolver& solver) const {
         solver.load(row, bodies_, bodies_.velocity, tuning_);
-        const Wide half = half_where_leaping(blocks);
+        undo_errors(row, solver);
+        const Wide half = half_where_leaping(lanes);
         if (any(half > 0.0f)) {
             solver.sum_impulses();
             for (std::uint32_t i = 0; i < row.plan->topology.dynamic_bodies; ++i) {
                 const WideTwist weight =
-                    WideTwist::read(context_.bodies.velocity_gain.data(),
-                                    lanes_of(blocks, &JointBlock::slots, i).data());
-                solver.velocity_of(i) =
-                    solver.velocity_of(i) +
-                    half * ((1 / tuning_.refinement) * weight + solver.gain_of(i));
+                    WideTwist::read(context_.bodies.velocity_gain.data(), lanes.slot(i));
+                solver.bodies[i].velocity =
+                    solver.bodies[i].velocity +
+                    half * ((1 / tuning_.refinement) * weight + solver.bodies[i].gain());
             }
         }
         solver.relax();
         solver.write(bodies_.velocity);
-        for (std::size_t joint = 0; joint < row.plan->topology.joints.size(); ++joint)
-            store_joint(row, lanes_of(blocks, &JointBlock::joints, joint), joint, solver);
     }
 
-    HWY_INLINE void store_joint(const BlockRow& row, const Indices& at, std::size_t joint,
-                                const BlockSolver& solver) const {
+    HWY_INLINE void store_joint(const BlockRow& row, const JointIndex* at,
+                                std::size_t joint) const {
         Joint* all = context_.joints.all.data();
         PerCoordinate<Wide> impulses{{0.0f, 0.0f, 0.0f}};
-        Wide recovering = 0.0f;
         Wide sag = 0.0f;
         const std::vector<Elimination::Equation>& equations = row.plan->equations;
         for (std::size_t i = row.plan->first_equation[joint];
              i < equations.size() && equations[i].joint == joint; ++i) {
-            impulses[equations[i].coordinate] = tuning_.refinement * row.impulses[i];
-            if (equations[i].role == Role::driven)
-                recovering = max(recovering, row.drives[equations[i].drive].recovering);
+            impulses[equations[i].coordinate] = tuning_.refinement * row.equations[i].impulse;
             const bool turns = equations[i].coordinate == Coordinate::angle;
-            if (turns && equations[i].role != Role::locked) continue;
-            sag += solver.sag_of(i) * (turns ? gather(all, at.data(), &Joint::scale).span : 1.0f);
+            if (equations[i].role != Role::locked && equations[i].coordinate != Coordinate::along)
+                continue;
+            sag += row.joints[joint].sag(row.equations[i].response, row.equations[i].impulse,
+                                         tuning_) *
+                   (turns ? gather(all, at, &Joint::scale).span : 1.0f);
         }
-        scatter({impulses.values[0], impulses.values[1], impulses.values[2], recovering}, all,
-                at.data(), &Joint::impulses);
+        scatter({impulses.values[0], impulses.values[1], impulses.values[2], 0.0f}, all, at,
+                &Joint::impulses);
         const WideTwist load = (1 / tuning_.step) * row.joints[joint].total;
         scatter({load.linear.x + 0.0f, load.linear.y + 0.0f, load.angle + 0.0f,
                  (tuning_.refinement * tuning_.refinement) * sag},
-                all, at.data(), &Joint::load);
+                all, at, &Joint::load);
     }
 
     Context& context_;
@@ -224,7 +266,7 @@ private:
     std::vector<BlockRow> rows_;
     std::vector<BlockBody> block_bodies_;
     std::vector<JointConstraint> joints_;
-    std::vector<Wide> impulses_;
+    std::vector<BlockEquation> equations_;
     std::vector<JointDrive> drives_;
     std::vector<BlockSolver> solvers_;  ///< By part.
 };

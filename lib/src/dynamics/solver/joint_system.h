@@ -13,51 +13,143 @@
 HWY_BEFORE_NAMESPACE();
 namespace shapekit::HWY_NAMESPACE {
 
-/// The entries of J M^-1 J' below its diagonal, with 0 where eliminating will fill it.
-HWY_INLINE void set_entries(const Elimination& plan, const MovingBody* bodies,
-                            const WideEquation* equations, Wide* entries) {
-    for (std::size_t i = 0; i < plan.entry_rows.size(); ++i) entries[i] = 0.0f;
-    for (const Elimination::Term& term : plan.terms) {
-        const WideEquation& one = equations[term.equations[0]];
-        const WideEquation& other = equations[term.equations[1]];
-        const MovingBody& body = bodies[term.body];
-        const Wide share =
-            body.inverse_mass * dot(one.direction, other.direction) +
-            body.inverse_inertia * one.arms[term.sides[0]] * other.arms[term.sides[1]];
-        entries[term.entry] += term.sides[0] == term.sides[1] ? share : -share;
+/// A double in each lane. Compilers make vector code of these loops.
+struct Precise {
+    std::array<double, width> lanes;
+
+    Precise() = default;
+    HWY_INLINE Precise(const Wide& value) {
+        std::array<float, width> narrow;
+        store(value, narrow.data());
+        for (std::size_t i = 0; i < width; ++i) lanes[i] = narrow[i];
     }
+
+    explicit HWY_INLINE operator Wide() const {
+        std::array<float, width> narrow;
+        for (std::size_t i = 0; i < width; ++i) narrow[i] = static_cast<float>(lanes[i]);
+        return load(narrow.data());
+    }
+};
+
+HWY_INLINE Precise operator+(Precise a, const Precise& b) {
+    for (std::size_t i = 0; i < width; ++i) a.lanes[i] += b.lanes[i];
+    return a;
 }
 
-/// Factors the system and replaces each residual with its solution. An equation whose softness is
-/// 0 is left out, and gets 0.
-HWY_INLINE void eliminate(const Elimination& plan, WideEquation* equations, Wide* entries) {
-    const std::uint32_t* const rows = plan.entry_rows.data();
-    const std::uint32_t* update = plan.updates.data();
-    const std::size_t count = plan.equations.size();
-    std::uint32_t entry = 0;
-    for (std::size_t column = 0; column < count; ++column) {
-        WideEquation& e = equations[column];
-        // In exact arithmetic a pivot is at least the softness.
-        const Wide inverse = only(e.softness > 0.0f, 1.0f / max(e.pivot, e.softness));
-        const Wide residual = e.residual;
-        e.residual = residual * inverse;
-        for (const std::uint32_t last = plan.equations[column].last_entry; entry < last; ++entry) {
-            const Wide factor = entries[entry] * inverse;
-            equations[rows[entry]].pivot -= factor * entries[entry];
-            equations[rows[entry]].residual -= factor * residual;
-            for (std::uint32_t other = entry + 1; other < last; ++other)
-                entries[*update++] -= factor * entries[other];
-            entries[entry] = factor;
+HWY_INLINE Precise operator-(Precise a, const Precise& b) {
+    for (std::size_t i = 0; i < width; ++i) a.lanes[i] -= b.lanes[i];
+    return a;
+}
+
+HWY_INLINE Precise operator*(Precise a, const Precise& b) {
+    for (std::size_t i = 0; i < width; ++i) a.lanes[i] *= b.lanes[i];
+    return a;
+}
+
+HWY_INLINE Precise inverse_of(Precise pivot, Wide least) {
+    const Precise floor = least;
+    for (std::size_t i = 0; i < width; ++i) {
+        const double inverse =
+            1 / (pivot.lanes[i] > floor.lanes[i] ? pivot.lanes[i] : floor.lanes[i]);
+        pivot.lanes[i] = floor.lanes[i] > 0 ? inverse : 0;
+    }
+    return pivot;
+}
+
+/// In exact arithmetic a pivot is at least its softness. One with none is left out.
+HWY_INLINE Wide inverse_of(Wide pivot, Wide least) {
+    return only(least > 0.0f, 1.0f / max(pivot, least));
+}
+
+/// The system of a block, in `Wide` or in `Precise` numbers.
+template <class Number>
+class JointSystem {
+public:
+    /// Replaces each equation's residual with its solution, which is 0 if it has no softness.
+    HWY_INLINE void solve(const Elimination& plan, const MovingBody* bodies,
+                          WideEquation* equations) {
+        if (rows_.size() < plan.equations.size()) rows_.resize(plan.equations.size());
+        if (entries_.size() < plan.entry_rows.size()) entries_.resize(plan.entry_rows.size());
+        assemble(plan, bodies, equations);
+        factor(plan, equations);
+        substitute(plan, equations);
+    }
+
+private:
+    struct Row {
+        Number pivot;
+        Number value;
+    };
+
+    /// What a body adds to J M^-1 J' for two of its equations.
+    static HWY_INLINE Number share(const MovingBody& body, const WideEquation& one, Wide one_arm,
+                                   const WideEquation& other, Wide other_arm) {
+        const Number along = Number(one.direction.x) * Number(other.direction.x) +
+                             Number(one.direction.y) * Number(other.direction.y);
+        return Number(body.inverse_mass) * along +
+               Number(body.inverse_inertia) * Number(one_arm) * Number(other_arm);
+    }
+
+    HWY_INLINE void assemble(const Elimination& plan, const MovingBody* bodies,
+                             const WideEquation* equations) {
+        Number* const entries = entries_.data();
+        for (std::size_t i = 0; i < plan.equations.size(); ++i) {
+            const WideEquation& e = equations[i];
+            rows_[i] = {e.response + e.softness, e.residual};
+            if constexpr (std::is_same_v<Number, Precise>) {
+                rows_[i].pivot = share(bodies[plan.equations[i].a], e, e.arms[0], e, e.arms[0]) +
+                                 share(bodies[plan.equations[i].b], e, e.arms[1], e, e.arms[1]) +
+                                 Number(e.softness);
+            }
+        }
+        const Number zero = Wide(0.0f);
+        for (std::size_t i = 0; i < plan.entry_rows.size(); ++i) entries[i] = zero;
+        for (const Elimination::Term& term : plan.terms) {
+            const WideEquation& one = equations[term.equations[0]];
+            const WideEquation& other = equations[term.equations[1]];
+            const Number part = share(bodies[term.body], one, one.arms[term.sides[0]], other,
+                                      other.arms[term.sides[1]]);
+            Number& entry = entries[term.entry];
+            entry = term.sides[0] == term.sides[1] ? entry + part : entry - part;
         }
     }
-    for (std::size_t column = count; column-- > 0;) {
-        Wide x = equations[column].residual;
-        const std::uint32_t first = column == 0 ? 0 : plan.equations[column - 1].last_entry;
-        for (; entry > first; --entry)
-            x -= entries[entry - 1] * equations[rows[entry - 1]].residual;
-        equations[column].residual = x;
+
+    /// Leaves L in the entries, and D^-1 L^-1 b in the values.
+    HWY_INLINE void factor(const Elimination& plan, const WideEquation* equations) {
+        Number* const entries = entries_.data();
+        Row* const rows = rows_.data();
+        const std::uint32_t* update = plan.updates.data();
+        std::uint32_t entry = 0;
+        for (std::size_t column = 0; column < plan.equations.size(); ++column) {
+            const Number inverse = inverse_of(rows[column].pivot, equations[column].softness);
+            const Number value = rows[column].value;
+            rows[column].value = value * inverse;
+            for (const auto last = plan.equations[column].last_entry; entry < last; ++entry) {
+                const Number multiple = entries[entry] * inverse;
+                Row& row = rows[plan.entry_rows[entry]];
+                row = {row.pivot - multiple * entries[entry], row.value - multiple * value};
+                for (std::uint32_t other = entry + 1; other < last; ++other, ++update)
+                    entries[*update] = entries[*update] - multiple * entries[other];
+                entries[entry] = multiple;
+            }
+        }
     }
-}
+
+    HWY_INLINE void substitute(const Elimination& plan, WideEquation* equations) {
+        std::size_t entry = plan.entry_rows.size();
+        for (std::size_t column = plan.equations.size(); column-- > 0;) {
+            Number x = rows_[column].value;
+            const std::uint32_t first = column == 0 ? 0 : plan.equations[column - 1].last_entry;
+            for (; entry > first; --entry)
+                x = x - entries_[entry - 1] * rows_[plan.entry_rows[entry - 1]].value;
+            rows_[column].value = x;
+            equations[column].residual = static_cast<Wide>(x);
+        }
+    }
+
+    std::vector<Row> rows_;
+    std::vector<Number> entries_;  ///< Below the diagonal.
+};
 
 }  // namespace shapekit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

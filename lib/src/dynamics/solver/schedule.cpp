@@ -221,32 +221,53 @@ void Schedule::fill_lanes(const Islands& islands) {
 
 void Schedule::lay_out_joint_rows(const Islands& islands) {
     joint_rows.clear();
+    lane_joint.clear();
+    lane_slot.clear();
+    lane_body.clear();
     if (islands.linkages.empty()) return;
     std::vector<std::uint32_t> ends(groups.size());
     std::uint32_t count = 0;
     for (std::size_t i = 0; i < groups.size(); ++i)
         ends[i] = std::exchange(count, count + groups[i].block_count);
-    blocks.resize(count);
+    blocks_.resize(count);
     for (const Linkage& linkage : islands.linkages) {
         const std::uint32_t group = group_of_[linkage.island];
-        for (const JointBlock& one : linkage.assembly->blocks) blocks[ends[group]++] = &one;
+        for (const JointBlock& one : linkage.assembly->blocks) blocks_[ends[group]++] = &one;
         for (const Slot slot : linkage.assembly->kinematics) {
             if (number_[slot] == kinematic) number_kinematic(groups[group], slot);
         }
     }
     for (std::size_t i = 0; i < groups.size(); ++i) {
         const std::uint32_t first = ends[i] - groups[i].block_count;
-        const auto own = std::span(blocks).subspan(first, groups[i].block_count);
+        const auto own = std::span(blocks_).subspan(first, groups[i].block_count);
         if (!std::ranges::is_sorted(own, {}, &JointBlock::order))
             std::ranges::stable_sort(own, {}, &JointBlock::order);
         groups[i].joint_rows.first = size_of(joint_rows);
-        for (std::uint32_t k = first; k < ends[i]; ++k) {
-            if (k == first || blocks[k]->order() != blocks[k - 1]->order() ||
-                joint_rows.back().blocks.size() == groups[i].lanes)
-                joint_rows.push_back({{k, k}, blocks[k]->color});
-            ++joint_rows.back().blocks.last;
+        for (std::size_t from = 0, to = 0; from < own.size(); from = to) {
+            const std::size_t full = std::min(own.size(), from + groups[i].lanes);
+            while (to < full && own[to]->order() == own[from]->order()) ++to;
+            add_joint_row(groups[i], own.subspan(from, to - from));
         }
         groups[i].joint_rows.last = size_of(joint_rows);
+    }
+}
+
+void Schedule::add_joint_row(const Group& group, std::span<const JointBlock* const> like) {
+    const JointBlock& first = *like.front();
+    const JointRow row{first.plan.get(), first.color, size_of(lane_joint), size_of(lane_slot)};
+    joint_rows.push_back(row);
+    lane_joint.resize(row.first_joint + first.joints.size() * group.lanes);
+    lane_slot.resize(row.first_body + first.slots.size() * group.lanes);
+    lane_body.resize(lane_slot.size());
+    for (std::size_t lane = 0; lane < group.lanes; ++lane) {
+        const JointBlock& own = *like[std::min(lane, like.size() - 1)];
+        for (std::size_t i = 0; i < own.joints.size(); ++i)
+            lane_joint[row.first_joint + i * group.lanes + lane] = own.joints[i];
+        for (std::size_t i = 0; i < own.slots.size(); ++i) {
+            const std::size_t at = row.first_body + i * group.lanes + lane;
+            lane_slot[at] = own.slots[i];
+            lane_body[at] = offset_of(group, own.slots[i]);
+        }
     }
 }
 

@@ -55,8 +55,11 @@ public:
 
     /// Like blocks of joints, one a lane.
     struct JointRow {
-        Range blocks;
+        const Elimination* plan;
         std::uint32_t color;
+        std::uint32_t
+            first_joint;           ///< In `lane_joint`, which has each of the plan's in every lane.
+        std::uint32_t first_body;  ///< Likewise in `lane_slot` and `lane_body`.
     };
 
     void build(const Context& context, const Islands& islands, std::span<const Effort> efforts,
@@ -79,12 +82,16 @@ public:
     std::vector<Slot> slots;
     std::vector<Row> rows;
     std::vector<JointRow> joint_rows;  ///< By group and colour.
-    std::vector<const JointBlock*> blocks;
 
     // By lane.
     std::vector<std::uint32_t> lane_index;  ///< `Constraint::index`.
     std::vector<std::uint32_t> lane_a;      ///< The body's number, times the size of a `Twist`.
     std::vector<std::uint32_t> lane_b;
+
+    // By lane of the rows of joints. The lanes beyond a row's last block repeat it.
+    std::vector<JointIndex> lane_joint;
+    std::vector<Slot> lane_slot;
+    std::vector<std::uint32_t> lane_body;  ///< As in `lane_a`.
 
     std::vector<std::uint32_t> lane_of;  ///< By constraint.
 
@@ -106,11 +113,13 @@ private:
     void lay_out_rows();
     void fill_lanes(const Islands& islands);
     void lay_out_joint_rows(const Islands& islands);
+    void add_joint_row(const Group& group, std::span<const JointBlock* const> like);
     std::uint32_t number_kinematic(Group& group, Slot slot);
 
-    std::vector<std::uint32_t> group_of_;  ///< By island.
-    std::vector<std::uint32_t> number_;    ///< By slot: in its group, or else 0.
-    std::vector<Bucket> buckets_;          ///< With one more after each group's.
+    std::vector<std::uint32_t> group_of_;    ///< By island.
+    std::vector<std::uint32_t> number_;      ///< By slot: in its group, or else 0.
+    std::vector<Bucket> buckets_;            ///< With one more after each group's.
+    std::vector<const JointBlock*> blocks_;  ///< By group.
 
     /// The numbers of kinematic bodies, by a group's `first_slot` and their own.
     std::map<std::pair<std::uint32_t, Slot>, std::uint32_t> copies_;
