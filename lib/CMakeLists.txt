@@ -28,13 +28,17 @@ target_link_libraries(shapekit_core PUBLIC fmt::fmt
                               ${B64_LIBRARY} ${WEBP_LIBRARY})
 set_target_properties(shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 shapekit_compile_by_folder(shapekit_core)
+file(GLOB tool_formats LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/src/formats
+     src/formats/*)
+list(FILTER tool_formats EXCLUDE REGEX "\\.|^native$")
+shapekit_optimize_lightly(shapekit_core ${tool_formats} batch draw project scene)
 set_source_files_properties(src/batch/scene_batch.cpp PROPERTIES COMPILE_DEFINITIONS
                             SHAPEKIT_VERSION="${PROJECT_VERSION}")
 include(cmake/page.cmake)
 
 # The engine's vector code takes minutes a file to instrument in full.
 set(vector_sources broad_phase/fat_boxes narrow_phase/manifolds narrow_phase/narrow_phase
-                   solver/group_solver transforms)
+                   solver/group_solver solver/joint_solver transforms)
 list(TRANSFORM vector_sources REPLACE ".+" "src/dynamics/\\0.cpp")
 if(SHAPEKIT_FUZZ)
     # No parser is in it.

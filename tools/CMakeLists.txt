@@ -8,6 +8,7 @@ target_include_directories(shapekit_tool PRIVATE shapekit)
 target_compile_definitions(shapekit_tool PRIVATE SHAPEKIT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(shapekit_tool PRIVATE shapekit::shapekit fmt::fmt CLI11::CLI11)
 shapekit_compile_by_folder(shapekit_tool)
+shapekit_optimize_lightly(shapekit_tool shapekit)
 # CLI11 is in this file alone. It is large, and only parses the command line.
 set_source_files_properties(shapekit/main.cpp PROPERTIES COMPILE_OPTIONS
                             "$<$<CXX_COMPILER_ID:GNU,Clang>:-Og;-fno-sanitize=undefined>")

@@ -26,8 +26,8 @@ using Tag = hn::CappedTag<float, 16>;
 inline constexpr std::uint32_t width = hn::MaxLanes(Tag{});
 inline constexpr std::uint32_t all_lanes = (1U << width) - 1;
 
-/// A float in each lane.
-struct Wide {
+/// A float in each lane. Unless told, GCC's allocators take a vector to need only 16 bytes.
+struct alignas(width * sizeof(float)) Wide {
     hn::Vec<Tag> raw;
 
     Wide() = default;

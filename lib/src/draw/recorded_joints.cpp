@@ -37,7 +37,7 @@ std::string RecordedJoints::joint_json(JointId id, std::span<const BodyId> shown
                        joint.a ? side_json(world_, shown, *joint.a) : "null",
                        side_json(world_, shown, joint.b), point_json(joint.anchor_a, quantum),
                        point_json(joint.anchor_b, quantum),
-                       joint.rail ? "," + points_json(*joint.rail, quantum) : "");
+                       joint.rail ? fmt::format(",{}", points_json(*joint.rail, quantum)) : "");
 }
 
 std::string RecordedJoints::json(std::span<const BodyId> shown, double quantum,

@@ -157,8 +157,8 @@ void change_level_body(SceneReading& reading, Node node) {
     DocumentReader& reader = reading.reader;
     const std::size_t before = reader.count();
     reader.map(node, scene_keys::body);
-    const std::optional<BodyId> id =
-        reader.is_in_doubt(node, "shape") ? std::nullopt : find_level_body(reading, node);
+    std::optional<BodyId> id;
+    if (!reader.is_in_doubt(node, "shape")) id = find_level_body(reading, node);
     BodySettings unknown;  // Takes the keys, so that their faults are still found.
     BodySettings& body = id ? reading.scene.groups[*id].first : unknown;
     const std::optional<double> mass = body.mass;

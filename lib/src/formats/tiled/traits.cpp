@@ -92,7 +92,8 @@ Traits Selection::read(const TiledElement& element, std::string_view class_name,
 }
 
 CustomPhysics Selection::read_physics(const TiledElement& map) {
-    Traits traits{.class_defaults = defaults_of(map.text("class"), "map", {}, map.place())};
+    Traits traits;
+    traits.class_defaults = defaults_of(map.text("class"), "map", {}, map.place());
     read_properties(map.child("properties"), traits);
     return traits.completed().physics;
 }
