@@ -286,7 +286,8 @@ TEST_CASE("a net too dense to solve at once holds a heavy load", "[joints]") {
     CHECK(world.most_over(1, [&] { return world.energy() - start; }) < 0.001 * mass);
     const bool of_ropes = world.seed % 4 == 1;
     CHECK(world.most_over(0.5, [&] { return world.worst_error(); }) < (of_ropes ? 0.04 : 0.005));
-    const double stretch = length(world.where(size * size - 1) - Vec2{0.5 * (size - 1), 0.5}) - 0.5 * size;
+    const double stretch =
+        length(world.where(size * size - 1) - Vec2{0.5 * (size - 1), 0.5}) - 0.5 * size;
     CHECK(stretch < (world.seed % 8 == 6 ? 0.5 : 0.05));  // Those are springs of 40 Hz.
 }
 

@@ -98,7 +98,8 @@ float EffortChooser::need_of(Context& context, const Islands& islands, std::size
     if (need > 1 || last_refinement_[island.root] > 1) {
         // Joints have to be paid for too, at about four to a junction's contacts.
         std::size_t paid_for = junctions_in(context, islands, island);
-        islands.for_each_assembly(island, [&](const Assembly& one) { paid_for += one.joints.size() / 4; });
+        islands.for_each_assembly(island,
+                                  [&](const Assembly& one) { paid_for += one.joints.size() / 4; });
         need /= 1 + static_cast<float>(paid_for) / 8;
     }
     if (need > 1 || least == jammed) mark_jams(context, islands, index);

@@ -187,8 +187,9 @@ struct JointConstraint {
         const Wide2 rb = rotate(b.turn, arm_b);
         const Wide2 d = (centers + (b.moved - a.moved)) + (rb - ra);
         const Wide2 rate = b.previous.at(rb) - a.previous.at(ra);
-        const auto if_slow = [&](Wide spin)
-                                 HWY_ATTR { return only(abs(spin) * substep < most_drifting_turn, spin); };
+        const auto if_slow = [&](Wide spin) HWY_ATTR {
+            return only(abs(spin) * substep < most_drifting_turn, spin);
+        };
         const Wide spin = if_slow(a.previous.angle);
         const Wide spin_b = if_slow(b.previous.angle);
         const Wide2 inward = (spin * spin) * ra - (spin_b * spin_b) * rb;
