@@ -2,7 +2,7 @@
 # which sends it up into the bumpers. Gravity is the pull along the table's slope.
 version: 1
 gravity: [0, -4]
-duration: 5
+duration: 4.3
 shapes:
   walls:
     text: |

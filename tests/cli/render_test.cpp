@@ -120,8 +120,9 @@ TEST_CASE("every broken sample gives a picture that names its rule, or a message
         const std::string rule = relative.substr(0, relative.find_first_of("./"));
         const Outcome outcome = run_tool({"render", file.path(), "-o", "-"});
         CAPTURE(relative, outcome.err);
-        if (rule == "starts-overlapping") {
-            CHECK(says(outcome.out, "contact and normal"));
+        if (rule.starts_with("starts-")) {
+            CHECK(says(outcome.out, rule == "starts-overlapping" ? "contact and normal"
+                                                                 : "joined to the world"));
             continue;
         }
         CHECK(contains(outcome.err, "[" + rule + "]"));
@@ -129,7 +130,7 @@ TEST_CASE("every broken sample gives a picture that names its rule, or a message
         CHECK((outcome.out.empty() ? outcome.code == 1 : contains(outcome.out, "[" + rule + "]")));
         drawn += says(outcome.out, "1. " + rule) ? 1 : 0;
     }
-    CHECK(drawn == 16);
+    CHECK(drawn == 19);
 }
 
 TEST_CASE("a finding's ring, the centroid and the y axis are where they should be", "[render]") {

@@ -201,8 +201,7 @@ TEST_CASE("bodies that slide into one hollow lose energy, and all sleep", "[map]
         land.fence(2);
         land.crowd(9, land.draw(0.1, 0.4), land.draw(0, 0.4));
         const double start = land.energy();
-        // Contacts give way, and lift the bodies again as they spring back.
-        CHECK(land.gain_in(3) < 0.02 * start);
+        CHECK(land.gain_in(3) < 1e-3 * start);
         CHECK(land.settles_in(40));
         CHECK(land.energy() < start * (1 + 1e-6));
     });

@@ -126,9 +126,13 @@ std::vector<PlacedPiece> Engine::obstacles(BodyIndex body, const Bounds& bounds)
     std::vector<PlacedPiece> pieces;
     for (const PieceIndex piece : impl_->neighbors.pieces_near(bounds)) {
         const BodyIndex other = bodies.pieces[piece].body;
-        if (other != body && !bodies.info[other].removed && !bodies.surface(piece).sensor &&
-            impl_->mode_of(body, other) != PairMode::ignore)
-            pieces.push_back(impl_->neighbors.place(piece));
+        if (other == body || bodies.info[other].removed || bodies.surface(piece).sensor ||
+            impl_->mode_of(body, other) == PairMode::ignore)
+            continue;
+        pieces.push_back(impl_->neighbors.place(piece));
+        pieces.back().bears =
+            bodies.surface(piece).is_one_way() && type(body) == BodyType::dynamic &&
+            find_touch(body, [&](const Touch& touch) { return touch.piece == piece; });
     }
     return pieces;
 }
@@ -214,6 +218,10 @@ std::size_t Engine::joint_count() const { return impl_->context.joints.all.size(
 
 JointState Engine::joint_state(JointIndex joint) const {
     return impl_->context.joints.all[joint].state(impl_->context.bodies);
+}
+
+std::span<const JointIndex> Engine::joints_of(BodyIndex body) const {
+    return impl_->context.joints.of_body(body);
 }
 
 std::span<const BrokenJoint> Engine::breaks() const { return impl_->breaks; }

@@ -85,10 +85,13 @@ public:
     std::size_t joint_count() const;
     JointState joint_state(JointIndex joint) const;
 
+    /// Those that are whole.
+    std::span<const JointIndex> joints_of(BodyIndex body) const;
+
     /// The joints that broke in the last step or were removed before it, in rising order.
     std::span<const BrokenJoint> breaks() const;
 
-    /// In the next step, only those of a moving body's contacts that pass `rule` have friction.
+    /// Sets the friction of a moving body's contacts in the next step.
     void set_grip(BodyIndex body, GripRule rule);
 
     /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep

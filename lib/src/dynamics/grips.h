@@ -8,12 +8,12 @@
 
 namespace shapekit {
 
-/// Takes the friction out of some bodies' contacts, for one step.
+/// Replaces the friction of some bodies' contacts, for one step.
 class Grips {
 public:
     void set_rule(Slot slot, GripRule rule) { rules_[slot] = std::move(rule); }
 
-    /// Call before the pairs are solved...
+    /// Call before the pairs are solved, once they have their surface velocities...
     void release(Context& context);
 
     /// ...and this after, while they still have their places.
@@ -24,6 +24,8 @@ public:
     }
 
 private:
+    void apply(Context& context, PairIndex pair, bool of_b);
+
     std::unordered_map<Slot, GripRule> rules_;
     std::vector<std::uint8_t> has_rule_;  ///< By slot; spares most pairs the search.
     std::vector<std::pair<PairIndex, float>> frictions_;

@@ -45,14 +45,15 @@ Touch Neighbors::touch_of(const Pairs& pairs, PairIndex pair, bool of_b) const {
         of_b ? std::lerp(arms.b1, arms.b2, second) : std::lerp(arms.a1, arms.a2, second);
     const double height = of_b ? gaps.friction_arm_b : gaps.friction_arm_a;
     const Slot other = of_b ? link.slot_a : link.slot_b;
-    const Surface& surface = bodies.surface(of_b ? link.piece_a : link.piece_b);
+    const PieceIndex piece = of_b ? link.piece_a : link.piece_b;
     return {.other = bodies.owner[other],
             .arm = height * a_to_b - lever * perpendicular(a_to_b),
             .normal = of_b ? a_to_b : -a_to_b,
             .gap = std::min(gaps.first, gaps.second),
             .slop = normal.slop,
             .impulse = impulses.total,
-            .surface_velocity = bodies.rotation[other].value()(surface.velocity)};
+            .surface_velocity = bodies.rotation[other].value()(bodies.surface(piece).velocity),
+            .piece = piece};
 }
 
 bool Neighbors::find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sought) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "dynamics/types.h"
@@ -17,7 +18,8 @@ struct Touch {
     double gap = 0;
     double slop = 0;
     double impulse = 0;
-    Vec2 surface_velocity;  ///< The other's, as a conveyor.
+    Vec2 surface_velocity;    ///< The other's, as a conveyor.
+    std::uint32_t piece = 0;  ///< The other's, among all the engine's.
 };
 
 /// A solid piece where it is now: a polygon, or one point with a radius.
@@ -28,9 +30,23 @@ struct PlacedPiece {
     double slop = 0;
     Vec2 one_way;  ///< A unit vector, or zero.
     Vec2 surface_velocity;
+    bool bears = false;  ///< Of a one-way obstacle: whether the body touches it.
 };
 
-/// Whether a body's contact with `other` has friction. The normal is out of the other.
-using GripRule = std::function<bool(BodyIndex other, Vec2 normal)>;
+/// The friction of a walker's contacts.
+struct GripRule {
+    /// Whether a contact keeps its own. The normal is out of the other.
+    std::function<bool(BodyIndex other, Vec2 normal)> rubs;
+
+    /// Feet that hold the walker to a velocity over its ground, as a conveyor's belt would.
+    struct Tread {
+        BodyIndex ground = 0;
+        Vec2 normal;
+        Vec2 velocity;
+        double friction = 0;
+    };
+
+    std::optional<Tread> tread;
+};
 
 }  // namespace shapekit

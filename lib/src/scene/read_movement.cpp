@@ -49,6 +49,12 @@ void read_walking(SceneReading& reading, Node node, BodySettings& body) {
         reader.expected(node["max_slope"], "at most a quarter turn, 1.57",
                         "angles are in radians: 45 degrees is 0.7854");
     }
+    // Nothing else would keep a hero on its feet at a step or on a ramp.
+    const std::span<const Piece> pieces = body.shape.pieces();
+    const bool may_turn = node["fixed_rotation"] || node["inertia"] || node["angular_velocity"] ||
+                          (pieces.size() == 1 && pieces[0].is_circle());
+    if (body.kind == Kind::player && (node["step_height"] || node["max_slope"]) && !may_turn)
+        body.fixed_rotation = true;
     if (reader.count() != before || can_stand(reading, body)) return;
     for (const std::string_view key : words("step_height", "max_slope")) {
         reading.no_effect(node[key], "on a body that never stands",

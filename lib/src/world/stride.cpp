@@ -22,6 +22,9 @@ constexpr double hair_slops = 0.02;
 /// In metres a second: nor is a smaller change of velocity.
 constexpr double least_change = 1e-5;
 
+/// The friction of a walker's feet on a dynamic floor.
+constexpr double least_tread = 10;
+
 Footing footing_on(const Surroundings& near, const Surroundings::Hit& hit, Vec2 up) {
     return {hit.piece->body, hit.point + hit.distance * up, hit.normal,
             Footing::along(hit.normal, hit.piece->surface_velocity), near.slop()};
@@ -29,14 +32,16 @@ Footing footing_on(const Surroundings& near, const Surroundings::Hit& hit, Vec2 
 
 /// Where the side of an obstacle, which starts with `piece`, gives way to a floor. A convex piece
 /// does so at its furthest point along `limit`, the normal of the steepest floor; but another piece
-/// may carry on from there.
-Vec2 brink_of(const Surroundings& near, const PlacedPiece& piece, Vec2 limit) {
+/// may carry on from there, if it `is_ahead`.
+Vec2 brink_of(const Surroundings& near, const PlacedPiece& piece, Vec2 limit,
+              const auto& is_ahead) {
     const Vec2 brink = furthest_point(piece, limit);
     for (const PlacedPiece& next : near.pieces()) {
-        if (next.one_way == Vec2{} &&
-            dot(furthest_point(next, limit) - brink, limit) > near.skin() &&
+        const Vec2 further = furthest_point(next, limit);
+        if (next.one_way == Vec2{} && dot(further - brink, limit) > near.skin() &&
+            is_ahead(further) &&
             exact::gap_to_point(convex_of(next), brink).distance - next.radius < near.skin())
-            return brink_of(near, next, limit);
+            return brink_of(near, next, limit, is_ahead);
     }
     return brink;
 }
@@ -104,7 +109,11 @@ bool Stride::can_climb(const Surroundings& near, const Hit& hit) const {
     if (is_ramp(hit)) return true;
     if (gait_.step_height == 0 || dot(hit.normal, stance_.up) < -wall_cosine) return false;
     const Vec2 limit = stance_.floor_cosine * (stance_.up - stance_.steepest() * way_);
-    const Vec2 brink = brink_of(near, *hit.piece, limit);
+    const auto is_ahead = [&](Vec2 point) { return dot(point - footing_.arm, way_) > 0; };
+    Vec2 brink = brink_of(near, *hit.piece, limit, is_ahead);
+    // The far corner of a floor is a crest, which counts as it is.
+    if (stance_.is_floor(hit.normal) && dot(hit.point - brink, way_) > near.skin())
+        brink = hit.point;
     const double height =
         dot(brink - footing_.arm, footing_.normal) / dot(stance_.up, footing_.normal);
     return height <= gait_.step_height + near.skin() / 2;
@@ -130,20 +139,33 @@ bool Stride::is_ledge(const Surroundings& near, const Hit& below) const {
     return !beyond || !stance_.is_floor(beyond->normal);
 }
 
-/// Casts the walker up, then `run` ahead, then down. `lift` becomes how far above the plane of its
-/// footing it lands. Nothing if that way is barred.
-std::optional<Stride::Hit> Stride::find_landing(const Surroundings& near, double run,
-                                                double& lift) const {
+/// Casts the walker up, then `run` ahead, then down. Nothing if there is no room for that.
+std::optional<Stride::Vault> Stride::find_vault(const Surroundings& near, double run) const {
+    const Vec2 up = stance_.up;
     const Vec2 move = along(footing_, run);
-    double height = gait_.step_height + near.slop() + 2 * run * stance_.steepest();
-    if (const auto ceiling = near.cast({}, stance_.up, height)) height = ceiling->distance;
-    if (height <= 0) return std::nullopt;
-    const Vec2 raised = height * stance_.up;
-    const auto wall = near.cast(raised, move / length(move), length(move));
-    const double share = wall ? std::clamp(wall->distance / length(move), 0.0, 1.0) : 1;
-    const auto landing = near.cast(raised + share * move, -stance_.up, height);
-    if (landing) lift = height - landing->distance;
-    return landing && lift > 0 ? landing : std::nullopt;
+    const Vec2 way = move / length(move);
+    double high = gait_.step_height + near.slop() + 2 * run * stance_.steepest();
+    if (const auto ceiling = near.cast({}, up, high)) high = ceiling->distance;
+    if (high <= 0) return std::nullopt;
+    const auto wall = near.cast(high * up, way, length(move));
+    const double reach = wall ? std::clamp(wall->distance, 0.0, length(move)) : length(move);
+    std::optional<Hit> top = near.cast(high * up + reach * way, -up, high);
+    if (top && top->distance >= high) top.reset();
+    double low = top ? high - top->distance : 0;
+
+    // The way there may lead over something higher: a crest, or a lip at the end of a ramp.
+    const auto bar = [&](double lift) { return near.cast(lift * up, way, reach - near.skin()); };
+    std::optional<Hit> highest = reach > near.skin() ? bar(low) : std::nullopt;
+    if (!highest) return top ? std::optional(Vault{low, *top}) : std::nullopt;
+    if (top && !can_climb(near, *top)) return Vault{low, *top};
+    const double most = high;
+    while (high - low > near.skin() / 4) {
+        const double middle = (low + high) / 2;
+        const std::optional<Hit> hit = bar(middle);
+        (hit ? low : high) = middle;
+        if (hit) highest = hit;
+    }
+    return Vault{std::min(high + near.skin(), most), *highest};
 }
 
 Stride::Plan Stride::look_ahead(const Surroundings& near) {
@@ -164,13 +186,12 @@ Stride::Plan Stride::look_ahead(const Surroundings& near) {
     if (can_climb(near, *hit)) {
         // However slow it is, enough of the foot must get over a lip for that to bear it.
         const double nudge = is_wall ? std::max(free_run + 3 * near.skin() - run, 0.0) : 0;
-        double lift = 0;
-        const auto landing = find_landing(near, run + nudge, lift);
-        if (landing && can_climb(near, *landing)) {
-            move_by(lift * stance_.up + along(footing_, nudge));
+        const auto vault = find_vault(near, run + nudge);
+        if (vault && can_climb(near, vault->top)) {
+            move_by(vault->lift * stance_.up + along(footing_, nudge));
             return Plan::climb;
         }
-        halts = halts || (landing && must_halt_at(*landing));
+        halts = halts || (vault && must_halt_at(vault->top));
     }
     if (!halts) return is_wall ? Plan::follow : Plan::fly;
     // It goes a hair too far, so that the two touch.
@@ -179,15 +200,28 @@ Stride::Plan Stride::look_ahead(const Surroundings& near) {
     return Plan::halt;
 }
 
+/// Whether its feet grip the ground through the step. A dynamic floor must then speed up or slow
+/// down its rider too, so a swing keeps its time and a pebble does not carry a hero off.
+bool Stride::treads() const {
+    return plan_ == Plan::follow && (is_clear_ || speed_ == 0) &&
+           space_.engine.inverse_mass(footing_.ground) > 0 &&
+           space_.engine.inverse_inertia(body_) == 0 && space_.engine.joints_of(body_).empty();
+}
+
 void Stride::keep_to_ground(MassObject& mass, WalkLimiter& limiter) {
     const Vec2 up = stance_.up;
     double speed = speed_;
     if (plan_ == Plan::follow) {
-        const Vec2 level = Footing::along(up, frame_) + speed * way_;
-        limiter.limit_velocity(space_, body_, level + dot(mass.velocity, up) * up, stance_, mass);
-        speed = dot(mass.velocity - frame_, way_);
+        const Vec2 wanted = Footing::along(up, frame_) + speed * way_ + dot(mass.velocity, up) * up;
+        limiter.limit_velocity(space_, body_, wanted, stance_, mass);
+        if (mass.velocity != wanted) speed = dot(mass.velocity - frame_, way_);
     }
     mass.velocity = frame_ + along(footing_, speed);
+    if (treads() && speed == speed_) {
+        const double friction = std::max(least_tread, 2 * stance_.steepest());
+        tread_ = {footing_.ground, footing_.normal, along(footing_, speed), friction};
+        return;
+    }
     // Its feet hold it against the part of its weight that pulls it downhill.
     Vec2 hold = Footing::along(footing_.normal, stance_.gravity * up);
     if (plan_ == Plan::climb) {
@@ -252,11 +286,13 @@ void Stride::brake_for_slope(Vec2 before, MassObject& mass) {
 /// `max_slope`, with a steep slope that it could otherwise push its way up.
 GripRule Stride::grip_rule() const {
     const bool grips_slopes = !gait_.max_slope && plan_ != Plan::climb && plan_ != Plan::halt;
-    return [&engine = space_.engine, stance = stance_, grips_slopes](BodyIndex other, Vec2 normal) {
+    const auto rubs = [&engine = space_.engine, stance = stance_, grips_slopes](BodyIndex other,
+                                                                                Vec2 normal) {
         const double lift = dot(normal, stance.up);
         if (lift < -pushable_cosine) return engine.type(other) == BodyType::dynamic;
         return grips_slopes && lift > pushable_cosine && !stance.is_floor(normal);
     };
+    return {rubs, tread_};
 }
 
 /// The ground below, if it is no further down than a change of slope or a step explains.

@@ -35,16 +35,23 @@ private:
         fly,     ///< The engine alone decides its height.
         brake,   ///< Likewise, but a slope that is too steep must not lift it.
         follow,  ///< Along the ground.
-        climb,   ///< Likewise, having been lifted to the height at which it is to end.
+        climb,   ///< Likewise, having been lifted over what is in its way.
         halt,    ///< Up to what it must not climb, and no further.
     };
 
+    /// A way over what is ahead.
+    struct Vault {
+        double lift = 0;  ///< Above the plane of its footing.
+        Hit top;          ///< What needs that much.
+    };
+
     Plan look_ahead(const Surroundings& near);
-    std::optional<Hit> find_landing(const Surroundings& near, double run, double& lift) const;
+    std::optional<Vault> find_vault(const Surroundings& near, double run) const;
     bool is_ramp(const Hit& hit) const;
     bool can_climb(const Surroundings& near, const Hit& hit) const;
     bool must_halt_at(const Hit& hit) const;
     bool is_ledge(const Surroundings& near, const Hit& below) const;
+    bool treads() const;
     void keep_to_ground(MassObject& mass, WalkLimiter& limiter);
     void fly(MassObject& mass, WalkLimiter& limiter);
     bool slide_along_wall(MassObject& mass);
@@ -71,6 +78,7 @@ private:
     Vec2 planned_;           ///< The velocity that it began with...
     Vec2 goal_;              ///< ...and where that would take its centre of mass.
     bool is_clear_ = false;  ///< Whether the cast met nothing on that way.
+    std::optional<GripRule::Tread> tread_;
 };
 
 /// The floor that a body rests on, found without the engine's contacts.

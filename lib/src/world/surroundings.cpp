@@ -30,14 +30,17 @@ void shrink(PlacedPiece& piece, double by) {
     }
 }
 
-/// A one-way piece stops only what is wholly on its solid side, and its corners only what drops.
+/// A one-way piece stops only what is wholly on its solid side. Its corners stop only what is on
+/// them already, or drops from above their level.
 bool passes(std::span<const PlacedPiece> movers, Vec2 way, const Surroundings::Hit& hit,
             double slop) {
     const Vec2 side = hit.piece->one_way;
     if (side == Vec2{}) return false;
-    if (dot(hit.normal, side) < 0.1 || (!hit.is_on_face() && dot(way, side) > -0.9)) return true;
+    const bool is_new_corner = !hit.piece->bears && !hit.is_on_face();
+    if (dot(hit.normal, side) < 0.1 || (is_new_corner && dot(way, side) > -0.9)) return true;
+    const Vec2 above = is_new_corner ? side : hit.normal;
     return std::ranges::any_of(movers, [&](const PlacedPiece& mover) {
-        return dot(furthest_point(mover, -hit.normal) - hit.point, hit.normal) < -slop;
+        return dot(furthest_point(mover, -above) - hit.point, above) < -slop;
     });
 }
 

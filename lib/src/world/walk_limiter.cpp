@@ -40,6 +40,23 @@ Vec2 clamp_to(Vec2 gain, std::span<const SpeedLimit> limits) {
     return gain;
 }
 
+/// Something that keeps a walker from going in a direction.
+struct Resistance {
+    Vec2 direction;
+    double inverse_mass;
+};
+
+/// Against the force that the joint put on the body in the last step, if it put any.
+std::optional<Resistance> resistance_of(const Space& space, JointIndex joint, BodyIndex body) {
+    const JointSettings& settings = space.joints[joint];
+    const Vec2 force = space.joints.state(joint).force;
+    if (length(force) == 0) return std::nullopt;
+    const bool is_b = space.bodies.index_of(settings.b) == body;
+    const std::optional<BodyId> other = is_b ? settings.a : settings.b;
+    return Resistance{(is_b ? -force : force) / length(force),
+                      other ? space.engine.inverse_mass(space.bodies.index_of(*other)) : 0};
+}
+
 bool may_rebound(const Space& space, BodyIndex body, BodyIndex other) {
     return space.engine.type(other) == BodyType::dynamic || space.bodies[body].restitution > 0 ||
            space.bodies[other].restitution > 0;
@@ -85,16 +102,20 @@ void WalkLimiter::limit_velocity(const Space& space, BodyIndex body, Vec2 wanted
 
     std::vector<WalkContact> blockers = blockers_of(space, body);
     std::vector<SpeedLimit> limits;
-    for (const WalkContact& blocker : blockers) {
+    const auto limit = [&](const Resistance& each) {
         const Vec2 up = stance ? stance->up : Vec2{};
-        const double upright = dot(blocker.normal, up);
-        if (std::abs(upright) > floor_cosine || (stance && stance->is_floor(-blocker.normal)))
-            continue;
-        const Vec2 level = blocker.normal - upright * up;
-        const double other = space.engine.inverse_mass(blocker.other);
+        const double upright = dot(each.direction, up);
+        if (std::abs(upright) > floor_cosine || (stance && stance->is_floor(-each.direction)))
+            return;
+        const Vec2 level = each.direction - upright * up;
+        const double other = each.inverse_mass;
         const double load = other > 0 ? space.engine.inverse_mass(body) / other : 0;
         limits.push_back({level / length(level), (strength + load) * gain_per_weight});
-    }
+    };
+    for (const WalkContact& blocker : blockers)
+        limit({blocker.normal, space.engine.inverse_mass(blocker.other)});
+    for (const JointIndex joint : space.engine.joints_of(body))
+        if (const auto pull = resistance_of(space, joint, body)) limit(*pull);
     const Vec2 allowed = clamp_to(gain, limits);
     const Vec2 denied = gain - allowed;
     if (dot(denied, denied) == 0) return;

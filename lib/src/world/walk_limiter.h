@@ -13,8 +13,8 @@ namespace shapekit {
 /// Limits how hard a walker pushes what it touches. Contacts are soft, so a walker whose velocity
 /// was simply set in each step would push with unlimited force, and sink in.
 ///
-/// Towards each contact it may gain at most (2 + m_other / m) g dt in a step: the push of twice its
-/// own weight plus that of the other body, if that is dynamic.
+/// Against each contact and joint it may gain at most (2 + m_other / m) g dt in a step: the push of
+/// twice its own weight plus that of the other body, if that is dynamic.
 class WalkLimiter {
 public:
     /// Call when the engine has stepped.

@@ -70,7 +70,9 @@ private:
             const double margin = margin_slops * own.slop;
             for (const PlacedPiece& other :
                  space_.engine.obstacles(body, bounds_around({&own, 1}, margin))) {
-                if (other.one_way != Vec2{} || are_stacked(space_, body, other.body)) continue;
+                if (own.one_way != Vec2{} || other.one_way != Vec2{} ||
+                    are_stacked(space_, body, other.body))
+                    continue;
                 const exact::Convex a = convex_of(own);
                 const exact::Convex b = convex_of(other);
                 const auto contact = exact::contact_between(a, b);
