@@ -107,7 +107,8 @@ TEST_CASE("the library neither ends the process nor touches signals", "[layout]"
     });
 }
 
-// A reader would mix them up, and within one namespace so would the linker, silently.
+// A reader would mix them up, and within one namespace so would the linker, silently. Each
+// tool's format has a namespace of its own, in which its types go by that tool's words.
 TEST_CASE("no two types share a name", "[layout]") {
     CHECK(type_defined_in("enum class Side : std::uint8_t { a, b };") == "Side");
     CHECK(type_defined_in("class SHAPEKIT_API Door final : public Base {") == "Door");
@@ -115,10 +116,17 @@ TEST_CASE("no two types share a name", "[layout]") {
     CHECK(type_defined_in("class Door;").empty());
 
     std::map<std::string, Lines> files_of;
+    std::set<std::filesystem::path> tool_files;
     for (const char* folder : {"lib", "tools"}) {
         for_each_source_line(folder, [&](const auto& file, const std::string& line) {
+            const std::string tool = file.parent_path().filename();
+            if (line.ends_with(tool + " {") && line.starts_with("namespace ") &&
+                file.parent_path().parent_path().filename() == "formats")
+                tool_files.insert(file);
             const std::string name = type_defined_in(line);
-            if (!name.empty()) files_of[name].push_back(file);
+            if (!name.empty())
+                files_of[tool_files.contains(file) ? (tool + "::").append(name) : name].push_back(
+                    file);
         });
     }
     for (const auto& [name, files] : files_of) {

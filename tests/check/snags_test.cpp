@@ -75,7 +75,9 @@ private:
             add_column(along);
             return;
         }
-        const double width = between(0.02, 0.98) * *snag_options.gap;
+        // A notch is as wide as its mouth, which lies along the floor.
+        const double width =
+            between(0.02, 0.98) * *snag_options.gap / (kind == 3 ? length(along) : 1);
         planted.push_back({Rule::gap, placed(at_ + width / 2 * along)});
         add_column(along, width, kind == 3 ? 0 : width, kind == 5 ? width : 0);
     }

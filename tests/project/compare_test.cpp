@@ -148,8 +148,8 @@ TEST_CASE("bodies go by their names, and poses, types and surfaces count", "[com
 
     const auto halves = [](const char* left, const char* right) {
         return asset_of(
-            fmt::format("- {{name: a, shapes: [{{type: box, size: [2, 2], offset: [-1, 0], {}}}, "
-                        "{{type: box, size: [2, 2], offset: [1, 0], {}}}]}}",
+            fmt::format("- {{name: a, shapes: [{{type: box, size: [2, 2], center: [-1, 0], {}}}, "
+                        "{{type: box, size: [2, 2], center: [1, 0], {}}}]}}",
                         left, right));
     };
     CHECK(compared(halves("sensor: true", ""), halves("", "sensor: true")).bodies.at(0).status ==

@@ -23,10 +23,10 @@ double length_for(Rule rule, const CheckOptions& options) {
 }
 
 /// How far each piece is grown, so that seams close. `least` is the smaller setting.
-double weld_for(std::span<const Footing> footings, double least) {
+double weld_for(std::span<const StaticPiece> solids, double least) {
     double reach = 0;  // To each piece's nearest side: a vast one has no seams far out.
-    for (const Footing& footing : footings) {
-        const Bounds box = bounds_of(footing.piece);
+    for (const StaticPiece& solid : solids) {
+        const Bounds box = bounds_of(solid.piece);
         reach = std::max({reach, box.min.x, box.min.y, -box.max.x, -box.max.y});
     }
     return std::clamp(reach * std::numeric_limits<float>::epsilon(), 1e-4 * least, 1e-2 * least);
@@ -90,12 +90,12 @@ Ring straightened(const Ring& ring, double noise) {
 
 class SnagSearch {
 public:
-    SnagSearch(std::span<const Footing> footings, Vec2 up, const CheckOptions& options)
-        : footings_(footings),
+    SnagSearch(std::span<const StaticPiece> solids, Vec2 up, const CheckOptions& options)
+        : solids_(solids),
           gap_(length_for(Rule::gap, options)),
           lip_(length_for(Rule::lip, options)),
           least_(gap_ > 0 && lip_ > 0 ? std::min(gap_, lip_) : gap_ + lip_),
-          weld_(weld_for(footings, least_)),
+          weld_(weld_for(solids, least_)),
           edges_(outline()),
           floors_{edges_, up, noise()} {}
 
@@ -121,7 +121,7 @@ private:
 
     Region outline() {
         std::vector<Aabb> boxes;
-        for (const auto& [piece, is_one_way] : footings_) {
+        for (const auto& [piece, is_one_way] : solids_) {
             rings_.push_back(grown(
                 piece.is_circle() ? ring_around(piece, 2e-3 * least_) : piece.vertices, weld_));
             boxes.push_back(aabb_around(bounds_of({&rings_.back(), 1})));
@@ -135,7 +135,7 @@ private:
         return region;
     }
 
-    /// The footing whose outline a point of the whole outline is on.
+    /// The solid whose outline a point of the whole outline is on.
     std::size_t owner_of(Vec2 point) const {
         const Vec2 reach = Vec2{1, 1} * least_;
         std::vector<std::uint32_t> others;
@@ -168,7 +168,7 @@ private:
     void add_gap(const Narrows& mouth) {
         const std::size_t a = owner_of(mouth.corner);
         const std::size_t b = owner_of(mouth.across);
-        if (!mouth.is_in_floor && (footings_[a].is_one_way || footings_[b].is_one_way)) return;
+        if (!mouth.is_in_floor && (solids_[a].is_one_way || solids_[b].is_one_way)) return;
         const Vec2 way = (mouth.across - mouth.corner) / mouth.width();
         add(Rule::gap, mouth.middle(),
             mouth.width() + 2 * weld_ * (std::abs(way.x) + std::abs(way.y)), a, b);
@@ -176,16 +176,16 @@ private:
 
     void add_lip(const FloorStep& step) {
         const std::size_t upper = owner_of(step.top);
-        if (!footings_[upper].is_one_way)
+        if (!solids_[upper].is_one_way)
             add(Rule::lip, step.top, step.height, upper, owner_of(step.below));
     }
 
-    std::span<const Footing> footings_;
+    std::span<const StaticPiece> solids_;
     double gap_;
     double lip_;
     double least_;
     double weld_;
-    std::vector<Ring> rings_;  ///< Of each footing, grown.
+    std::vector<Ring> rings_;  ///< Of each solid, grown.
     BoxTree tree_;             ///< Of those.
     Boundary edges_;
     Floors floors_;
@@ -198,10 +198,10 @@ bool seeks_snags(const CheckOptions& options) {
     return length_for(Rule::gap, options) > 0 || length_for(Rule::lip, options) > 0;
 }
 
-std::vector<Snag> find_snags(std::span<const Footing> footings, Vec2 up,
+std::vector<Snag> find_snags(std::span<const StaticPiece> solids, Vec2 up,
                              const CheckOptions& options) {
-    if (footings.empty() || !seeks_snags(options)) return {};
-    return SnagSearch(footings, up, options).run();
+    if (solids.empty() || !seeks_snags(options)) return {};
+    return SnagSearch(solids, up, options).run();
 }
 
 Fault fault_of(const Snag& snag, const std::string& first, const std::string& second) {

@@ -15,7 +15,7 @@
 namespace shapekit {
 
 /// A static, solid piece, in the world.
-struct Footing {
+struct StaticPiece {
     Piece piece;
     bool is_one_way = false;
 };
@@ -25,7 +25,7 @@ struct Snag {
     Rule rule = Rule::gap;
     Vec2 point;                          ///< The middle of a crack's mouth, or the top of a lip.
     double size = 0;                     ///< Its width or height.
-    std::array<std::size_t, 2> sides{};  ///< The footings on either side, in order.
+    std::array<std::size_t, 2> sides{};  ///< The solids on either side, in order.
 };
 
 /// Whether `options` give a length for either rule, and leave that rule on.
@@ -33,7 +33,7 @@ bool seeks_snags(const CheckOptions& options);
 
 /// Each crack and each lip once, from left to right. `up` is of length 1, or zero where nothing
 /// is a floor. Flaws that rounding to 32-bit floats could have made do not count.
-std::vector<Snag> find_snags(std::span<const Footing> footings, Vec2 up,
+std::vector<Snag> find_snags(std::span<const StaticPiece> solids, Vec2 up,
                              const CheckOptions& options);
 
 /// `first` and `second` are what the sides are called.

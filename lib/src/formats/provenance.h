@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 // Where the bodies and shapes of another tool's file come from.
 
@@ -29,10 +32,23 @@ struct TileCell {
     std::int64_t row = 0;
 };
 
+/// A node or an instance that holds a body, or the body itself.
+struct Ancestor {
+    Place place;
+    std::string id;  ///< Tells it from its siblings, and is the same in each level that has it.
+
+    friend bool operator==(const Ancestor&, const Ancestor&) = default;
+};
+
+/// From the file that is being read down to a body.
+using Lineage = std::vector<Ancestor>;
+
 struct Provenance {
     Place place;
     std::optional<TileCell> cell;
     std::span<const ShapeSource> shapes;  ///< One for each shape, or none.
+    std::shared_ptr<const Lineage> lineage;
+    bool collides = true;
 };
 
 }  // namespace shapekit

@@ -42,6 +42,7 @@ struct ReadRequest {
     /// If set, the rules on whole bodies and levels apply, to lengths multiplied by this.
     std::optional<double> review_scale;
     SharedFiles* shared = nullptr;  ///< What other imports have read; may be null.
+    bool is_project_check = false;  ///< Whether `include` or `--all` has the file validated.
 };
 
 /// A shape that has something to repair.

@@ -4,6 +4,7 @@
 #include <shapekit/decompose.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/words.h"
 #include "check/box2d_limits.h"
@@ -35,6 +36,19 @@ std::vector<Piece> sound_pieces(const Shape& shape, std::span<const Fault> fault
 double area_within(const Bounds& bounds) {
     return (bounds.max.x - bounds.min.x) * (bounds.max.y - bounds.min.y);
 }
+
+/// The part of one body's lineage that another body does not share.
+struct Branch {
+    Branch(const Lineage& own, const Lineage& other) {
+        for (auto at = std::ranges::mismatch(own, other).in1; at != own.end(); ++at) {
+            if (!place || at->place.file == place->file || at->place.file == 0) place = at->place;
+            path += '/' + at->id;
+        }
+    }
+
+    std::optional<Place> place;  ///< Its last in the file that brings the two bodies together.
+    std::string path;
+};
 
 }  // namespace
 
@@ -71,18 +85,20 @@ void Review::add(const AssetBody& body, Spot where, std::span<Survey> runs,
                 {far_fault(body.name, *center), point, shapes[pieces.front().shape]});
         }
     }
+    if (provenance != nullptr && !provenance->collides) return;
     if (body.type.value_or(BodyType::fixed) == BodyType::fixed && seeks_snags(options_))
-        add_footings(body, std::move(pieces), where, shapes, provenance);
+        add_solids(body, std::move(pieces), where, shapes, provenance);
 }
 
-void Review::add_footings(const AssetBody& body, std::vector<Piece> pieces, const Spot& where,
-                          std::span<const Spot> shapes, const Provenance* provenance) {
+void Review::add_solids(const AssetBody& body, std::vector<Piece> pieces, const Spot& where,
+                        std::span<const Spot> shapes, const Provenance* provenance) {
     StaticBody fixed{.name = body.name,
                      .pose = {scale_ * body.pose.position, body.pose.angle},
                      .is_typed = body.type.has_value(),
                      .place = where.place,
-                     .first = footings_.size(),
+                     .first = solids_.size(),
                      .bounds = no_bounds};
+    if (provenance != nullptr) fixed.lineage = provenance->lineage;
     if (provenance != nullptr && provenance->cell) {
         fixed.cell = cell_label(*provenance->cell);
         fixed.layer = provenance->cell->layer;
@@ -91,11 +107,11 @@ void Review::add_footings(const AssetBody& body, std::vector<Piece> pieces, cons
         const Material material = material_of(body, piece.shape);
         if (material.sensor.value_or(false)) continue;
         owners_.emplace_back(bodies_.size(), shapes[piece.shape]);
-        footings_.push_back(
+        solids_.push_back(
             {posed(std::move(piece), fixed.pose), material.one_way.value_or(Vec2{}) != Vec2{}});
-        fixed.bounds = merged(fixed.bounds, bounds_of(footings_.back().piece));
+        fixed.bounds = merged(fixed.bounds, bounds_of(solids_.back().piece));
     }
-    if (footings_.size() > fixed.first) bodies_.push_back(std::move(fixed));
+    if (solids_.size() > fixed.first) bodies_.push_back(std::move(fixed));
 }
 
 /// Whether the bodies are props or tiles, which all lie at the origin and on top of each other.
@@ -104,12 +120,43 @@ bool Review::is_pack() const {
     Bounds all = no_bounds;
     double area = 0;
     for (const StaticBody& body : bodies_) {
-        if (body.pose != Pose{}) return false;
+        if (body.pose != Pose{} || body.lineage) return false;
         all = merged(all, body.bounds);
         area += area_within(body.bounds);
     }
     return area >
            (std::ranges::all_of(bodies_, &StaticBody::is_typed) ? 2 : 1.1) * area_within(all);
+}
+
+/// The same wherever the body is put, and so in each level that has it.
+std::string Review::subject_in(const StaticBody& body, const Snag& snag) const {
+    const Vec2 local = Rotation::of(-body.pose.angle)(snag.point - body.pose.position);
+    return snag_subject(snag.rule, local, options_) + body.cell.substr(0, body.cell.find(')'));
+}
+
+/// The subject of a snag between two bodies, and where it is written.
+std::pair<std::string, std::optional<Place>> Review::identify(const Snag& snag,
+                                                              const StaticBody& first,
+                                                              const StaticBody& second) const {
+    if (!second.cell.empty() && first.layer == second.layer)
+        return {subject_in(second, snag),
+                second.lineage ? second.lineage->back().place : second.place};
+    if (first.lineage && second.lineage) {
+        const auto blame = [&](const StaticBody& body, const StaticBody& other) {
+            const Branch branch(*body.lineage, *other.lineage);
+            const bool is_here = branch.place && branch.place->file == 0;
+            return std::pair{std::tuple{is_here, branch.place && body.cell.empty(), branch.path},
+                             std::pair{subject_in(body, snag) + branch.path,
+                                       branch.place ? branch.place : body.place}};
+        };
+        const auto a = blame(first, second);
+        const auto b = blame(second, first);
+        return a.first > b.first ? a.second : b.second;
+    }
+    std::optional<Place> place = second.place;
+    if (place && place->file != 0)
+        place = first.place && first.place->file == 0 ? first.place : Place{};
+    return {snag_subject(snag.rule, snag.point, options_), place};
 }
 
 Review::Remark Review::remark_on(const Snag& snag, std::size_t a, std::size_t b) const {
@@ -121,28 +168,19 @@ Review::Remark Review::remark_on(const Snag& snag, std::size_t a, std::size_t b)
     };
     Remark remark{fault_of(snag, label(first, owners_[a].second), label(second, owners_[b].second)),
                   snag.point, owners_[b].second};
-    const Vec2 local = Rotation::of(-second.pose.angle)(snag.point - second.pose.position);
-    std::string& subject = remark.fault.subject;
-    // What lies within a body, or within a layer, is the same in each level that has it.
-    if (&first == &second) {
-        subject = snag_subject(snag.rule, local, options_) + (second.place ? "" : second.name);
-    } else if (!second.cell.empty() && first.layer == second.layer) {
-        subject =
-            snag_subject(snag.rule, local, options_) + second.cell.substr(0, second.cell.find(')'));
-        remark.where.place = second.place;
-    } else {
-        subject = snag_subject(snag.rule, snag.point, options_);
-        if (first.place && second.place) {
-            const Place place = second.place->file == 0 ? *second.place : *first.place;
-            remark.where.place = place.file == 0 ? place : Place{};
-        }
+    if (&first != &second) {
+        std::tie(remark.fault.subject, remark.where.place) = identify(snag, first, second);
+    } else if (second.cell.empty()) {
+        remark.fault.subject = subject_in(second, snag) + (second.place ? "" : second.name);
+    } else {  // It is the tile's, in any cell and however that is flipped.
+        remark.fault.subject = fmt::format("{:.3g}", snag.size);
     }
     return remark;
 }
 
 void Review::add_snags(std::size_t first, std::size_t end, Vec2 up) {
     for (const Snag& snag :
-         find_snags(std::span(footings_).subspan(first, end - first), up, options_))
+         find_snags(std::span(solids_).subspan(first, end - first), up, options_))
         remarks_.push_back(remark_on(snag, first + snag.sides[0], first + snag.sides[1]));
 }
 
@@ -151,9 +189,9 @@ std::vector<Review::Remark> Review::finish(YAxis y_axis) && {
     if (is_pack()) {
         for (std::size_t i = 0; i < bodies_.size(); ++i)
             add_snags(bodies_[i].first,
-                      i + 1 < bodies_.size() ? bodies_[i + 1].first : footings_.size(), up);
+                      i + 1 < bodies_.size() ? bodies_[i + 1].first : solids_.size(), up);
     } else {
-        add_snags(0, footings_.size(), up);
+        add_snags(0, solids_.size(), up);
     }
     return std::move(remarks_);
 }

@@ -49,21 +49,25 @@ private:
         Pose pose;  ///< Scaled.
         bool is_typed = false;
         std::optional<Place> place;
-        std::size_t first = 0;  ///< Of its footings.
+        std::shared_ptr<const Lineage> lineage;
+        std::size_t first = 0;  ///< Of its solids.
         Bounds bounds;
     };
 
-    void add_footings(const AssetBody& body, std::vector<Piece> pieces, const Spot& where,
-                      std::span<const Spot> shapes, const Provenance* provenance);
+    void add_solids(const AssetBody& body, std::vector<Piece> pieces, const Spot& where,
+                    std::span<const Spot> shapes, const Provenance* provenance);
     bool is_pack() const;
     void add_snags(std::size_t first, std::size_t end, Vec2 up);
+    std::pair<std::string, std::optional<Place>> identify(const Snag& snag, const StaticBody& first,
+                                                          const StaticBody& second) const;
+    std::string subject_in(const StaticBody& body, const Snag& snag) const;
     Remark remark_on(const Snag& snag, std::size_t a, std::size_t b) const;
 
     const CheckOptions& options_;
     double scale_;
     std::vector<StaticBody> bodies_;  ///< The static ones.
-    std::vector<Footing> footings_;
-    std::vector<std::pair<std::size_t, Spot>> owners_;  ///< Of each footing, in `bodies_`.
+    std::vector<StaticPiece> solids_;
+    std::vector<std::pair<std::size_t, Spot>> owners_;  ///< Of each solid, in `bodies_`.
     std::vector<Remark> remarks_;
 };
 

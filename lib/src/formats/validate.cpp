@@ -35,10 +35,12 @@ ReadRequest request_to_judge(std::string_view content, const std::string& name,
 }
 
 Result<Findings> validate_as(std::string_view content, const std::string& name,
-                             const LoadOptions& options, SharedFiles* shared) {
+                             const LoadOptions& options, SharedFiles* shared,
+                             bool is_project_check) {
     LoadOptions whole = with_include(options, name);
     ReadRequest request = request_to_judge(content, name, whole, Keep::nothing);
     request.shared = shared;
+    request.is_project_check = is_project_check;
     Reading reading(request);
     if (const auto format = read_into(reading); !format) return format.error();
     return std::move(reading.findings);

@@ -13,6 +13,7 @@ ReadRequest request_to_judge(std::string_view content, const std::string& name,
 
 /// As `validate_content`, for the file as these options would load it.
 Result<Findings> validate_as(std::string_view content, const std::string& name,
-                             const LoadOptions& options, SharedFiles* shared = nullptr);
+                             const LoadOptions& options, SharedFiles* shared = nullptr,
+                             bool is_project_check = false);
 
 }  // namespace shapekit

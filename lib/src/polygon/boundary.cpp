@@ -17,13 +17,13 @@ public:
     FarthestSearch(const Boundary& boundary, double slack) : boundary_(boundary), slack_(slack) {}
 
     double run(const Mesh& mesh) && {
-        std::vector<Sample> samples;
-        samples.reserve(mesh.points.size());
-        for (const Vec2 point : mesh.points)
-            samples.push_back(sample(point, samples.empty() ? 0 : samples.back().edge));
-        for (std::uint32_t edge = 0; edge < mesh.edge_count(); edge += 3) {
-            add({samples[mesh.origins[edge]], samples[mesh.origins[edge + 1]],
-                 samples[mesh.origins[edge + 2]]});
+        // The mesh has points outside the region too, which no triangle uses.
+        std::uint32_t guess = 0;
+        for (std::uint32_t first = 0; first < mesh.edge_count(); first += 3) {
+            Corners corners;
+            for (std::uint32_t edge = first; edge < first + 3; ++edge)
+                guess = corners.emplace_back(sample(mesh.from(edge), guess)).edge;
+            add(std::move(corners));
         }
         while (!open_.empty() && may_improve(open_.top().bound)) {
             const Corners corners = open_.top().corners;

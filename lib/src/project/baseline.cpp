@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "project/fingerprints.h"
+#include "project/inputs.h"
 #include "text/document_reader.h"
 
 namespace shapekit {
@@ -75,6 +76,7 @@ Result<void> Baseline::read(const std::string& path) {
                      text(item["text"])});
         unmet_[{real(each.finding.file), std::string(fault_hash(each.finding.fingerprint))}]
             .emplace(each.text, accepted_.size() - 1);
+        if (!item["through"]) lines_.emplace(real(each.finding.file), each.finding.rule, each.text);
     }
     if (reader.count() > 0) return failure(reader.take_findings());
     return {};
@@ -93,12 +95,24 @@ bool Baseline::meet(const std::string& file, std::string_view fingerprint,
 
 void Baseline::apply(Validation& validation) && {
     RealPaths real;
+    std::set<std::string> checked;
+    for (const CheckedFile& file : validation.files) {
+        if (!file.error) checked.insert(real(input_name(file.path)));
+    }
+    // A level may tell of a fault in its tile set in other words than the tile set did.
+    const auto is_retold = [&](const Finding& finding, const std::string& text) {
+        const std::string& path = real(finding.location.file);
+        return !checked.contains(path) &&
+               has_ending(path, {".tres", ".tsx", ".tsj", ".tilesource"}) &&
+               lines_.contains({path, std::string(name(finding.rule)), text});
+    };
     const auto take_out = [&](CheckedFile& file, bool by_text) {
         Findings findings = std::exchange(file.findings, {});
         std::vector<std::string> fingerprints = std::exchange(file.fingerprints, {});
         for (std::size_t i = 0; i < findings.size(); ++i) {
             const std::string text = text_near(findings[i]);
-            if (meet(real(findings[i].location.file), fingerprints[i], by_text ? &text : nullptr))
+            if (meet(real(findings[i].location.file), fingerprints[i], by_text ? &text : nullptr) ||
+                (!by_text && is_retold(findings[i], text)))
                 continue;
             file.findings.push_back(std::move(findings[i]));
             file.fingerprints.push_back(std::move(fingerprints[i]));
@@ -109,12 +123,6 @@ void Baseline::apply(Validation& validation) && {
         for (CheckedFile& file : validation.files) take_out(file, by_text);
     }
     validation.accepted = std::ranges::count_if(accepted_, &Accepted::is_met);
-    if (validation.accepted == accepted_.size()) return;
-
-    std::set<std::string> checked;
-    for (const CheckedFile& file : validation.files) {
-        if (!file.error) checked.insert(real(input_name(file.path)));
-    }
     for (Accepted& each : accepted_) {
         std::error_code ignored;
         if (!each.is_met &&

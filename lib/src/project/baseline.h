@@ -3,7 +3,9 @@
 #include <shapekit/validate.h>
 
 #include <map>
+#include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace shapekit {
@@ -32,6 +34,8 @@ private:
     std::vector<Accepted> accepted_;
     /// Those not yet met, by real path and `fault_hash`, and then by `text`.
     std::map<std::pair<std::string, std::string>, std::multimap<std::string, std::size_t>> unmet_;
+    /// The real path, rule and `text` of each that its file had when checked by itself.
+    std::set<std::tuple<std::string, std::string, std::string>> lines_;
 };
 
 /// Records every finding of files that have their fingerprints. Fails with `Errc::io`, or with

@@ -42,6 +42,7 @@ Endings input_endings(std::string_view only) {
         if (!format.other_extensions.empty())
             std::ranges::copy(split_at(format.other_extensions, ' '), std::back_inserter(endings));
     }
+    std::erase(endings, ".tres");  // Few of Godot's resources are shapes; `all` and `include` ask.
     return endings;
 }
 

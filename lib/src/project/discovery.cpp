@@ -13,6 +13,23 @@ namespace {
 /// A project is full of them, and few are meant to collide.
 bool is_artwork(const std::string& path) { return has_ending(path, {".png", ".webp", ".svg"}); }
 
+/// Whether it is in a folder that an editor fills by itself, with copies and with packages.
+bool is_generated(const std::filesystem::path& path) {
+    const auto has = [](const std::filesystem::path& folder, const char* name) {
+        std::error_code ignored;
+        return std::filesystem::exists(folder / name, ignored);
+    };
+    std::filesystem::path folder;
+    for (const std::filesystem::path& part : path.parent_path()) {
+        if (part == ".godot" || part == ".import" || part == "node_modules" ||
+            ((part == "Library" || part == "Temp") && has(folder, "ProjectSettings")) ||
+            ((part == "build" || part == ".internal") && has(folder, "game.project")))
+            return true;
+        folder /= part;
+    }
+    return false;
+}
+
 /// Whether a pattern spells the file's extension out, as "*.map" does and "maps/*" does not.
 bool spells_extension(const Include& entry, const std::string& path) {
     const std::string extension = std::filesystem::path(path).extension().string();
@@ -26,6 +43,7 @@ bool spells_extension(const Include& entry, const std::string& path) {
 Claim Discovery::claim_on(const std::string& path) const {
     if (has_own_ending(path)) return Claim::own;
     const bool is_known = format_by_name(path) != nullptr;
+    if (is_known && is_generated(path)) return Claim::none;
     const bool is_usual = is_known && !is_artwork(path);
     if (is_usual && projects_.options().all) return Claim::taken;
     const Result<Settings>& settings = projects_.of(path).settings;

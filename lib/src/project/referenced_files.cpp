@@ -88,24 +88,28 @@ private:
 /// tools' files a finding is known by its place. A file's own report is the one that stays.
 void drop_repeats_in_imports(std::span<CheckedFile> files) {
     std::map<std::string, std::string> real_paths;
-    const auto key_of = [&](const Finding& finding) {
+    const auto place_of = [&](const Finding& finding) {
         const auto& [file, line, column] = finding.location;
         const auto [real, is_new] = real_paths.try_emplace(file);
         if (is_new) real->second = real_path(file);
         return fmt::format("{}:{}:{}:{}:{}", real->second, line, column, name(finding.rule),
-                           line == 0 ? finding.message : finding.subject);
+                           line == 0 ? finding.message : "");
     };
     std::set<std::string> seen;
     for (const CheckedFile& file : files) {
         for (const Finding& finding : file.findings) {
             if (!is_elsewhere(finding, file) && !has_own_ending(file.path))
-                seen.insert(key_of(finding));
+                seen.insert(place_of(finding));
         }
     }
     for (CheckedFile& file : files) {
         std::erase_if(file.findings, [&](const Finding& finding) {
-            return is_elsewhere(finding, file) && !has_own_ending(finding.location.file) &&
-                   !seen.insert(key_of(finding)).second;
+            if (!is_elsewhere(finding, file) || has_own_ending(finding.location.file)) return false;
+            const std::string place = place_of(finding);
+            // One outline, or one layer of tiles, may have many.
+            const bool is_snag = finding.rule == Rule::gap || finding.rule == Rule::lip;
+            return seen.contains(place) ||
+                   !seen.insert(is_snag ? place + finding.subject : place).second;
         });
     }
 }

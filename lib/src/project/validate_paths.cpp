@@ -1,4 +1,3 @@
-#include <shapekit/scene.h>
 #include <shapekit/validate.h>
 
 #include <fmt/core.h>
@@ -13,12 +12,9 @@
 #include "base/words.h"
 #include "base/workers.h"
 #include "check/allowances.h"
-#include "formats/import/shared_files.h"
-#include "formats/include.h"
-#include "formats/validate.h"
 #include "project/baseline.h"
-#include "project/diff.h"
 #include "project/discovery.h"
+#include "project/file_checker.h"
 #include "project/fingerprints.h"
 #include "project/inputs.h"
 #include "project/referenced_files.h"
@@ -29,7 +25,10 @@ namespace {
 class Validator {
 public:
     Validator(Projects& projects, const ValidateOptions& options)
-        : projects_(projects), options_(options), discovery_(projects), shared_(options.reader) {}
+        : projects_(projects),
+          options_(options),
+          discovery_(projects),
+          checker_(options, discovery_, projects.options().all) {}
 
     Result<Validation> run(std::span<const std::string> paths) && {
         may_repeat_ = paths.size() > 1;
@@ -57,15 +56,6 @@ public:
     }
 
 private:
-    struct FileTask {
-        std::size_t file = 0;  ///< In `result_.files`.
-        const CheckOptions* check = nullptr;
-        Claim claim = Claim::none;  ///< Of a file that a search found.
-        bool is_scene = false;
-        /// If it turns out not to be checked: its format, or empty if it is of none.
-        std::optional<std::string_view> passed_as;
-    };
-
     bool fixes_in_place() const { return options_.fix == FixMode::in_place; }
 
     Result<void> add_path(const std::string& path) {
@@ -221,7 +211,7 @@ private:
     void check_all(std::span<FileTask> tasks, int threads) {
         Workers(tasks.size() > 1 ? threads : 1).run(tasks.size(), [&](std::size_t i) {
             CheckedFile& file = result_.files[tasks[i].file];
-            Result<Findings> findings = check(file, tasks[i]);
+            Result<Findings> findings = checker_.check(file, tasks[i]);
             if (findings) {
                 file.findings = *std::move(findings);
             } else if (findings.error().findings.empty()) {
@@ -236,92 +226,10 @@ private:
         }
     }
 
-    /// What levels are likely to name is kept for them.
-    Result<FileView> view_of_file(const std::string& path, const FileTask& task) const {
-        if (task.claim == Claim::none ||
-            !has_ending(path, {".tres", ".tsx", ".tsj", ".tx", ".tj", ".prefab", ".tilesource"}))
-            return view_file(path, options_.reader);
-        return shared_.open(path).view;
-    }
-
-    /// Notes the format of a file that is only counted.
-    void identify(const std::string& path, FileTask& task) const {
-        task.passed_as = discovery_.format_by_name(path)->name;
-        if (!Discovery::is_ambiguous(path)) return;
-        const Result<FileView> view = view_of_file(path, task);
-        const FormatInfo format = view ? format_of(view->bytes(), path) : FormatInfo{};
-        task.passed_as = format.native ? "" : format.name;
-    }
-
-    Result<Findings> check(CheckedFile& file, FileTask& task) const {
-        if (task.claim == Claim::passed) {
-            identify(file.path, task);
-            return Findings{};
-        }
-        const std::string name = input_name(file.path);
-        const bool is_stream = file.path == "-";
-        if (task.is_scene && is_stream) return validate_scene(file.output, name, *task.check);
-        const Result<FileView> view = view_of_file(file.path, task);
-        if (!view) return view.error();
-        const std::string_view content = view->bytes();
-        if (fixes_in_place() && is_stream) file.output = content;
-        if (task.claim == Claim::taken) return check_found_import(name, content, task);
-        task.is_scene = is_scene(content, name);
-        if (task.is_scene) return validate_scene(content, name, *task.check);
-
-        Result<Findings> findings = validate_as(content, name, load_options(task), &shared_);
-        if (findings && options_.fix != FixMode::none &&
-            std::ranges::any_of(*findings, &Finding::fixable)) {
-            if (const Result<void> fixed = fix(file, content, *task.check, *findings); !fixed)
-                file.error = fixed.error();
-        }
-        return findings;
-    }
-
-    LoadOptions load_options(const FileTask& task) const {
-        return {.check = *task.check, .threads = options_.threads, .importing = options_.importing};
-    }
-
-    /// A project has menus and art too, so a file without collision is not at fault.
-    Result<Findings> check_found_import(const std::string& name, std::string_view content,
-                                        FileTask& task) const {
-        if (Discovery::is_ambiguous(name) && format_of(content, name).native) {
-            task.passed_as = "";
-            return Findings{};
-        }
-        Result<Findings> findings = validate_as(content, name, load_options(task), &shared_);
-        if (findings)
-            std::erase_if(*findings, [](const Finding& f) { return f.rule == Rule::empty; });
-        return findings;
-    }
-
-    /// Leaves in `findings` those that remain.
-    Result<void> fix(CheckedFile& file, std::string_view content, const CheckOptions& check,
-                     Findings& findings) const {
-        const std::string name = input_name(file.path);
-        Result<Fixed> fixed = fix_content(content, name, check, options_.threads);
-        if (!fixed) return fixed.error();
-        if (fixed->repaired == 0) return {};
-        if (options_.fix == FixMode::diff) {
-            file.output = unified_diff(name, content, fixed->content);
-            std::erase_if(findings, [](const Finding& finding) { return finding.fixable; });
-        } else {
-            if (file.path == "-") {
-                file.output = std::move(fixed->content);
-            } else if (Result<void> written = rewrite_file(file.path, content, fixed->content);
-                       !written) {
-                return written;
-            }
-            findings = std::move(fixed->findings);
-        }
-        file.repaired = fixed->repaired;
-        return {};
-    }
-
     Projects& projects_;
     const ValidateOptions& options_;
     Discovery discovery_;
-    mutable SharedFiles shared_;
+    FileChecker checker_;
     bool may_repeat_ = false;
     std::set<std::string> listed_;  ///< Real paths, if files may repeat.
     std::set<std::string> passed_;  ///< Likewise.

@@ -30,7 +30,7 @@ struct Room {
     }
 };
 
-struct PlacedPiece {
+struct CrowdedPiece {
     Room room;
     const BodyGroup* group = nullptr;
     std::uint32_t copy = 0;
@@ -43,7 +43,7 @@ struct PlacedPiece {
 
 /// A node of the tree, with enough about its pieces to rule out all their pairs at once.
 struct Cluster {
-    std::span<PlacedPiece> pieces;
+    std::span<CrowdedPiece> pieces;
     Room room;
     GroupMask belongs_to = 0;  ///< Of any of them.
     GroupMask collides_with = 0;
@@ -51,8 +51,8 @@ struct Cluster {
     bool has_one_filter = true;
     std::vector<Cluster> halves;  ///< Empty in a leaf.
 
-    explicit Cluster(std::span<PlacedPiece> all) : pieces(all), room(all.front().room) {
-        for (const PlacedPiece& piece : pieces) {
+    explicit Cluster(std::span<CrowdedPiece> all) : pieces(all), room(all.front().room) {
+        for (const CrowdedPiece& piece : pieces) {
             for (std::size_t axis = 0; axis < 3; ++axis) {
                 room.min[axis] = std::min(room.min[axis], piece.room.min[axis]);
                 room.max[axis] = std::max(room.max[axis], piece.room.max[axis]);
@@ -74,10 +74,10 @@ struct Cluster {
 
 /// Parts the pieces at their middle: along the axis with the widest gap between two of them or,
 /// if they all overlap, by what else could keep them from colliding.
-void halve(std::span<PlacedPiece> pieces) {
+void halve(std::span<CrowdedPiece> pieces) {
     Room shared = pieces.front().room;
     std::array<double, 3> gaps{};
-    for (const PlacedPiece& piece : pieces) {
+    for (const CrowdedPiece& piece : pieces) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             shared.min[axis] = std::max(shared.min[axis], piece.room.min[axis]);
             shared.max[axis] = std::min(shared.max[axis], piece.room.max[axis]);
@@ -87,12 +87,12 @@ void halve(std::span<PlacedPiece> pieces) {
     const auto middle = pieces.begin() + std::ssize(pieces) / 2;
     const auto axis = static_cast<std::size_t>(std::ranges::max_element(gaps) - gaps.begin());
     if (gaps[axis] >= 0) {
-        std::ranges::nth_element(pieces, middle, {}, [&](const PlacedPiece& piece) {
+        std::ranges::nth_element(pieces, middle, {}, [&](const CrowdedPiece& piece) {
             return piece.room.min[axis] + piece.room.max[axis];
         });
         return;
     }
-    std::ranges::nth_element(pieces, middle, {}, [](const PlacedPiece& piece) {
+    std::ranges::nth_element(pieces, middle, {}, [](const CrowdedPiece& piece) {
         const Filter& filter = piece.filter();
         return std::tuple(piece.moves(), filter.belongs_to, filter.collides_with, filter.group_id,
                           filter.sub_group);
@@ -102,7 +102,7 @@ void halve(std::span<PlacedPiece> pieces) {
 /// Counts the overlapping pairs of pieces that can collide, until they pass a limit.
 class PairCount {
 public:
-    PairCount(std::span<PlacedPiece> pieces, const JoinedPairs& joined, std::size_t limit)
+    PairCount(std::span<CrowdedPiece> pieces, const JoinedPairs& joined, std::size_t limit)
         : joined_(joined), limit_(limit) {
         Cluster all(pieces);
         count_within(all);
@@ -111,7 +111,7 @@ public:
     bool passes_limit() const { return pairs_ > limit_; }
 
     /// Of the pairs, that whose pieces both overlap the most others.
-    const std::array<PlacedPiece, 2>& worst() const { return worst_; }
+    const std::array<CrowdedPiece, 2>& worst() const { return worst_; }
 
 private:
     /// Also gives up on a heap that only a table's many sub-groups keep apart, pair by pair.
@@ -120,7 +120,7 @@ private:
     void count_within(Cluster& cluster) {
         constexpr std::size_t leaf_size = 8;
         if (is_done()) return;
-        const std::span<PlacedPiece> pieces = cluster.pieces;
+        const std::span<CrowdedPiece> pieces = cluster.pieces;
         if (pieces.size() <= leaf_size) {
             for (std::size_t i = 1; i < pieces.size(); ++i) count_with(pieces[i], pieces.first(i));
             return;
@@ -139,14 +139,14 @@ private:
         } else if (!b.halves.empty()) {
             count_between(b, a);
         } else {
-            for (PlacedPiece& piece : a.pieces)
+            for (CrowdedPiece& piece : a.pieces)
                 if (piece.room.overlaps(b.room)) count_with(piece, b.pieces);
         }
     }
 
-    void count_with(PlacedPiece& a, std::span<PlacedPiece> others) {
+    void count_with(CrowdedPiece& a, std::span<CrowdedPiece> others) {
         tries_ += others.size();
-        for (PlacedPiece& b : others) {
+        for (CrowdedPiece& b : others) {
             if (!a.room.overlaps(b.room) || a.body() == b.body()) continue;
             if (!(a.moves() || b.moves()) || !can_collide(a.filter(), b.filter())) continue;
             if (joined_.contains(a.body(), b.body())) continue;
@@ -161,14 +161,14 @@ private:
     std::size_t limit_;
     std::size_t pairs_ = 0;
     std::size_t tries_ = 0;
-    std::array<PlacedPiece, 2> worst_;
+    std::array<CrowdedPiece, 2> worst_;
 };
 
 /// Of the groups that were read soundly, with at most `most_copies` of each.
-std::vector<PlacedPiece> placed_pieces(const SceneReading& reading, std::uint32_t most_copies) {
+std::vector<CrowdedPiece> placed_pieces(const SceneReading& reading, std::uint32_t most_copies) {
     const bool is_map = reading.scene.settings.view == View::map;
     const Ground ground(reading.scene.settings.terrain.height_map, 0);
-    std::vector<PlacedPiece> placed;
+    std::vector<CrowdedPiece> placed;
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
         if (!reading.sound_groups[i]) continue;
         const BodyGroup& group = reading.scene.groups[i];
@@ -194,8 +194,8 @@ std::vector<PlacedPiece> placed_pieces(const SceneReading& reading, std::uint32_
     return placed;
 }
 
-void report_crowd(SceneReading& reading, std::array<PlacedPiece, 2> pair) {
-    std::ranges::sort(pair, {}, &PlacedPiece::body);
+void report_crowd(SceneReading& reading, std::array<CrowdedPiece, 2> pair) {
+    std::ranges::sort(pair, {}, &CrowdedPiece::body);
     const auto& [a, b] = pair;
     Node place = reading.body_nodes[reading.scene.group_of(b.group->first_id)];
     std::string help = "move them apart, or filter them so that they do not collide";
@@ -232,7 +232,7 @@ bool check_crowding(SceneReading& reading) {
     const JoinedPairs joined(reading.scene.joints);
     // A sample settles it for a `repeat` that heaps millions, in little memory.
     for (std::uint32_t copies = 1 << 14;; copies = most_copies) {
-        std::vector<PlacedPiece> placed = placed_pieces(reading, copies);
+        std::vector<CrowdedPiece> placed = placed_pieces(reading, copies);
         if (placed.empty()) return true;
         if (const PairCount count(placed, joined, limit); count.passes_limit()) {
             report_crowd(reading, count.worst());

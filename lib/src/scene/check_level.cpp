@@ -14,12 +14,12 @@
 namespace shapekit {
 namespace {
 
-void add_footings_of(const BodySettings& body, std::vector<Footing>& footings) {
+void add_solids_of(const BodySettings& body, std::vector<StaticPiece>& solids) {
     for (const Piece& piece : body.shape.pieces()) {
         const Material own =
             body.shape_materials.empty() ? Material{} : body.shape_materials[piece.shape];
         if (!own.sensor.value_or(body.sensor))
-            footings.push_back(
+            solids.push_back(
                 {posed(piece, body.pose), own.one_way.value_or(body.one_way) != Vec2{}});
     }
 }
@@ -50,16 +50,16 @@ std::vector<LevelFault> level_faults(const WorldSettings& settings, std::size_t 
     const bool far_bodies = seeks_far_bodies(options);
     if (!snags && !far_bodies) return faults;
 
-    std::vector<Footing> footings;
+    std::vector<StaticPiece> solids;
     if (const Result<Compound> ground = terrain_solid(settings);
         ground && settings.view == View::side)
-        add_footings_of({.shape = *ground}, footings);
-    std::vector<BodyId> owners(footings.size(), terrain_id);
+        add_solids_of({.shape = *ground}, solids);
+    std::vector<BodyId> owners(solids.size(), terrain_id);
     const Piece* judged = nullptr;  // The copies that `repeat` makes share their pieces.
     for (BodyId id = 0; id < count; ++id) {
         const BodySettings body = body_of(id);
-        if (snags && body.type == BodyType::fixed) add_footings_of(body, footings);
-        owners.resize(footings.size(), id);
+        if (snags && body.type == BodyType::fixed) add_solids_of(body, solids);
+        owners.resize(solids.size(), id);
         if (!far_bodies || body.type != BodyType::dynamic || body.fixed_rotation ||
             std::exchange(judged, body.shape.pieces().data()) == body.shape.pieces().data())
             continue;
@@ -71,7 +71,7 @@ std::vector<LevelFault> level_faults(const WorldSettings& settings, std::size_t 
     const auto label = [&](BodyId id) {
         return id == terrain_id ? "the terrain" : quote(body_of(id).name);
     };
-    for (const Snag& snag : find_snags(footings, up_in(settings), options)) {
+    for (const Snag& snag : find_snags(solids, up_in(settings), options)) {
         const std::array bodies{owners[snag.sides[0]], owners[snag.sides[1]]};
         faults.push_back({fault_of(snag, label(bodies[0]), label(bodies[1])), snag.point, bodies});
         faults.back().fault.subject = snag_subject(snag.rule, snag.point, options);

@@ -102,7 +102,7 @@ void Bodies::add_tile_map(const TileMap& map, const BodyHead& head, double scale
         const bool is_named = selector_.names({layer.id});
         // A hidden layer collides only once a script shows it.
         if (!layer.is_visible && !is_named) {
-            importer_.leave_out("tile of a hidden layer", head.place, layer.cells.size(),
+            importer_.set_aside("tile of a hidden layer", head.place, layer.cells.size(),
                                 "it does not collide in Defold; --layer NAME takes it");
             continue;
         }

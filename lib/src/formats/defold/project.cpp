@@ -50,7 +50,7 @@ void Project::read_setting(std::string_view key, std::string_view value, Place p
     if (key == "[physics]type") is_3d_ = equal_ignoring_case(value, "3D");
     if (key == "[engine]fixed_update_frequency" && number() > 0) rules.rate = number();
     if (key == "[physics]velocity_threshold" && importer_.is_level() && number() != 1)
-        importer_.leave_out("bounce threshold", place);
+        importer_.set_aside("bounce threshold", place);
 }
 
 std::optional<ImportedFile> Project::open(Field path, std::string_view what, bool as_bytes) const {

@@ -15,7 +15,7 @@ std::vector<const Node*> Colliders::find(const Node& node, bool is_root) {
         if (each.role != Role::collider) return;
         const Properties values(importer_, *each.definition);
         if (values.flag("disabled"))
-            importer_.leave_out("disabled collision node", each.definition->section->place);
+            importer_.set_aside("disabled collision node", each.definition->section->place);
         else
             all.push_back(&each);
     };

@@ -63,7 +63,7 @@ void note_settings(Importer& importer, const Properties& values,
         const Vec2 given = items.size() == 2 ? Vec2{as_number(items[0]), as_number(items[1])}
                                              : Vec2{as_number(*value), 0};
         if (!(length(given - setting.usual) < 1e-5))
-            importer.leave_out(fmt::format("`{}` setting", setting.key), value->place);
+            importer.set_aside(fmt::format("`{}` setting", setting.key), value->place);
     }
 }
 

@@ -101,7 +101,7 @@ void add_joint(Importer& importer, const Placed& node, const AddedBody& a, const
     } else if (type.ends_with("DampedSpringJoint2D")) {
         joint = spring_of(values, frame, inverse_mass > 0 ? inverse_mass : 1);
     } else {
-        importer.leave_out("joint of the class " + quote(type), node.node->place);
+        importer.set_aside("joint of the class " + quote(type), node.node->place);
         return;
     }
     joint.name = node.name();
@@ -127,7 +127,7 @@ void add_joints(Importer& importer, const std::deque<Placed>& nodes,
         if (a != bodies.end() && b != bodies.end() && a != b)
             add_joint(importer, node, a->second, b->second);
         else
-            importer.leave_out("joint without two bodies", node.node->place, 1,
+            importer.set_aside("joint without two bodies", node.node->place, 1,
                                "`node_a` and `node_b` must be paths to two bodies that are read");
     }
 }

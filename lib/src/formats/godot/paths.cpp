@@ -2,6 +2,8 @@
 
 #include <array>
 #include <fstream>
+#include <map>
+#include <optional>
 
 namespace shapekit::godot {
 namespace {
@@ -27,27 +29,37 @@ std::optional<fs::path> way_up_to(const fs::path& folder, const fs::path& inner)
     }
 }
 
-/// The uid in the header of a text scene or resource; empty if there is none.
-std::string uid_of(const fs::path& path) {
-    if ((path.extension() != ".tscn" && path.extension() != ".tres") || !is_there(path)) return {};
-    std::array<char, 512> start{};
-    std::ifstream file(path, std::ios::binary);
-    file.read(start.data(), start.size());
-    std::string_view header(start.data(), static_cast<std::size_t>(file.gcount()));
-    header = header.substr(0, header.find(']'));
-    header.remove_prefix(std::min(header.find(uid_prefix), header.size()));
-    return std::string(header.substr(0, header.find('"')));
+bool is_text_resource(const fs::path& path) {
+    return (path.extension() == ".tscn" || path.extension() == ".tres") && is_there(path);
 }
 
-}  // namespace
+constexpr std::size_t longest_header = 512;
 
-const ProjectPaths::Index& ProjectPaths::index_of(const fs::path& root) {
+/// The uid in the header of a text scene or resource; empty if there is none.
+std::string uid_in(std::string_view text) {
+    text = text.substr(0, longest_header);
+    text = text.substr(0, text.find(']'));
+    text.remove_prefix(std::min(text.find(uid_prefix), text.size()));
+    return std::string(text.substr(0, text.find('"')));
+}
+
+std::string uid_of(const fs::path& path) {
+    if (!is_text_resource(path)) return {};
+    std::array<char, longest_header> start{};
+    std::ifstream file(path, std::ios::binary);
+    file.read(start.data(), start.size());
+    return uid_in({start.data(), static_cast<std::size_t>(file.gcount())});
+}
+
+/// The text scenes and resources below a project's root, by their uids.
+using UidIndex = std::map<std::string, fs::path, std::less<>>;
+
+UidIndex index_of(const fs::path& root) {
+    UidIndex index;
     std::error_code error;
-    const auto [entry, is_new] = indexes_.try_emplace(fs::canonical(root, error));
-    if (!is_new) return entry->second;
     const fs::recursive_directory_iterator end;
-    for (fs::recursive_directory_iterator at(entry->first,
-                                             fs::directory_options::skip_permission_denied, error);
+    for (fs::recursive_directory_iterator at(root, fs::directory_options::skip_permission_denied,
+                                             error);
          !error && at != end; at.increment(error)) {
         const fs::path& path = at->path();
         std::error_code ignored;
@@ -57,13 +69,15 @@ const ProjectPaths::Index& ProjectPaths::index_of(const fs::path& root) {
                 at.disable_recursion_pending();
         } else if (std::string uid = uid_of(path); !uid.empty()) {
             // Of copies, the first by name is taken, whatever order the folder is listed in.
-            const fs::path inner = path.lexically_relative(entry->first);
-            fs::path& known = entry->second.try_emplace(std::move(uid), inner).first->second;
+            const fs::path inner = path.lexically_relative(root);
+            fs::path& known = index.try_emplace(std::move(uid), inner).first->second;
             if (inner < known) known = inner;
         }
     }
-    return entry->second;
+    return index;
 }
+
+}  // namespace
 
 std::string ProjectPaths::locate(const fs::path& folder, std::string_view path,
                                  std::string_view uid) {
@@ -76,10 +90,14 @@ std::string ProjectPaths::locate(const fs::path& folder, std::string_view path,
     }
     if (uid.empty() || !root) return local;
     if (is_there(folder / local)) {
-        const std::string own = uid_of(folder / local);
+        const std::string own = is_text_resource(folder / local)
+                                    ? uid_in(importer_.peek((folder / local).string()))
+                                    : "";
         if (own.empty() || own == uid) return local;
     }
-    const Index& index = index_of(folder / *root);
+    std::error_code ignored;
+    const fs::path top = fs::canonical(folder / *root, ignored);
+    const UidIndex& index = importer_.indexed(top.string(), [&] { return index_of(top); });
     const auto found = index.find(uid);
     return found == index.end() ? local : (*root / found->second).generic_string();
 }

@@ -133,10 +133,10 @@ Material material_at(Resources& resources, const Properties& values, std::string
     const double bounce = material.number("bounce").value_or(0);
     const bool is_absorbent = material.flag("absorbent");
     if (importer.is_level() && material.flag("rough"))
-        importer.leave_out("use of a rough material", found->section->place, 1,
+        importer.set_aside("use of a rough material", found->section->place, 1,
                            "its friction is kept, but does not win over a lower one");
     if (importer.is_level() && is_absorbent && bounce > 0)
-        importer.leave_out("use of an absorbent material", found->section->place, 1,
+        importer.set_aside("use of an absorbent material", found->section->place, 1,
                            "it does not bounce, but takes nothing from the bounce of others");
     return {.friction = material.number("friction").value_or(1),
             .restitution = is_absorbent ? 0 : bounce};

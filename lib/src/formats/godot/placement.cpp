@@ -14,20 +14,44 @@
 namespace shapekit::godot {
 namespace {
 
+bool is_rigid_motion(const Affine& stretch) {
+    constexpr double rounding = 1e-3;
+    const Vec2 scale{length(stretch.x), std::copysign(length(stretch.y), stretch.determinant())};
+    return length(scale - Vec2{1, 1}) < rounding && std::abs(dot(stretch.x, stretch.y)) < rounding;
+}
+
+/// Where the nearest scale at or above a body is written, with the section that has it.
+std::pair<Place, const Section*> scale_above(Importer& importer, const Placed& body) {
+    for (const Placed* at = &body; at != nullptr; at = at->parent) {
+        const Definition* definition = at->node->definition;
+        if (!is_canvas_item(at->node->type) ||
+            is_rigid_motion(frame_of({importer, *definition}).stretch))
+            continue;
+        for (; definition != nullptr && definition->section != nullptr;
+             definition = definition->base) {
+            for (const std::string_view key : {"scale", "rect_scale", "skew", "transform"})
+                if (const Value* value = definition->section->property(key))
+                    return {value->place, definition->section};
+        }
+    }
+    return {body.node->definition->section->place, body.node->definition->section};
+}
+
 /// Godot's solver gives a rigid body a pose and no more, whatever scales are on it or above it.
-void drop_scale(Importer& importer, Placed& body, const Properties& values) {
+void drop_scale(Importer& importer, Placed& body) {
     const Affine stretch = std::exchange(body.frame.stretch, {});
     body.frame.pose.angle += std::atan2(stretch.x.y, stretch.x.x);
-    const Vec2 scale{length(stretch.x), std::copysign(length(stretch.y), stretch.determinant())};
-    constexpr double rounding = 1e-3;
-    if (length(scale - Vec2{1, 1}) < rounding && std::abs(dot(stretch.x, stretch.y)) < rounding)
-        return;
-    const Value* own = values.find("scale");
-    importer.guess(
-        Rule::scaled_body, own != nullptr ? own->place : body.node->definition->section->place,
-        fmt::format("Godot ignores the scale {:.4g}, {:.4g} or skew of the rigid body {}", scale.x,
-                    scale.y, quote(body.node->name)),
-        "leave it and the nodes above it at scale 1, and resize its shapes");
+    if (is_rigid_motion(stretch)) return;
+    const auto [place, section] = scale_above(importer, body);
+    importer.guess(place,
+                   {.rule = Rule::scaled_body,
+                    .message = fmt::format(
+                        "Godot ignores the scale {:.4g}, {:.4g} or skew of the rigid body {}",
+                        length(stretch.x), std::copysign(length(stretch.y), stretch.determinant()),
+                        quote(body.node->name)),
+                    .help = "leave it and the nodes above it at scale 1, and resize its shapes",
+                    .subject = written_path(*section)},
+                   body.frame.pose.position);
 }
 
 /// Fills in what follows from the node and its parent. `frame` comes in as that of its cell.
@@ -61,7 +85,7 @@ void place(Importer& importer, Placed& placed) {
         mode == 0 ? parent != nullptr && parent->is_disabled : mode == disabled_mode;
 
     if (node.role == Role::body) placed.type = body_type(values, node.body, node.is_godot_3);
-    if (placed.type == BodyType::dynamic) drop_scale(importer, placed, values);
+    if (placed.type == BodyType::dynamic) drop_scale(importer, placed);
 }
 
 void add_scene_tiles(Importer& importer, const SceneTrees& trees, const Placed& map,
@@ -95,6 +119,21 @@ std::string Placed::path() const {
     for (auto below = line.rbegin() + 1; below != line.rend(); ++below)
         text += '/' + (*below)->name();
     return text;
+}
+
+Lineage Placed::lineage() const {
+    Lineage line;
+    for (const Placed* at = this; at != nullptr; at = at->parent) {
+        const Node& written = *(at->cell != nullptr ? at->parent : at)->node;
+        const Section* section = written.definition->section;
+        line.push_back({section != nullptr ? section->place : written.place, at->name()});
+    }
+    std::ranges::reverse(line);
+    return line;
+}
+
+std::string written_path(const Section& node) {
+    return node.field("parent") + '/' + node.field("name");
 }
 
 std::deque<Placed> place_nodes(Importer& importer, const SceneTrees& trees, const Node& root) {

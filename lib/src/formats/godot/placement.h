@@ -23,7 +23,11 @@ struct Placed {
 
     std::string name() const;
     std::string path() const;  ///< From the root, which goes by its name.
+    Lineage lineage() const;
 };
+
+/// For `Finding::subject`: the path of a node in the file that has this section.
+std::string written_path(const Section& node);
 
 /// The nodes that have a role and those above them, each after its parent. Collision nodes are
 /// left to their parents, unless there is more below them.

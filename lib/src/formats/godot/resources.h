@@ -33,7 +33,7 @@ bool is_binary_resource(std::string_view content);
 /// reported why.
 class Resources {
 public:
-    explicit Resources(Importer& importer) : importer_(importer) {}
+    explicit Resources(Importer& importer) : importer_(importer), paths_(importer) {}
 
     Importer& importer() const { return importer_; }
 

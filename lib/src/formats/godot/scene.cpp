@@ -36,6 +36,22 @@ Affine relative_to(const Pose& pose, const Placed& node) {
     return Affine::rotation(-pose.angle) * Affine::translation(-pose.position) * node.frame.whole();
 }
 
+/// Of a collision node, in its parent.
+Vec2 middle_of(const Properties& collider) {
+    const Ring points = collider.points("polygon");
+    Vec2 middle;
+    for (const Vec2 point : points) middle += point / static_cast<double>(points.size());
+    return frame_of(collider).whole()(middle);
+}
+
+/// Ends where the cells are written, which need not be where the node was last changed.
+std::shared_ptr<const Lineage> lineage_of(const Placed& node, const TileLayer& layer) {
+    Lineage line = node.lineage();
+    const bool has_new_cells = layer.cells->place.file != node.node->place.file;
+    line.push_back({has_new_cells ? layer.cells->place : node.node->place, layer.name});
+    return std::make_shared<Lineage>(std::move(line));
+}
+
 /// Whether the main file declares a collision node that is not disabled.
 bool has_own_collision(const TextFile& scene) {
     return std::ranges::any_of(scene.sections, [](const Section& node) {
@@ -86,6 +102,7 @@ private:
         head.pose = placed.frame.pose;
         const Section* section = node.definition->section;
         head.place = section != nullptr ? section->place : node.place;
+        if (importer_.seeks_snags()) head.lineage = std::make_shared<Lineage>(placed.lineage());
         head.is_own =
             std::ranges::any_of(colliders, [](auto each) { return each->place.file == 0; });
         bodies_.push_back({&placed, std::move(head), std::move(colliders)});
@@ -97,13 +114,18 @@ private:
         if (parent.type.empty()) return;  // It may be one.
         for (const Node* collider : colliders) {
             if (collider == &parent) continue;  // A scene that is made to be instanced in a body.
-            importer_.guess(Rule::detached_shape, collider->definition->section->place,
-                            fmt::format("{} collides with nothing: its parent is a {}, not a body",
+            const Section& section = *collider->definition->section;
+            importer_.guess(
+                section.place,
+                {.rule = Rule::detached_shape,
+                 .message = fmt::format("{} collides with nothing: its parent is a {}, not a body",
                                         quote(collider->name), terminal_text(parent.type)),
-                            "make it a direct child of a body or an area");
+                 .help = "make it a direct child of a body or an area",
+                 .subject = written_path(section)},
+                placed.frame.whole()(middle_of({importer_, *collider->definition})));
         }
-        if (!importer_.is_level()) return;
         head.layers = no_layers;
+        if (!importer_.is_level()) return;
         importer_.leave_out("collision node that no body owns", colliders.front()->place,
                             colliders.size(), "as in Godot, it collides with nothing");
     }
@@ -197,6 +219,7 @@ private:
                       .type = moves ? BodyType::kinematic : BodyType::fixed,
                       .place = node.node->definition->section->place};
         if (node.node->tile_layers.size() > 1) head.name += '/' + layer.name;
+        if (importer_.seeks_snags()) head.lineage = lineage_of(node, layer);
         if (!layer.cells->set->is_godot_3()) return head;
         head.material = {.friction = values.number("collision_friction"),
                          .restitution = values.number("collision_bounce")};

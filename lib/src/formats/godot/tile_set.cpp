@@ -152,7 +152,7 @@ void TileSet::add_polygon(const Properties& atlas, const std::string& tile, std:
     if (const Vec2 belt = atlas.vector(body + "linear_velocity").value_or(Vec2{}); belt != Vec2{})
         figure.material.surface_velocity = belt;
     if (atlas.number(body + "angular_velocity").value_or(0) != 0)
-        importer_.leave_out("`angular_velocity` of a tile", value->place);
+        importer_.set_aside("`angular_velocity` of a tile", value->place);
     into.place = value->place;
     into.figures.push_back(std::move(figure));
 }

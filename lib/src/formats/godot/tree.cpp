@@ -100,7 +100,7 @@ Node& SceneTrees::declare(const Section& section, bool is_godot_3) {
     node.children = std::make_shared<Children>();
     if (node.role == Role::none &&
         (node.type.starts_with("CollisionShape") || node.type.starts_with("CollisionPolygon")))
-        importer_.leave_out("3D collision node", section.place);
+        importer_.set_aside("3D collision node", section.place);
     return node;
 }
 

@@ -38,35 +38,35 @@ namespace {
 
 using PhysicsKey = CustomPhysics::Key;
 
-enum class Spelling : std::uint8_t { truth, amount, number, whole, along_x, along_y };
+enum class ValueSyntax : std::uint8_t { truth, amount, number, whole, along_x, along_y };
 
 struct CustomProperty {
     std::string_view name;
     PhysicsKey key;
-    Spelling spelling;  ///< The last two are "x,y", or one number for the part along that axis.
+    ValueSyntax spelling;  ///< The last two are "x,y", or one number for the part along that axis.
 };
 
 constexpr auto custom_properties = std::to_array<CustomProperty>({
-    {"collides", PhysicsKey::collides, Spelling::truth},
-    {"collision", PhysicsKey::collides, Spelling::truth},
-    {"collidable", PhysicsKey::collides, Spelling::truth},
-    {"solid", PhysicsKey::collides, Spelling::truth},
-    {"mass", PhysicsKey::mass, Spelling::amount},
-    {"damping", PhysicsKey::damping, Spelling::amount},
-    {"lineardamping", PhysicsKey::damping, Spelling::amount},
-    {"angulardamping", PhysicsKey::angular_damping, Spelling::amount},
-    {"gravityscale", PhysicsKey::gravity_scale, Spelling::number},
-    {"fixedrotation", PhysicsKey::fixed_rotation, Spelling::truth},
-    {"angularvelocity", PhysicsKey::angular_velocity, Spelling::number},
-    {"velocity", PhysicsKey::velocity_x, Spelling::along_x},
-    {"linearvelocity", PhysicsKey::velocity_x, Spelling::along_x},
-    {"surfacevelocity", PhysicsKey::surface_x, Spelling::along_x},
-    {"categorybits", PhysicsKey::category, Spelling::whole},
-    {"maskbits", PhysicsKey::mask, Spelling::whole},
-    {"groupindex", PhysicsKey::group, Spelling::whole},
-    {"gravity", PhysicsKey::gravity_x, Spelling::along_y},
-    {"pixelspermeter", PhysicsKey::pixels_per_meter, Spelling::amount},
-    {"unitspermeter", PhysicsKey::pixels_per_meter, Spelling::amount},
+    {"collides", PhysicsKey::collides, ValueSyntax::truth},
+    {"collision", PhysicsKey::collides, ValueSyntax::truth},
+    {"collidable", PhysicsKey::collides, ValueSyntax::truth},
+    {"solid", PhysicsKey::collides, ValueSyntax::truth},
+    {"mass", PhysicsKey::mass, ValueSyntax::amount},
+    {"damping", PhysicsKey::damping, ValueSyntax::amount},
+    {"lineardamping", PhysicsKey::damping, ValueSyntax::amount},
+    {"angulardamping", PhysicsKey::angular_damping, ValueSyntax::amount},
+    {"gravityscale", PhysicsKey::gravity_scale, ValueSyntax::number},
+    {"fixedrotation", PhysicsKey::fixed_rotation, ValueSyntax::truth},
+    {"angularvelocity", PhysicsKey::angular_velocity, ValueSyntax::number},
+    {"velocity", PhysicsKey::velocity_x, ValueSyntax::along_x},
+    {"linearvelocity", PhysicsKey::velocity_x, ValueSyntax::along_x},
+    {"surfacevelocity", PhysicsKey::surface_x, ValueSyntax::along_x},
+    {"categorybits", PhysicsKey::category, ValueSyntax::whole},
+    {"maskbits", PhysicsKey::mask, ValueSyntax::whole},
+    {"groupindex", PhysicsKey::group, ValueSyntax::whole},
+    {"gravity", PhysicsKey::gravity_x, ValueSyntax::along_y},
+    {"pixelspermeter", PhysicsKey::pixels_per_meter, ValueSyntax::amount},
+    {"unitspermeter", PhysicsKey::pixels_per_meter, ValueSyntax::amount},
 });
 
 constexpr Vec2 up_the_screen{0, -1};
@@ -137,20 +137,20 @@ std::optional<Vec2> solid_side(std::string_view value) {
 
 // Each `apply` function sets what a property says, or else gives what its value should have been.
 
-std::string_view apply_scalar(PhysicsKey key, Spelling spelling, std::string_view value,
+std::string_view apply_scalar(PhysicsKey key, ValueSyntax spelling, std::string_view value,
                               CustomPhysics& physics) {
     std::optional<double> number = bounded_number(value);
-    if (spelling == Spelling::truth) {
+    if (spelling == ValueSyntax::truth) {
         number = truth_of(value);
         // It is a hint alone, and games give it many other values.
         if (!number) return key == PhysicsKey::collides ? "" : "true or false";
-    } else if (spelling == Spelling::whole) {
+    } else if (spelling == ValueSyntax::whole) {
         const std::optional<std::int64_t> whole = parse_integer(value);
         if (!whole || *whole < INT32_MIN || *whole > std::int64_t{UINT32_MAX})
             return "a whole number of 32 bits";
         number = static_cast<double>(*whole);
-    } else if (!number || (spelling == Spelling::amount && *number < 0)) {
-        return spelling == Spelling::amount ? "a number, 0 or more" : "a number";
+    } else if (!number || (spelling == ValueSyntax::amount && *number < 0)) {
+        return spelling == ValueSyntax::amount ? "a number, 0 or more" : "a number";
     }
     physics.numbers[key] = *number;
     return {};
@@ -161,15 +161,15 @@ std::string_view apply_listed(std::string_view key, std::string_view value,
     for (const auto& [name, first, spelling] : custom_properties) {
         if (!key.starts_with(name)) continue;
         const std::string_view axis = key.substr(name.size());
-        if (spelling < Spelling::along_x) {
+        if (spelling < ValueSyntax::along_x) {
             if (axis.empty()) return apply_scalar(first, spelling, value, physics);
         } else if (axis == "x" || axis == "y") {
-            return apply_scalar(axis == "x" ? first : y_of(first), Spelling::number, value,
+            return apply_scalar(axis == "x" ? first : y_of(first), ValueSyntax::number, value,
                                 physics);
         } else if (axis.empty()) {
             std::optional<Vec2> vector = written_vector(value);
             if (const std::optional<double> part = bounded_number(value))
-                vector = spelling == Spelling::along_x ? Vec2{*part, 0} : Vec2{0, *part};
+                vector = spelling == ValueSyntax::along_x ? Vec2{*part, 0} : Vec2{0, *part};
             if (!vector) return "a number, or x,y";
             physics.numbers[first] = vector->x;
             physics.numbers[y_of(first)] = vector->y;
@@ -300,7 +300,7 @@ void adopt_rules(Importer& importer, const EngineRules& rules, bool is_first, Pl
     if (is_first) importer.set_rules(rules);
     const EngineRules& first = importer.rules();
     if (importer.is_level() && (rules.gravity != first.gravity || rules.material != first.material))
-        importer.leave_out("gravity or surface of a later map or level", place, 1,
+        importer.set_aside("gravity or surface of a later map or level", place, 1,
                            "those of the first hold for all; take this one by itself");
 }
 

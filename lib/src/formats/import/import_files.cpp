@@ -12,13 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Without the steps that only lead back, unless a link makes them lead elsewhere.
-fs::path shortened(const fs::path& path) {
-    std::error_code ignored;
-    const fs::path normal = path.lexically_normal();
-    return !fs::exists(path, ignored) || fs::equivalent(path, normal, ignored) ? normal : path;
-}
-
 }  // namespace
 
 void ImportFiles::replace_main(std::string bytes) {
@@ -78,7 +71,7 @@ Result<std::uint32_t> ImportFiles::load(std::string_view path, std::uint32_t fro
 
     std::error_code error;
     if (ids_.empty()) ids_[fs::canonical(name_of(0), error).string()] = 0;
-    const std::string name = shortened(given).string();
+    const std::string name = SharedFiles::shortened(given).string();
     const fs::path real = fs::canonical(name, error);
     if (error) return Error{Errc::io, name + ": " + error.message()};
     if (const auto found = ids_.find(real.string()); found != ids_.end())
@@ -124,6 +117,16 @@ const void* ImportFiles::parsed(std::uint32_t id, std::type_index type,
         (void)decoded(file->id);
     }
     return parse.value.get();
+}
+
+const void* ImportFiles::indexed(const std::string& folder, std::type_index type,
+                                 FunctionRef<std::shared_ptr<const void>()> make) {
+    return share_parse(shared_->open(folder).slot(type), make).value.get();
+}
+
+std::string_view ImportFiles::peek(const std::string& path) {
+    const Result<FileView>& view = shared_->open(path).view;
+    return view ? view->bytes() : std::string_view();
 }
 
 Finding ImportFiles::finding(Rule rule, Place place, std::string message, std::string help) const {

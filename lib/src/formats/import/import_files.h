@@ -46,6 +46,11 @@ public:
     const void* parsed(std::uint32_t id, std::type_index type,
                        FunctionRef<std::shared_ptr<const void>()> make);
 
+    /// As `Importer::indexed` and `Importer::peek`.
+    const void* indexed(const std::string& folder, std::type_index type,
+                        FunctionRef<std::shared_ptr<const void>()> make);
+    std::string_view peek(const std::string& path);
+
     /// Says that something was done which belongs to this import alone.
     void note_effect() { ++effects_; }
 

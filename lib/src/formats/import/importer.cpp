@@ -11,6 +11,7 @@
 #include "base/findings.h"
 #include "base/unicode.h"
 #include "check/box2d_limits.h"
+#include "check/snags.h"
 #include "formats/import/cutter.h"
 #include "formats/import/import_files.h"
 #include "formats/import/level_draft.h"
@@ -106,6 +107,7 @@ struct Importer::Impl {
     std::map<std::string, std::uint64_t, std::less<>> group_bits;
     NameClaims names;
     std::map<std::string, Omission, std::less<>> omissions;
+    std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, Omission> unchecked;
     std::map<std::string, std::size_t, std::less<>> passed;
     std::set<std::tuple<std::uint32_t, std::uint32_t, std::string>> said;
     std::set<std::pair<std::uint32_t, std::string>> unreadable;
@@ -161,7 +163,8 @@ struct Importer::Impl {
         Survey survey = reading.new_survey();
         std::vector<double> numbers;
         for (const Shape& shape : cut.shapes) survey.add(view_of(shape, numbers));
-        const Provenance provenance{head.place, head.cell, cut.sources};
+        const Provenance provenance{head.place, head.cell, cut.sources, head.lineage,
+                                    head.layers != no_layers};
         reading.add_body(std::move(body), {&survey, 1}, {}, false, &provenance);
         return true;
     }
@@ -178,6 +181,16 @@ struct Importer::Impl {
         if (reading.request().keep != Keep::nothing) count_losses(cutting.importer, head, cut);
         take(head, cut);
         return world;
+    }
+
+    void report_omissions() {
+        const auto tell = [&](std::string_view what, const Omission& omission) {
+            say(Severity::warning, Rule::unsupported, omission.place,
+                "not carried over: " + counted_things(omission.count, what), omission.help);
+        };
+        for (const auto& [key, omission] : unchecked) tell(std::get<std::string>(key), omission);
+        if (reading.request().is_project_check) return;
+        for (const auto& [what, omission] : omissions) tell(what, omission);
     }
 
     void report_empty() {
@@ -226,6 +239,9 @@ void Importer::set_axis(YAxis axis) {
 void Importer::set_rules(const EngineRules& rules) { impl_->rules = rules; }
 const EngineRules& Importer::rules() const { return impl_->rules; }
 bool Importer::is_level() const { return impl_->reading.request().level != nullptr; }
+bool Importer::seeks_snags() const {
+    return shapekit::seeks_snags(impl_->reading.request().options);
+}
 Vec2 Importer::to_asset(Vec2 point) const { return impl_->cutting.to_asset(point); }
 void Importer::use(ImportOption option) {
     impl_->files.note_effect();
@@ -285,6 +301,13 @@ const void* Importer::parse_once(std::uint32_t file, std::type_index type,
                                  FunctionRef<std::shared_ptr<const void>()> make) {
     return impl_->files.parsed(file, type, make);
 }
+
+const void* Importer::index_once(const std::string& folder, std::type_index type,
+                                 FunctionRef<std::shared_ptr<const void>()> make) {
+    return impl_->files.indexed(folder, type, make);
+}
+
+std::string_view Importer::peek(const std::string& path) { return impl_->files.peek(path); }
 
 const Document* Importer::json(const ImportedFile& file) {
     const Result<Document>& document = impl_->files.json(file.id);
@@ -349,8 +372,22 @@ void Importer::leave_out(std::string_view what, Place place, std::size_t count,
                          std::string_view help) {
     impl_->files.note_effect();
     if (count == 0) return;
+    if (impl_->reading.request().is_project_check) {
+        // Each where it is written, and so in the same words for every level that has it.
+        impl_->unchecked.try_emplace({place.file, place.offset, std::string(what)},
+                                     Impl::Omission{count, place, std::string(help)});
+    }
     impl_->omissions.try_emplace(std::string(what), Impl::Omission{0, place, std::string(help)})
         .first->second.count += count;
+}
+
+void Importer::set_aside(std::string_view what, Place place, std::size_t count,
+                         std::string_view help) {
+    if (impl_->reading.request().is_project_check) {
+        passed(what, count);
+    } else {
+        leave_out(what, place, count, help);
+    }
 }
 
 void Importer::passed(std::string_view what, std::size_t count) {
@@ -393,7 +430,7 @@ void Importer::add_joint(const JointSettings& joint, Place place) {
         named.name = as_utf8(joint.name);
         impl_->draft.add_joint(named, place);
     } else {
-        leave_out("joint", place);
+        set_aside("joint", place);
     }
 }
 
@@ -425,9 +462,7 @@ void Importer::finish() {
     }
     impl_->reading.review();
     if (impl_->own_bodies != 1 || impl_->bodies == 1) impl_->reading.own_body.clear();
-    for (const auto& [what, omission] : impl_->omissions)
-        warn(Rule::unsupported, omission.place,
-             "not carried over: " + counted_things(omission.count, what), omission.help);
+    impl_->report_omissions();
 }
 
 }  // namespace shapekit

@@ -38,7 +38,8 @@ struct BodyHead {
     /// False for what comes from an instance or a tile. Where one body is needed and just one is
     /// the file's own, that one is taken. Add its own first, so that they keep their names.
     bool is_own = true;
-    std::optional<TileCell> cell;  ///< If it is one of a tile map.
+    std::optional<TileCell> cell;            ///< If it is one of a tile map.
+    std::shared_ptr<const Lineage> lineage;  ///< Where there are instances; see `seeks_snags`.
 };
 
 /// How much something unpacks to. `nodes` are whatever a reader makes on the way.
@@ -98,6 +99,9 @@ public:
     /// Whether a level is wanted, to be simulated, and not an asset.
     bool is_level() const;
 
+    /// Whether cracks and lips are looked for, for which bodies should have their `lineage`.
+    bool seeks_snags() const;
+
     /// From the file's axes to those of a `Cut`, and back.
     Vec2 to_asset(Vec2 point) const;
 
@@ -131,6 +135,19 @@ public:
         return *static_cast<Value*>(parse_once(file.id, typeid(Value), make));
     }
 
+    /// What `make` gives for a whole project, such as its files by their ids. It is made once for
+    /// all imports, and must not use the importer.
+    template <class Make>
+    const auto& indexed(const std::string& folder, const Make& make) {
+        using Value = const decltype(make());
+        const auto boxed = [&] { return std::shared_ptr<const void>(new Value(make())); };
+        return *static_cast<Value*>(index_once(folder, typeid(Value), boxed));
+    }
+
+    /// The bytes of a file that may be opened next, by its path from the working folder. Empty if
+    /// it cannot be read.
+    std::string_view peek(const std::string& path);
+
     /// The file's tree, which lives as long as the importer. Null if it is reported to be no JSON.
     const Document* json(const ImportedFile& file);
 
@@ -156,6 +173,11 @@ public:
     /// Counts what is not carried over, for one warning a kind, at its first place. `what` is
     /// singular, such as "joint".
     void leave_out(std::string_view what, Place place, std::size_t count = 1,
+                   std::string_view help = {});
+
+    /// The same for what is no fault and hides no shape, such as a joint, a setting or a marker.
+    /// The check of a project does not tell of it.
+    void set_aside(std::string_view what, Place place, std::size_t count = 1,
                    std::string_view help = {});
 
     /// Counts what has no area by nature, such as "tile without shapes". It is told only if the
@@ -188,6 +210,8 @@ public:
 
 private:
     const void* parse_once(std::uint32_t file, std::type_index type,
+                           FunctionRef<std::shared_ptr<const void>()> make);
+    const void* index_once(const std::string& folder, std::type_index type,
                            FunctionRef<std::shared_ptr<const void>()> make);
 
     struct Impl;

@@ -2,6 +2,7 @@
 
 #include <shapekit/files.h>
 
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -50,12 +51,15 @@ public:
     explicit SharedFiles(FileReader reader = {}) : reader_(std::move(reader)) {}
 
     /// Only a regular file is read, so that no input can make a reader wait on a pipe or a device.
-    File& open(const std::string& path);
+    File& open(const std::string& spelled);
+
+    /// Without the steps that only lead back, unless a link makes them lead elsewhere.
+    static std::filesystem::path shortened(const std::filesystem::path& path);
 
 private:
     FileReader reader_;
     std::mutex mutex_;
-    std::map<std::string, File> files_;  ///< By path as it is spelled, and so as findings show it.
+    std::map<std::string, File> files_;  ///< By shortened path, and so as findings show it.
 };
 
 }  // namespace shapekit

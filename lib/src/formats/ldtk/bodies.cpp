@@ -171,7 +171,7 @@ private:
         const std::int64_t id = tile.id("t");
         if (!is_selecting() &&
             (tileset.tags.contains(id) || tileset.tiles_with_data.contains(id))) {
-            importer_.leave_out("tile with a tag or custom data", tile.place(), 1,
+            importer_.set_aside("tile with a tag or custom data", tile.place(), 1,
                                 "--class TAG or --layer NAME makes tiles solid");
         } else {
             importer_.passed("unselected tile");
@@ -212,7 +212,7 @@ private:
             importer_.add_point(name, position);
             if (is_selecting()) importer_.passed("unselected entity");
             if (!is_selecting())
-                importer_.leave_out("entity", entity.place(), 1,
+                importer_.set_aside("entity", entity.place(), 1,
                                     "--class NAME makes entities solid");
             return;
         }

@@ -82,7 +82,7 @@ void read_json_body(Importer& importer, JsonFile& json, Node name, Node body) {
     if (body.is_map())
         head.motion = matter_motion(reader.number(body["frictionAir"]).value_or(0.01));
     if (reader.number(body["frictionStatic"]).value_or(0.5) != 0.5)
-        importer.leave_out("static friction value", json.place(body["frictionStatic"]));
+        importer.set_aside("static friction value", json.place(body["frictionStatic"]));
     Fixtures fixtures(importer, std::move(head));
     for (const Node fixture : json.maps(body.is_map() ? reader.required(body, "fixtures") : body))
         read_json_fixture(importer, json, fixture, fixtures);

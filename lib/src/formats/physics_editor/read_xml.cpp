@@ -184,7 +184,7 @@ private:
 
     Motion motion_of(Element body) {
         for (const char* limit : {"velocity_limit", "angular_velocity_limit"}) {
-            if (setting(body, {limit})) importer_.leave_out("speed limit", xml_.place(body));
+            if (setting(body, {limit})) importer_.set_aside("speed limit", xml_.place(body));
         }
         return {.damping = number(body, {"linear_damping"}).value_or(0),
                 .angular_damping = number(body, {"angular_damping"}).value_or(0),

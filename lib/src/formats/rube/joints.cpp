@@ -53,7 +53,7 @@ public:
             joint_.type = JointType::distance;
             joint_.limits = {0, number("maxLength")};
         } else {
-            importer_.leave_out("joint of the type " + quote(type), place_);
+            importer_.set_aside("joint of the type " + quote(type), place_);
             return;
         }
         note_losses();
@@ -93,9 +93,9 @@ private:
         const bool holds_angle = joint_.type == JointType::prismatic ||
                                  (joint_.type == JointType::weld && !joint_.spring);
         if (holds_angle && std::abs(angle_) > angular_slop)
-            importer_.leave_out("reference angle", place_, 1,
+            importer_.set_aside("reference angle", place_, 1,
                                 "the joint keeps its bodies at the angle that they start at");
-        if (number("stiffness") != 0) importer_.leave_out("joint stiffness", place_);
+        if (number("stiffness") != 0) importer_.set_aside("joint stiffness", place_);
     }
 
     Importer& importer_;
@@ -111,7 +111,7 @@ private:
 
 void add_joint(Importer& importer, JsonFile& json, Node joint, std::span<const Body> bodies) {
     if (!importer.is_level()) {
-        importer.leave_out("joint", json.place(joint));
+        importer.set_aside("joint", json.place(joint));
         return;
     }
     DocumentReader& reader = json.reader();
@@ -127,7 +127,7 @@ void add_joint(Importer& importer, JsonFile& json, Node joint, std::span<const B
     if (a.is_active && b.is_active) {
         JointMaker(importer, json, joint, a, b).add(*type);
     } else {
-        importer.leave_out("joint of an inactive body", json.place(joint));
+        importer.set_aside("joint of an inactive body", json.place(joint));
     }
 }
 

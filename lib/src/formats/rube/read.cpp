@@ -34,7 +34,7 @@ public:
         for (const Node joint : json_.maps(root["joint"]))
             add_joint(importer_, json_, joint, bodies_);
         if (!importer_.is_level())
-            importer_.leave_out("image", json_.place(root["image"]), root["image"].size());
+            importer_.set_aside("image", json_.place(root["image"]), root["image"].size());
     }
 
 private:
@@ -123,13 +123,13 @@ private:
         const bool is_active = reader_.boolean(body["active"]).value_or(true);
         if (!importer_.is_level()) {
             if (!is_active)
-                importer_.leave_out("inactive state", head.place, 1,
+                importer_.set_aside("inactive state", head.place, 1,
                                     "the body is kept, and collides");
         } else if (!is_active) {
             head.type = BodyType::fixed;
             head.layers = no_layers;
         } else if (type == BodyType::dynamic && says_awake_ && !values_.flag(body["awake"])) {
-            importer_.leave_out("sleeping state", head.place, 1, "every body starts awake");
+            importer_.set_aside("sleeping state", head.place, 1, "every body starts awake");
         }
         const Pose pose = head.pose;
         Fixtures fixtures(importer_, std::move(head));

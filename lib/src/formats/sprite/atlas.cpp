@@ -118,7 +118,7 @@ void add_atlas(Importer& importer, const ImportedFile& file, Atlas atlas,
     }
     if (!classes.is_made()) select_layers(importer, atlas);
     if (!classes.is_made() && !atlas.slices.empty())
-        importer.leave_out("slice", atlas.slices.front().place, atlas.slices.size(),
+        importer.set_aside("slice", atlas.slices.front().place, atlas.slices.size(),
                            "--class NAME takes a slice's box in place of each frame's pixels");
     std::erase_if(atlas.slices, [&](const auto& slice) { return !classes.names({slice.name}); });
     if (has_errors(findings) || !classes.check()) return;

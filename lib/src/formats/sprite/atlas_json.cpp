@@ -21,7 +21,7 @@ public:
         for (const Node layer : file_.maps(meta["layers"]))
             atlas.layers.emplace_back(layer["name"].text());
         for (const Node others : {meta["related_multi_packs"], meta["relatedMultiPacks"]})
-            importer_.leave_out("related atlas", file_.place(others), others.size(),
+            importer_.set_aside("related atlas", file_.place(others), others.size(),
                                 "give each sheet's atlas as a file of its own");
         return atlas;
     }

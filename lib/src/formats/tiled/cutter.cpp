@@ -24,7 +24,7 @@ std::string label_of(const Object& object) {
 std::optional<Figure> figure_of(Importer& importer, const Object& object, const Grid& grid) {
     if (!is_drawn(object)) {
         if (object.kind != ObjectKind::unknown)
-            importer.leave_out(object.kind == ObjectKind::text ? "text object" : "point",
+            importer.set_aside(object.kind == ObjectKind::text ? "text object" : "point",
                                object.place);
         return {};
     }

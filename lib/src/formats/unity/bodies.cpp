@@ -111,7 +111,7 @@ private:
         for (const Object* component : entity.components) {
             const std::string_view type = component->type();
             if (type == "ConstantForce2D" && is_live && is_enabled(*component))
-                importer_.leave_out(type, component->place());
+                importer_.set_aside(type, component->place());
             if (!type.ends_with("Collider2D")) continue;
             if (is_live && is_enabled(*component)) {
                 group_of(body == nullptr ? entity : *body).colliders.push_back(component);
@@ -136,6 +136,16 @@ private:
                    .label = fmt::format("the {} of {}", component.type(), quote(name_of(entity)))}};
     }
 
+    void report_detached(const Object& component, const Collider& collider, std::string_view fault,
+                         std::string help) {
+        importer_.guess(component.place(),
+                        {.rule = Rule::detached_shape,
+                         .message = fmt::format("{} {}", collider.figure.label, fault),
+                         .help = std::move(help),
+                         .subject = component.id()},
+                        collider.entity.pose.position);
+    }
+
     /// The collider whose surface `collider` has: itself, or a composite. Null if a composite's
     /// saved outline stands for it.
     const Object* surface_for(const Object& component, const Collider& collider,
@@ -144,11 +154,9 @@ private:
             collider.properties.either("m_CompositeOperation", "m_UsedByComposite");
         if (!operation.flag() || &component == composite) return &component;
         if (composite == nullptr) {
-            importer_.guess(
-                Rule::detached_shape, component.place(),
-                collider.figure.label +
-                    " is meant for a composite, but its body has none, so it collides alone",
-                "add a CompositeCollider2D beside the Rigidbody2D");
+            report_detached(component, collider,
+                            "is meant for a composite, but its body has none, so it collides alone",
+                            "add a CompositeCollider2D beside the Rigidbody2D");
             return &component;
         }
         const Property whole = objects_.properties(*composite);
@@ -175,10 +183,8 @@ private:
         layers.extra |= extra;
         collider.figure.layers = layers;
         if (body.rigidbody == nullptr && body.rigidbody_3d != nullptr)
-            importer_.guess(
-                Rule::detached_shape, component.place(),
-                collider.figure.label + " is below a 3D Rigidbody, which does not own it",
-                "use a Rigidbody2D");
+            report_detached(component, collider, "is below a 3D Rigidbody, which does not own it",
+                            "use a Rigidbody2D");
         return collider;
     }
 
@@ -188,6 +194,8 @@ private:
                       .type = BodyType::fixed,
                       .place = entity.object->place(),
                       .is_own = objects_.is_own(*entity.object)};
+        if (importer_.seeks_snags())
+            head.lineage = std::make_shared<Lineage>(entity.object->lineage());
         if (entity.rigidbody != &entity) return head;
         const Property body = rigidbody_of(entity);
         head.type = type_of(body);
@@ -195,7 +203,7 @@ private:
         if (head.type != BodyType::fixed) head.motion = motion_of(body);
         constexpr int start_asleep = 2;
         if (head.type == BodyType::dynamic && body["m_SleepingMode"].integer() == start_asleep)
-            importer_.leave_out("Start Asleep setting", body.place(), 1, "the body starts awake");
+            importer_.set_aside("Start Asleep setting", body.place(), 1, "the body starts awake");
         return head;
     }
 

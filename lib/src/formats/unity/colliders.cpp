@@ -138,11 +138,14 @@ private:
         const Vec2 scale = collider_.entity.world.stretch();
         const auto [least, most] = std::minmax(scale.x, scale.y);
         if (least < 0.999 * most)
-            importer_.guess(
-                Rule::scaled_body, place(),
-                fmt::format("{} is scaled by {:.4g} and {:.4g}, but stays round, at {:.4g}",
-                            collider_.figure.label, scale.x, scale.y, most),
-                "scale x and y alike, or use a capsule or a polygon");
+            importer_.guess(collider_.entity.stretched_at.value_or(place()),
+                            {.rule = Rule::scaled_body,
+                             .message = fmt::format(
+                                 "{} is scaled by {:.4g} and {:.4g}, but stays round, at {:.4g}",
+                                 collider_.figure.label, scale.x, scale.y, most),
+                             .help = "scale x and y alike, or use a capsule or a polygon",
+                             .subject = collider_.entity.object->id()},
+                            collider_.entity.pose.position);
         return most;
     }
 

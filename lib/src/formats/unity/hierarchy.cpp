@@ -130,6 +130,9 @@ void Hierarchy::place(Entity& entity) const {
     entity.world = parent.world *
                    Affine3::of(position, {rotation["w"].number(1), axis.x, axis.y, axis.z}, scale);
     entity.is_upside_down = parent.is_upside_down != (scale.y < 0);
+    entity.stretched_at = parent.stretched_at;
+    if (std::abs(scale.x) != std::abs(scale.y))
+        entity.stretched_at = transform["m_LocalScale"][std::abs(scale.x) == 1 ? "y" : "x"].place();
     const Affine flat = entity.world.flat();
     const Vec2 up = entity.is_upside_down ? -flat.y : flat.y;
     entity.pose = {flat.offset, std::atan2(0 - up.x, up.y + 0)};
@@ -153,9 +156,12 @@ void Hierarchy::report_unplaced(const Object& collider, const Object* cause) con
     }
     importer_.leave_out("collider with a missing game object, transform or parent",
                         collider.place(), 1, "open the file in Unity, and save it again");
-    importer_.guess(Rule::detached_shape, collider.place(),
-                    fmt::format("this {} belongs to no game object in the scene", collider.type()),
-                    "remove it, or restore its game object");
+    importer_.guess(
+        collider.place(),
+        {.rule = Rule::detached_shape,
+         .message = fmt::format("this {} belongs to no game object in the scene", collider.type()),
+         .help = "remove it, or restore its game object",
+         .subject = collider.id()});
 }
 
 void Hierarchy::check_components(const Entity& entity) const {

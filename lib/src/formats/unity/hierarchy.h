@@ -20,10 +20,11 @@ struct Entity {
     bool has_children = false;
 
     Affine3 world;
-    Pose pose;                    ///< Of a body on it: `world` without scale and mirroring.
-    bool is_upside_down = false;  ///< Whether the scales down to it negate y.
-    Bounds rect;                  ///< A RectTransform's, in its own frame.
-    bool is_active = false;       ///< With all its ancestors.
+    Pose pose;                          ///< Of a body on it: `world` without scale and mirroring.
+    bool is_upside_down = false;        ///< Whether the scales down to it negate y.
+    Bounds rect;                        ///< A RectTransform's, in its own frame.
+    std::optional<Place> stretched_at;  ///< The nearest scale at or above it that is uneven.
+    bool is_active = false;             ///< With all its ancestors.
 
     // The nearest at or above it that has such a component.
     const Entity* rigidbody = nullptr;

@@ -150,14 +150,14 @@ private:
     void relative() {
         joint_.type = JointType::weld;
         joint_.anchor_b = joint_.anchor_a;
-        importer_.leave_out("force limit of a RelativeJoint2D", properties_.place(), 1,
+        importer_.set_aside("force limit of a RelativeJoint2D", properties_.place(), 1,
                             "it welds its bodies as they are placed, whatever its offset");
     }
 
     void target() {
         const bool is_here = properties_["m_AutoConfigureTarget"].flag();
         joint_.anchor_b = is_here ? joint_.anchor_a : properties_["m_Target"].vec2();
-        importer_.leave_out("spring of a TargetJoint2D", properties_.place(), 1,
+        importer_.set_aside("spring of a TargetJoint2D", properties_.place(), 1,
                             "it pins its body to the target");
     }
 
@@ -186,13 +186,13 @@ void add_joints(Importer& importer, const Objects& objects, const Hierarchy& hie
         const Object* other = objects.follow(properties["m_ConnectedRigidBody"]);
         const Entity* connected = hierarchy.owner(other);
         if (other != nullptr && !handles.contains(connected)) {
-            importer.leave_out("joint with an inactive or missing body", component.place());
+            importer.set_aside("joint with an inactive or missing body", component.place());
             continue;
         }
         std::optional<JointSettings> joint =
             JointReader(importer, properties, *own, connected).read(component.type());
         if (!joint) {
-            importer.leave_out(component.type(), component.place());
+            importer.set_aside(component.type(), component.place());
             continue;
         }
         joint->name = objects.properties(*own->object)["m_Name"].text();

@@ -95,6 +95,13 @@ std::int64_t only_target(const std::vector<Property>& modifications, std::string
 
 }  // namespace
 
+Lineage Object::lineage() const {
+    Lineage line;
+    for (Origin at = origin; at.scope != nullptr; at = at.scope->instance)
+        line.insert(line.begin(), {at.block->place(), std::to_string(at.block->id)});
+    return line;
+}
+
 Objects::Objects(Importer& importer, const Project& project, const ImportedFile& main)
     : importer_(importer), project_(project) {
     const auto survey_file = [&](const ImportedFile& file) { return survey(file); };
@@ -203,7 +210,7 @@ void Objects::unpack(const Scope& scope) {
         const Object* parent = follow(modification["m_TransformParent"]);
         const Scope& inner =
             scopes_.emplace_back(Scope{instance.source, scope.first + instance.first,
-                                       parent == nullptr ? scope.parent : parent});
+                                       parent == nullptr ? scope.parent : parent, origin});
         unpack(inner);
         modify(modification, origin, inner);
     }

@@ -40,6 +40,8 @@ struct Object {
 
     std::string_view type() const { return origin.block->type(); }
     Place place() const { return origin.block->place(); }
+    std::string id() const { return std::to_string(origin.block->id); }  ///< In its own file.
+    Lineage lineage() const;
 };
 
 /// The main file, or one instance of a prefab.
@@ -47,6 +49,7 @@ struct Scope {
     const Layout* layout = nullptr;
     std::size_t first = 0;           ///< Among all the objects.
     const Object* parent = nullptr;  ///< The transform that its root hangs from, if any.
+    Origin instance;                 ///< Empty for the main file.
 };
 
 /// The type of an object that stands for all within a model but its root.

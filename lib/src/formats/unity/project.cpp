@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Paths from the project's root, by guid. Each kind is a type, for `Importer::parsed`.
+/// Paths from the project's root, by guid. Each kind is a type, for `Importer::indexed`.
 template <AssetKind>
 struct GuidIndex {
     std::map<std::string, std::string, std::less<>> paths;
@@ -105,12 +105,11 @@ std::optional<ImportedFile> Project::settings(std::string_view name) const {
 }
 
 std::optional<std::string> Project::find(std::string_view guid, AssetKind kind) const {
-    // Kept with a file that all the project's imports have in common.
-    const ImportedFile key = settings("ProjectVersion.txt").value_or(main_);
+    const std::string key = root_.string();
     const auto& paths =
         kind == AssetKind::text
-            ? importer_.parsed(key, [&] { return index_of<AssetKind::text>(root_); }).paths
-            : importer_.parsed(key, [&] { return index_of<AssetKind::imported>(root_); }).paths;
+            ? importer_.indexed(key, [&] { return index_of<AssetKind::text>(root_); }).paths
+            : importer_.indexed(key, [&] { return index_of<AssetKind::imported>(root_); }).paths;
     const auto found = paths.find(guid);
     if (found == paths.end() || guid.empty()) return std::nullopt;
     return way_up_ + found->second;

@@ -107,7 +107,7 @@ void Settings::read_physics(const Property& physics, EngineRules& rules) {
     has_matrix_ = true;
     const Property threshold = physics.either("m_BounceThreshold", "m_VelocityThreshold");
     if (importer_.is_level() && threshold.number(1) != 1)
-        importer_.leave_out("bounce threshold", threshold.place());
+        importer_.set_aside("bounce threshold", threshold.place());
 }
 
 Layers Settings::layers(std::size_t layer) const {

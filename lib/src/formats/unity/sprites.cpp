@@ -161,7 +161,7 @@ void add_sprites(Importer& importer, const ImportedFile& meta) {
     const std::string image = std::filesystem::path(meta.path).stem().stem().string();
     for (const Sprite& sprite : sheet.sprites()) {
         if (sprite.shape.empty()) {
-            importer.leave_out("sprite without a physics shape", sprite.place, 1, draw_a_shape);
+            importer.set_aside("sprite without a physics shape", sprite.place, 1, draw_a_shape);
             continue;
         }
         const Vec2 size = sprite.size;

@@ -17,7 +17,7 @@ void apply_platform(Importer& importer, const Property& effector, Collider& coll
     if (!effector.either("m_UseOneWay", "m_OneWay").flag(true)) {
         if (!effector.either("m_UseSideFriction", "m_SideFriction").flag() ||
             !effector.either("m_UseSideBounce", "m_SideBounce").flag())
-            importer.leave_out("side setting of a PlatformEffector2D", effector.place(), 1,
+            importer.set_aside("side setting of a PlatformEffector2D", effector.place(), 1,
                                "its sides have the friction and bounce of its top");
         return;
     }
@@ -28,7 +28,7 @@ void apply_platform(Importer& importer, const Property& effector, Collider& coll
     const double arc = effector["m_SurfaceArc"].number(180);
     if (arc < 360) collider.figure.material.one_way = in_body(collider, up);
     if (arc != 180 && arc < 360)
-        importer.leave_out("surface arc of a PlatformEffector2D", effector.place(), 1,
+        importer.set_aside("surface arc of a PlatformEffector2D", effector.place(), 1,
                            "it is solid for all that comes from above");
 }
 
@@ -36,10 +36,10 @@ void apply_conveyor(Importer& importer, const Property& effector, Collider& coll
     Material& material = collider.figure.material;
     material.surface_velocity = in_body(collider, {effector["m_Speed"].number(1), 0});
     if (!effector["m_UseBounce"].flag(true)) material.restitution = 0;
-    importer.leave_out("force scale of a SurfaceEffector2D", effector.place(), 1,
+    importer.set_aside("force scale of a SurfaceEffector2D", effector.place(), 1,
                        "friction brings a body to the surface's speed");
     if (effector["m_SpeedVariation"].number() != 0)
-        importer.leave_out("speed variation of a SurfaceEffector2D", effector.place());
+        importer.set_aside("speed variation of a SurfaceEffector2D", effector.place());
 }
 
 void apply_effectors(Importer& importer, const Objects& objects, Collider& collider,
@@ -57,7 +57,7 @@ void apply_effectors(Importer& importer, const Objects& objects, Collider& colli
         } else if (component->type() == "SurfaceEffector2D") {
             apply_conveyor(importer, effector, collider);
         } else {
-            importer.leave_out(component->type(), component->place(), 1, "it applies no force");
+            importer.set_aside(component->type(), component->place(), 1, "it applies no force");
         }
     }
 }
@@ -104,7 +104,7 @@ void describe_surface(Importer& importer, const Objects& objects, Settings& sett
     collider.figure.layers = layers;
     if ((own["m_ForceSendLayers"].mask(every_layer) &
          own["m_ForceReceiveLayers"].mask(every_layer)) != every_layer)
-        importer.leave_out("force layer mask of a collider", own.place(), 1,
+        importer.set_aside("force layer mask of a collider", own.place(), 1,
                            "a contact pushes both of its bodies");
 }
 

@@ -138,7 +138,7 @@ private:
         if (count < std::max<std::size_t>(dimensions_, 2))
             return unexpected("a number", "every point of a geometry has as many as the first");
         dimensions_ = count;
-        importer_.leave_out("Z or M coordinate", here(), count - 2);
+        importer_.set_aside("Z or M coordinate", here(), count - 2);
         points.push_back({values[0], values[1]});
         return true;
     }
@@ -171,7 +171,7 @@ private:
         const bool is_bare = kind == Geometry::point && parse_number(token_);
         if (!(is_bare ? point(ring) : points(ring))) return false;
         if (kind == Geometry::point) {
-            importer_.leave_out("point", place, ring.size());
+            importer_.set_aside("point", place, ring.size());
         } else if (!ring.empty()) {
             Figure& line = figures_.emplace_back();
             line.form = Stroke{{contour_of(ring, false)}};
