@@ -1,2 +1,2 @@
 # Settings for everything below this folder; see shapekit-settings(5).
-exclude: [/broken, /picture]
+exclude: [/broken, /game, /picture]

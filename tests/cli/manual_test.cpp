@@ -58,14 +58,18 @@ bool shows(std::span<const std::string> shown, std::span<const std::string> actu
            shows(shown.subspan(1), actual.subspan(1));
 }
 
-/// Types each in `folder`, with `bin` first on the PATH. Only one that shows an error may fail.
+/// Types each in `folder`, with `bin` first on the PATH. Only one that shows an error, a
+/// warning under `--strict` or a change may fail.
 void follow(const std::vector<Example>& examples, const std::string& folder,
             const std::string& bin) {
     for (const auto& [command, output] : examples) {
         const Outcome outcome = run_program(
             {"sh", "-c", "PATH=$0:$PATH; exec 2>&1; " + command, bin}, {.folder = folder});
         const bool is_fault = std::ranges::any_of(
-            output, [](const std::string& line) { return contains(line, ": error: "); });
+            output, [is_strict = contains(command, "--strict")](const std::string& line) {
+                return contains(line, ": error: ") ||
+                       (is_strict && contains(line, ": warning: ")) || line.starts_with("changed ");
+            });
         CAPTURE(command, outcome.out);
         CHECK((outcome.code != 0) == is_fault);
         CHECK(shows(output, lines_in(outcome.out)));
@@ -115,8 +119,8 @@ TEST_CASE("the tutorial can be followed from an installed prefix", "[manual]") {
     const auto examples =
         examples_in(man_page("shapekit-tutorial.7"), ".Bd -literal -offset indent", ".Ed");
     CHECK(examples.size() >= 15);
-    follow(examples, prefix.path("share/shapekit/samples/art"), prefix.path("bin"));
-    CHECK(contains(prefix.read("share/shapekit/samples/art/short.html"), "had not touched"));
+    follow(examples, prefix.path("share/shapekit/samples/game"), prefix.path("bin"));
+    CHECK(contains(prefix.read("share/shapekit/samples/game/stuck.html"), "had not touched"));
 }
 
 TEST_CASE("each command's help ends with examples, and has the flags of its page", "[manual]") {
