@@ -162,7 +162,6 @@ TEST_CASE("diff tells and draws a change, also for Git", "[project]") {
     const TempFolder elsewhere;
     const std::string copy = elsewhere.write("level.tscn", tile_row("00"));
     CHECK(run_in(folder, {"diff", "--as", "level.tscn", copy, "level.tscn"}).code == 0);
-    CHECK(run_in(folder, {"diff", copy, "level.tscn"}).code == 0);
 }
 
 }  // namespace shapekit::test

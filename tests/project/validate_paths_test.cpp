@@ -6,6 +6,7 @@
 #include <mutex>
 #include <random>
 
+#include "base/findings.h"
 #include "support/catch.h"
 #include "support/findings.h"
 #include "support/projects.h"
@@ -118,6 +119,7 @@ TEST_CASE("a damaged level is at fault, whatever its ending", "[project]") {
     for (const auto& [file, content] : std::to_array<std::pair<const char*, const char*>>(
              {{"a.tmx", "<map><layer"},
               {"a.tmx", ""},
+              {"a.tscn", ""},
               {"a.tscn", "<<<<<<< HEAD\n[gd_scene format=3]\n"},
               {"a.tres", "<<<<<<< HEAD\n[gd_resource type=\"TileSet\" format=3]\n"},
               {"a.json", R"({"tilewidth": 8, "layers": [)"},

@@ -24,13 +24,20 @@ void fill_in(ImportOptions& given, const ImportOptions& entry) {
     given.solid = given.solid || entry.solid;
 }
 
+bool ends_with_any(std::string_view name, std::initializer_list<std::string_view> endings) {
+    const std::string lower = lower_case(name);
+    return std::ranges::any_of(endings, [&](std::string_view end) { return lower.ends_with(end); });
+}
+
+bool is_tile_set(std::string_view name) {
+    return ends_with_any(name, {".tsx", ".tsj", ".tx", ".tj", ".tres", ".tilesource"});
+}
+
 }  // namespace
 
 bool has_own_ending(std::string_view name) {
-    constexpr std::array endings{".shape",     ".shapeb",     ".shape.json", ".shape.yaml",
-                                 ".shape.yml", ".scene.json", ".scene.yaml", ".scene.yml"};
-    const std::string lower = lower_case(name);
-    return std::ranges::any_of(endings, [&](const char* end) { return lower.ends_with(end); });
+    return ends_with_any(name, {".shape", ".shapeb", ".shape.json", ".shape.yaml", ".shape.yml",
+                                ".scene.json", ".scene.yaml", ".scene.yml"});
 }
 
 const Include* include_of(const std::string& path, const CheckOptions& check) {
@@ -52,7 +59,9 @@ const Include* include_of(const std::string& path, const CheckOptions& check) {
 
 LoadOptions with_include(LoadOptions options, const std::string& path) {
     if (const Include* entry = include_of(path, options.check)) {
-        fill_in(options.importing, entry->importing);
+        ImportOptions said = entry->importing;
+        if (is_tile_set(path)) said.layers.clear();  // They are those of the maps beside it.
+        fill_in(options.importing, said);
         if (options.scale == 1 && !options.has_scale) options.scale = entry->scale.value_or(1);
     }
     options.check.include.reset();

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <map>
+#include <set>
 
 #include "base/files.h"
 #include "base/findings.h"
@@ -120,6 +122,15 @@ std::vector<Pairing> pair_by_name(std::span<const LoadedBody> before,
     return pairs;
 }
 
+/// Both versions may name one file that is at fault.
+void append_new(Findings& findings, const Findings& more) {
+    const auto words = [](const Finding& each) { return to_string(each.location) + each.message; };
+    std::set<std::string> said;
+    for (const Finding& each : findings) said.insert(words(each));
+    std::ranges::copy_if(more, std::back_inserter(findings),
+                         [&](const Finding& each) { return !said.contains(words(each)); });
+}
+
 bool keep_alike(std::string_view a, std::string_view b) {
     const auto keeps_all = [](std::string_view format) {
         return format == "json" || format == "yaml" || format == "shapeb";
@@ -156,7 +167,7 @@ Result<Comparison> compare_files(const std::string& old_path, const std::string&
     }
     Comparison result{std::vector<BodyChange>(pairs.size()), before->findings, before->files,
                       load->check.y_axis.value_or(YAxis::up)};
-    append(result.findings, after->findings);
+    append_new(result.findings, after->findings);
     result.files.insert(result.files.end(), after->files.begin(), after->files.end());
     for (const ComparedFile* file : {&*old_file, &*new_file})
         result.files.insert(result.files.end(), {file->path, projects.of(file->name).file});

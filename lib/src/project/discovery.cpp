@@ -66,7 +66,7 @@ const FormatInfo* Discovery::format_by_name(const std::string& path) const {
 }
 
 bool Discovery::is_ambiguous(const std::string& path) {
-    return has_ending(path, {".json", ".xml", ".plist", ".tsx", ".go", ".meta", ".asset", ".tres"});
+    return has_ending(path, {".json", ".xml", ".plist", ".tsx", ".go", ".meta"});
 }
 
 }  // namespace shapekit

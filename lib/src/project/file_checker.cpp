@@ -26,7 +26,8 @@ Result<Findings> FileChecker::check(CheckedFile& file, FileTask& task) {
     if (options_.fix == FixMode::in_place && is_stream) file.output = content;
 
     const bool is_found_import = task.claim == Claim::taken;
-    if (is_found_import && Discovery::is_ambiguous(name) && format_of(content, name).native) {
+    const bool is_import = is_found_import && !format_of(content, name).native;
+    if (is_found_import && !is_import && Discovery::is_ambiguous(name)) {
         task.passed_as = "";
         return Findings{};
     }
@@ -35,9 +36,10 @@ Result<Findings> FileChecker::check(CheckedFile& file, FileTask& task) {
 
     Result<Findings> findings = validate(content, name, *task.check);
     if (!findings) return findings;
-    if (is_found_import) {  // A project has menus and art too.
+    if (is_import) {  // A project has menus and art too.
         std::erase_if(*findings, [](const Finding& each) { return each.rule == Rule::empty; });
-    } else if (options_.fix != FixMode::none && std::ranges::any_of(*findings, &Finding::fixable)) {
+    } else if (!is_found_import && options_.fix != FixMode::none &&
+               std::ranges::any_of(*findings, &Finding::fixable)) {
         if (const Result<void> fixed = fix(file, content, *task.check, *findings); !fixed)
             file.error = fixed.error();
     }

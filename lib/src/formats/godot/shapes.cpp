@@ -86,7 +86,7 @@ std::optional<Figure> figure_of_shape(Importer& importer, const Resource& shape,
     }
 
     if (type == "SeparationRayShape2D" || type == "RayShape2D")
-        importer.leave_out("separation ray", place);
+        importer.set_aside("separation ray", place);
     else
         importer.error(Rule::unsupported, place,
                        fmt::format("a resource of the type {} is not a 2D shape", quote(type)));

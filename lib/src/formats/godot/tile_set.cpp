@@ -45,7 +45,7 @@ Section entries_of(const Value& dictionary) {
 /// Counts a setting that tunes Godot's solver, unless it has its default of 1.
 void note_tuning(Importer& importer, const Properties& values, std::string_view key) {
     if (!importer.is_level() || values.number(key).value_or(1) == 1) return;
-    importer.leave_out(fmt::format("`{}` setting", key.substr(key.rfind('/') + 1)),
+    importer.set_aside(fmt::format("`{}` setting", key.substr(key.rfind('/') + 1)),
                        values.find(key)->place);
 }
 

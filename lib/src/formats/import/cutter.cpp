@@ -41,9 +41,11 @@ std::uint64_t surface_digest(const Figure& figure) {
     return hash_bytes(std::as_bytes(std::span(values)));
 }
 
-/// Of a figure as it is written, wherever it is put.
+/// Of a figure as it is written, wherever it is put. Its number counts, and not its name, which
+/// instances change.
 std::uint64_t written_digest(const Figure& figure) {
     Digest digest;
+    digest.add(std::string_view(figure.label).substr(0, figure.label.find(" '")));
     for (const Ring& ring : sketch(contours_of(figure.form), {}).rings) {
         for (const Vec2 point : ring)
             digest.add(fmt::format("{:.6g} {:.6g}", point.x + 0.0, point.y + 0.0));
@@ -343,7 +345,9 @@ private:
 
     void add_half_plane(const HalfPlane& plane) {
         if (!importer_.is_level()) {
-            importer_.leave_out("endless boundary", figure_->place);
+            // It can have no fault of its own, but may be one side of a snag.
+            const auto omit = importer_.seeks_snags() ? &Importer::leave_out : &Importer::set_aside;
+            (importer_.*omit)("endless boundary", figure_->place, 1, {});
             return;
         }
         const Vec2 along = transform_.direction(perpendicular(plane.normal));

@@ -354,6 +354,11 @@ void Importer::guess(Rule rule, Place place, std::string message, std::string he
 }
 
 void Importer::guess(Place place, Fault fault, std::optional<Vec2> point) {
+    impl_->files.note_effect();
+    // Each instance of a prefab has its own name for the same fault.
+    const std::string key = fmt::format("{} {}", name(fault.rule), fault.subject);
+    if (!fault.subject.empty() && !impl_->said.emplace(place.file, place.offset, key).second)
+        return;
     Findings& findings = impl_->reading.findings;
     const std::size_t before = findings.size();
     guess(fault.rule, place, std::move(fault.message), std::move(fault.help));

@@ -129,7 +129,7 @@ FileSurvey Objects::survey(const ImportedFile& file) {
     }
     for (const Block& block : layout.blocks)
         if (is_3d_collider(block))
-            importer_.leave_out("3D collider", block.place(), 1, "only 2D physics is read");
+            importer_.set_aside("3D collider", block.place(), 1, "only 2D physics is read");
     return held;
 }
 

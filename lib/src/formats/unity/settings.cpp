@@ -60,7 +60,7 @@ Material material_in(Importer& importer, const Property& asset) {
     constexpr int maximum = 4;
     if (asset["m_FrictionCombine"].integer(mean) != mean ||
         asset["m_BounceCombine"].integer(maximum) != maximum)
-        importer.leave_out(
+        importer.set_aside(
             "combine mode of a physics material", asset.place(), 1,
             "a pair has the geometric mean of its frictions, and its greater bounciness");
     return {.friction = asset["friction"].number(0.4), .restitution = asset["bounciness"].number()};

@@ -153,7 +153,7 @@ void add_sprites(Importer& importer, const ImportedFile& meta) {
     importer.use(ImportOption::origin);
     if (!may_have_shapes(meta.text)) {
         if (meta.text.find("spriteSheet:") != std::string_view::npos)
-            importer.leave_out("image without physics shapes", {meta.id}, 1,
+            importer.set_aside("image without physics shapes", {meta.id}, 1,
                                std::string(draw_a_shape) + ", or read the image itself");
         return;
     }

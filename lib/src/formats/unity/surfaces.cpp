@@ -23,7 +23,7 @@ void apply_platform(Importer& importer, const Property& effector, Collider& coll
     }
     const Vec2 up = Affine::rotation_in_degrees(effector["m_RotationalOffset"].number()).y;
     if (effector["m_UseOneWayGrouping"].flag())
-        importer.leave_out("one-way grouping of a PlatformEffector2D", effector.place(), 1,
+        importer.set_aside("one-way grouping of a PlatformEffector2D", effector.place(), 1,
                            "each shape decides for itself what may pass");
     const double arc = effector["m_SurfaceArc"].number(180);
     if (arc < 360) collider.figure.material.one_way = in_body(collider, up);
