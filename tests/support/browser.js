@@ -38,4 +38,22 @@ async function withPages(files, use) {
   }
 }
 
-module.exports = { findBrowser, withPages };
+/** The box around the canvas's pixels of exactly this colour, or null if there are none. */
+function boxOf(page, color) {
+  return page.evaluate(async ([red, green, blue]) => {
+    await new Promise((done) => window.requestAnimationFrame(done));
+    const canvas = document.getElementById("canvas");
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const box = [Infinity, Infinity, -1, -1];
+    for (let i = 0; i < data.length; i += 4) {
+      if (data[i] !== red || data[i + 1] !== green || data[i + 2] !== blue) continue;
+      const [x, y] = [(i / 4) % canvas.width, Math.floor(i / 4 / canvas.width)];
+      box.splice(0, 2, Math.min(box[0], x), Math.min(box[1], y));
+      box.splice(2, 2, Math.max(box[2], x), Math.max(box[3], y));
+    }
+    const [left, top, right, bottom] = box;
+    return right < 0 ? null : { left, top, width: right - left, height: bottom - top };
+  }, color);
+}
+
+module.exports = { boxOf, findBrowser, withPages };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/name_pattern.h"
 #include "draw/recorded_frames.h"
 
 namespace shapekit::draw {
@@ -27,7 +28,10 @@ std::string style_json(std::string_view name, const PaintStyle& paint) {
                        paint.dash, color_json(paint.hatch));
 }
 
-std::string name_json(std::string_view name) { return json_string(shortened(name, 48)); }
+std::string name_json(std::string_view name, std::size_t most) {
+    const std::string_view stem = stem_of(name);
+    return json_string(shortened(stem, most) + shortened(name.substr(stem.size()), 21));
+}
 
 std::string side_json(const World& world, std::span<const BodyId> shown, BodyId id,
                       std::uint64_t particle) {

@@ -30,7 +30,9 @@ std::string points_json(std::span<const Vec2> points, double quantum);
 
 std::string color_json(Color color);
 std::string style_json(std::string_view name, const PaintStyle& paint);
-std::string name_json(std::string_view name);
+
+/// Cut to `most` characters, and then its number if it has one.
+std::string name_json(std::string_view name, std::size_t most = 48);
 
 /// A body's place in `shown`, which ascends, or else the name of a body, a particle or the terrain.
 std::string side_json(const World& world, std::span<const BodyId> shown, BodyId id,

@@ -13,6 +13,7 @@
 #include "draw/recorded_joints.h"
 #include "draw/terrain.h"
 #include "geometry/vector.h"
+#include "scene/scene_data.h"
 
 namespace shapekit {
 namespace draw {
@@ -21,7 +22,8 @@ namespace {
 constexpr std::size_t most_json_bytes = 9'700'000;  ///< Leaves room in 10 MB for the page itself.
 constexpr std::size_t most_shape_bytes = 2'000'000;
 constexpr std::size_t most_event_bytes = 2'000'000;
-constexpr std::size_t most_bodies = 15'000;  ///< That move, and as many that do not.
+constexpr std::size_t most_name_letters = 200'000;  ///< Of all bodies, beyond 48 each.
+constexpr std::size_t most_bodies = 15'000;         ///< That move, and as many that do not.
 constexpr std::size_t most_events = 30'000;
 constexpr std::size_t most_terrain_points = 20'000;
 
@@ -40,11 +42,12 @@ std::string shape_json(const Compound& shape, double quantum) {
     });
 }
 
-std::string expectation_json(const ExpectationResult& result) {
-    return fmt::format(R"({{"key":{},"line":{},"met":{},"message":{},"step":{},"bodies":{}}})",
-                       json_string(result.expect), result.location.line, result.met,
-                       json_string(shortened(result.message, 400)), result.step,
-                       json_list(result.bodies, name_json));
+/// The region of an `inside` or an `ends_inside` that was not met.
+std::optional<Bounds> missed_region(const Expectation& expectation,
+                                    const ExpectationResult& result) {
+    const bool has_region = expectation.test == Expectation::Test::inside ||
+                            expectation.test == Expectation::Test::ends_inside;
+    return has_region && !result.met ? std::optional(expectation.region) : std::nullopt;
 }
 
 /// Up to `most_bodies` static bodies and as many others, evenly spread over the ids.
@@ -122,7 +125,7 @@ public:
         radii.reserve(scene_.emitter_count());
         for (BodyId i = 0; i < scene_.emitter_count(); ++i)
             radii.push_back(scene_.emitter(first_emitter_id + i).radius);
-        const Bounds view = options.region.value_or(framing_.bounds());
+        const Bounds view = options.region.value_or(whole_view(expectations));
 
         std::string json = fmt::format(
             R"({{"rate":{},"quantum":{},"map":{},"yDown":{},"view":{},"step":{},"failure":{},)"
@@ -133,7 +136,7 @@ public:
             color_json(particle_color), color_json(contact_color),
             json_list(radii,
                       [&](double radius) { return std::to_string(quantized(radius, quantum_)); }),
-            json_list(expectations, expectation_json), *ground);
+            expectations_json(expectations), *ground);
         json += bodies_json();
         json += ',' + joints_.json(shown_, quantum_, notes_);
         json += R"(,"events":)" + events_json();
@@ -177,6 +180,37 @@ private:
         events_.resize(count);
     }
 
+    /// What moves, with each region that was missed unless that would dwarf it.
+    Bounds whole_view(std::span<const ExpectationResult> results) const {
+        const Bounds moving = framing_.bounds();
+        Bounds view = moving;
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            const auto region = missed_region(data_of(scene_)->expectations[i], results[i]);
+            if (region && span_of(merged(moving, *region)) < 5 * span_of(moving))
+                view = merged(view, *region);
+        }
+        return view;
+    }
+
+    /// Bodies go by their numbers, since two long names may be cut to the same.
+    std::string expectations_json(std::span<const ExpectationResult> results) const {
+        std::map<std::string_view, std::size_t> numbers;
+        for (std::size_t i = 0; i < shown_.size(); ++i) numbers.emplace(world_.name(shown_[i]), i);
+        const auto body_json = [&](const std::string& name) {
+            const auto found = numbers.find(name);
+            return found == numbers.end() ? name_json(name) : std::to_string(found->second);
+        };
+        auto expectation = data_of(scene_)->expectations.begin();
+        return json_list(results, [&](const ExpectationResult& result) {
+            const std::optional<Bounds> region = missed_region(*expectation++, result);
+            return fmt::format(
+                R"({{"key":{},"line":{},"met":{},"message":{},"step":{},"bodies":{},"region":{}}})",
+                json_string(result.expect), result.location.line, result.met,
+                json_string(shortened(result.message, 400)), result.step,
+                json_list(result.bodies, body_json), region ? box_json(*region, quantum_) : "null");
+        });
+    }
+
     std::string bodies_json() {
         std::map<const Piece*, std::size_t> numbers;  // Copies of a compound share their pieces.
         std::string shapes;
@@ -196,10 +230,11 @@ private:
             }
             const BodyState state = world_.state(id);
             const auto removed = removed_.find(id);
-            std::string text =
-                fmt::format("[{},{},{},{},{}", name_json(world_.name(id)), known->second,
-                            static_cast<int>(body.style), quantized(body.height, quantum_),
-                            removed == removed_.end() ? 0 : removed->second);
+            std::string text = fmt::format(
+                "[{},{},{},{},{}",
+                name_json(world_.name(id), 48 + most_name_letters / shown_.size()), known->second,
+                static_cast<int>(body.style), quantized(body.height, quantum_),
+                removed == removed_.end() ? 0 : removed->second);
             if (body.moves) return text + ']';
             return text + fmt::format(",{},{:.6g},{}]", point_json(state.pose.position, quantum_),
                                       state.pose.angle, quantized(state.elevation, quantum_));

@@ -1,7 +1,9 @@
 "use strict";
 /* exported Camera */
 
-/** Which part of a run a canvas shows. The wheel zooms it and dragging pans it. */
+const MOST_TAP_TRAVEL = 6; // In pixels.
+
+/** Which part of a run a canvas shows. The wheel or a pinch zooms it, and dragging pans it. */
 class Camera {
   constructor(canvas, run, onChange) {
     Object.assign(this, { canvas, run, onChange, flip: run.yDown ? 1 : -1, isFitted: true });
@@ -10,19 +12,36 @@ class Camera {
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       this.zoom(Math.exp(-pixels / 400), event.offsetX, event.offsetY);
     });
-    let held = null;
-    canvas.addEventListener("pointerdown", (event) => {
-      canvas.setPointerCapture(event.pointerId);
-      held = event;
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (held?.pointerId !== event.pointerId) return;
-      this.pan(event.clientX - held.clientX, event.clientY - held.clientY);
-      held = event;
-    });
-    canvas.addEventListener("lostpointercapture", () => (held = null));
+    this.bindPointers();
     new ResizeObserver(() => this.resize()).observe(canvas);
     this.resize();
+  }
+
+  /** `isDragged` tells the end of a drag or a pinch from a click or a tap. */
+  bindPointers() {
+    const { canvas } = this;
+    const held = new Map();
+    let travel = 0;
+    const grip = () => {
+      const [a, b = a] = held.values();
+      return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, spread: Math.hypot(a.x - b.x, a.y - b.y) };
+    };
+    canvas.addEventListener("pointerdown", (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      held.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
+      [this.isDragged, travel] = [held.size > 1, 0];
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      if (!held.has(event.pointerId)) return;
+      const from = grip();
+      held.set(event.pointerId, { x: event.offsetX, y: event.offsetY });
+      const to = grip();
+      travel += Math.hypot(to.x - from.x, to.y - from.y);
+      this.isDragged ||= travel > MOST_TAP_TRAVEL;
+      this.pan(to.x - from.x, to.y - from.y);
+      if (from.spread && to.spread) this.zoom(to.spread / from.spread, to.x, to.y);
+    });
+    canvas.addEventListener("lostpointercapture", (event) => held.delete(event.pointerId));
   }
 
   screenX(x) {

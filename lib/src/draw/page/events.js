@@ -1,5 +1,5 @@
 "use strict";
-/* global countUpTo */
+/* global countUpTo, labelOf, nameTest */
 /* exported EventList, element */
 
 const ROW_HEIGHT = 24;
@@ -11,9 +11,15 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-/** Such as "ball + crate", or for a break "knee: thigh + shin". */
+/** Those of its sides, after that of its joint. */
 function namesOf({ joint, sides }) {
-  return (joint === undefined ? "" : `${joint}: `) + sides.map((side) => side.name).join(" + ");
+  return [...(joint === undefined ? [] : [joint]), ...sides.map((side) => side.name)];
+}
+
+/** Such as "ball + crate", or for a break "knee: thigh + shin". */
+function captionOf({ joint, sides }) {
+  const pair = sides.map((side) => labelOf(side.name)).join(" + ");
+  return joint === undefined ? pair : `${joint}: ${pair}`;
 }
 
 /** A run's events. Only the rows in and near view exist, so a long list costs nothing. */
@@ -24,18 +30,35 @@ class EventList {
     this.scroller = document.getElementById("scroller");
     this.scroller.addEventListener("scroll", () => this.update());
     new ResizeObserver(() => this.update()).observe(this.scroller);
-    const filter = document.getElementById("filter");
-    filter.addEventListener("input", () => this.filter(filter.value));
+    this.input = document.getElementById("filter");
+    this.input.addEventListener("input", () => this.filter(this.input.value));
+    this.names = [...new Set([...run.bodies.map((it) => it.name), ...run.events.flatMap(namesOf)])];
+    this.stepWidth = Math.max(String(run.lastStep).length, "step".length);
+    document.getElementById("columns").firstElementChild.style.width = `${this.stepWidth}ch`;
     this.filter("");
   }
 
-  /** Keeps the events that have every word in one of their names. */
+  /** Keeps the events in which each word picks a name. A name with spaces is one word. */
   filter(text) {
-    const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-    const has = (event, word) => namesOf(event).toLowerCase().includes(word);
+    const picked = (word) => new Set(this.names.filter(nameTest(word, this.names)));
+    const words = text.split(/\s+/).filter(Boolean);
+    const whole = words.length > 1 && picked(text.trim());
+    const picks = whole.size ? [whole] : words.map(picked);
+    const isKept = (event) => picks.every((names) => namesOf(event).some((it) => names.has(it)));
+    this.show(words.length ? isKept : null, null);
+  }
+
+  /** Lists the events of one body, or for null all of them again. */
+  pick(body) {
+    if (!body && !this.picked) return;
+    this.input.value = body?.name ?? "";
+    this.show(body && ((event) => event.sides.includes(body)), body);
+  }
+
+  show(isKept, picked) {
     const all = this.run.events;
-    this.events = all.filter((event) => words.every((word) => has(event, word)));
-    const count = words.length ? `${this.events.length} of ${all.length}` : all.length;
+    Object.assign(this, { picked, events: isKept ? all.filter(isKept) : all });
+    const count = isKept ? `${this.events.length} of ${all.length}` : all.length;
     document.getElementById("event-count").textContent = `Events: ${count}`;
     this.list.style.height = `${this.events.length * ROW_HEIGHT}px`;
     this.list.replaceChildren();
@@ -45,9 +68,9 @@ class EventList {
 
   makeRow(index) {
     const event = this.events[index];
-    const names = namesOf(event);
+    const names = captionOf(event);
     const cells = [
-      String(event.step).padStart(String(this.run.lastStep).length),
+      String(event.step).padStart(this.stepWidth),
       event.kind,
       names,
       event.kind === "begin" ? `${Number(event.speed.toFixed(2))}/s` : "",
@@ -98,11 +121,13 @@ class EventList {
     this.update();
   }
 
-  /** Chooses the next event for 1, or the previous for -1. */
+  /** Chooses the next event for 1, or the previous for -1, and gives it the focus. */
   move(way) {
     const { events, chosen, run } = this;
     const index = chosen?.step === run.step ? events.indexOf(chosen) : -1;
-    const event = events[index < 0 ? countUpTo(events, run.step) + Math.min(way, 0) : index + way];
-    if (event) this.onChoose(event);
+    const next = index < 0 ? countUpTo(events, run.step) + Math.min(way, 0) : index + way;
+    if (!events[next]) return;
+    this.onChoose(events[next]);
+    this.rows.get(next)?.firstChild.focus();
   }
 }

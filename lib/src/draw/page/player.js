@@ -1,22 +1,13 @@
 "use strict";
-/* global Run, Camera, JointPainter, Renderer, EventList, element */
+/* global Run, Camera, Renderer, EventList, element, labelOf, showLegend */
 
 const byId = (id) => document.getElementById(id);
 const counted = (count, one, many) => `${count} ${count === 1 ? one : many}`;
 
-/** Gives a pen for the entry's symbol, which has 22 by 16 pixels. */
-function addToLegend(name) {
-  const swatch = element("canvas", { width: 44, height: 32 });
-  byId("legend").append(element("span", {}, swatch, name));
-  const pen = swatch.getContext("2d");
-  pen.scale(2, 2);
-  return pen;
-}
-
 /** Ties the controls to a run. */
 class Player {
   constructor(run) {
-    Object.assign(this, { run, mark: null, hovered: null, playing: false, isDue: false });
+    Object.assign(this, { run, mark: null, pointer: null, playing: false, isDue: false });
     run.seek(run.step);
     this.camera = new Camera(byId("canvas"), run, () => this.redraw());
     this.renderer = new Renderer(byId("canvas"), run, this.camera);
@@ -36,21 +27,10 @@ class Player {
       ...(run.joints.length ? [counted(run.joints.length, "joint", "joints")] : []),
       counted(run.lastStep, "step", "steps"),
       run.map ? "seen from above" : "seen from the side",
-      ...(run.relief ? [`darker ground is higher, contours ${run.relief.interval} apart`] : []),
     ].join(", ");
     const notes = [...(run.failure ? [`The run stopped: ${run.failure}.`] : []), ...run.notes];
     Object.assign(byId("notes"), { textContent: notes.join(" "), hidden: notes.length === 0 });
-
-    const used = new Set(run.bodies.map((body) => body.style));
-    if (run.terrain.length) used.add(renderer.styles.terrain);
-    if (used.has(renderer.styles.dynamic)) used.add(renderer.styles.asleep);
-    for (const style of run.styles.filter((it) => used.has(it))) {
-      const pen = addToLegend(style.name);
-      pen.rect(2, 2, 18, 12);
-      Renderer.paint(pen, style);
-    }
-    for (const mark of renderer.joints.usedMarks())
-      JointPainter.drawMark(addToLegend(mark.style.name), mark, [14, 10]);
+    showLegend(run, renderer);
   }
 
   listExpectations() {
@@ -62,9 +42,8 @@ class Player {
       ? `✗ ${unmet.length} of ${all} not met`
       : `✓ ${all} met`;
     byId("verdict").classList.toggle("failed", unmet.length > 0);
-    for (const { key, line, message, step, bodies } of unmet) {
-      const onclick = () =>
-        this.choose({ step, sides: bodies.map((name) => run.named(name)) }, message);
+    for (const { key, line, message, step, sides } of unmet) {
+      const onclick = () => this.choose({ step, sides }, message);
       const head = element("b", {}, line ? `${key}, line ${line}: ` : `${key}: `);
       byId("expectations").append(element("li", {}, element("button", { onclick }, head, message)));
     }
@@ -81,45 +60,70 @@ class Player {
     byId("zoom-out").onclick = () => camera.zoom(1 / 1.5);
     byId("fit").onclick = () => camera.fit();
     byId("show-contacts").onchange = byId("show-names").onchange = () => this.redraw();
-    byId("canvas").onpointermove = byId("canvas").onpointerleave = (event) => {
-      this.hovered =
-        event.type === "pointermove" && this.renderer.bodyAt(event.offsetX, event.offsetY);
+    byId("speed").onchange = () => byId("speed").blur();
+    const canvas = byId("canvas");
+    canvas.onpointermove = canvas.onpointerleave = (event) => {
+      this.pointer = event.type === "pointermove" ? [event.offsetX, event.offsetY] : null;
       this.redraw();
+    };
+    canvas.onclick = (event) => {
+      if (!camera.isDragged) this.chooseBody(this.renderer.bodyAt(event.offsetX, event.offsetY));
+    };
+  }
+
+  /** Each group is a line of the help: what it does, and for each key its name and its action. */
+  keyGroups() {
+    const { run, camera, events } = this;
+    const stepBy = (way) => (many) => this.goTo(run.step + way * (many ? 10 : 1));
+    const zoomIn = () => camera.zoom(1.5);
+    return {
+      play: { " ": ["Space", () => this.setPlaying(!this.playing)] },
+      "step, ten with Shift": { ArrowLeft: ["←", stepBy(-1)], ArrowRight: ["→", stepBy(1)] },
+      "first, last step": {
+        Home: ["Home", () => this.goTo(0)],
+        End: ["End", () => this.goTo(run.lastStep)],
+      },
+      event: { ArrowUp: ["↑", () => events.move(-1)], ArrowDown: ["↓", () => events.move(1)] },
+      zoom: { "+": ["+", zoomIn], "=": ["=", zoomIn], "-": ["−", () => camera.zoom(1 / 1.5)] },
+      fit: { 0: ["0", () => camera.fit()] },
+      pan: {
+        w: ["w", () => camera.pan(0, 60)],
+        a: ["a", () => camera.pan(60, 0)],
+        s: ["s", () => camera.pan(0, -60)],
+        d: ["d", () => camera.pan(-60, 0)],
+      },
+      unmark: { Escape: ["Esc", () => this.chooseBody(null)] },
     };
   }
 
   bindKeys() {
-    const { run, camera, events } = this;
-    const actions = {
-      " ": () => this.setPlaying(!this.playing),
-      ArrowLeft: (many) => this.goTo(run.step - (many ? 10 : 1)),
-      ArrowRight: (many) => this.goTo(run.step + (many ? 10 : 1)),
-      ArrowUp: () => events.move(-1),
-      ArrowDown: () => events.move(1),
-      Home: () => this.goTo(0),
-      End: () => this.goTo(run.lastStep),
-      "+": () => camera.zoom(1.5),
-      "=": () => camera.zoom(1.5),
-      "-": () => camera.zoom(1 / 1.5),
-      0: () => camera.fit(),
-      w: () => camera.pan(0, 60),
-      a: () => camera.pan(60, 0),
-      s: () => camera.pan(0, -60),
-      d: () => camera.pan(-60, 0),
-      Escape: () => this.choose(null),
-    };
+    const groups = this.keyGroups();
+    for (const [effect, group] of Object.entries(groups)) {
+      const names = Object.values(group).flatMap(([name]) => [element("kbd", {}, name), " "]);
+      byId("keys").append(element("span", {}, ...names, effect));
+    }
+    byId("keys").append("Drag to pan, scroll or pinch to zoom, and click a body for its events.");
+    const keys = Object.assign({}, ...Object.values(groups));
     document.addEventListener("keydown", (event) => {
-      const isTaken =
-        event.target.matches?.("#filter, select") ||
-        (event.key === " " && event.target.matches?.("[type=checkbox]"));
-      if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !actions[event.key]) return;
+      const { key, target } = event;
+      const isTaken = target.matches?.(
+        key === " " ? "#filter, button, select, [type=checkbox]" : "#filter",
+      );
+      if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !keys[key]) return;
       event.preventDefault();
-      actions[event.key](event.shiftKey);
+      keys[key][1](event.shiftKey);
     });
   }
 
+  /** Marks a body and lists its events; without one, undoes that. */
+  chooseBody(body) {
+    this.events.pick(body ?? null);
+    this.setMark(body ? { sides: [body] } : null, body ? labelOf(body.name) : "");
+    this.seek(this.run.step);
+  }
+
   chooseEvent(event) {
-    const [a, b] = event.sides.map((side) => side.name);
+    const [a, b] = event.sides.map((side) => labelOf(side.name));
     const what = {
       begin: `meet at a speed of ${event.speed}`,
       end: "part",
@@ -128,12 +132,16 @@ class Player {
     this.choose(event, `Step ${event.step}: ${a} and ${b} ${what}`);
   }
 
-  /** Goes to `mark.step` and marks `mark.sides`; null clears the mark. */
-  choose(mark, text = "") {
+  setMark(mark, text) {
     this.mark = this.events.chosen = mark;
     Object.assign(byId("marked"), { textContent: text, hidden: !mark });
-    this.goTo(mark?.step ?? this.run.step);
-    const spot = [mark, ...(mark?.sides ?? [])].find((it) => it?.x !== undefined);
+  }
+
+  /** Goes to `mark.step` and marks `mark.sides`. */
+  choose(mark, text) {
+    this.setMark(mark, text);
+    this.goTo(mark.step);
+    const spot = [mark, ...mark.sides].find((it) => it.x !== undefined);
     if (spot) this.camera.reveal(spot.x, spot.y);
   }
 
@@ -172,7 +180,7 @@ class Player {
   }
 
   drawFrame(time) {
-    const { run, mark, hovered } = this;
+    const { run, mark, pointer } = this;
     if (this.playing) {
       // A hidden tab gets no frames, and should not leap ahead when it is shown again.
       const seconds = Math.min((time - (this.lastTime ?? time)) / 1000, 0.25);
@@ -182,6 +190,7 @@ class Player {
       if (run.step === run.lastStep) this.setPlaying(false);
     }
     const [contacts, names] = [byId("show-contacts").checked, byId("show-names").checked];
+    const hovered = pointer && this.renderer.bodyAt(...pointer);
     this.renderer.draw({ playing: this.playing, mark, hovered, contacts, names });
     this.isDue = false;
     if (this.playing) this.redraw();

@@ -1,6 +1,6 @@
 "use strict";
-/* global Grid, INK, JointPainter, SpriteCache, write */
-/* exported Renderer */
+/* global Grid, INK, JointPainter, SpriteCache, labelOf, write */
+/* exported Renderer, NO_DIRECTION, TURN */
 
 const MARK = "#f0e442";
 const TURN = 2 * Math.PI;
@@ -11,6 +11,13 @@ class Renderer {
   constructor(canvas, run, camera) {
     Object.assign(this, { canvas, run, camera, pen: canvas.getContext("2d", { alpha: false }) });
     this.styles = Object.fromEntries(run.styles.map((style) => [style.name, style]));
+    this.regionStyle = {
+      name: "region of an unmet expectation",
+      fill: "#0000",
+      line: "#a84400",
+      width: 2,
+      dash: 6,
+    };
     this.sprites = new SpriteCache(camera, (pen, body, style, middle) => {
       this.trace(body, pen, middle, middle);
       Renderer.paint(pen, style);
@@ -120,8 +127,7 @@ class Renderer {
   }
 
   /** Adds an arrow to the pen's path. The angle is the world's. */
-  traceArrow(x, y, angle, length) {
-    const { pen } = this;
+  traceArrow(x, y, angle, length, pen = this.pen) {
     const [dx, dy] = [Math.cos(angle), Math.sin(angle) * this.camera.flip];
     const [tipX, tipY, head] = [x + length * dx, y + length * dy, Math.min(length / 3, 5)];
     pen.moveTo(x, y);
@@ -165,6 +171,19 @@ class Renderer {
     }
   }
 
+  drawRegions() {
+    const { pen, camera } = this;
+    // A dashed line that is far longer than the canvas is slow to draw.
+    const near = (pixel, size) => Math.min(Math.max(pixel, -10), size + 10);
+    for (const [left, low, right, high] of this.run.regions) {
+      const [x0, x1] = [left, right].map((x) => near(camera.screenX(x), camera.width));
+      const [y0, y1] = [low, high].map((y) => near(camera.screenY(y), camera.height));
+      pen.beginPath();
+      pen.rect(x0, y0, x1 - x0, y1 - y0);
+      Renderer.paint(pen, this.regionStyle);
+    }
+  }
+
   drawParticles() {
     const { pen, camera, run } = this;
     const { particles } = run.frame;
@@ -178,8 +197,8 @@ class Renderer {
   }
 
   /** A dot and its normal, or a ring if `angle` is null. */
-  drawContact(x, y, angle, length) {
-    const { pen, run } = this;
+  drawContact(x, y, angle, length, pen = this.pen) {
+    const { run } = this;
     const radius = Math.min(length / 5, 3.5);
     pen.strokeStyle = run.contactColor;
     pen.fillStyle = angle === null ? "white" : run.contactColor;
@@ -187,7 +206,7 @@ class Renderer {
     pen.beginPath();
     pen.arc(x, y, radius, 0, TURN);
     pen.fill();
-    if (angle !== null) this.traceArrow(x, y, angle, length);
+    if (angle !== null) this.traceArrow(x, y, angle, length, pen);
     pen.stroke();
   }
 
@@ -207,9 +226,13 @@ class Renderer {
     }
   }
 
-  /** Each name goes on its body or beside it, wherever it hides no name and no small body. */
-  drawNames(marked, others) {
-    const bodies = [...new Set([...marked, ...others])].filter(
+  /**
+   * Each name goes on its body or beside it, wherever it hides no name and no small body. Those of
+   * the hovered and the marked bodies are written even if there is no such place.
+   */
+  drawNames(hovered, marked, others) {
+    const wanted = hovered ? [hovered, ...marked] : marked;
+    const bodies = [...new Set([...wanted, ...others])].filter(
       (it) => it.pieces && (this.isSeen(it) || marked.includes(it)),
     );
     const boxes = bodies.map((body) => this.placeOf(body));
@@ -217,8 +240,8 @@ class Renderer {
     for (const [index, body] of bodies.entries()) {
       const { x, y, halfWidth, halfHeight } = boxes[index];
       const elevation = body.elevation * this.run.quantum;
-      const text =
-        Math.abs(elevation) < 0.005 ? body.name : `${body.name} at ${elevation.toFixed(2)}`;
+      const label = labelOf(body.name);
+      const text = Math.abs(elevation) < 0.005 ? label : `${label} at ${elevation.toFixed(2)}`;
       const half = this.pen.measureText(text).width / 2 + 2;
       const [across, up] = [halfWidth + half + 7, halfHeight + 13];
       const places = [
@@ -235,15 +258,21 @@ class Renderer {
             Math.abs(it.x - atX) > it.halfWidth + half + (atX === x ? 0 : 7) ||
             Math.abs(it.y - atY) > it.halfHeight + 6,
         );
-      const place = places.find(isFree);
+      const place = places.find(isFree) ?? (wanted.includes(body) && [x, y]);
       if (!place || halfWidth < 0 || halfHeight < 0) continue;
       taken.push({ x: place[0], y: place[1], halfWidth: half, halfHeight: 7 });
       write(this.pen, text, ...place, { halo: marked.includes(body) ? MARK : "white" });
     }
   }
 
+  /** A body that the chosen event removes is marked at that step, and then no more. */
+  isStillMarked({ removed = Infinity }, mark) {
+    const { step } = this.run;
+    return step < removed || (step === removed && step === mark.step);
+  }
+
   /** A heavy double outline on each side of what was chosen, and at its step its contact. */
-  drawMark({ sides, step, x, y, normal, joint }) {
+  drawMark({ step, x, y, normal, joint }, sides) {
     const { pen, camera, run } = this;
     for (const side of sides) {
       if (side.pieces) this.trace(side);
@@ -270,14 +299,13 @@ class Renderer {
     this.drawGround();
     grid.drawLines(pen);
     this.drawBodies(playing);
+    this.drawRegions();
     this.joints.draw(pen, 2 * this.usualReach * camera.scale);
     this.drawParticles();
     if (contacts) this.drawContacts();
-    if (mark) this.drawMark(mark);
-    this.drawNames(mark?.sides ?? [], [
-      ...(hovered ? [hovered] : []),
-      ...(names ? this.named : []),
-    ]);
+    const marked = mark?.sides.filter((side) => this.isStillMarked(side, mark)) ?? [];
+    if (mark) this.drawMark(mark, marked);
+    this.drawNames(hovered, marked, names ? this.named : []);
     grid.drawScale(pen);
   }
 }

@@ -80,15 +80,21 @@ class Run {
     const side = (given) => (typeof given === "number" ? this.bodies[given] : { name: given });
     this.events = data.events.map(([step, begins, a, b, x, y, normalX, normalY, speed]) => {
       const normal = normalX || normalY ? Math.atan2(normalY, normalX) : null;
-      return { step, kind: begins ? "begin" : "end", sides: [side(a), side(b)], x, y, normal, speed };
+      return {
+        step,
+        kind: begins ? "begin" : "end",
+        sides: [side(a), side(b)],
+        x,
+        y,
+        normal,
+        speed,
+      };
     });
     for (const [step, joint, a, b, x, y, force] of data.breaks)
       this.events.push({ step, kind: "break", joint, sides: [side(a), side(b)], x, y, force });
     this.events.sort((a, b) => a.step - b.step);
-  }
-
-  named(name) {
-    return this.bodies.find((body) => body.name === name) ?? { name };
+    this.expectations = data.expectations.map((it) => ({ ...it, sides: it.bodies.map(side) }));
+    this.regions = data.expectations.map((it) => it.region).filter(Boolean);
   }
 
   /** Poses the bodies. Between two frames of a thinned run they move evenly. */
