@@ -13,11 +13,10 @@
 #include "inputs.h"
 #include "output.h"
 #include "platform.h"
+#include "progress_bar.h"
 
 namespace shapekit::tool {
 namespace {
-
-constexpr std::string_view erase_line = "\r\x1b[K";
 
 std::string time_left(double seconds) {
     const auto whole = static_cast<std::uint64_t>(std::ceil(seconds));
@@ -26,46 +25,19 @@ std::string time_left(double seconds) {
     return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
-/// A bar on stderr, with the time left, if that is a terminal. It goes with this object.
-class ProgressBar {
-public:
-    ProgressBar() = default;
-    ProgressBar(const ProgressBar&) = delete;
-    ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar() { hide(); }
-
-    void show(const BatchProgress& progress, std::uint64_t not_passed) {
-        const auto [total, kept, finished] = progress;
-        if (!is_wanted_ || total == 0) return;
-        constexpr std::size_t cells = 24;
-        std::string line = fmt::format("[{:<{}}] {}/{}", std::string(finished * cells / total, '#'),
-                                       cells, finished, total);
-        if (not_passed > 0) line += fmt::format(", {} not passed", not_passed);
-        // Runs that were kept say nothing of the pace.
-        if (const std::uint64_t fresh = finished - kept; fresh > 0) {
-            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
-            const double each = taken.count() / static_cast<double>(fresh);
-            line +=
-                fmt::format(", {} left", time_left(each * static_cast<double>(total - finished)));
-        }
-        // A line that wraps could not be erased.
-        line.resize(std::min(line.size(), terminal_width(stderr) - 1));
-        line.insert(0, erase_line);
-        std::fputs(line.c_str(), stderr);
-        is_shown_ = true;
+void show_progress(ProgressBar& bar, const BatchProgress& progress, std::uint64_t not_passed,
+                   std::chrono::duration<double> taken) {
+    const auto [total, kept, finished] = progress;
+    if (total == 0) return;
+    std::string text = fmt::format("{}/{}", finished, total);
+    if (not_passed > 0) text += fmt::format(", {} not passed", not_passed);
+    // Runs that were kept say nothing of the pace.
+    if (const std::uint64_t fresh = finished - kept; fresh > 0) {
+        const double each = taken.count() / static_cast<double>(fresh);
+        text += fmt::format(", {} left", time_left(each * static_cast<double>(total - finished)));
     }
-
-    /// Call before printing anything else.
-    void hide() {
-        if (is_shown_) std::fwrite(erase_line.data(), 1, erase_line.size(), stderr);
-        is_shown_ = false;
-    }
-
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-    bool is_wanted_ = can_redraw(Stream::err);
-    bool is_shown_ = false;
-};
+    bar.show(static_cast<double>(finished) / static_cast<double>(total), text);
+}
 
 class BatchCommand final : public Command {
 public:
@@ -176,6 +148,7 @@ private:
     Result<void> run_and_print(SceneBatch& batch) {
         answers_.print_heading();
         ProgressBar bar;
+        const auto start = std::chrono::steady_clock::now();
         Result<void> ran = batch.run([&](std::span<const BatchRow> rows) {
             for (const BatchRow& row : rows) {
                 answers_.add(row);
@@ -185,7 +158,8 @@ private:
             tell([&] {
                 for (const BatchRow& row : rows) answers_.print_row(row);
             });
-            bar.show(batch.progress(), answers_.counts().not_passed());
+            show_progress(bar, batch.progress(), answers_.counts().not_passed(),
+                          std::chrono::steady_clock::now() - start);
             return (!listener_.is_gone() || has_more_to_answer()) && !is_interrupted();
         });
         bar.hide();

@@ -44,6 +44,7 @@ std::unique_ptr<Command> render_command();
 std::unique_ptr<Command> batch_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> reach_command();
 
 using Commands = std::vector<std::unique_ptr<Command>>;
 

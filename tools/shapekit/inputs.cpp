@@ -142,13 +142,23 @@ void SceneFlags::describe(Options& options) {
                  .repeats = true});
 }
 
-Result<Scene> SceneFlags::build(std::string content, const std::string& path,
-                                const LoadOptions& load) const {
-    Result<SceneFile> file = SceneFile::parse(std::move(content), input_name(path), load.check);
-    if (file) file = file->importing(load.importing, load.scale);
-    Result<Scene> scene = file ? file->build(overrides_) : file.error();
+Result<SceneFile> SceneFlags::parse(std::string content, const std::string& path,
+                                    const LoadOptions& load) {
+    const Result<SceneFile> file =
+        SceneFile::parse(std::move(content), input_name(path), load.check);
+    return file ? file->importing(load.importing, load.scale) : file;
+}
+
+Result<Scene> SceneFlags::build(const SceneFile& file) const {
+    Result<Scene> scene = file.build(overrides_);
     if (scene) report(scene->findings());
     return scene;
+}
+
+Result<Scene> SceneFlags::build(std::string content, const std::string& path,
+                                const LoadOptions& load) const {
+    const Result<SceneFile> file = parse(std::move(content), path, load);
+    return file ? build(*file) : file.error();
 }
 
 }  // namespace shapekit::tool

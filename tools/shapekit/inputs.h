@@ -9,6 +9,7 @@
 #include <shapekit/world.h>
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -70,6 +71,12 @@ public:
     /// Adds `--set`.
     void describe(Options& options);
     bool sets_values() const { return !overrides_.empty(); }
+    std::span<const Override> overrides() const { return overrides_; }
+
+    /// The two halves of what follows.
+    static Result<SceneFile> parse(std::string content, const std::string& path,
+                                   const LoadOptions& load);
+    Result<Scene> build(const SceneFile& file) const;
 
     /// Builds the scene or level at `path` from its `content`, and reports its warnings.
     Result<Scene> build(std::string content, const std::string& path,

@@ -18,9 +18,9 @@ namespace {
 /// In the order of `--help`.
 Commands all_commands() {
     Commands commands;
-    for (const auto make :
-         {validate_command, diff_command, convert_command, collide_command, info_command,
-          simulate_command, batch_command, report_command, render_command, explain_command})
+    for (const auto make : {validate_command, diff_command, convert_command, collide_command,
+                            info_command, simulate_command, batch_command, report_command,
+                            reach_command, render_command, explain_command})
         commands.push_back(make());
     return commands;
 }

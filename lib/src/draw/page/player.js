@@ -76,6 +76,10 @@ class Player {
     const { run, camera, events } = this;
     const stepBy = (way) => (many) => this.goTo(run.step + way * (many ? 10 : 1));
     const zoomIn = () => camera.zoom(1.5);
+    const clear = () => {
+      this.chooseBody(null);
+      document.activeElement.blur(); // So that Space plays again.
+    };
     return {
       play: { " ": ["Space", () => this.setPlaying(!this.playing)] },
       "step, ten with Shift": { ArrowLeft: ["←", stepBy(-1)], ArrowRight: ["→", stepBy(1)] },
@@ -92,7 +96,7 @@ class Player {
         s: ["s", () => camera.pan(0, -60)],
         d: ["d", () => camera.pan(-60, 0)],
       },
-      unmark: { Escape: ["Esc", () => this.chooseBody(null)] },
+      unmark: { Escape: ["Esc", clear] },
     };
   }
 
