@@ -106,8 +106,9 @@ private:
         const std::size_t start = at_++;
         while (at_ < text_.size() && text_[at_] != text_[start] && text_[at_] != '\n')
             at_ += text_[at_] == '\\' ? 2 : 1;
-        if (at_ >= text_.size() || text_[at_++] == '\n')
+        if (at_ >= text_.size() || text_[at_] == '\n')
             throw FatalFlaw(Rule::syntax, start, "this string is not closed on its line");
+        ++at_;
     }
 
     void add_message(std::string_view name, char closer, std::size_t depth) {

@@ -53,6 +53,8 @@ struct Brush {
     bool seems_solid = false;
 };
 
+bool seems_solid(const Brush* brush) { return brush != nullptr && brush->seems_solid; }
+
 void join_to_layer(Brush& brush) {
     brush.is_joined = true;
     for (Material& material : brush.cut.materials)
@@ -144,10 +146,10 @@ private:
                     brush = brush_of(layer, last = gid, brushes);
                 }
                 if (brush == nullptr || brush->cut.shapes.empty()) {
-                    ++(brush != nullptr && brush->seems_solid ? doubtful : bare);
+                    ++(seems_solid(brush) ? doubtful : bare);
                     continue;
                 }
-                amount_.bodies += brush->is_joined ? 0 : 1;
+                amount_.bodies += static_cast<std::size_t>(!brush->is_joined);
                 amount_.shapes += brush->cut.shapes.size();
                 if (amount_.shapes > limits::shapes && amount_.bodies > limits::bodies) return;
             }
@@ -194,7 +196,7 @@ private:
                 importer_.add_body(head, brush->cut);
             }
         }
-        return {{name, {offset}, BodyType::fixed, {}, layer.place}, std::move(joined)};
+        return {BodyHead{name, {offset}, BodyType::fixed, {}, layer.place}, std::move(joined)};
     }
 
     /// Ids, unlike an order, stay the same when other objects come and go.

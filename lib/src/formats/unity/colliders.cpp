@@ -22,7 +22,8 @@ struct Slicing {
     double operator()(double at) const {
         const double middle = old_size - low_border - high_border;
         const double along = at + pivot * old_size - low_border;
-        const double part = middle > 0 ? std::clamp(along / middle, 0.0, 1.0) : along > 0 ? 1 : 0;
+        const double side = along > 0 ? 1 : 0;
+        const double part = middle > 0 ? std::clamp(along / middle, 0.0, 1.0) : side;
         return at + (part - pivot) * (new_size - old_size);
     }
 
@@ -55,14 +56,13 @@ public:
             {"CompositeCollider2D", &Shaper::add_composite},
             {"CustomCollider2D", &Shaper::add_custom},
         });
-        const auto kind =
-            std::ranges::find(kinds, collider_.type, &std::pair<std::string_view, Add>::first);
-        if (kind == kinds.end()) {
-            importer_.leave_out(collider_.type, place());
-        } else {
-            (this->*kind->second)();
+        for (const auto& [type, add_kind] : kinds) {
+            if (type != collider_.type) continue;
+            (this->*add_kind)();
+            return std::move(figures_);
         }
-        return std::move(figures_);
+        importer_.leave_out(collider_.type, place());
+        return {};
     }
 
 private:

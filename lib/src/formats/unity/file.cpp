@@ -24,8 +24,9 @@ std::int64_t id_in(std::string_view word) {
 
 /// Takes the first line off `text`, and gives it with its ending.
 std::string_view take_line(std::string_view& text) {
-    const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-    const auto size = static_cast<std::size_t>(end - text.begin());
+    const auto is_ending = [](char c) { return c == '\n' || c == '\r'; };
+    const auto size =
+        static_cast<std::size_t>(std::ranges::find_if(text, is_ending) - text.begin());
     const std::string_view line = text.substr(0, size + (text.substr(size, 2) == "\r\n" ? 2 : 1));
     text.remove_prefix(line.size());
     return line;

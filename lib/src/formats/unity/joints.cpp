@@ -63,10 +63,12 @@ public:
             {"RelativeJoint2D", &JointReader::relative},
             {"TargetJoint2D", &JointReader::target},
         });
-        const auto kind = std::ranges::find(kinds, type, &Kind::first);
-        if (kind == kinds.end()) return std::nullopt;
-        (this->*kind->second)();
-        return std::move(joint_);
+        for (const auto& [name, read_kind] : kinds) {
+            if (name != type) continue;
+            (this->*read_kind)();
+            return std::move(joint_);
+        }
+        return std::nullopt;
     }
 
 private:

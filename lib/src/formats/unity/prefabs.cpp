@@ -154,7 +154,8 @@ Layout* Objects::source_of(const Block& instance, FileSurvey& survey) {
     if (!is_art(*path))
         importer_.leave_out("instance of a file that a plug-in imports", instance.place(), 1,
                             "the colliders that the plug-in makes are not saved; read " +
-                                quote(*path) + " itself, or unpack the instance in Unity");
+                                quote(path->substr(path->rfind('/') + 1)) +
+                                " itself, or unpack the instance in Unity");
     return &layout_of_model(instance);
 }
 

@@ -33,8 +33,8 @@ Property Property::child(std::string_view step, Node node) const {
 Property Property::either(std::string_view key, std::string_view old_key) const {
     const Property now = (*this)[key];
     const Property old = (*this)[old_key];
-    if (now.modifications_ != nullptr) return now;
-    return old.modifications_ != nullptr || !now ? old : now;
+    const bool is_old = now.modifications_ == nullptr && (old.modifications_ != nullptr || !now);
+    return is_old ? old : now;
 }
 
 const Modification* Property::modification() const {
