@@ -60,6 +60,18 @@ bool ends_or_signals(const std::string& line) {
     return false;
 }
 
+/// Whether a line calls a function whose last bit differs between platforms.
+bool calls_inexact_function(const std::string& line) {
+    for (auto at = line.find("std::"); at != std::string::npos; at = line.find("std::", at + 1)) {
+        const std::string name = line.substr(at + 5, line.find('(', at) - at - 5);
+        const std::string_view inexact =
+            " sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 expm1 log log2 log10 log1p "
+            "pow cbrt hypot lerp ";
+        if (inexact.find(" " + name + " ") != std::string::npos) return true;
+    }
+    return false;
+}
+
 /// The type whose definition starts on this line, if any. Nested and local types, being indented,
 /// do not count, and neither do specialisations.
 std::string type_defined_in(const std::string& line) {
@@ -105,6 +117,16 @@ TEST_CASE("the library neither ends the process nor touches signals", "[layout]"
     for_each_source_line("lib", [](const auto& file, const std::string& line) {
         if (ends_or_signals(line)) FAIL_CHECK(file << ": " << line);
     });
+}
+
+TEST_CASE("what decides a state hash leaves the C library's rounding out", "[layout]") {
+    for (const std::string folder :
+         {"geometry", "collide", "polygon", "dynamics", "world", "scene", "run"}) {
+        for_each_source_line("lib/src/" + folder, [](const auto& file, const std::string& line) {
+            if (calls_inexact_function(line)) FAIL_CHECK(file << ": " << line);
+        });
+    }
+    CHECK(calls_inexact_function("return std::atan2(y, x);"));
 }
 
 // A reader would mix them up, and within one namespace so would the linker, silently. Each

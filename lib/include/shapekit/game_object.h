@@ -65,11 +65,12 @@ struct Hit {
 /// Changes may be made at any time. Those made in `on_hit` take effect as that step ends, and the
 /// rest as the next step begins. An object of the terrain or of an emitter has no body: it can
 /// `fire` and work joints, and its other changes are ignored.
+///
+/// The world lets go of it in the step that follows, or makes, the removal of its body. A restore
+/// brings back what this class holds, and leaves the members of your own class alone.
 class SHAPEKIT_API GameObject {
 public:
     GameObject() = default;
-    GameObject(const GameObject&) = delete;
-    GameObject& operator=(const GameObject&) = delete;
     virtual ~GameObject();
 
     /// Called before each step until the body is removed, in the order of adding.
@@ -117,8 +118,13 @@ public:
     void remove() { requests_.remove = true; }
 
 private:
+    friend class Attachments;
     friend class Objects;
     friend class ScheduledObject;
+
+    // Only a snapshot copies one.
+    GameObject(const GameObject&) = default;
+    GameObject& operator=(const GameObject&) = default;
 
     struct Requests {
         std::optional<double> walk;

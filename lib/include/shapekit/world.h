@@ -77,8 +77,28 @@ struct Overlap {
     double depth = 0;
 };
 
+/// Which bodies a query sees: by default all, with the side view's terrain.
+struct QueryFilter {
+    std::optional<Filter> as;       ///< Only those that `can_collide` with this.
+    GroupMask groups = all_groups;  ///< Only those that belong to one of these, unless it is all.
+    bool sensors = true;            ///< Whether shapes that are sensors count.
+    std::optional<BodyId> except;   ///< Not this one, such as the body that asks.
+};
+
+/// Where a ray or a sliding shape first meets a body.
+struct BodyHit {
+    BodyId body = 0;        ///< It may be `terrain_id`. Of several at once, the first to be added.
+    std::size_t shape = 0;  ///< The body's `Piece::shape`.
+    double fraction = 0;    ///< Of the translation, from 0 to 1; 0 if they touch from the start.
+    Vec2 point;
+    Vec2 normal;  ///< Out of the body; from inside it, the shortest way out.
+};
+
+class Snapshot;
+
 /// Rigid bodies, stepped at a fixed rate. The same calls give the same results, bit for bit,
-/// within one release. Worlds share nothing, but one world takes one caller at a time.
+/// within one release. Worlds do not affect each other, but one world takes one caller at a time,
+/// even for a query.
 /// Passing an id that this world did not give out throws `std::out_of_range`.
 class SHAPEKIT_API World {
 public:
@@ -89,7 +109,8 @@ public:
     World& operator=(World&& other) noexcept;
     ~World();
 
-    /// Fails with `Errc::invalid_argument`, naming the setting that is out of range.
+    /// Fails with `Errc::invalid_argument`, naming the setting that is out of range, or if 2
+    /// million bodies are alive.
     Result<BodyId> add(const BodySettings& body);
 
     /// Gives an id for `fire`, `name` and `kind`, by which events name the emitter's particles.
@@ -100,8 +121,78 @@ public:
     /// body that has been removed.
     void fire(BodyId emitter);
 
-    /// The next step ends the body's contacts. Removing it again does nothing.
+    /// The next step ends the body's contacts, after which it keeps only its name, kind, type and
+    /// last state. Removing it again does nothing.
     void remove(BodyId body);
+
+    // These wake the body, and its game object sees the change. They do nothing to a removed body,
+    // and fail with `Errc::invalid_argument`, having changed nothing, for a value that is out of
+    // range. Points are in the world; unset, they are the centre of mass.
+
+    /// Changes a dynamic body's velocities at once. No other can be pushed, so nothing happens.
+    Result<void> apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2> point = {});
+
+    /// These act on a dynamic body throughout the next step, and in no later one. Calls add up.
+    Result<void> apply_force(BodyId body, Vec2 force, std::optional<Vec2> point = {});
+    Result<void> apply_torque(BodyId body, double torque);
+
+    /// Without an `angular_velocity` that stays. Fails for a fixed body, and one that has a path.
+    Result<void> set_velocity(BodyId body, Vec2 velocity,
+                              std::optional<double> angular_velocity = {});
+
+    /// Puts it there with the velocities that it has, meeting nothing on the way. In the map view
+    /// it stays as far above the ground, unless it is given an `elevation`. Fails for a body that
+    /// has a path, and for a fixed one with joints. Moving a fixed body has them all indexed again.
+    Result<void> set_pose(BodyId body, const Pose& pose, std::optional<double> elevation = {});
+
+    /// Contacts that the new filter forbids end in the next step.
+    Result<void> set_filter(BodyId body, const Filter& filter);
+
+    /// Its inertia changes in proportion, and its velocities stay. Fails unless it is dynamic.
+    Result<void> set_mass(BodyId body, double mass);
+
+    /// It keeps its pose, motion, mass and own surface. Its inertia is that of the new shape, and
+    /// so is its centre of mass unless it has joints or a path. The materials are as in
+    /// `BodySettings`.
+    Result<void> set_shape(BodyId body, const Compound& shape,
+                           const std::vector<Material>& shape_materials = {});
+
+    // Queries see each body where it is now, even one that has just been added or moved, and give
+    // what those of shapekit/query.h would for each in turn. Touching counts, one-way shapes are
+    // solid, and particles are not seen. In the map view they see footprints at any elevation. They
+    // throw `std::out_of_range` for a number that is not finite or is beyond 1e18, and for a filter
+    // that its table refuses.
+
+    /// The first body on the line from `origin` to `origin + translation`.
+    [[nodiscard]] std::optional<BodyHit> cast_ray(Vec2 origin, Vec2 translation,
+                                                  const QueryFilter& filter = {}) const;
+
+    /// The first body that `shape` meets as it slides from `pose` without turning.
+    [[nodiscard]] std::optional<BodyHit> cast_shape(const Compound& shape, const Pose& pose,
+                                                    Vec2 translation,
+                                                    const QueryFilter& filter = {}) const;
+
+    /// The bodies that touch a point, a shape or a box: the terrain first, and then by id.
+    [[nodiscard]] std::vector<BodyId> bodies_at(Vec2 point, const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<BodyId> bodies_in(const Compound& shape, const Pose& pose,
+                                                const QueryFilter& filter = {}) const;
+    [[nodiscard]] std::vector<BodyId> bodies_in(const Bounds& box,
+                                                const QueryFilter& filter = {}) const;
+
+    /// The whole world as it is now. Fixed bodies are shared with earlier snapshots, so after the
+    /// first it takes time and memory only for what moves, has a game object or has changed. Call
+    /// `prepare` before the first. Throws `std::logic_error` during a step.
+    [[nodiscard]] Snapshot snapshot() const;
+
+    /// Becomes the world that the snapshot was taken of, with its settings but for `threads`: the
+    /// same calls then give the same results, a scene's actions included. Later ids are given out
+    /// again, and references into the world lapse. After the first time it costs what `snapshot`
+    /// does.
+    ///
+    /// The snapshot may be of another world. This world's game objects then take the places of that
+    /// one's, id for id. Fails with `Errc::invalid_argument`, having changed nothing, if one is
+    /// lacking or now belongs to another world, if the snapshot is empty, or during a step.
+    Result<void> restore(const Snapshot& snapshot);
 
     /// Fails with `Errc::invalid_argument`, naming what is out of range or cannot be joined.
     Result<JointId> add_joint(const JointSettings& joint);
@@ -137,10 +228,19 @@ public:
 
     std::uint64_t step_count() const;
     std::size_t body_count() const;              ///< Removed bodies included.
+    std::size_t alive_count() const;             ///< The same without them.
     const std::string& name(BodyId body) const;  ///< Also of the terrain or an emitter.
     Kind kind(BodyId body) const;                ///< Likewise.
     BodyType type(BodyId body) const;
     BodyState state(BodyId body) const;
+
+    /// These are valid until the world next changes.
+    const Compound& shape(BodyId body) const;
+    const Filter& filter(BodyId body) const;
+
+    double mass(BodyId body) const;          ///< 0 unless it is dynamic, and once it is removed.
+    double inertia(BodyId body) const;       ///< About its centre of mass; 0 too if it cannot turn.
+    Vec2 center_of_mass(BodyId body) const;  ///< In the world; a fixed body's centroid.
 
     /// Its yaw is the body's angle, except for a player in the side view who has weight.
     Orientation orientation(BodyId body) const;
@@ -160,11 +260,26 @@ public:
 
 private:
     friend class Expectations;
+    friend class Snapshot;
     friend BodyState motion_of(const World& world, BodyId body);
     struct Impl;
     explicit World(std::unique_ptr<Impl> impl);
     std::vector<BodyId> stepped_bodies() const;  ///< Those that were awake in the last step.
     std::unique_ptr<Impl> impl_;
+};
+
+/// A world at one moment, in memory only. It never changes, so copies share their storage and any
+/// thread may restore it. It does not need the world to live on, and keeps its game objects alive.
+class SHAPEKIT_API Snapshot {
+public:
+    /// An empty one, which cannot be restored.
+    Snapshot() = default;
+
+    std::uint64_t step_count() const;
+
+private:
+    friend class World;
+    std::shared_ptr<const World::Impl> saved_;
 };
 
 }  // namespace shapekit

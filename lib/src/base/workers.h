@@ -14,7 +14,7 @@ namespace shapekit {
 class Workers {
 public:
     /// 0 asks for one thread a core. Beyond that, work is divided further but gets no more threads.
-    explicit Workers(int threads);
+    explicit Workers(int threads = 1);
     Workers(Workers&& other) noexcept;
     Workers& operator=(Workers&& other) noexcept;
     ~Workers();

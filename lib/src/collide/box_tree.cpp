@@ -71,6 +71,100 @@ std::size_t query_levels(const BoxTree::Levels& levels, const std::uint32_t* ite
     return visits;
 }
 
+/// A bit for each of eight boxes that passes `test(boxes, place of the first)`.
+HWY_INLINE std::uint32_t test_eight(const Aabb* boxes, const auto& test) {
+    std::uint32_t found = 0;
+    for (std::uint32_t first = 0; first < 8; first += width) {
+        Indices at;
+        for (std::uint32_t lane = 0; lane < width; ++lane) at[lane] = first + lane;
+        found |= bits(test(gather(boxes, at.data()), first)) << first;
+    }
+    return found;
+}
+
+/// A node that a search with one probe has yet to visit.
+struct Waiting {
+    std::uint32_t level;
+    std::uint32_t node;
+    float entry;  ///< The fraction of a sweep at which it is met.
+};
+
+/// Each level that is opened leaves at most seven waiting, and 2^32 items make eleven levels.
+using WaitingList = std::array<Waiting, 80>;
+
+struct OverlapTest {
+    AabbOf<Wide> probe;
+
+    HWY_INLINE Mask operator()(const AabbOf<Wide>& box, std::uint32_t /*first*/) const {
+        return overlap(probe, box);
+    }
+};
+
+void query_box(const BoxTree::Levels& levels, const std::uint32_t* items, const Aabb& box,
+               std::vector<std::uint32_t>& found) {
+    // An infinite probe would otherwise overlap the padding.
+    const OverlapTest test{
+        {box.min_x, box.min_y, std::min(box.max_x, std::numeric_limits<float>::max()), box.max_y}};
+    WaitingList waiting;
+    waiting[0] = {static_cast<std::uint32_t>(levels.size()), 0};
+    for (std::size_t count = 1; count > 0;) {
+        const Waiting next = waiting[--count];
+        const std::uint32_t first = 8 * next.node;
+        const std::size_t before = count;
+        for (const std::uint32_t i : SetBits{test_eight(&levels[next.level - 1][first], test)}) {
+            if (next.level == 1) {
+                found.push_back(items[first + i]);
+            } else {
+                waiting[count++] = {next.level - 1, first + i};
+            }
+        }
+        std::reverse(waiting.data() + before, waiting.data() + count);
+    }
+}
+
+/// The slab test: a box is met from the later entry into its two axes' ranges to the earlier exit.
+struct SweepTest {
+    const BoxSweep& sweep;
+    float limit;
+    float* entries;
+
+    HWY_INLINE Mask operator()(const AabbOf<Wide>& box, std::uint32_t first) const {
+        const Wide2 low{(box.min_x - sweep.start.max_x) * sweep.inverse_x,
+                        (box.min_y - sweep.start.max_y) * sweep.inverse_y};
+        const Wide2 high{(box.max_x - sweep.start.min_x) * sweep.inverse_x,
+                         (box.max_y - sweep.start.min_y) * sweep.inverse_y};
+        // A little early, to cover the rounding of all these.
+        const Wide entry = 0.999999f * max(max(min(low.x, high.x), min(low.y, high.y)), 0.0f);
+        const Wide exit = min(min(max(low.x, high.x), max(low.y, high.y)), limit);
+        store(entry, entries + first);
+        return (entry <= exit) & (box.min_x <= box.max_x);
+    }
+};
+
+void query_sweep(const BoxTree::Levels& levels, const std::uint32_t* items, const BoxSweep& sweep,
+                 const double& limit, FunctionRef<void(std::uint32_t)> visit) {
+    WaitingList waiting;
+    waiting[0] = {static_cast<std::uint32_t>(levels.size()), 0, 0};
+    for (std::size_t count = 1; count > 0;) {
+        const Waiting next = waiting[--count];
+        if (next.entry > limit) continue;
+        if (next.level == 0) {
+            visit(items[next.node]);
+            continue;
+        }
+        std::array<float, 8> entries;
+        const SweepTest test{sweep, static_cast<float>(limit), entries.data()};
+        const std::uint32_t first = 8 * next.node;
+        const std::size_t before = count;
+        for (const std::uint32_t i : SetBits{test_eight(&levels[next.level - 1][first], test)}) {
+            std::size_t place = count++;
+            for (; place > before && waiting[place - 1].entry < entries[i]; --place)
+                waiting[place] = waiting[place - 1];
+            waiting[place] = {next.level - 1, first + i, entries[i]};
+        }
+    }
+}
+
 }  // namespace
 }  // namespace shapekit::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -94,20 +188,8 @@ Aabb parent_of(const Aabb* children) {
     return all;
 }
 
-/// Calls `found(rank)` for the items under eight nodes that overlap `probe`.
-void visit_one(const BoxTree::Levels& levels, std::size_t level, std::size_t first,
-               const Aabb& probe, const auto& found) {
-    for (std::size_t i = first; i < first + 8; ++i) {
-        const Aabb& box = levels[level][i];
-        if (box.min_x > probe.max_x || probe.min_x > box.max_x || box.min_y > probe.max_y ||
-            probe.min_y > box.max_y || box.empty())
-            continue;
-        if (level == 0) {
-            found(i);
-        } else {
-            visit_one(levels, level - 1, 8 * i, probe, found);
-        }
-    }
+float inverse_of(double move) {
+    return static_cast<float>(std::copysign(1 / std::clamp(std::abs(move), 1e-30, 1e30), move));
 }
 
 }  // namespace
@@ -116,6 +198,9 @@ Aabb aabb_around(const Bounds& bounds) {
     return {round_down(bounds.min.x), round_down(bounds.min.y), -round_down(-bounds.max.x),
             -round_down(-bounds.max.y)};
 }
+
+BoxSweep::BoxSweep(const Bounds& bounds, Vec2 move)
+    : start(aabb_around(bounds)), inverse_x(inverse_of(move.x)), inverse_y(inverse_of(move.y)) {}
 
 void BoxTree::build(std::span<const Aabb> boxes) {
     std::vector<std::uint32_t> all(boxes.size());
@@ -154,8 +239,13 @@ std::size_t BoxTree::query(std::span<const Aabb> boxes, std::span<const std::uin
 
 void BoxTree::query(const Aabb& box, std::vector<std::uint32_t>& items) const {
     if (levels_.empty()) return;
-    visit_one(levels_, levels_.size() - 1, 0, box,
-              [&](std::size_t rank) { items.push_back(items_[rank]); });
+    SHAPEKIT_FOR_ISA(isa_, query_box)(levels_, items_.data(), box, items);
+}
+
+void BoxTree::query(const BoxSweep& sweep, const double& limit,
+                    FunctionRef<void(std::uint32_t item)> visit) const {
+    if (levels_.empty()) return;
+    SHAPEKIT_FOR_ISA(isa_, query_sweep)(levels_, items_.data(), sweep, limit, visit);
 }
 
 }  // namespace shapekit

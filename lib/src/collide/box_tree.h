@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "base/isa.h"
 
 namespace shapekit {
@@ -29,6 +30,16 @@ Aabb aabb_around(const Bounds& bounds);
 struct IndexPair {
     std::uint32_t a;
     std::uint32_t b;
+};
+
+/// Bounds that slide along a line, rounded so that a search with them misses no box that they
+/// enter.
+struct BoxSweep {
+    BoxSweep(const Bounds& bounds, Vec2 move);
+
+    Aabb start;
+    float inverse_x;  ///< Of the move; finite, and not 0.
+    float inverse_y;
 };
 
 /// Finds which of many boxes overlap others, whatever their sizes; touching counts.
@@ -59,6 +70,11 @@ public:
 
     /// Appends the items that `box` overlaps.
     void query(const Aabb& box, std::vector<std::uint32_t>& items) const;
+
+    /// Visits the items that the sweep may meet within `limit` of its move, roughly in the order of
+    /// meeting. `visit` may lower `limit`.
+    void query(const BoxSweep& sweep, const double& limit,
+               FunctionRef<void(std::uint32_t item)> visit) const;
 
     /// Items' boxes by rank, then their parents, and so on; each level is padded to eights.
     using Levels = std::vector<std::vector<Aabb>>;

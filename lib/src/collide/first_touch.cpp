@@ -256,13 +256,14 @@ FirstTouch touch_at_start(Obstacles& obstacles, Obstacle deepest, double depth, 
     const Vec2 preferred = Rotation{12.0 / 13, 5.0 / 13}(back);
     const WayOut way = way_out(obstacles, deepest, rests || obstacles.is_point(), preferred);
     const bool is_deep = !rests && way.distance > corner_reach * obstacles.slack();
-    if (is_deep && obstacles.is_point()) return {0, deepest.a->vertices[0], way.direction, deepest};
+    if (is_deep && obstacles.is_point())
+        return {0, deepest.a->vertices[0], way.direction, deepest, way.distance};
 
     const Vec2 shift = rests ? Vec2{} : way.distance * way.direction;
     const TouchSite site(obstacles, rests ? deepest : way.last, shift);
     const Vec2 normal = site.normal(way.direction, preferred);
     const auto [point, pair] = site.middle(normal);
-    if (is_deep) return {0, point - shift / 2, way.direction, deepest};
+    if (is_deep) return {0, point - shift / 2, way.direction, deepest, way.distance};
     return {0, point, normal, pair};
 }
 

@@ -9,6 +9,7 @@ struct FirstTouch {
     Vec2 point;
     Vec2 normal;  ///< Of the outer surface; from inside, the shortest way out.
     Obstacle pair;
+    double depth = 0;  ///< From inside, the length of that way.
 };
 
 /// Where a, sliding by `move`, first meets b.

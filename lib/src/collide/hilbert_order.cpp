@@ -49,7 +49,7 @@ struct Keyed {
 
 void sort_by_key(std::vector<Keyed>& keyed) {
     if (keyed.size() < 64) {
-        std::ranges::sort(keyed, {}, &Keyed::key);
+        std::ranges::sort(keyed, {}, [](Keyed one) { return std::pair(one.key, one.item); });
         return;
     }
     std::vector<Keyed> sorted(keyed.size());
@@ -94,7 +94,7 @@ void sort_centers(std::span<const Aabb> boxes, std::span<std::uint32_t> items) {
 }  // namespace
 
 void sort_along_curve(std::span<const Aabb> boxes, std::span<std::uint32_t> items) {
-    const auto rest = std::ranges::partition(
+    const auto rest = std::ranges::stable_partition(
         items, [&](std::uint32_t item) { return is_finite(twice_center(boxes[item])); });
     sort_centers(boxes, items.first(items.size() - rest.size()));
 }

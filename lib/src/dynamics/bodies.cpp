@@ -2,10 +2,14 @@
 
 #include <numbers>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 namespace {
 
 constexpr double full_turn = 2 * std::numbers::pi;
+
+constexpr Extents no_extents{.min_extent = std::numeric_limits<float>::max()};
 
 float narrow(double value) { return static_cast<float>(value); }
 
@@ -17,102 +21,152 @@ double angle_of(const RotationOf<float>& turn, const Extents& extents) {
 
 BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning) {
     const auto index = static_cast<BodyIndex>(info.size());
-    info.push_back({.slot = static_cast<Slot>(owner.size()),
-                    .first_piece = static_cast<PieceIndex>(pieces.size()),
-                    .type = body.type});
+    BodyInfo about{.type = body.type};
     if (body.type == BodyType::dynamic) {
         const Vec2 gain = settings.gravity * (body.gravity_scale / settings.rate / tuning.substeps);
-        info.back().weight = {narrow(gain.x), narrow(gain.y)};
+        about.weight = {narrow(gain.x), narrow(gain.y)};
     }
+    info.push_back(about);
     if (body.type == BodyType::fixed) {
-        add_static(body, index);
+        shape_static(body, index);
     } else {
         add_moving(body, index, tuning);
     }
-    info.back().piece_count = static_cast<PieceIndex>(pieces.size()) - info.back().first_piece;
     return index;
 }
 
 Slot Bodies::add_anchor(BodyIndex body, Vec2 point) {
-    const Slot slot = add_slot(body, {});
+    const auto slot = static_cast<Slot>(owner.size());
+    fill_slot(slot, body, false);
     set_frame(slot, {point});
     return slot;
 }
 
 void Bodies::remove(BodyIndex body) {
-    info[body].removed = true;
+    info.edit(body).removed = true;
     if (++removed_ < movable_.size() / 2) return;
     std::erase_if(movable_, [&](Slot slot) { return info[owner[slot]].removed; });
     removed_ = 0;
 }
 
-void Bodies::add_static(const RigidBody& body, BodyIndex index) {
-    info[index].remainder = body.pose;
-    const Rotation turn = Rotation::of(body.pose.angle);
-    for (const Hull& hull : hulls.of(body.shape).hulls) {
-        const Slot slot = add_slot(index, {});
-        set_frame(slot, {body.pose.position + turn(hull.center), body.pose.angle});
-        add_piece(body, slot, hull, {});
+void Bodies::reshape(BodyIndex index, const RigidBody& body) {
+    if (info[index].type == BodyType::fixed) {
+        shape_static(body, index);
+    } else {
+        shape_moving(body, index);
+        awake_changed_ = true;
     }
 }
 
-void Bodies::add_moving(const RigidBody& body, BodyIndex index, const Tuning& tuning) {
-    Hulls::Entry& shape = hulls.of(body.shape);
-    const BodyMass mass = shape.weigher.weigh(body);
-    MassAndMaterial properties;
-    const bool dynamic = body.type == BodyType::dynamic;
-    if (dynamic) {
-        properties.inverse_mass = narrow(1 / mass.mass);
-        if (!body.fixed_rotation) properties.inverse_inertia = narrow(mass.inverse_inertia);
+void Bodies::release(const BodyInfo& old) {
+    for (const PieceIndex piece : old.pieces()) surfaces.release(sources[piece].surface);
+    hulls.release(old.hulls);
+    vacancies(old.type).pieces.give(old.first_piece, old.piece_count);
+    if (old.type == BodyType::fixed) static_.slots.give(old.slot, old.piece_count);
+}
+
+void Bodies::retire(BodyIndex body) {
+    const RigidState last = state(body);
+    BodyInfo& about = info.edit(body);
+    release(about);
+    if (about.type != BodyType::fixed && !about.joined) moving_.slots.give(about.slot, 1);
+    about.remainder = last.pose;
+    about.local_center = last.center;
+    about.weight = velocity[about.slot];
+    about.piece_count = 0;
+    about.retired = true;
+}
+
+std::span<const Hull> Bodies::take_pieces(BodyInfo& about, const Compound& shape) {
+    about.hulls = hulls.acquire(shape, about.type == BodyType::fixed);
+    const std::span<const Hull> own = hulls[about.hulls];
+    about.first_piece = vacancies(about.type).pieces.take(own.size(), pieces.size());
+    about.piece_count = static_cast<std::uint32_t>(own.size());
+    about.compound |= own.size() > 1;
+    return own;
+}
+
+void Bodies::shape_static(const RigidBody& body, BodyIndex index) {
+    BodyInfo& about = info.edit(index);
+    const std::span<const Hull> own = take_pieces(about, body.shape);
+    about.slot = static_.slots.take(own.size(), owner.size());
+    about.remainder = body.pose;
+    const Rotation turn = Rotation::of(body.pose.angle);
+    for (std::uint32_t i = 0; i < own.size(); ++i) {
+        fill_slot(about.slot + i, index, false);
+        set_frame(about.slot + i, {body.pose.position + turn(own[i].center), body.pose.angle});
+        fill_piece(about.first_piece + i, body, about.slot + i, own[i], {});
     }
-    const Slot slot = add_slot(index, properties);
-    for (const Hull& hull : shape.hulls) add_piece(body, slot, hull, hull.center - mass.center);
-    info[index].local_center = mass.center;
+}
+
+void Bodies::shape_moving(const RigidBody& body, BodyIndex index) {
+    BodyInfo& about = info.edit(index);
+    const std::span<const Hull> own = take_pieces(about, body.shape);
+    const BodyMass mass = hulls.weigh(about.hulls, body);
+    if (body.type == BodyType::dynamic)
+        material.edit(about.slot) = {narrow(1 / mass.mass),
+                                     body.fixed_rotation ? 0 : narrow(mass.inverse_inertia)};
+    extents[about.slot] = no_extents;
+    for (std::uint32_t i = 0; i < own.size(); ++i)
+        fill_piece(about.first_piece + i, body, about.slot, own[i], own[i].center - mass.center);
+    about.local_center = mass.center;
     set_pose(index, body.pose);
+}
+
+void Bodies::add_moving(const RigidBody& body, BodyIndex index, const Tuning& tuning) {
+    const Slot slot = info.edit(index).slot = moving_.slots.take(1, owner.size());
+    fill_slot(slot, index, true);
+    shape_moving(body, index);
 
     const double spin = body.fixed_rotation ? 0 : body.angular_velocity;
     velocity[slot] = {narrow(body.velocity.x), narrow(body.velocity.y), narrow(spin)};
     velocity_gain[slot] = info[index].weight;
-    if (dynamic) {
-        const float kept = narrow(std::exp(-body.damping * tuning.substep));
-        damping[slot] = {kept, kept, narrow(std::exp(-body.angular_damping * tuning.substep))};
+    if (body.type == BodyType::dynamic) {
+        const auto kept = [&](double rate) {
+            return narrow(portable::exp(-rate * tuning.substep));
+        };
+        damping.edit(slot) = {kept(body.damping), kept(body.damping), kept(body.angular_damping)};
     }
-    movable_.push_back(slot);
+    insert_sorted(movable_, slot);
     set_awake(slot, true);
 }
 
-Slot Bodies::add_slot(BodyIndex body, const MassAndMaterial& properties) {
-    owner.push_back(body);
-    position.emplace_back();
-    rotation.emplace_back();
-    material.push_back(properties);
-    extents.push_back({.min_extent = std::numeric_limits<float>::max()});
+void Bodies::fill_slot(Slot slot, BodyIndex body, bool moves) {
+    owner.put(slot, body);
+    material.put(slot, {});
+    damping.put(slot, {1, 1, 1});
+    position.put(slot, moves);
+    rotation.put(slot, moves);
+    extents.put(slot, moves, no_extents);
     for (auto* twists : {&velocity, &constraint_gain, &velocity_gain, &start_velocity,
                          &predicted_delta, &delta_position})
-        twists->emplace_back();
-    damping.push_back({1, 1, 1});
-    awake.push_back(0);
-    return static_cast<Slot>(owner.size() - 1);
+        twists->put(slot, moves);
+    awake.put(slot, moves);
+    rest.put(slot, moves);
+    last_effort.put(slot, moves);
+    colors.put(slot, moves);
 }
 
 std::uint32_t Bodies::add_surface(Surface surface) {
     if (surface.is_one_way())
-        surface.one_way = surface.one_way / std::hypot(surface.one_way.x, surface.one_way.y);
+        surface.one_way = surface.one_way / portable::hypot(surface.one_way.x, surface.one_way.y);
     has_one_way |= surface.is_one_way();
     has_conveyor |= surface.velocity != Vec2{};
-    if (surfaces.empty() || surfaces.back() != surface) surfaces.push_back(surface);
-    return static_cast<std::uint32_t>(surfaces.size() - 1);
+    if (surfaces.users(last_surface_) > 0 && surfaces[last_surface_] == surface)
+        return surfaces.share(last_surface_);
+    return last_surface_ = surfaces.add(surface);
 }
 
-void Bodies::add_piece(const RigidBody& body, Slot slot, const Hull& hull, Vec2 offset) {
+void Bodies::fill_piece(PieceIndex piece, const RigidBody& body, Slot slot, const Hull& hull,
+                        Vec2 offset) {
     const bool circle = hull.corners == 0;
     const double turn_radius = length(offset) + (circle ? 0 : hull.outer);
-    shapes.push_back(
-        {{narrow(offset.x), narrow(offset.y), circle ? narrow(hull.outer) : 0, narrow(hull.outer)},
-         {narrow(hull.half_size.x), narrow(hull.half_size.y), narrow(turn_radius),
-          narrow(hull.inner)}});
-    pieces.push_back({slot, owner[slot], hull.first, hull.corners});
-    sources.push_back({hull.shape, add_surface(surface_of(body, hull.shape))});
+    shapes.put(piece, {{narrow(offset.x), narrow(offset.y), circle ? narrow(hull.outer) : 0,
+                        narrow(hull.outer)},
+                       {narrow(hull.half_size.x), narrow(hull.half_size.y), narrow(turn_radius),
+                        narrow(hull.inner)}});
+    pieces.put(piece, {slot, owner[slot], hull.first, hull.corners});
+    sources.put(piece, {hull.shape, add_surface(surface_of(body, hull.shape)), hull.piece});
     extents[slot].max_extent =
         std::max(extents[slot].max_extent, narrow(length(offset) + hull.outer));
     extents[slot].min_extent = std::min(extents[slot].min_extent, narrow(hull.inner));
@@ -132,13 +186,19 @@ Pose Bodies::set_frame(Slot slot, const Pose& pose) {
 }
 
 void Bodies::set_pose(BodyIndex body, const Pose& pose) {
-    BodyInfo& about = info[body];
+    BodyInfo& about = info.edit(body);
     const Vec2 center = pose.position + Rotation::of(pose.angle)(about.local_center);
     about.remainder = set_frame(about.slot, {center, pose.angle});
 }
 
 RigidState Bodies::state(BodyIndex body) const {
     const BodyInfo& about = info[body];
+    if (about.retired)
+        return {.pose = about.remainder,
+                .center = about.local_center,
+                .velocity = about.weight.at({}),
+                .angular_velocity = about.weight.angle,
+                .removed = true};
     if (about.type == BodyType::fixed)
         return {
             .pose = about.remainder, .center = about.remainder.position, .removed = about.removed};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <ranges>
 #include <span>
 #include <vector>
 
@@ -107,6 +109,21 @@ struct PieceInfo {
 struct PieceSource {
     std::uint32_t shape;    ///< Its `Piece::shape`.
     std::uint32_t surface;  ///< In `Bodies::surfaces`.
+    std::uint32_t piece;    ///< Its `Hull::piece`.
+};
+
+/// Where a body was, and has stayed near since.
+struct Rest {
+    Vec2 center;
+    Vec2 axis;
+    std::uint64_t since = 0;  ///< The step; 0 for none.
+    Slot next = 0;            ///< Round the ring of its island, while that sleeps.
+};
+
+/// What the island whose root a slot was last took.
+struct LastEffort {
+    std::uint8_t refinement = 1;
+    float load_need = 0;  ///< Of its joints.
 };
 
 /// What a step seldom needs of a body.
@@ -116,12 +133,22 @@ struct BodyInfo {
     Slot slot = 0;
     PieceIndex first_piece = 0;
     std::uint32_t piece_count = 0;
-    Twist weight;  ///< Gravity's part of `Bodies::velocity_gain`.
+    std::uint32_t hulls = 0;  ///< Its entry in `Bodies::hulls`.
+    Twist weight;             ///< Gravity's part of `Bodies::velocity_gain`.
     BodyType type = BodyType::fixed;
     bool removed = false;
+    bool compound = false;  ///< Whether it has ever had several pieces.
+    bool joined = false;    ///< Whether any joint, even a broken one, refers to its slot.
+
+    /// Whether it has given up its slot and its pieces. `remainder` is then its whole pose,
+    /// `local_center` is in the world, and `weight` is its last velocity.
+    bool retired = false;
+
+    auto pieces() const { return std::views::iota(first_piece, first_piece + piece_count); }
 };
 
-/// Every body, slot and piece, as arrays.
+/// Every body, slot and piece, as arrays. The slots and pieces of removed bodies are used again, by
+/// bodies that are likewise static or moving, so their order is not that of the bodies.
 struct Bodies {
     BodyIndex add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning);
 
@@ -130,6 +157,22 @@ struct Bodies {
 
     /// It must be asleep, or static.
     void remove(BodyIndex body);
+
+    /// Gives the body other pieces, and a moving one their centre of mass and inertia. A static one
+    /// takes the pose too. The old pieces last until they are released.
+    void reshape(BodyIndex index, const RigidBody& body);
+
+    /// Frees the pieces that a body had when this was its info. No pair may be left with any.
+    void release(const BodyInfo& old);
+
+    /// Likewise all that a removed body has, but for its last state.
+    void retire(BodyIndex body);
+
+    /// Whether the piece is part of a body that is there.
+    bool is_current(PieceIndex piece) const {
+        const BodyInfo& about = info[pieces[piece].body];
+        return !about.removed && piece - about.first_piece < about.piece_count;
+    }
 
     /// For a moving body.
     void set_pose(BodyIndex body, const Pose& pose);
@@ -147,7 +190,7 @@ struct Bodies {
     }
 
     std::span<const Corner> corners_of(PieceIndex piece) const {
-        return std::span(hulls.corners).subspan(pieces[piece].first_corner, pieces[piece].corners);
+        return hulls.corners.all().subspan(pieces[piece].first_corner, pieces[piece].corners);
     }
 
     /// Its `one_way` is zero or a unit vector.
@@ -156,46 +199,61 @@ struct Bodies {
     /// Brings `awake_slots` and `awake_pieces` up to date, and tells whether they had changed.
     bool list_awake();
 
-    std::vector<BodyInfo> info;
+    Rows<BodyInfo> info;
 
     // By slot.
-    std::vector<BodyIndex> owner;
-    std::vector<PositionOf<float>> position;
-    std::vector<RotationOf<float>> rotation;
-    std::vector<MassAndMaterial> material;
-    std::vector<Extents> extents;
-    std::vector<Twist> velocity;
-    std::vector<Twist> constraint_gain;  ///< What constraints added to it in the last substep.
-    std::vector<Twist> velocity_gain;    ///< What gravity and forces add to it each substep.
-    std::vector<Twist> damping;          ///< What it is multiplied by each substep.
-    std::vector<Twist> start_velocity;   ///< As the step began.
-    std::vector<Twist> predicted_delta;  ///< The displacement expected over this step.
-    std::vector<Twist> delta_position;   ///< Over the last step that was solved.
-    std::vector<std::uint8_t> awake;
+    Rows<BodyIndex> owner;
+    Rows<MassAndMaterial> material;
+    Rows<Twist> damping;  ///< What its velocity is multiplied by each substep.
+    MovingRows<PositionOf<float>> position;
+    MovingRows<RotationOf<float>> rotation;
+    MovingRows<Extents> extents;
+    MovingRows<Twist> velocity;
+    MovingRows<Twist> constraint_gain;  ///< What constraints added to it in the last substep.
+    MovingRows<Twist> velocity_gain;    ///< What gravity and forces add to it each substep.
+    MovingRows<Twist> start_velocity;   ///< As the step began.
+    MovingRows<Twist> predicted_delta;  ///< The displacement expected over this step.
+    MovingRows<Twist> delta_position;   ///< Over the last step that was solved.
+    MovingRows<std::uint8_t> awake;
+    MovingRows<Rest> rest;
+    MovingRows<LastEffort> last_effort;
+    MovingRows<std::uint64_t> colors;  ///< Which of the first 64 its pairs have.
 
     // By piece.
-    std::vector<PieceShape> shapes;
-    std::vector<PieceInfo> pieces;
-    std::vector<PieceSource> sources;
+    Rows<PieceShape> shapes;
+    Rows<PieceInfo> pieces;
+    Rows<PieceSource> sources;
     Hulls hulls;
 
-    std::vector<Surface> surfaces;  ///< Successive pieces that are alike share one.
-    bool has_one_way = false;       ///< Whether any of those is.
+    Pool<Surface> surfaces;    ///< Successive pieces that are alike share one.
+    bool has_one_way = false;  ///< Whether any of those is.
     bool has_conveyor = false;
 
     std::vector<Slot> awake_slots;  ///< In rising order.
     std::vector<PieceIndex> awake_pieces;
 
 private:
-    Slot add_slot(BodyIndex body, const MassAndMaterial& properties);
+    struct Vacancies {
+        FreeRuns slots;
+        FreeRuns pieces;
+    };
+
+    Vacancies& vacancies(BodyType type) { return type == BodyType::fixed ? static_ : moving_; }
+    void fill_slot(Slot slot, BodyIndex body, bool moves);
     std::uint32_t add_surface(Surface surface);
-    void add_piece(const RigidBody& body, Slot slot, const Hull& hull, Vec2 offset);
-    void add_static(const RigidBody& body, BodyIndex index);
+    std::span<const Hull> take_pieces(BodyInfo& about, const Compound& shape);
+    void fill_piece(PieceIndex piece, const RigidBody& body, Slot slot, const Hull& hull,
+                    Vec2 offset);
+    void shape_static(const RigidBody& body, BodyIndex index);
+    void shape_moving(const RigidBody& body, BodyIndex index);
     void add_moving(const RigidBody& body, BodyIndex index, const Tuning& tuning);
     Pose set_frame(Slot slot, const Pose& pose);
 
-    std::vector<Slot> movable_;
-    std::size_t removed_ = 0;  ///< Since `movable_` was last cleared of them.
+    Vacancies static_;
+    Vacancies moving_;
+    std::uint32_t last_surface_ = 0;
+    std::vector<Slot> movable_;  ///< In rising order.
+    std::size_t removed_ = 0;    ///< Since `movable_` was last cleared of them.
     bool awake_changed_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <functional>
 #include <tuple>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 namespace {
 
@@ -33,7 +35,8 @@ ContactEvent describe(const Context& context, const Pairs& pairs, PairIndex pair
     const Vec2 normal = rounded / length(rounded);
     const double second = share_of_second(manifold);
     const auto arm = [&](double height, double first_arm, double second_arm) {
-        return height * normal - std::lerp(first_arm, second_arm, second) * perpendicular(normal);
+        return height * normal -
+               portable::lerp(first_arm, second_arm, second) * perpendicular(normal);
     };
     const Vec2 arm_a = arm(manifold.gaps.friction_arm_a, manifold.arms.a1, manifold.arms.a2);
     const Vec2 arm_b = arm(manifold.gaps.friction_arm_b, manifold.arms.b1, manifold.arms.b2);
@@ -110,12 +113,12 @@ void ContactEvents::flip(Pairs& pairs, PairIndex pair) {
 }
 
 bool ContactEvents::others_touch(std::uint64_t bodies, std::size_t begun, std::size_t ended) {
-    const std::vector<BodyInfo>& info = context_.bodies.info;
-    if (info[bodies >> 32].piece_count == 1 && info[(bodies & 0xffff'ffff) >> 1].piece_count == 1)
-        return false;
+    const Rows<BodyInfo>& info = context_.bodies.info;
+    if (!info[bodies >> 32].compound && !info[(bodies & 0xffff'ffff) >> 1].compound) return false;
     std::size_t& count = counts_[bodies];
-    const std::size_t before = count;
-    assert(ended <= before);
+    // A body that has only now become a compound may end a touch that was not counted.
+    assert(count == 0 || ended <= count);
+    const std::size_t before = std::max(count, ended);
     count = before + begun - ended;
     if (count == 0) counts_.erase(bodies);
     return before > ended;

@@ -10,9 +10,9 @@ namespace shapekit {
 /// Turns what pairs of pieces do into one begin and one end for each pair of bodies.
 ///
 /// It reads the transforms of the start of the step, so call it before they advance.
-class ContactEvents {
+class ContactEvents : Stage {
 public:
-    explicit ContactEvents(const Context& context) : context_(context) {}
+    explicit ContactEvents(Context& context) : Stage({context}) {}
 
     /// Makes the pair's `touching` the opposite of what it is.
     void flip(Pairs& pairs, PairIndex pair);
@@ -30,7 +30,6 @@ private:
     bool others_touch(std::uint64_t bodies, std::size_t begun, std::size_t ended);
     void add_persisting();
 
-    const Context& context_;
     ContactTracker<std::uint64_t, ContactEvent> tracker_;
     std::unordered_map<std::uint64_t, std::size_t> counts_;  ///< For pairs with a compound in them.
 };

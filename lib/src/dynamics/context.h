@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/copying.h"
 #include "base/workers.h"
 #include "dynamics/bodies.h"
 #include "dynamics/joints/joints.h"
@@ -15,12 +16,19 @@ struct Context {
 
     EngineSettings settings;
     Tuning tuning;
-    Workers workers;
+    Scratch<Workers> workers;
     std::uint64_t step = 0;  ///< The number of the one being taken.
     Bodies bodies;
     Pairs pairs;           ///< Those with an awake body, and new ones.
     Pairs sleeping_pairs;  ///< The rest, which cost nothing until a body wakes.
     Joints joints;
 };
+
+struct ContextLink {
+    Context& context_;
+};
+
+/// The base of a stage of the step.
+using Stage = Kept<ContextLink>;
 
 }  // namespace shapekit

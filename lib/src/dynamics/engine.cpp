@@ -1,8 +1,11 @@
 #include "dynamics/engine.h"
 
+#include <algorithm>
 #include <chrono>
+#include <utility>
 
 #include "base/pacer.h"
+#include "dynamics/piece_finder.h"
 #include "dynamics/pipeline.h"
 
 namespace shapekit {
@@ -55,8 +58,26 @@ struct Engine::Impl : Pipeline {
         return finite;
     }
 
-    Pacer pacer;
+    /// Call when a body's pieces have been made.
+    void add_pieces(const BodyInfo& body) {
+        broad_phase.add(body);
+        if (body.type != BodyType::fixed) neighbors.add(body);
+        finder.add(body);
+    }
+
+    /// Frees what was removed before the step, now that the step has dropped its pairs.
+    void release_removed() {
+        for (const BodyInfo& old : std::exchange(reshaped, {})) context.bodies.release(old);
+        retired = std::exchange(removed, {});
+        for (const BodyIndex body : retired) context.bodies.retire(body);
+    }
+
+    Scratch<Pacer> pacer;
+    Cache<PieceFinder> finder;
     std::vector<BodyIndex> forced;
+    std::vector<BodyIndex> removed;  ///< Since the last step.
+    std::vector<BodyInfo> reshaped;  ///< Likewise, as they were before.
+    std::vector<BodyIndex> retired;
 };
 
 Engine::Engine(const EngineSettings& settings) : impl_(std::make_unique<Impl>(settings)) {}
@@ -64,11 +85,19 @@ Engine::Engine(Engine&& other) noexcept = default;
 Engine& Engine::operator=(Engine&& other) noexcept = default;
 Engine::~Engine() = default;
 
+Engine::Engine(const Engine& live) : impl_(std::make_unique<Impl>(*live.impl_)) {}
+
+Engine& Engine::operator=(const Engine& saved) {
+    if (this != &saved) *impl_ = *saved.impl_;
+    impl_->reschedule();
+    return *this;
+}
+
 BodyIndex Engine::add(const RigidBody& body) {
     Context& context = impl_->context;
     const BodyIndex index = context.bodies.add(body, context.settings, context.tuning);
     const BodyInfo& about = context.bodies.info[index];
-    impl_->broad_phase.add(about);
+    impl_->add_pieces(about);
     if (body.type == BodyType::kinematic) impl_->sleep.kinematics.push_back(about.slot);
     return index;
 }
@@ -84,9 +113,47 @@ void Engine::remove(BodyIndex body) {
         std::erase(impl_->sleep.kinematics, bodies.info[body].slot);
     impl_->broad_phase.remove(bodies.info[body]);
     impl_->renew_pairs(body);
+    impl_->removed.push_back(body);
 }
 
-void Engine::prepare() { impl_->broad_phase.index(); }
+std::span<const BodyIndex> Engine::retired() const { return impl_->retired; }
+
+void Engine::reshape(BodyIndex body, const RigidBody& settings) {
+    Bodies& bodies = impl_->context.bodies;
+    const RigidState before = bodies.state(body);
+    if (before.removed) return;
+    const auto slot = impl_->disturb(body);
+    impl_->broad_phase.remove(impl_->reshaped.emplace_back(bodies.info[body]));
+    impl_->renew_pairs(body);
+    bodies.reshape(body, settings);
+    impl_->add_pieces(bodies.info[body]);
+    impl_->context.joints.reweigh(body);
+    if (!slot) return;
+    const Vec2 shift = bodies.state(body).center - before.center;
+    bodies.velocity[*slot].add(before.angular_velocity * perpendicular(shift));
+}
+
+void Engine::set_mass(BodyIndex body, double mass) {
+    const auto slot = impl_->disturb(body);
+    if (!slot) return;
+    Bodies& bodies = impl_->context.bodies;
+    const double ratio = 1 / (mass * inverse_mass(body));
+    bodies.material.edit(*slot) = {static_cast<float>(1 / mass),
+                                   static_cast<float>(ratio * inverse_inertia(body))};
+    if (std::ranges::find(impl_->forced, body) != impl_->forced.end()) {
+        Twist& gain = bodies.velocity_gain[*slot];
+        const Vec2 pushed = gain.at({}) - bodies.info[body].weight.at({});
+        gain.add((ratio - 1) * pushed, (ratio - 1) * gain.angle);
+    }
+    impl_->context.joints.reweigh(body);
+    // The impulses that held the old mass would throw a lighter body.
+    if (ratio > 1) impl_->renew_pairs(body);
+}
+
+void Engine::prepare() {
+    impl_->broad_phase.index();
+    impl_->context.joints.make_room(impl_->context.bodies);
+}
 
 std::optional<BodyIndex> Engine::step() {
     const bool finite = impl_->paced_step();
@@ -96,6 +163,8 @@ std::optional<BodyIndex> Engine::step() {
     impl_->forced.clear();
     impl_->neighbors.end_step();
     impl_->grips.clear();
+    impl_->finder.end_step(bodies);
+    impl_->release_removed();
     if (finite) return std::nullopt;
     return impl_->diverged();
 }
@@ -113,10 +182,8 @@ bool Engine::find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sough
 
 std::vector<PlacedPiece> Engine::solid_pieces(BodyIndex body) const {
     const Bodies& bodies = impl_->context.bodies;
-    const BodyInfo& about = bodies.info[body];
     std::vector<PlacedPiece> pieces;
-    for (PieceIndex piece = about.first_piece; piece < about.first_piece + about.piece_count;
-         ++piece)
+    for (const PieceIndex piece : bodies.info[body].pieces())
         if (!bodies.surface(piece).sensor) pieces.push_back(impl_->neighbors.place(piece));
     return pieces;
 }
@@ -126,7 +193,7 @@ std::vector<PlacedPiece> Engine::obstacles(BodyIndex body, const Bounds& bounds)
     std::vector<PlacedPiece> pieces;
     for (const PieceIndex piece : impl_->neighbors.pieces_near(bounds)) {
         const BodyIndex other = bodies.pieces[piece].body;
-        if (other == body || bodies.info[other].removed || bodies.surface(piece).sensor ||
+        if (other == body || !bodies.is_current(piece) || bodies.surface(piece).sensor ||
             impl_->mode_of(body, other) == PairMode::ignore)
             continue;
         pieces.push_back(impl_->neighbors.place(piece));
@@ -137,11 +204,22 @@ std::vector<PlacedPiece> Engine::obstacles(BodyIndex body, const Bounds& bounds)
     return pieces;
 }
 
+void Engine::find_pieces(const Bounds& bounds, PieceVisitor visit) const {
+    impl_->finder.find(impl_->context.bodies, impl_->broad_phase, bounds, visit);
+}
+
+void Engine::find_pieces(const Bounds& bounds, Vec2 move, const double& limit,
+                         PieceVisitor visit) const {
+    impl_->finder.find(impl_->context.bodies, impl_->broad_phase, BoxSweep(bounds, move), limit,
+                       visit);
+}
+
 std::vector<BodyIndex> Engine::stepped_bodies() const {
     const Bodies& bodies = impl_->context.bodies;
     std::vector<BodyIndex> stepped(bodies.awake_slots.size());
     std::ranges::transform(bodies.awake_slots, stepped.begin(),
                            [&](Slot slot) { return bodies.owner[slot]; });
+    if (!std::ranges::is_sorted(stepped)) std::ranges::sort(stepped);
     return stepped;
 }
 
@@ -152,12 +230,12 @@ RigidState Engine::state(BodyIndex body) const { return impl_->context.bodies.st
 
 double Engine::inverse_mass(BodyIndex body) const {
     const Bodies& bodies = impl_->context.bodies;
-    return bodies.material[bodies.info[body].slot].inverse_mass;
+    return bodies.info[body].retired ? 0 : bodies.material[bodies.info[body].slot].inverse_mass;
 }
 
 double Engine::inverse_inertia(BodyIndex body) const {
     const Bodies& bodies = impl_->context.bodies;
-    return bodies.material[bodies.info[body].slot].inverse_inertia;
+    return bodies.info[body].retired ? 0 : bodies.material[bodies.info[body].slot].inverse_inertia;
 }
 
 void Engine::wake(BodyIndex body) { impl_->disturb(body); }
@@ -167,6 +245,12 @@ void Engine::set_pose(BodyIndex body, const Pose& pose) {
     if (!slot) return;
     impl_->context.bodies.set_pose(body, pose);
     impl_->context.bodies.delta_position[*slot].teleported = teleport;
+    impl_->finder.move(impl_->context.bodies.info[body]);
+}
+
+void Engine::place(BodyIndex body, const Pose& pose) {
+    set_pose(body, pose);
+    impl_->neighbors.add(impl_->context.bodies.info[body]);
 }
 
 void Engine::set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity) {
@@ -230,7 +314,12 @@ void Engine::set_grip(BodyIndex body, GripRule rule) {
     impl_->grips.set_rule(impl_->context.bodies.info[body].slot, std::move(rule));
 }
 
-void Engine::set_pair_rule(PairRule rule) { impl_->rule = std::move(rule); }
+void Engine::set_pair_rule(PairRule rule) {
+    static_cast<PairRule&>(impl_->rule) = std::move(rule);
+    ask_pair_rule(true);
+}
+
+void Engine::ask_pair_rule(bool ask) { impl_->asks_rule = ask; }
 
 void Engine::refilter(BodyIndex body) {
     if (impl_->context.bodies.info[body].removed) return;

@@ -12,7 +12,7 @@ namespace shapekit {
 
 /// Rigid bodies in the plane. It knows nothing of names, filters or games.
 ///
-/// Calls that change a body wake it. They do nothing to a removed or a static body, and forces and
+/// Calls that change a body wake it. Most do nothing to a removed or a static body, and forces and
 /// impulses act on dynamic bodies only.
 class Engine {
 public:
@@ -21,10 +21,24 @@ public:
     Engine& operator=(Engine&& other) noexcept;
     ~Engine();
 
+    /// These save and restore it, as base/copying.h tells.
+    Engine(const Engine& live);
+    Engine& operator=(const Engine& saved);
+
     BodyIndex add(const RigidBody& body);
 
     /// The next step ends its touches and wakes what it held up.
     void remove(BodyIndex body);
+
+    /// The removed bodies that the last step was the last to deal with. They keep only their state.
+    std::span<const BodyIndex> retired() const;
+
+    /// Gives a body the shape, surfaces and mass of `settings`, and a static one the pose too. Any
+    /// other keeps its pose and its motion, and must keep its centre of mass if it has joints.
+    void reshape(BodyIndex body, const RigidBody& settings);
+
+    /// For a dynamic body. Its inertia changes in proportion.
+    void set_mass(BodyIndex body, double mass);
 
     /// Indexes the static bodies now, which the next step would otherwise do.
     void prepare();
@@ -51,6 +65,15 @@ public:
     /// The solid pieces near `bounds`, by body, of the other bodies that `body` does not ignore.
     std::vector<PlacedPiece> obstacles(BodyIndex body, const Bounds& bounds) const;
 
+    /// Shows `visit` the pieces that may touch `bounds`, in no set order and perhaps more than
+    /// once.
+    void find_pieces(const Bounds& bounds, PieceVisitor visit) const;
+
+    /// The same for bounds that slide by `move`, roughly in the order of meeting. It leaves out
+    /// what is met only after `limit` of the move, which `visit` may lower.
+    void find_pieces(const Bounds& bounds, Vec2 move, const double& limit,
+                     PieceVisitor visit) const;
+
     /// The bodies that the last step moved, in rising order. Some may have fallen asleep in it.
     std::vector<BodyIndex> stepped_bodies() const;
 
@@ -67,6 +90,10 @@ public:
 
     void wake(BodyIndex body);
     void set_pose(BodyIndex body, const Pose& pose);
+
+    /// The same for a moving body that may go far, so that `obstacles` finds it there.
+    void place(BodyIndex body, const Pose& pose);
+
     void set_velocity(BodyIndex body, Vec2 velocity, double angular_velocity);
 
     /// Acts on the centre of mass throughout the next step. Calls add up.
@@ -97,6 +124,9 @@ public:
     /// The rule is asked, perhaps many times, when two bodies come near each other, so it must keep
     /// no state. Without one, pairs are solid.
     void set_pair_rule(PairRule rule);
+
+    /// While this is off, pairs are solid. A restore sets it, and leaves the rule itself alone.
+    void ask_pair_rule(bool ask);
 
     /// The next step asks the rule again about every pair of `body`, ignored ones too.
     void refilter(BodyIndex body);

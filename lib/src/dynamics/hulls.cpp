@@ -34,23 +34,41 @@ Vec2 centroid_of(std::span<const Vec2> ring) {
 
 }  // namespace
 
-Hulls::Entry& Hulls::of(const Compound& compound) {
-    const auto [place, added] = entries_.try_emplace(compound.pieces().data());
-    Entry& entry = place->second;
-    if (!added) return entry;
-    entry.compound = compound;
+std::uint32_t Hulls::acquire(const Compound& compound, bool fixed) {
+    const Piece* key = compound.pieces().data();
+    if (const auto known = index(fixed)->find(key); known != index(fixed)->end())
+        return entries_.share(known->second);
+    const auto hulls = std::make_shared<const std::vector<Hull>>(hulls_of(compound));
+    return index(fixed).edit()[key] = entries_.add({compound, fixed, hulls});
+}
+
+void Hulls::release(std::uint32_t entry) {
+    if (entries_.users(entry) == 1) {
+        index(entries_[entry].fixed).edit().erase(entries_[entry].compound.pieces().data());
+        for (const Hull& hull : (*this)[entry])
+            if (hull.corners > 0) free_corners_.give(hull.first, Hull::most_corners + 1);
+    }
+    entries_.release(entry);
+}
+
+std::vector<Hull> Hulls::hulls_of(const Compound& compound) {
+    std::vector<Hull> hulls;
+    std::uint32_t number = 0;
     for (const Piece& piece : compound.pieces()) {
         const double r = piece.radius;
-        const std::size_t first = entry.hulls.size();
+        const std::size_t first = hulls.size();
         if (piece.is_circle()) {
-            entry.hulls.push_back({piece.center, {r, r}, r, r});
+            hulls.push_back({piece.center, {r, r}, r, r});
         } else {
-            add_polygon(without_flat_corners(piece.vertices), entry.hulls);
+            add_polygon(without_flat_corners(piece.vertices), hulls);
         }
-        for (Hull& hull : std::span(entry.hulls).subspan(first))
+        for (Hull& hull : std::span(hulls).subspan(first)) {
             hull.shape = static_cast<std::uint32_t>(piece.shape);
+            hull.piece = number;
+        }
+        ++number;
     }
-    return entry;
+    return hulls;
 }
 
 void Hulls::add_polygon(std::span<const Vec2> vertices, std::vector<Hull>& hulls) {
@@ -71,14 +89,14 @@ void Hulls::add_polygon(std::span<const Vec2> vertices, std::vector<Hull>& hulls
     }
     Hull hull{.center = centroid_of(vertices),
               .inner = std::numeric_limits<double>::infinity(),
-              .first = static_cast<std::uint32_t>(corners.size()),
+              .first = free_corners_.take(Hull::most_corners + 1, corners.size()),
               .corners = static_cast<std::uint32_t>(count)};
     for (std::size_t i = 0; i <= Hull::most_corners; ++i) {
         const Vec2 at = vertices[i % count] - hull.center;
         const Vec2 edge = vertices[(i + 1) % count] - vertices[i % count];
         const Vec2 normal = -perpendicular(edge) / length(edge);
-        corners.push_back({static_cast<float>(at.x), static_cast<float>(at.y),
-                           static_cast<float>(normal.x), static_cast<float>(normal.y)});
+        corners.put(hull.first + i, {static_cast<float>(at.x), static_cast<float>(at.y),
+                                     static_cast<float>(normal.x), static_cast<float>(normal.y)});
         hull.half_size = {std::max(hull.half_size.x, std::abs(at.x)),
                           std::max(hull.half_size.y, std::abs(at.y))};
         hull.inner = std::min(hull.inner, dot(at, normal));

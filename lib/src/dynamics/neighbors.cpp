@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 
 void Neighbors::TouchLists::extend(const Pairs& pairs, std::size_t slots) {
@@ -27,9 +29,13 @@ void Neighbors::TouchLists::clear() {
     next.clear();
 }
 
+void Neighbors::add(const BodyInfo& body) {
+    for (const PieceIndex piece : body.pieces()) new_pieces_.push_back(piece);
+}
+
 void Neighbors::end_step() {
     awake_.clear();
-    seen_pieces_ = context_.bodies.pieces.size();
+    new_pieces_.clear();
     new_boxes_.clear();
 }
 
@@ -42,7 +48,7 @@ Touch Neighbors::touch_of(const Pairs& pairs, PairIndex pair, bool of_b) const {
     const float lead = gaps.first - gaps.second;
     const double second = std::clamp(0.5 + lead / normal.slop, 0.0, 1.0);
     const double lever =
-        of_b ? std::lerp(arms.b1, arms.b2, second) : std::lerp(arms.a1, arms.a2, second);
+        of_b ? portable::lerp(arms.b1, arms.b2, second) : portable::lerp(arms.a1, arms.a2, second);
     const double height = of_b ? gaps.friction_arm_b : gaps.friction_arm_a;
     const Slot other = of_b ? link.slot_a : link.slot_b;
     const PieceIndex piece = of_b ? link.piece_a : link.piece_b;
@@ -58,6 +64,7 @@ Touch Neighbors::touch_of(const Pairs& pairs, PairIndex pair, bool of_b) const {
 
 bool Neighbors::find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_sought) {
     const Bodies& bodies = context_.bodies;
+    if (bodies.info[body].retired) return false;
     const auto search = [&](TouchLists& lists, const Pairs& pairs) {
         lists.extend(pairs, bodies.owner.size());
         for (std::uint32_t entry = lists.first[bodies.info[body].slot]; entry != TouchLists::none;
@@ -72,18 +79,14 @@ bool Neighbors::find_touch(BodyIndex body, FunctionRef<bool(const Touch&)> is_so
 
 void Neighbors::index_new_pieces() {
     const Bodies& bodies = context_.bodies;
-    if (seen_pieces_ + new_boxes_.size() == bodies.pieces.size()) return;
-    new_boxes_.assign(bodies.pieces.size() - seen_pieces_, {});
-    std::vector<std::uint32_t> moving;
-    for (std::uint32_t i = 0; i < new_boxes_.size(); ++i) {
-        const auto piece = static_cast<PieceIndex>(seen_pieces_ + i);
-        if (bodies.info[bodies.pieces[piece].body].type == BodyType::fixed) continue;
+    if (new_boxes_.size() == new_pieces_.size()) return;
+    new_boxes_.clear();
+    for (const PieceIndex piece : new_pieces_) {
         const Vec2 reach = bodies.shapes[piece].center.outer * Vec2{1, 1};
         const Vec2 center = bodies.center_of(piece);
-        new_boxes_[i] = aabb_around({center - reach, center + reach});
-        moving.push_back(i);
+        new_boxes_.push_back(aabb_around({center - reach, center + reach}));
     }
-    new_tree_.build(new_boxes_, moving);
+    new_tree_.build(new_boxes_);
 }
 
 std::vector<PieceIndex> Neighbors::pieces_near(const Bounds& bounds) {
@@ -91,13 +94,14 @@ std::vector<PieceIndex> Neighbors::pieces_near(const Bounds& bounds) {
     std::vector<PieceIndex> pieces;
     index_new_pieces();
     if (!new_boxes_.empty()) new_tree_.query(box, pieces);
-    for (PieceIndex& piece : pieces) piece += static_cast<PieceIndex>(seen_pieces_);
+    for (PieceIndex& piece : pieces) piece = new_pieces_[piece];
 
     std::vector<IndexPair> hits;
     broad_phase_.index();
     broad_phase_.query({&box, 1}, hits);
     for (const IndexPair& hit : hits) pieces.push_back(hit.b);
     std::ranges::sort(pieces);
+    pieces.erase(std::ranges::unique(pieces).begin(), pieces.end());
     return pieces;
 }
 

@@ -9,10 +9,12 @@
 namespace shapekit {
 
 /// Finds what one body touches or is near, between steps. It indexes nothing until it is asked.
-class Neighbors {
+class Neighbors : SearchingStage {
 public:
-    Neighbors(const Context& context, BroadPhase& broad_phase)
-        : context_(context), broad_phase_(broad_phase), new_tree_(context.settings.isa) {}
+    Neighbors(Context& context, BroadPhase& broad_phase) : SearchingStage({context, broad_phase}) {}
+
+    /// Call for a moving body whose pieces are new, or that was put somewhere between steps.
+    void add(const BodyInfo& body);
 
     /// Call as a step ends.
     void end_step();
@@ -46,15 +48,13 @@ private:
     Touch touch_of(const Pairs& pairs, PairIndex pair, bool of_b) const;
     void index_new_pieces();
 
-    const Context& context_;
-    BroadPhase& broad_phase_;
-    TouchLists awake_;
-    TouchLists sleeping_;
+    Cache<TouchLists> awake_;
+    Cache<TouchLists> sleeping_;
 
     // The broad phase has no box for a moving piece until a step has seen it.
-    std::size_t seen_pieces_ = 0;
-    std::vector<Aabb> new_boxes_;  ///< Of the pieces after those; empty for a static one.
-    BoxTree new_tree_;
+    std::vector<PieceIndex> new_pieces_;
+    Cache<std::vector<Aabb>> new_boxes_;  ///< Of those, once they are asked for.
+    Scratch<BoxTree> new_tree_;
 };
 
 }  // namespace shapekit

@@ -79,7 +79,7 @@ void Pipeline::break_overloaded() {
 
 PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
     if (context.joints.keeps_apart(a, b)) return PairMode::ignore;
-    const PairMode asked = rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
+    const PairMode asked = asks_rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
     const BodyInfo& first = context.bodies.info[a];
     const BodyInfo& second = context.bodies.info[b];
     const bool pushes = first.type == BodyType::dynamic || second.type == BodyType::dynamic;
@@ -101,11 +101,11 @@ bool Pipeline::is_one_way(PieceIndex a, PieceIndex b) const {
     const Surface& other = bodies.surface(b);
     const auto [first, second] = std::minmax(bodies.pieces[a].body, bodies.pieces[b].body);
     return (screens(one, other) || screens(other, one)) &&
-           (!rule || rule(first, second) == PairMode::solid);
+           (!asks_rule || rule(first, second) == PairMode::solid);
 }
 
 void Pipeline::renew_pairs(BodyIndex body) {
-    renewed_.push_back(body);
+    for (const PieceIndex piece : context.bodies.info[body].pieces()) renewed_.push_back(piece);
     broad_phase.forget(context.bodies.info[body]);
 }
 
@@ -120,14 +120,12 @@ void Pipeline::drop(Pairs& pairs, PairIndex pair) {
 void Pipeline::drop_renewed() {
     if (renewed_.empty()) return;
     neighbors.forget_sleepers();
-    std::vector<bool> is_renewed(context.bodies.info.size());
-    for (const BodyIndex body : std::exchange(renewed_, {})) is_renewed[body] = true;
-    const std::vector<BodyIndex>& owner = context.bodies.owner;
+    std::vector<bool> is_renewed(context.bodies.pieces.size());
+    for (const PieceIndex piece : std::exchange(renewed_, {})) is_renewed[piece] = true;
     for (Pairs* pairs : {&context.pairs, &context.sleeping_pairs}) {
         for (PairIndex pair = pairs->size(); pair-- > 0;) {
             const Link& link = pairs->links[pair];
-            if (is_renewed[owner[link.slot_a]] || is_renewed[owner[link.slot_b]])
-                drop(*pairs, pair);
+            if (is_renewed[link.piece_a] || is_renewed[link.piece_b]) drop(*pairs, pair);
         }
     }
 }
@@ -227,7 +225,7 @@ void Pipeline::solve() {
     solver_.solve(std::exchange(reschedule_, false));
     grips.restore(context.pairs);
     wake_conveyed(context, sleep);
-    const std::vector<PieceInfo>& pieces = context.bodies.pieces;
+    const Rows<PieceInfo>& pieces = context.bodies.pieces;
     const auto holds = [&](PieceIndex a, PieceIndex b) {
         return !buried_contacts_.is_leaving(pieces[a].body, pieces[b].body);
     };

@@ -25,6 +25,9 @@ public:
     /// The next step drops the body's pairs, and finds again those that it still has.
     void renew_pairs(BodyIndex body);
 
+    /// Call after a restore, which leaves the solver's schedule out.
+    void reschedule() { reschedule_ = true; }
+
     /// Wakes the bodies of a joint that is new or changed.
     void disturb_joint(JointIndex joint);
 
@@ -38,8 +41,9 @@ public:
     Sleep sleep;
     ContactEvents contact_events;
     Neighbors neighbors;
-    Grips grips;
-    PairRule rule;
+    Cache<Grips> grips;
+    Kept<PairRule> rule;
+    bool asks_rule = false;
     bool review = false;  ///< Whether the next step asks the rule again about the awake pairs.
     std::optional<ContactEvent> deepest;
     std::vector<BrokenJoint> breaks;  ///< Of the last step.
@@ -69,9 +73,9 @@ private:
     BuriedContacts buried_contacts_;
     Colors colors_;
     Solver solver_;
-    std::vector<BodyIndex> renewed_;
+    std::vector<PieceIndex> renewed_;
     std::vector<BrokenJoint> breaking_;
-    std::vector<std::pair<std::uint64_t, PairIndex>> joining_;
+    Scratch<std::vector<std::pair<std::uint64_t, PairIndex>>> joining_;
     std::size_t sensor_pairs_ = 0;  ///< How many there are, sleeping ones included.
     bool reschedule_ = true;
 };

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/function_ref.h"
 #include "dynamics/types.h"
 
 // What the engine tells of one body's neighbours, between steps. Vectors are in the world.
@@ -32,6 +33,9 @@ struct PlacedPiece {
     Vec2 surface_velocity;
     bool bears = false;  ///< Of a one-way obstacle: whether the body touches it.
 };
+
+/// Is given a body, and the place of one of its compound's pieces.
+using PieceVisitor = FunctionRef<void(BodyIndex body, std::uint32_t piece)>;
 
 /// The friction of a walker's contacts.
 struct GripRule {

@@ -25,7 +25,7 @@ Tuning::Tuning(const EngineSettings& settings)
       substep_rate(static_cast<float>(settings.rate * substeps)),
       recycle_steps(static_cast<int>(std::ceil(settings.rate / 15))),
       max_bias_speed(3 * meter),
-      correction_share(1 - std::exp(-15 * step)),
+      correction_share(static_cast<float>(1 - portable::exp(-15 * step))),
       correction_slops(600 * step),
       allowance_decay_slops(4 * step),
       restitution_threshold(static_cast<float>(length(settings.gravity)) * 2 * step +

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 
 /// Takes the point p to `x * p.x + y * p.y + offset`.
@@ -17,7 +19,8 @@ struct Affine {
 
     /// Radians, from +x towards +y.
     static Affine rotation(double angle) {
-        return {{std::cos(angle), std::sin(angle)}, {-std::sin(angle), std::cos(angle)}};
+        const auto [cos, sin] = portable::cos_sin(angle);
+        return {{cos, sin}, {-sin, cos}};
     }
 
     /// The same in degrees, and exact for right angles.

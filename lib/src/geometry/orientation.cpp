@@ -80,16 +80,16 @@ Vec3 Orientation::perpendicular() const {
 
 double Orientation::pitch() const {
     const Vec3 facing = normal();
-    const double angle = std::atan2(facing.y, length(Vec2{facing.x, facing.z}));
+    const double angle = portable::atan2(facing.y, length(Vec2{facing.x, facing.z}));
     return pitch_limit_ ? std::clamp(angle, -*pitch_limit_, *pitch_limit_) : angle;
 }
 
 double Orientation::yaw() const {
     const Vec3 facing = normal();
-    if (length(Vec2{facing.x, facing.z}) > 1e-7) return std::atan2(0 - facing.z, facing.x);
+    if (length(Vec2{facing.x, facing.z}) > 1e-7) return portable::atan2(0 - facing.z, facing.x);
     // Facing straight up or down, only Perpendicular still tells which way it was going.
     const Vec3 right = perpendicular();
-    return std::atan2(right.x, right.z);
+    return portable::atan2(right.x, right.z);
 }
 
 }  // namespace shapekit

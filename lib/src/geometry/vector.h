@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 
 constexpr double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
@@ -26,7 +28,9 @@ struct Rotation {
     double sin = 0;
 
     static Rotation of(double angle) {
-        return angle == 0 ? Rotation{} : Rotation{std::cos(angle), std::sin(angle)};
+        if (angle == 0) return {};
+        const portable::CosSin turn = portable::cos_sin(angle);
+        return {turn.cos, turn.sin};
     }
     constexpr Vec2 operator()(Vec2 v) const {
         return {cos * v.x - sin * v.y, sin * v.x + cos * v.y};
@@ -45,6 +49,10 @@ constexpr Bounds merged(const Bounds& a, const Bounds& b) {
 }
 
 constexpr Bounds merged(const Bounds& a, Vec2 point) { return merged(a, Bounds{point, point}); }
+
+constexpr Bounds grown(const Bounds& bounds, double margin) {
+    return {bounds.min - Vec2{margin, margin}, bounds.max + Vec2{margin, margin}};
+}
 
 constexpr bool overlaps(const Bounds& a, const Bounds& b) {
     return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;

@@ -18,6 +18,12 @@ public:
            std::shared_ptr<ActionWarnings> warnings)
         : script_(std::move(script)), name_(std::move(name)), warnings_(std::move(warnings)) {}
 
+    std::shared_ptr<ScheduledObject> clone(bool for_same_world) const override {
+        auto copy = std::make_shared<Object>(*this);
+        if (!for_same_world) copy->warnings_ = nullptr;
+        return copy;
+    }
+
     bool needs_footing() const override { return script_->needs_footing_; }
 
     void update(const Tick& tick) override {
@@ -60,7 +66,7 @@ private:
     }
 
     void warn_of_jump(const Action& action, const Tick& tick) {
-        if (!warnings_->sources.insert(&action).second) return;
+        if (!warnings_ || !warnings_->sources.insert(&action).second) return;
         warnings_->findings.push_back(
             {.rule = Rule::bad_value,
              .severity = Severity::warning,

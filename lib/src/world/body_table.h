@@ -3,10 +3,13 @@
 #include <shapekit/body.h>
 #include <shapekit/orientation.h>
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "base/rows.h"
 #include "dynamics/surface.h"
 #include "dynamics/types.h"
 #include "world/participant.h"
@@ -28,13 +31,14 @@ struct BodyTraits {
     /// faces left or right however its shape rolls.
     bool faces_its_angle = true;
 
-    /// By `Piece::shape`, or one for all. Empty if the values above say everything. Otherwise those
-    /// are of its solid shapes together, and `sensor` tells that it has none.
+    /// By `Piece::shape` if they differ, and last the body's own. Empty if the values above say
+    /// everything. Otherwise those are of its solid shapes together, and `sensor` tells that it has
+    /// none.
     std::vector<Surface> surfaces;
 
     Surface surface(std::size_t index) const {
         if (surfaces.empty()) return {friction, restitution, sensor};
-        return surfaces[surfaces.size() == 1 ? 0 : index];
+        return surfaces[std::min(index, surfaces.size() - 1)];
     }
 };
 
@@ -43,10 +47,18 @@ class BodyTable {
 public:
     /// Side-view terrain is the engine's first body. A `BodyId` is then one less than the index,
     /// which for the terrain wraps round to `terrain_id`.
-    explicit BodyTable(bool terrain_first) : first_(terrain_first ? 1 : 0) {}
+    explicit BodyTable(bool terrain_first) : first_(terrain_first ? 1 : 0) { filters_.add({}); }
 
     /// Appends a row with the default filter. `angle` is the body's, as the engine has it.
     void add(const BodySettings& body, double angle, Vec2 gravity);
+
+    /// Its name, shape and surfaces. `reshape` takes the last two.
+    BodySettings settings_of(BodyIndex body) const;
+    void reshape(BodyIndex index, const BodySettings& body);
+
+    /// Leaves these removed bodies only their names, kinds and orientations.
+    void retire(std::span<const BodyIndex> bodies);
+    bool is_retired(BodyIndex body) const { return traits_[body].shape.pieces().empty(); }
 
     const BodyTraits& operator[](BodyIndex body) const { return traits_[body]; }
     BodyIndex size() const { return static_cast<BodyIndex>(traits_.size()); }
@@ -56,7 +68,7 @@ public:
     std::size_t id_count() const { return traits_.size() - first_; }
     Participant participant(BodyIndex body) const { return Participant::of(id_of(body)); }
 
-    /// The dynamic and kinematic bodies.
+    /// The dynamic and kinematic bodies, until they are retired.
     const std::vector<BodyIndex>& movers() const { return movers_; }
 
     const Filter& filter(BodyIndex body) const { return filters_[traits_[body].filter]; }
@@ -76,9 +88,9 @@ private:
     };
 
     BodyIndex first_;
-    std::vector<BodyTraits> traits_;
+    Rows<BodyTraits> traits_;
     std::vector<BodyIndex> movers_;
-    std::vector<Filter> filters_{Filter{}};
+    Pool<Filter> filters_;
     std::unordered_map<BodyIndex, StoredOrientation> orientations_;
 };
 

@@ -135,7 +135,31 @@ void check_path(SettingsChecker& check, const BodyPath& path, BodyType type) {
     check.within("path wait", path.wait, 0, limits::coordinate);
 }
 
+void check_pose(SettingsChecker& check, const Pose& pose, std::optional<double> elevation,
+                bool map_view) {
+    check.point("position", pose.position);
+    check.finite("angle", pose.angle);
+    check.require(map_view || !elevation, "elevation is for the map view");
+    check.coordinate("elevation", elevation.value_or(0));
+}
+
 }  // namespace
+
+Result<void> check_finite(std::string_view name, std::string_view key, Vec2 value,
+                          std::optional<Vec2> point) {
+    SettingsChecker check("body", name);
+    check.finite(key, value.x);
+    check.finite(key, value.y);
+    check.point("point", point.value_or(Vec2{}));
+    return check.result();
+}
+
+Result<void> check_placement(std::string_view name, const Pose& pose,
+                             std::optional<double> elevation, bool map_view) {
+    SettingsChecker check("body", name);
+    check_pose(check, pose, elevation, map_view);
+    return check.result();
+}
 
 Result<void> check_settings(const WorldSettings& settings) {
     const bool map_view = settings.view == View::map;
@@ -156,8 +180,7 @@ Result<void> check_settings(const WorldSettings& settings) {
 Result<void> check_settings(const BodySettings& body, bool map_view) {
     SettingsChecker check("body", body.name);
     check.require(!body.shape.pieces().empty(), "its shape has no pieces");
-    check.point("position", body.pose.position);
-    check.finite("angle", body.pose.angle);
+    check_pose(check, body.pose, body.elevation, map_view);
     check.finite("velocity", body.velocity.x);
     check.finite("velocity", body.velocity.y);
     check.finite("angular_velocity", body.angular_velocity);
@@ -169,8 +192,6 @@ Result<void> check_settings(const BodySettings& body, bool map_view) {
     check.not_negative("damping", body.damping);
     check.not_negative("angular_damping", body.angular_damping);
     check.finite("gravity_scale", body.gravity_scale);
-    check.require(map_view || !body.elevation, "elevation is for the map view");
-    check.coordinate("elevation", body.elevation.value_or(0));
     check.positive("height", body.height, limits::coordinate);
     check.finite("pitch", body.pitch);
     check.within("pitch_limit", body.pitch_limit, 0, std::numbers::pi / 2);

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <tuple>
 
+#include "geometry/elementary.h"
+
 namespace shapekit {
 namespace {
 
@@ -49,7 +51,7 @@ std::optional<Stance> Stance::of(const Space& space, BodyIndex body, const Gait&
     const Vec2 gravity = space.bodies[body].gravity_scale * space.env.gravity.xy;
     if (gravity == Vec2{} || space.engine.type(body) != BodyType::dynamic) return std::nullopt;
     constexpr double least_cosine = 0.02;  // A wall is never a floor.
-    const double cosine = std::cos(gait.max_slope.value_or(usual_max_slope) + slope_tolerance);
+    const double cosine = portable::cos(gait.max_slope.value_or(usual_max_slope) + slope_tolerance);
     return Stance{gravity / -length(gravity), length(gravity),
                   std::clamp(cosine, least_cosine, 1 - 1e-6)};
 }

@@ -111,16 +111,18 @@ struct Ground::HeightSample {
     double twist = 0;
 };
 
-Ground::Ground(HeightMap map, double friction) : map_(std::move(map)), friction_(friction) {
-    if (map_.heights.empty()) {
-        map_ = {{0}, 1};
+Ground::Ground(HeightMap map, double friction)
+    : map_(std::move(map)), heights_(std::exchange(map_.heights, {})), friction_(friction) {
+    if (heights_->empty()) {
+        heights_.edit() = {0};
+        map_ = {{}, 1};
         return;
     }
-    rows_ = map_.heights.size() / map_.columns;
+    rows_ = heights_->size() / map_.columns;
     const Vec2 cells{static_cast<double>(map_.columns - 1), static_cast<double>(rows_ - 1)};
     bounds_ = {map_.origin, map_.origin + map_.cell * cells};
-    lowest_ = std::ranges::min(map_.heights);
-    highest_ = std::ranges::max(map_.heights);
+    lowest_ = std::ranges::min(*heights_);
+    highest_ = std::ranges::max(*heights_);
 }
 
 Ground::HeightSample Ground::sample(Vec2 point) const {
@@ -130,8 +132,8 @@ Ground::HeightSample Ground::sample(Vec2 point) const {
 }
 
 Ground::HeightSample Ground::sample(const GridInterval& x, const GridInterval& y) const {
-    const double* near = &map_.heights[(rows_ - 1 - y.low) * map_.columns];
-    const double* far = &map_.heights[(rows_ - 1 - y.high) * map_.columns];
+    const double* near = &(*heights_)[(rows_ - 1 - y.low) * map_.columns];
+    const double* far = &(*heights_)[(rows_ - 1 - y.high) * map_.columns];
     const double near_rise = near[x.high] - near[x.low];
     const double far_rise = far[x.high] - far[x.low];
     const double near_height = near[x.low] + x.part * near_rise;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "base/copying.h"
 #include "geometry/map_vec3.h"
 
 namespace shapekit {
@@ -65,7 +66,8 @@ private:
     void include_edge(Vec2 from, Vec2 to, HeightRange& range) const;
     void include_interior(std::span<const Vec2> outline, HeightRange& range) const;
 
-    HeightMap map_;
+    HeightMap map_;  ///< But for its heights, which snapshots share.
+    Shared<std::vector<double>> heights_;
     std::size_t rows_ = 1;
     Bounds bounds_ = no_bounds;
     double friction_;

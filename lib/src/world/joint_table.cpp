@@ -33,9 +33,10 @@ Result<JointId> JointTable::add(const JointSettings& joint) {
     if (size() >= limits::joints)
         return Error{Errc::invalid_argument,
                      fmt::format("a world is limited to {} joints", limits::joints)};
-    JointSettings indexed = settings_.emplace_back(joint);
-    if (joint.a) indexed.a = bodies_.index_of(*joint.a);
-    indexed.b = bodies_.index_of(joint.b);
+    JointSettings indexed = joint;
+    settings_.push_back(joint);
+    if (indexed.a) indexed.a = bodies_.index_of(*indexed.a);
+    indexed.b = bodies_.index_of(indexed.b);
     return engine_.add_joint(indexed);
 }
 
@@ -44,7 +45,7 @@ Result<void> JointTable::set_motor(JointId joint, const std::optional<JointMotor
     changed.motor = motor;
     if (auto valid = check_settings(changed); !valid) return valid;
     if (settings_[joint].motor == motor || state(joint).broken) return {};
-    settings_[joint].motor = motor;
+    settings_.edit(joint).motor = motor;
     engine_.set_motor(joint, motor);
     return {};
 }

@@ -4,16 +4,22 @@
 
 #include <vector>
 
+#include "base/copying.h"
 #include "dynamics/engine.h"
 #include "world/body_table.h"
 
 namespace shapekit {
 
+struct JointTableLinks {
+    Engine& engine_;
+    const BodyTable& bodies_;
+};
+
 /// A world's joints, by the engine's index, which is also their id. A joint that is not there
 /// throws `std::out_of_range`.
-class JointTable {
+class JointTable : Kept<JointTableLinks> {
 public:
-    JointTable(Engine& engine, const BodyTable& bodies) : engine_(engine), bodies_(bodies) {}
+    JointTable(Engine& engine, const BodyTable& bodies) : Kept({engine, bodies}) {}
 
     Result<JointId> add(const JointSettings& joint);
     Result<void> set_motor(JointId joint, const std::optional<JointMotor>& motor);
@@ -27,9 +33,7 @@ private:
     JointId checked(JointId joint) const;
     std::string_view fault_of_bodies(const JointSettings& joint) const;
 
-    Engine& engine_;
-    const BodyTable& bodies_;
-    std::vector<JointSettings> settings_;
+    Rows<JointSettings> settings_;
 };
 
 }  // namespace shapekit

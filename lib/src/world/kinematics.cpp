@@ -15,6 +15,11 @@ void Kinematics::follow(BodyIndex body, const BodyPath& path) {
     under_way_.push_back(body);
 }
 
+void Kinematics::retire(BodyIndex body) {
+    if (followers_.erase(body) > 0) std::erase(under_way_, body);
+    turning_.erase(body);
+}
+
 /// The route is that of the centre of mass, about which the body may have turned.
 void Kinematics::place(BodyIndex body, const Follower& follower) {
     const double angle = space_.engine.state(body).pose.angle;

@@ -12,7 +12,7 @@ namespace shapekit {
 /// Moves the kinematic bodies that follow a path or are turned. Each is given the velocity of its
 /// coming move, so that it strikes and carries, and is then put exactly where that move ends, so
 /// that the engine's rounding never adds up.
-class Kinematics {
+class Kinematics : Kept<SpaceLink> {
 public:
     /// A body whose path changes its velocity as a step begins.
     struct Swerve {
@@ -20,11 +20,13 @@ public:
         Vec2 change;
     };
 
-    Kinematics(Space& space, double rate) : space_(space), rate_(rate) {}
+    Kinematics(Space& space, double rate) : Kept({space}), rate_(rate) {}
 
     /// Puts a body that has just been added at the path's first point.
     void follow(BodyIndex body, const BodyPath& path);
     bool has_path(BodyIndex body) const { return followers_.contains(body); }
+
+    void retire(BodyIndex body);
 
     /// The body turns by `angle` in the coming step, but faces its new way from now.
     void turn(BodyIndex body, double angle, const Orientation& orientation);
@@ -58,7 +60,6 @@ private:
     void place(BodyIndex body, const Follower& follower);
     void begin_turns();
 
-    Space& space_;
     double rate_;
     std::map<BodyIndex, Follower> followers_;
     std::vector<BodyIndex> under_way_;  ///< Those of them that have not finished.

@@ -64,8 +64,8 @@ void apply_forces(Space& space, BodyIndex body, MapBody* map_body, MassObject& m
     if (map_body == nullptr) {
         space.engine.apply_force(body, total, torque);
     } else {
-        map_body->force = total;
-        map_body->torque = torque;
+        map_body->force += total;
+        map_body->torque += torque;
     }
 }
 

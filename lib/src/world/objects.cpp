@@ -49,16 +49,12 @@ void sort_unique(std::vector<std::size_t>& places) {
 
 }  // namespace
 
-Objects::~Objects() {
-    for (const Attachment& attached : attachments_) attached.object->in_world_ = false;
-}
-
 void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
     if (!object) return;
-    places_[id] = attachments_.size();
-    agenda_[next_step_].push_back(attachments_.size());
-    if (!object->scheduled_) unscheduled_.push_back(attachments_.size());
-    const Attachment& attached = attachments_.emplace_back(Attachment{
+    places_[id] = attachments_.all.size();
+    agenda_[next_step_].push_back(attachments_.all.size());
+    if (!object->scheduled_) unscheduled_.push_back(attachments_.all.size());
+    const Attachment& attached = attachments_.all.emplace_back(Attachment{
         id, object, object->scheduled_ ? static_cast<ScheduledObject*>(object.get()) : nullptr});
     object->in_world_ = true;
     object->requests_ = {};
@@ -72,6 +68,57 @@ void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
     object->filter_ = space_.bodies.filter(body);
     if (attached.scheduled == nullptr || attached.scheduled->needs_footing()) walking_.track(body);
     sync(attached);
+}
+
+void Objects::retire(BodyIndex body) {
+    const auto place = places_.extract(space_.bodies.id_of(body));
+    if (!place) return;
+    Attachments::detach(attachments_.all[place.mapped()]);
+    if (2 * places_.size() < attachments_.all.size()) close_gaps();
+}
+
+/// Drops the attachments that have lost their objects, and keeps the order of the rest.
+void Objects::close_gaps() {
+    std::vector<Attachment>& all = attachments_.all;
+    std::size_t kept = 0;
+    for (const Attachment& attached : all)
+        if (attached.object) places_[attached.id] = kept++;
+    const auto renumber = [&](std::vector<std::size_t>& places) {
+        std::erase_if(places, [&](std::size_t place) { return !all[place].object; });
+        for (std::size_t& place : places) place = places_[all[place].id];
+    };
+    renumber(unscheduled_);
+    for (auto& [step, places] : agenda_) renumber(places);
+    std::erase_if(all, [](const Attachment& attached) { return !attached.object; });
+}
+
+MassObject Objects::motion_of(BodyIndex body) const {
+    const RigidState state = space_.engine.state(body);
+    const double* own_spin = kinematics_.own_spin(body);
+    const double inverse_mass = space_.engine.inverse_mass(body);
+    return {.velocity = state.velocity,
+            .angular_velocity = own_spin != nullptr ? *own_spin : state.angular_velocity,
+            .climb = space_.vertical_of(body).climb,
+            .mass = inverse_mass > 0 ? 1 / inverse_mass : 0};
+}
+
+void Objects::tell_of_change(BodyIndex body, const MassObject& before) {
+    const auto place = places_.find(space_.bodies.id_of(body));
+    if (place == places_.end()) return;
+    const Attachment& attached = attachments_.all[place->second];
+    GameObject& object = *attached.object;
+    if (!object.requests_.filter) object.filter_ = space_.bodies.filter(body);
+    if (attached.scheduled != nullptr) return;  // It catches up before each call.
+    MassObject& mass = object.mass_object_;
+    const MassObject asked = mass;
+    const Orientation turned = object.orientation_;
+    sync(attached);
+    if (object.requests_.turn) object.orientation_ = turned;
+    for (Walk& waiting : walks_)
+        if (waiting.body == body) waiting.velocity += mass.velocity - before.velocity;
+    mass.velocity += asked.velocity - before.velocity;
+    mass.angular_velocity += asked.angular_velocity - before.angular_velocity;
+    mass.climb = asked.climb;
 }
 
 bool Objects::is_live(const Attachment& attached) const {
@@ -88,12 +135,11 @@ void Objects::sync(const Attachment& attached) {
     object.orientation_ = space_.orientation(body);
 
     MassObject& mass = object.mass_object_;
-    const double inverse_mass = space_.engine.inverse_mass(body);
-    mass.velocity = object.state_.velocity;
-    const double* own_spin = kinematics_.own_spin(body);
-    mass.angular_velocity = own_spin != nullptr ? *own_spin : object.state_.angular_velocity;
-    mass.climb = object.state_.climb;
-    mass.mass = inverse_mass > 0 ? 1 / inverse_mass : 0;
+    const MassObject now = motion_of(body);
+    mass.velocity = now.velocity;
+    mass.angular_velocity = now.angular_velocity;
+    mass.climb = now.climb;
+    mass.mass = now.mass;
     mass.friction = space_.bodies[body].friction;
     if (space_.env.map_view) {
         mass.gravity_force = map_.map_body(body).slope_force;
@@ -111,7 +157,7 @@ void Objects::catch_up(const Attachment& attached, std::uint64_t step) {
 }
 
 void Objects::book_next_update(std::size_t place) {
-    Attachment& attached = attachments_[place];
+    Attachment& attached = attachments_.all[place];
     const std::optional<std::uint64_t> step =
         attached.scheduled != nullptr ? attached.scheduled->next_update() : next_step_;
     if (step && std::exchange(attached.booked, *step) != *step) agenda_[*step].push_back(place);
@@ -199,24 +245,26 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
 Result<void> Objects::update(const World& world, const Tick& tick) {
     next_step_ = tick.step + 1;
     for (const BodyIndex body : walking_.begin_step())
-        attachments_[places_.at(space_.bodies.id_of(body))].object->state_.standing = true;
+        attachments_.all[places_.at(space_.bodies.id_of(body))].object->state_.standing = true;
     auto due = agenda_.extract(tick.step);
     if (!due) return {};
     sort_unique(due.mapped());
     // By place, since an object that knows its world may add to the attachments.
     for (const std::size_t i : due.mapped()) {
-        if (!is_live(attachments_[i])) continue;
-        catch_up(attachments_[i], tick.step);
-        attachments_[i].object->update(tick);
-        if (auto done = apply_requests(world, attachments_[i], true); !done) return done;
+        if (!is_live(attachments_.all[i])) continue;
+        catch_up(attachments_.all[i], tick.step);
+        attachments_.all[i].object->update(tick);
+        if (auto done = apply_requests(world, attachments_.all[i], true); !done) return done;
         book_next_update(i);
     }
     return {};
 }
 
 Result<void> Objects::report(const World& world) {
-    for (const std::size_t i : unscheduled_)
-        if (!attachments_[i].object->state_.removed) sync(attachments_[i]);
+    for (const std::size_t i : unscheduled_) {
+        const Attachment& attached = attachments_.all[i];
+        if (attached.object && !attached.object->state_.removed) sync(attached);
+    }
 
     const std::uint64_t step = world.step_count();
     std::vector<std::size_t> told;
@@ -227,15 +275,15 @@ Result<void> Objects::report(const World& world) {
             if (found == places_.end()) continue;
             const std::size_t i = told.emplace_back(found->second);
             // Once only, or a second hit would undo what the first asked for.
-            if (std::exchange(attachments_[i].last_hit, step) != step)
-                catch_up(attachments_[i], step);
-            attachments_[i].object->on_hit(hit_of(world, event, is_a));
+            if (std::exchange(attachments_.all[i].last_hit, step) != step)
+                catch_up(attachments_.all[i], step);
+            attachments_.all[i].object->on_hit(hit_of(world, event, is_a));
         }
     }
     sort_unique(told);
     for (const std::size_t i : told) {
-        if (auto done = apply_requests(world, attachments_[i], false); !done) return done;
-        sync(attachments_[i]);
+        if (auto done = apply_requests(world, attachments_.all[i], false); !done) return done;
+        sync(attachments_.all[i]);
         agenda_[next_step_].push_back(i);  // A force or a walk waits for that step.
     }
     return {};

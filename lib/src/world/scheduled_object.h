@@ -3,6 +3,7 @@
 #include <shapekit/game_object.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 namespace shapekit {
@@ -12,6 +13,9 @@ namespace shapekit {
 class ScheduledObject : public GameObject {
 public:
     ScheduledObject() { scheduled_ = true; }
+
+    /// A copy for a snapshot, or from one. One for another world shares nothing that changes.
+    virtual std::shared_ptr<ScheduledObject> clone(bool for_same_world) const = 0;
 
     /// Asked after each update: the later step in which it needs the next, if any.
     virtual std::optional<std::uint64_t> next_update() const = 0;

@@ -52,7 +52,8 @@ Space::Space(const WorldSettings& settings, const Compound& terrain)
     : env(settings),
       engine(engine_settings(settings, env.gravity.xy)),
       bodies(!terrain.pieces().empty()) {
-    if (env.map_view) enable_pair_filter();
+    engine.set_pair_rule([this](BodyIndex a, BodyIndex b) { return pair_mode(*this, a, b); });
+    engine.ask_pair_rule(env.map_view);  // Not until a world needs it, since each new pair asks.
     if (terrain.pieces().empty()) return;
     add({.shape = terrain,
          .type = BodyType::fixed,
@@ -66,7 +67,8 @@ BodyIndex Space::add(const BodySettings& body) {
     bodies.add(body, engine.state(index).pose.angle, env.gravity.xy);
     if (body.type == BodyType::fixed) ++fixed_changes_;
     if (body.filter != bodies.filter(index)) set_filter(index, body.filter);
-    if (env.map_view) vertical.push_back(starting_vertical(index, body));
+    if (env.map_view)
+        vertical.put(index, body.type != BodyType::fixed, starting_vertical(index, body));
     disturb(index);
     return index;
 }
@@ -86,21 +88,78 @@ VerticalState Space::starting_vertical(BodyIndex index, const BodySettings& body
 void Space::remove(BodyIndex body) {
     if (engine.state(body).removed) return;
     engine.remove(body);
+    ++removed_count_;
     disturb(body);
     if (engine.type(body) == BodyType::fixed) ++fixed_changes_;
 }
 
 void Space::set_filter(BodyIndex body, const Filter& filter) {
+    if (engine.state(body).removed) return;
     bodies.set_filter(body, filter);
-    enable_pair_filter();
+    engine.ask_pair_rule(true);
     engine.refilter(body);
 }
 
-// Left off until a world needs it, since the engine calls it for each new pair.
-void Space::enable_pair_filter() {
-    if (filters_pairs_) return;
-    filters_pairs_ = true;
-    engine.set_pair_rule([this](BodyIndex a, BodyIndex b) { return pair_mode(*this, a, b); });
+Ground::HeightRange Space::ground_under(BodyIndex body) const {
+    if (!env.map_view) return {};
+    const RigidState now = engine.state(body);
+    if (engine.type(body) == BodyType::fixed)
+        return env.ground.range_under(bodies[body].shape, now.pose);
+    return {env.ground.height(now.center), env.ground.height(now.center)};
+}
+
+/// Keeps a body as far above the ground as it was. A fixed one that is set into it stays so.
+void Space::follow_ground(BodyIndex body, Ground::HeightRange before) {
+    if (!env.map_view) return;
+    const Ground::HeightRange now = ground_under(body);
+    VerticalState& at = vertical.edit(body);
+    if (at.elevation == before.lowest) {
+        at.height += (now.highest - now.lowest) - (before.highest - before.lowest);
+        at.elevation = now.lowest;
+    } else {
+        at.elevation += now.lowest - before.lowest;
+    }
+}
+
+void Space::place(BodyIndex body, const Pose& pose, std::optional<double> elevation) {
+    if (engine.type(body) == BodyType::fixed) {
+        BodySettings settings = settings_of(body);
+        settings.pose = pose;
+        reshape(body, settings);
+    } else {
+        const Ground::HeightRange before = ground_under(body);
+        engine.place(body, pose);
+        follow_ground(body, before);
+        disturb(body);
+    }
+    if (!env.map_view) return;
+    const double floor = ground_under(body).highest;
+    VerticalState& at = vertical.edit(body);
+    at.elevation = elevation.value_or(at.elevation);
+    if (engine.type(body) == BodyType::dynamic) at.elevation = std::max(at.elevation, floor);
+    at.standing = at.elevation <= floor;
+}
+
+BodySettings Space::settings_of(BodyIndex body) const {
+    BodySettings settings = bodies.settings_of(body);
+    settings.type = engine.type(body);
+    if (engine.inverse_mass(body) > 0) settings.mass = 1 / engine.inverse_mass(body);
+    settings.fixed_rotation = engine.inverse_inertia(body) == 0;
+    return settings;
+}
+
+void Space::reshape(BodyIndex body, const BodySettings& settings) {
+    const Ground::HeightRange before = ground_under(body);
+    engine.reshape(body, rigid_body(settings));
+    bodies.reshape(body, settings);
+    follow_ground(body, before);
+    if (settings.type == BodyType::fixed) ++fixed_changes_;
+    disturb(body);
+}
+
+void Space::retire_removed() {
+    bodies.retire(engine.retired());
+    for (const BodyIndex body : engine.retired()) vertical.settle(body);
 }
 
 BodyState Space::state(BodyIndex body) const {
@@ -119,7 +178,7 @@ BodyState Space::state(BodyIndex body) const {
 
 Vec2 Space::centroid(BodyIndex body) const {
     const RigidState state = engine.state(body);
-    if (engine.type(body) != BodyType::fixed) return state.center;
+    if (engine.type(body) != BodyType::fixed || state.removed) return state.center;
     return state.pose.position +
            Rotation::of(state.pose.angle)(measure(bodies[body].shape).centroid);
 }

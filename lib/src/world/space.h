@@ -30,19 +30,29 @@ class Space {
 public:
     /// The settings have been checked, and `terrain` is their `terrain_solid`.
     Space(const WorldSettings& settings, const Compound& terrain);
-    Space(const Space&) = delete;
-    Space& operator=(const Space&) = delete;
 
     BodyIndex add(const BodySettings& body);
     void remove(BodyIndex body);
     void set_filter(BodyIndex body, const Filter& filter);
+
+    /// As `World::set_pose`, which has checked all.
+    void place(BodyIndex body, const Pose& pose, std::optional<double> elevation);
+
+    /// What `reshape` would need to leave the body as it is, but for its pose.
+    BodySettings settings_of(BodyIndex body) const;
+    void reshape(BodyIndex body, const BodySettings& settings);
+
+    /// Call as a step ends: lets go of what the engine's retired bodies had.
+    void retire_removed();
+
+    std::size_t removed_count() const { return removed_count_; }
 
     /// Map view: call for a body that is changed between steps, since it may be dormant.
     void disturb(BodyIndex body) {
         if (env.map_view && engine.type(body) != BodyType::fixed) disturbed.push_back(body);
     }
 
-    /// Grows whenever a fixed body is added or removed.
+    /// Grows whenever a fixed body is added, changed or removed.
     std::uint64_t fixed_changes() const { return fixed_changes_; }
 
     BodyState state(BodyIndex body) const;
@@ -54,19 +64,24 @@ public:
         return bodies.orientation(body, engine.state(body).pose.angle);
     }
 
-    const Environment env;
+    Environment env;
     Engine engine;
     BodyTable bodies;
     JointTable joints{engine, bodies};
-    std::vector<VerticalState> vertical;  ///< Empty in the side view.
-    std::vector<BodyIndex> disturbed;     ///< Since the last step began.
+    MovingRows<VerticalState> vertical;  ///< Empty in the side view.
+    std::vector<BodyIndex> disturbed;    ///< Since the last step began.
 
 private:
-    void enable_pair_filter();
+    void follow_ground(BodyIndex body, Ground::HeightRange before);
+    Ground::HeightRange ground_under(BodyIndex body) const;
     VerticalState starting_vertical(BodyIndex index, const BodySettings& body) const;
 
     std::uint64_t fixed_changes_ = 0;
-    bool filters_pairs_ = false;
+    std::size_t removed_count_ = 0;
+};
+
+struct SpaceLink {
+    Space& space_;
 };
 
 }  // namespace shapekit

@@ -17,6 +17,18 @@ void Walking::track(BodyIndex body) {
     new_.push_back(body);
 }
 
+void Walking::place(BodyIndex body) {
+    const auto found = walkers_.find(body);
+    if (found == walkers_.end() || !found->second.is_tracked) return;
+    found->second.footing.reset();
+    found->second.ground_velocity = {};
+    new_.push_back(body);
+}
+
+void Walking::retire(BodyIndex body) {
+    if (walkers_.erase(body) > 0) std::erase(new_, body);
+}
+
 std::optional<Stance> Walking::stance_of(BodyIndex body) const {
     const auto found = walkers_.find(body);
     return Stance::of(space_, body, found == walkers_.end() ? Gait{} : found->second.gait);

@@ -12,17 +12,27 @@
 
 namespace shapekit {
 
+struct WalkingLinks {
+    Space& space_;
+    MapView& map_;
+};
+
 /// Knows what bodies stand on, and walks them over it, in either view. It follows from step to step
 /// only those that may walk; any other is looked at when somebody asks.
-class Walking {
+class Walking : Kept<WalkingLinks> {
 public:
-    Walking(Space& space, MapView& map) : space_(space), map_(map) {}
+    Walking(Space& space, MapView& map) : Kept({space, map}) {}
 
     /// Call for each body that the space has added.
     void add(BodyIndex body, const BodySettings& settings);
 
     /// Keeps track of what the body stands on, from before its first step.
     void track(BodyIndex body);
+
+    /// Call for a body that has been put somewhere else, or given another shape.
+    void place(BodyIndex body);
+
+    void retire(BodyIndex body);
 
     /// Side view. Before its first step, only a tracked body stands, once that step has begun.
     bool is_standing(BodyIndex body) const;
@@ -60,11 +70,9 @@ private:
     void set_footing(BodyIndex body, Walker& walker, const std::optional<Footing>& footing);
     void observe(BodyIndex body, Walker& walker);
 
-    Space& space_;
-    MapView& map_;
     WalkLimiter limiter_;
     std::unordered_map<BodyIndex, Walker> walkers_;  ///< Those that are tracked or have a gait.
-    std::map<BodyIndex, Stride> strides_;            ///< Of the step being taken.
+    Cache<std::map<BodyIndex, Stride>> strides_;     ///< Of the step being taken.
     std::vector<BodyIndex> new_;                     ///< Tracked, and yet to be stepped.
 };
 

@@ -11,8 +11,8 @@
 #include "base/limits.h"
 #include "world/checks.h"
 #include "world/motion.h"
-#include "world/objects.h"
 #include "world/terrain_line.h"
+#include "world/world_impl.h"
 
 namespace shapekit {
 namespace {
@@ -23,47 +23,39 @@ Bounds extent_of(const Terrain& terrain, const Ground& ground) {
     return extent;
 }
 
-}  // namespace
+/// Also clears the flag if a game object throws.
+class SetWhileAlive {
+public:
+    explicit SetWhileAlive(bool& flag) : flag_(flag) { flag_ = true; }
+    SetWhileAlive(const SetWhileAlive&) = delete;
+    SetWhileAlive& operator=(const SetWhileAlive&) = delete;
+    ~SetWhileAlive() { flag_ = false; }
 
-struct World::Impl {
-    Impl(const WorldSettings& settings, const Compound& terrain)
-        : space(settings, terrain),
-          map(settings.persist_events),
-          particles(settings, extent_of(settings.terrain, space.env.ground)),
-          kinematics(space, settings.rate),
-          walking(space, map),
-          objects(space, map, particles, kinematics, walking),
-          rate(settings.rate) {
-        objects.attach(terrain_id, settings.terrain.object);
-    }
-
-    BodyIndex index_of(BodyId body) const {
-        if (body >= space.bodies.id_count())
-            throw std::out_of_range(fmt::format("this world has no body {}", body));
-        return space.bodies.index_of(body);
-    }
-
-    // Inline, or the library would export them along with `World`.
-    inline Result<void> step(const World& world);
-    inline std::optional<BodyIndex> move_bodies();
-    inline void move_particles();
-
-    Space space;
-    MapView map;
-    ParticleSystem particles;
-    Kinematics kinematics;
-    Walking walking;
-    Objects objects;
-    double rate;
-    std::uint64_t steps = 0;
-    std::vector<Event> events;
-    std::vector<JointBreak> breaks;
-    Result<void> outcome;  ///< Of the last step.
-    const std::string terrain_name = "terrain";
+private:
+    bool& flag_;
 };
 
+}  // namespace
+
+WorldParts::WorldParts(const WorldSettings& settings, const Compound& terrain)
+    : space(settings, terrain),
+      map(settings.persist_events),
+      particles(settings, extent_of(settings.terrain, space.env.ground)),
+      kinematics(space, settings.rate),
+      walking(space, map),
+      objects(space, map, particles, kinematics, walking),
+      rate(settings.rate) {
+    objects.attach(terrain_id, settings.terrain.object);
+}
+
+BodyIndex WorldParts::index_of(BodyId body) const {
+    if (body >= space.bodies.id_count())
+        throw std::out_of_range(fmt::format("this world has no body {}", body));
+    return space.bodies.index_of(body);
+}
+
 /// Returns a body that is no longer finite, if there is one.
-std::optional<BodyIndex> World::Impl::move_bodies() {
+std::optional<BodyIndex> WorldParts::move_bodies() {
     if (space.env.map_view) map.begin_step(space);
     if (const std::optional<BodyIndex> diverged = space.engine.step()) return diverged;
     if (space.env.map_view) return map.end_step(space, events);
@@ -77,7 +69,7 @@ std::optional<BodyIndex> World::Impl::move_bodies() {
     return std::nullopt;
 }
 
-void World::Impl::move_particles() {
+void WorldParts::move_particles() {
     const auto of_bodies = static_cast<std::ptrdiff_t>(events.size());
     particles.end_step(space, events);
     if (space.env.map_view) {
@@ -88,7 +80,7 @@ void World::Impl::move_particles() {
     std::ranges::inplace_merge(events, events.begin() + of_bodies, {}, pair_of);
 }
 
-Result<void> World::Impl::step(const World& world) {
+Result<void> WorldParts::step(const World& world) {
     const Tick tick{steps + 1, static_cast<double>(steps) / rate, space.env.dt};
     if (auto updated = objects.update(world, tick); !updated) return updated;
     for (const auto& [body, change] : kinematics.begin_step()) walking.keep_on_lift(body, change);
@@ -109,7 +101,19 @@ Result<void> World::Impl::step(const World& world) {
         breaks.push_back({joint, last.anchor_b, last.force, last.torque});
     assert(std::ranges::is_sorted(events, {}, pair_of));
     ++steps;
-    return objects.empty() ? Result<void>() : objects.report(world);
+    Result<void> reported = objects.empty() ? Result<void>() : objects.report(world);
+    retire_removed();
+    return reported;
+}
+
+void WorldParts::retire_removed() {
+    if (space.engine.retired().empty()) return;
+    for (const BodyIndex body : space.engine.retired()) {
+        objects.retire(body);
+        walking.retire(body);
+        kinematics.retire(body);
+    }
+    space.retire_removed();
 }
 
 World::World(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
@@ -127,9 +131,11 @@ Result<World> World::create(const WorldSettings& settings) {
 Result<BodyId> World::add(const BodySettings& body) {
     Space& space = impl_->space;
     if (auto valid = check_settings(body, space.env.map_view); !valid) return valid.error();
-    if (body_count() >= limits::bodies)
+    if (alive_count() >= limits::bodies)
         return Error{Errc::invalid_argument,
-                     fmt::format("a world is limited to {} bodies", limits::bodies)};
+                     fmt::format("a world is limited to {} bodies at once", limits::bodies)};
+    if (space.bodies.size() >= first_emitter_id)
+        return Error{Errc::invalid_argument, "this world has given out every id of a body"};
     const BodyIndex index = space.add(body);
     const BodyId id = space.bodies.id_of(index);
     if (space.env.map_view) impl_->map.add(body);
@@ -176,6 +182,7 @@ void World::prepare() { impl_->space.engine.prepare(); }
 
 Result<void> World::step() {
     impl_->breaks.clear();
+    const SetWhileAlive stepping(impl_->is_stepping);
     if (impl_->outcome) impl_->outcome = impl_->step(*this);
     if (!impl_->outcome) impl_->events.clear();
     return impl_->outcome;
@@ -199,6 +206,8 @@ std::vector<BodyId> World::stepped_bodies() const {
 std::uint64_t World::step_count() const { return impl_->steps; }
 
 std::size_t World::body_count() const { return impl_->space.bodies.id_count(); }
+
+std::size_t World::alive_count() const { return body_count() - impl_->space.removed_count(); }
 
 const std::string& World::name(BodyId body) const {
     if (body == terrain_id) return impl_->terrain_name;

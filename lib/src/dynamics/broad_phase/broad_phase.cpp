@@ -1,6 +1,7 @@
 #include "dynamics/broad_phase/broad_phase.h"
 
 #include <numeric>
+#include <utility>
 
 #include "base/bits.h"
 #include "dynamics/broad_phase/fat_boxes.h"
@@ -18,36 +19,33 @@ constexpr std::size_t visits_a_build = 12;
 }  // namespace
 
 BroadPhase::BroadPhase(Context& context)
-    : context_(context),
-      fixed_{BoxTree(context.settings.isa)},
+    : Stage({context}),
+      fixed_({BoxTree(context.settings.isa)}),
       moving_{BoxTree(context.settings.isa)} {}
 
 void BroadPhase::add(const BodyInfo& body) {
-    const bool fixed = body.type == BodyType::fixed;
-    Layer& layer = fixed ? fixed_ : moving_;
-    layer.stale = true;
-    for (PieceIndex piece = body.first_piece; piece < body.first_piece + body.piece_count;
-         ++piece) {
-        layer.pieces.push_back(piece);
-        boxes_.push_back(fixed ? static_box(context_, piece) : Aabb{});
-        previous_.push_back(boxes_.back());
-        rank_.push_back(0);
-        is_changed_.push_back(0);
+    const bool moves = body.type != BodyType::fixed;
+    moving_stale_ |= moves;
+    for (const PieceIndex piece : body.pieces()) {
+        insert_sorted(moves ? moving_.pieces : unindexed_, piece);
+        boxes_.put(piece, moves, moves ? Aabb{} : static_box(context_, piece));
+        previous_.put(piece, moves, boxes_[piece]);
+        rank_.put(piece, moves);
+        is_changed_.put(piece, moves);
     }
     // Moving pieces that are new themselves will find it anyway.
-    if (fixed && !moving_.tree.items().empty()) forget(body);
+    if (!moves && !moving_.tree.items().empty()) forget(body);
 }
 
 void BroadPhase::remove(const BodyInfo& body) {
-    std::fill_n(boxes_.begin() + body.first_piece, body.piece_count, Aabb{});
+    for (const PieceIndex piece : body.pieces()) boxes_.edit(piece) = {};
     forget(body);
 }
 
 void BroadPhase::forget(const BodyInfo& body) {
-    for (PieceIndex piece = body.first_piece; piece < body.first_piece + body.piece_count;
-         ++piece) {
-        previous_[piece] = {};
-        mark(piece);
+    for (const PieceIndex piece : body.pieces()) {
+        previous_.edit(piece) = {};
+        if (std::exchange(is_changed_.edit(piece), 1) == 0) changed_.push_back(piece);
     }
 }
 
@@ -57,19 +55,20 @@ void BroadPhase::mark(PieceIndex piece) {
 }
 
 void BroadPhase::rebuild(Layer& layer) {
-    const Bodies& bodies = context_.bodies;
     std::erase_if(layer.pieces, [&](PieceIndex piece) {
         return boxes_[piece].empty() && is_changed_[piece] == 0 &&
-               bodies.info[bodies.pieces[piece].body].removed;
+               !context_.bodies.is_current(piece);
     });
-    layer.tree.build(boxes_, layer.pieces);
-    layer.stale = false;
-    std::uint32_t rank = 0;
-    for (const PieceIndex piece : layer.tree.items()) rank_[piece] = rank++;
+    layer.tree.build(boxes(), layer.pieces);
 }
 
 void BroadPhase::index() {
-    if (fixed_.stale) rebuild(fixed_);
+    if (unindexed_.empty()) return;
+    Layer layer{BoxTree(context_.settings.isa)};
+    std::ranges::set_union(fixed_->pieces, std::exchange(unindexed_, {}),
+                           std::back_inserter(layer.pieces));
+    rebuild(layer);
+    fixed_ = Shared(std::move(layer));
 }
 
 std::span<const IndexPair> BroadPhase::update() {
@@ -79,20 +78,25 @@ std::span<const IndexPair> BroadPhase::update() {
     probes_.clear();
     if (changed_.empty()) return found_;
 
-    const bool worn = moving_.stale || visits_ > visits_a_build * moving_.pieces.size();
+    const bool worn =
+        std::exchange(moving_stale_, false) || visits_ > visits_a_build * moving_.pieces.size();
     if (worn) {
         rebuild(moving_);
         visits_ = 0;
+        std::uint32_t rank = 0;
+        for (const PieceIndex piece : moving_.tree.items()) rank_[piece] = rank++;
     }
     sort_probes();
-    if (!worn) moving_.tree.refit(boxes_, ranks_);
-    for (const PieceIndex piece : std::span(probes_).subspan(moving_probes_))
-        fixed_.tree.refit(boxes_, std::span(&rank_[piece], 1));
+    if (!worn) moving_.tree.refit(boxes(), ranks_);
     find_pairs();
 
-    for (const PieceIndex piece : changed_) {
+    for (const PieceIndex piece : std::span(probes_).first(moving_probes_)) {
         previous_[piece] = boxes_[piece];
         is_changed_[piece] = 0;
+    }
+    for (const PieceIndex piece : std::span(probes_).subspan(moving_probes_)) {
+        previous_.edit(piece) = boxes_[piece];
+        is_changed_.edit(piece) = 0;
     }
     changed_.clear();
     return found_;
@@ -104,7 +108,7 @@ void BroadPhase::grow_boxes() {
     tasks_.resize(std::max(tasks_.size(), count));
     context_.workers.run(count, [&](std::size_t i) {
         tasks_[i].outgrown.clear();
-        fatten_boxes(context_, share_of(pieces, i, count), boxes_, tasks_[i].outgrown);
+        fatten_boxes(context_, share_of(pieces, i, count), boxes_.all(), tasks_[i].outgrown);
     });
     for (const Task& task : std::span(tasks_).first(count)) {
         for (const PieceIndex piece : task.outgrown) mark(piece);
@@ -135,16 +139,17 @@ void BroadPhase::sort_probes() {
 }
 
 void BroadPhase::probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const {
-    const std::vector<PieceInfo>& about = context_.bodies.pieces;
+    const Rows<PieceInfo>& about = context_.bodies.pieces;
     for (std::size_t first = 0; first < pieces.size(); first += probes_a_task) {
         task.hits.clear();
         const std::size_t count = std::min(probes_a_task, pieces.size() - first);
-        const std::size_t visits = tree.query(boxes_, pieces.subspan(first, count), task.hits);
+        const std::size_t visits = tree.query(boxes(), pieces.subspan(first, count), task.hits);
         if (&tree == &moving_.tree) task.visits += visits;
-        drop_overlapping(context_.settings.isa, previous_, task.hits);
+        drop_overlapping(context_.settings.isa, previous_.all(), task.hits);
         for (const auto [a, b] : task.hits) {
             const bool found_by_b = is_changed_[b] != 0 && b < a;
-            if (!found_by_b && about[a].body != about[b].body) task.found.push_back({a, b});
+            if (!found_by_b && about[a].body != about[b].body && !boxes_[b].empty())
+                task.found.push_back({a, b});
         }
     }
 }
@@ -159,7 +164,7 @@ void BroadPhase::find_pairs() {
         task.found.clear();
         task.visits = 0;
         probe(share_of(movers, i, count), moving_.tree, task);
-        probe(share_of(movers, i, count), fixed_.tree, task);
+        probe(share_of(movers, i, count), static_tree(), task);
         probe(share_of(statics, i, count), moving_.tree, task);
     });
     for (const Task& task : std::span(tasks_).first(count)) {
@@ -171,8 +176,9 @@ void BroadPhase::find_pairs() {
 void BroadPhase::query(std::span<const Aabb> probes, std::vector<IndexPair>& hits) const {
     std::vector<std::uint32_t> all(probes.size());
     std::iota(all.begin(), all.end(), 0U);
-    fixed_.tree.query(probes, all, hits);
+    static_tree().query(probes, all, hits);
     moving_.tree.query(probes, all, hits);
+    std::erase_if(hits, [&](IndexPair hit) { return boxes_[hit.b].empty(); });
 }
 
 }  // namespace shapekit

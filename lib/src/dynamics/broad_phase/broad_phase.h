@@ -11,7 +11,7 @@ namespace shapekit {
 /// A box changes only when its own piece outgrows it, so what is found owes nothing to distant
 /// bodies. A pair is new just if the previous boxes did not overlap, so known pairs are never
 /// looked up; in return the caller must drop each pair in the very step in which its boxes part.
-class BroadPhase {
+class BroadPhase : Stage {
 public:
     explicit BroadPhase(Context& context);
 
@@ -33,17 +33,23 @@ public:
     /// Whether the last `update` changed any box.
     bool boxes_changed() const { return !probes_.empty(); }
 
-    std::span<const Aabb> boxes() const { return boxes_; }
+    std::span<const Aabb> boxes() const { return boxes_.all(); }
 
     /// Appends (i, piece) for each piece whose box `probes[i]` overlaps.
     void query(std::span<const Aabb> probes, std::vector<IndexPair>& hits) const;
+
+    /// The static pieces as they were last indexed, some of which may have gone, and those since.
+    const BoxTree& static_tree() const { return fixed_->tree; }
+    std::span<const PieceIndex> unindexed() const { return unindexed_; }
+
+    /// Some of these may have gone too.
+    std::span<const PieceIndex> moving() const { return moving_.pieces; }
 
 private:
     /// Static pieces and moving ones are kept apart, so that a level is indexed only once.
     struct Layer {
         BoxTree tree;
-        std::vector<PieceIndex> pieces;
-        bool stale = false;
+        std::vector<PieceIndex> pieces;  ///< In rising order.
     };
 
     /// One thread's share of the probes.
@@ -61,24 +67,33 @@ private:
     void probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const;
     void find_pairs();
 
-    Context& context_;
-    Layer fixed_;
+    Shared<Layer> fixed_;  ///< A piece that has gone stays in it, and is known by its empty box.
+    std::vector<PieceIndex> unindexed_;
     Layer moving_;
+    bool moving_stale_ = false;
     std::size_t visits_ = 0;  ///< To the moving tree since it was built.
 
     // By piece.
-    std::vector<Aabb> boxes_;
-    std::vector<Aabb> previous_;
-    std::vector<std::uint32_t> rank_;  ///< In its tree.
-    std::vector<std::uint8_t> is_changed_;
+    MovingRows<Aabb> boxes_;
+    MovingRows<Aabb> previous_;
+    MovingRows<std::uint32_t> rank_;  ///< In the moving tree.
+    MovingRows<std::uint8_t> is_changed_;
 
     std::vector<PieceIndex> changed_;
-    std::vector<PieceIndex> probes_;  ///< Changed moving pieces in their tree's order, then static.
+    Scratch<std::vector<PieceIndex>> probes_;  ///< Moving ones in their tree's order, then static.
     std::size_t moving_probes_ = 0;
     std::vector<std::uint64_t> rank_bits_;
-    std::vector<std::uint32_t> ranks_;
-    std::vector<Task> tasks_;
-    std::vector<IndexPair> found_;
+    Scratch<std::vector<std::uint32_t>> ranks_;
+    Scratch<std::vector<Task>> tasks_;
+    Scratch<std::vector<IndexPair>> found_;
 };
+
+struct BroadPhaseLinks {
+    Context& context_;
+    BroadPhase& broad_phase_;
+};
+
+/// The base of a stage that searches it.
+using SearchingStage = Kept<BroadPhaseLinks>;
 
 }  // namespace shapekit

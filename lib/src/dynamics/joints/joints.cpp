@@ -15,10 +15,22 @@ JointIndex Joints::add(const JointSettings& settings, Bodies& bodies) {
     const Slot b = slot_of(settings.b, settings.anchor_b);
     const auto index = static_cast<JointIndex>(all.size());
     mark(all.emplace_back(settings, bodies, a, b));
-    at_body_.resize(bodies.info.size());
-    if (settings.a) at_body_[*settings.a].push_back(index);
-    at_body_[settings.b].push_back(index);
+    make_room(bodies);
+    for (const std::optional<BodyIndex> body : {settings.a, {settings.b}}) {
+        if (!body) continue;
+        at_body_.edit(*body).push_back(index);
+        if (bodies.info[*body].type != BodyType::fixed) bodies.info.edit(*body).joined = true;
+    }
     return index;
+}
+
+void Joints::make_room(const Bodies& bodies) {
+    at_body_.grow_to(bodies.info.size());
+    assembly_of_.grow_to(bodies.owner.size());
+}
+
+void Joints::reweigh(BodyIndex body) {
+    for (const JointIndex joint : of_body(body)) mark(all[joint]);
 }
 
 void Joints::set_motor(JointIndex joint, const std::optional<JointMotor>& motor) {
@@ -30,8 +42,8 @@ void Joints::set_motor(JointIndex joint, const std::optional<JointMotor>& motor)
 void Joints::remove(JointIndex joint) {
     Joint& gone = all[joint];
     gone.broken = true;
-    if (gone.body_a) std::erase(at_body_[*gone.body_a], joint);
-    std::erase(at_body_[gone.body_b], joint);
+    if (gone.body_a) std::erase(at_body_.edit(*gone.body_a), joint);
+    std::erase(at_body_.edit(gone.body_b), joint);
     mark(gone);
 }
 
@@ -46,19 +58,18 @@ bool Joints::keeps_apart(BodyIndex a, BodyIndex b) const {
 
 bool Joints::assemble(const Bodies& bodies) {
     if (changed_.empty()) return false;
-    assembly_of_.resize(bodies.owner.size());
     reached_.resize(bodies.owner.size());
     std::vector<std::shared_ptr<const Assembly>> made;
     for (const Slot slot : std::exchange(changed_, {})) {
         if (!bodies.is_dynamic(slot) || reached_[slot] != 0) continue;
-        assembly_of_[slot] = nullptr;
+        assembly_of_.edit(slot) = nullptr;
         if (of_body(bodies.owner[slot]).empty()) continue;
         made.push_back(
             std::make_shared<Assembly>(connected_to(slot, bodies), all, bodies, eliminations_));
     }
     for (const auto& assembly : made) {
         for (const Slot slot : assembly->slots) {
-            assembly_of_[slot] = assembly;
+            assembly_of_.edit(slot) = assembly;
             reached_[slot] = 0;
         }
     }

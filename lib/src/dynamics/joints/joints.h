@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/copying.h"
 #include "dynamics/joints/assembly.h"
 
 namespace shapekit {
@@ -21,18 +22,25 @@ public:
 
     /// The whole joints of a body.
     std::span<const JointIndex> of_body(BodyIndex body) const {
-        return body < at_body_.size() ? std::span(at_body_[body]) : std::span<const JointIndex>{};
+        if (all.empty() || body >= at_body_.size()) return {};
+        return at_body_[body];
     }
 
     /// Whether a joint keeps the two from colliding.
     bool keeps_apart(BodyIndex a, BodyIndex b) const;
+
+    /// Makes room for every body now, so that the first joint does not take time for them all.
+    void make_room(const Bodies& bodies);
+
+    /// Call when the body's mass has changed.
+    void reweigh(BodyIndex body);
 
     /// Brings the assemblies up to date, and tells whether any had changed.
     bool assemble(const Bodies& bodies);
 
     /// Null for a slot that is not joined, or not dynamic.
     const Assembly* assembly_of(Slot slot) const {
-        return slot < assembly_of_.size() ? assembly_of_[slot].get() : nullptr;
+        return !all.empty() && slot < assembly_of_.size() ? assembly_of_[slot].get() : nullptr;
     }
 
     std::vector<Joint> all;
@@ -41,11 +49,11 @@ private:
     void mark(const Joint& joint);
     std::vector<JointIndex> connected_to(Slot start, const Bodies& bodies);
 
-    std::vector<std::vector<JointIndex>> at_body_;
-    std::vector<std::shared_ptr<const Assembly>> assembly_of_;  ///< By slot.
+    Rows<std::vector<JointIndex>> at_body_;
+    Rows<std::shared_ptr<const Assembly>> assembly_of_;  ///< By slot.
     std::vector<Slot> changed_;
-    std::vector<std::uint8_t> reached_;  ///< By slot; 0 between calls of `assemble`.
-    Eliminations eliminations_;
+    Scratch<std::vector<std::uint8_t>> reached_;  ///< By slot; 0 between calls of `assemble`.
+    Scratch<Eliminations> eliminations_;
 };
 
 }  // namespace shapekit

@@ -13,13 +13,13 @@ namespace shapekit {
 /// The shortest way out of one piece may lead into the next. Such a contact is dropped if one with
 /// the outer surface will undo its overlap. If there is none with the outer surface, all the body's
 /// contacts with the solid are replaced by the shortest way out of the whole.
-class BuriedContacts {
+class BuriedContacts : SearchingStage {
 public:
     /// Whether the piece would stop the body.
     using IsSolid = FunctionRef<bool(PieceIndex, BodyIndex)>;
 
-    BuriedContacts(Context& context, const BroadPhase& broad_phase)
-        : context_(context), broad_phase_(broad_phase) {}
+    BuriedContacts(Context& context, BroadPhase& broad_phase)
+        : SearchingStage({context, broad_phase}) {}
 
     void correct(PairChanges& changes, IsSolid is_solid);
 
@@ -55,8 +55,6 @@ private:
     void take_escape(PairIndex pair, BodyIndex inner, const Escape& way);
     void replace_contacts(std::span<const std::pair<Sides, Escape>> ways, PairChanges& changes);
 
-    Context& context_;
-    const BroadPhase& broad_phase_;
     std::vector<Sides> leaving_;        ///< In order.
     std::map<PairIndex, bool> solved_;  ///< In place of what the narrow phase decided.
 };

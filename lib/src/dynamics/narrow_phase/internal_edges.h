@@ -11,9 +11,9 @@ namespace shapekit {
 /// That move goes on through the first piece that it meets, and so into the buried side of the
 /// next. Here it is bent along the first surface, and the body's pairs with the others are collided
 /// again. So no face needs marking as buried, and tiles may come, go, move or be filtered out.
-class InternalEdges {
+class InternalEdges : Stage {
 public:
-    explicit InternalEdges(Context& context) : context_(context) {}
+    explicit InternalEdges(Context& context) : Stage({context}) {}
 
     void skip(PairChanges& changes);
 
@@ -37,9 +37,8 @@ private:
     void bend_moves();
     void collide_again(PairChanges& changes);
 
-    Context& context_;
-    std::vector<Blocker> blockers_;
-    std::vector<Blocker*> first_;  ///< By slot; null between calls.
+    Scratch<std::vector<Blocker>> blockers_;
+    Scratch<std::vector<Blocker*>> first_;  ///< By slot; null between calls.
     std::vector<PairIndex> suspects_;
     std::array<std::vector<PairIndex>, pair_kinds> queues_;
     std::vector<std::pair<Slot, Twist>> unbent_;

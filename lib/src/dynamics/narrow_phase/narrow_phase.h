@@ -11,9 +11,9 @@ namespace shapekit {
 ///
 /// A pair that has barely moved keeps its manifold (Erin Catto's contact recycling), and one that
 /// cannot yet have closed its last known gap is left alone.
-class NarrowPhase {
+class NarrowPhase : Stage {
 public:
-    explicit NarrowPhase(Context& context) : context_(context) {}
+    explicit NarrowPhase(Context& context) : Stage({context}) {}
 
     /// For solid pairs, before the solver. `boxes` may be empty if none has changed.
     PairChanges& collide(std::span<const Aabb> boxes);
@@ -30,8 +30,7 @@ public:
 private:
     PairChanges& run(FunctionRef<void(PairIndex first, PairIndex last, Task& task)> work);
 
-    Context& context_;
-    std::vector<Task> tasks_;
+    Scratch<std::vector<Task>> tasks_;
 };
 
 }  // namespace shapekit

@@ -1,6 +1,7 @@
 #include "dynamics/narrow_phase/one_way.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace shapekit {
@@ -17,8 +18,9 @@ void OneWayPairs::list_approaches() {
         if (screens(bodies.surface(b), bodies.surface(a)))
             approaches_.push_back({bodies.owner[slot_a], a, b, pair});
     }
-    std::ranges::sort(approaches_, {},
-                      [](const Approach& one) { return std::pair(one.piece, one.platform); });
+    std::ranges::sort(approaches_, {}, [](const Approach& one) {
+        return std::tuple(one.body, one.piece, one.platform);
+    });
 }
 
 void OneWayPairs::list_supports() {
@@ -37,11 +39,13 @@ void OneWayPairs::list_supports() {
         add(link.slot_b, link.piece_a, {manifold.normal.x, manifold.normal.y});
         add(link.slot_a, link.piece_b, {-manifold.normal.x, -manifold.normal.y});
     }
-    std::ranges::sort(supports_, {}, &Support::body);
+    std::ranges::stable_sort(supports_, {}, &Support::body);
 }
 
 std::span<const OneWayPairs::Approach> OneWayPairs::approaches_of(PieceIndex piece) const {
-    return std::ranges::equal_range(approaches_, piece, {}, &Approach::piece);
+    return std::ranges::equal_range(
+        approaches_, std::pair(context_.bodies.pieces[piece].body, piece), {},
+        [](const Approach& one) { return std::pair(one.body, one.piece); });
 }
 
 const OneWayPairs::Approach* OneWayPairs::find(PieceIndex piece, PieceIndex platform) const {

@@ -20,9 +20,9 @@ inline bool screens(const Surface& own, const Surface& other) {
 /// one's corner from above. So a piece is held only once its lowest point has been above a ledge,
 /// and then for as long as it stays over the platform. A body that has one piece in or under a
 /// platform is not held by that level with another.
-class OneWayPairs {
+class OneWayPairs : Stage {
 public:
-    explicit OneWayPairs(Context& context) : context_(context) {}
+    explicit OneWayPairs(Context& context) : Stage({context}) {}
 
     /// Gives the pairs that have begun to pass, and may still be solved or touching.
     std::span<const PairIndex> update();
@@ -66,8 +66,7 @@ private:
     bool is_threaded(const Approach& approach, std::span<const Approach> of_body) const;
     bool stops(PieceIndex platform, PieceIndex piece) const;
 
-    Context& context_;
-    std::vector<Approach> approaches_;  ///< By piece, and so by body; then by platform.
+    std::vector<Approach> approaches_;  ///< By body, then piece, then platform.
     std::vector<Support> supports_;     ///< By body.
     std::vector<PairIndex> released_;
 };

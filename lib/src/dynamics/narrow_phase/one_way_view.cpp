@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "collide/shape_cast.h"
+#include "geometry/elementary.h"
 
 namespace shapekit {
 namespace {
@@ -70,7 +71,7 @@ bool OneWayView::lands_on(const exact::Ledge& ledge, PieceIndex piece, double sl
     if (before < 0) return false;
     const double after = ledge.height_of(place(piece, end).convex()) + slop;
     if (after >= 0) return false;
-    const double crossing = std::lerp(start.share, end.share, before / (before - after));
+    const double crossing = portable::lerp(start.share, end.share, before / (before - after));
     return is_in_line(piece, slop, {end.moves, crossing});
 }
 

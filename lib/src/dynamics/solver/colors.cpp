@@ -14,14 +14,13 @@ std::pair<Slot, Slot> dynamic_slots(const Bodies& bodies, const Link& link) {
 
 }  // namespace
 
-std::uint32_t Colors::acquire(const Bodies& bodies, const Link& link) {
-    first_words_.resize(bodies.owner.size());
+std::uint32_t Colors::acquire(Bodies& bodies, const Link& link) {
     const auto [a, b] = dynamic_slots(bodies, link);
     assert(bodies.is_dynamic(a) && bodies.is_dynamic(b));
     const std::uint64_t allowed = a == b ? 0xaaaaaaaaaaaaaaaa : 0x5555555555555555;
     for (std::uint32_t index = 0;; ++index) {
-        std::uint64_t& used_a = word(a, index);
-        std::uint64_t& used_b = word(b, index);
+        std::uint64_t& used_a = word(bodies, a, index);
+        std::uint64_t& used_b = word(bodies, b, index);
         const std::uint64_t free = allowed & ~(used_a | used_b);
         if (free == 0) continue;
         const auto bit = static_cast<std::uint32_t>(std::countr_zero(free));
@@ -31,15 +30,15 @@ std::uint32_t Colors::acquire(const Bodies& bodies, const Link& link) {
     }
 }
 
-void Colors::release(const Bodies& bodies, const Link& link, std::uint32_t color) {
+void Colors::release(Bodies& bodies, const Link& link, std::uint32_t color) {
     const auto [a, b] = dynamic_slots(bodies, link);
     const std::uint64_t bit = std::uint64_t{1} << color % 64;
-    assert((word(a, color / 64) & word(b, color / 64) & bit) != 0);
-    for (const Slot slot : {a, b}) word(slot, color / 64) &= ~bit;
+    assert((word(bodies, a, color / 64) & word(bodies, b, color / 64) & bit) != 0);
+    for (const Slot slot : {a, b}) word(bodies, slot, color / 64) &= ~bit;
 }
 
-std::uint64_t& Colors::word(Slot slot, std::uint32_t index) {
-    if (index == 0) return first_words_[slot];
+std::uint64_t& Colors::word(Bodies& bodies, Slot slot, std::uint32_t index) {
+    if (index == 0) return bodies.colors[slot];
     std::vector<std::uint64_t>& words = later_words_[slot];
     if (words.size() < index) words.resize(index);
     return words[index - 1];

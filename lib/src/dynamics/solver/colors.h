@@ -13,14 +13,13 @@ namespace shapekit {
 /// Odd colours are for pairs with one dynamic body, and even ones for pairs with two.
 class Colors {
 public:
-    std::uint32_t acquire(const Bodies& bodies, const Link& link);
-    void release(const Bodies& bodies, const Link& link, std::uint32_t color);
+    std::uint32_t acquire(Bodies& bodies, const Link& link);
+    void release(Bodies& bodies, const Link& link, std::uint32_t color);
 
 private:
     /// Which of the colours 64 * `index` onwards `slot` has in use.
-    std::uint64_t& word(Slot slot, std::uint32_t index);
+    std::uint64_t& word(Bodies& bodies, Slot slot, std::uint32_t index);
 
-    std::vector<std::uint64_t> first_words_;
     std::unordered_map<Slot, std::vector<std::uint64_t>> later_words_;
 };
 

@@ -47,14 +47,12 @@ std::uint8_t refinement_for(float need, std::uint8_t last) {
 bool EffortChooser::choose(Context& context, const Islands& islands) {
     measure(context, islands);
     weights_.clear();
-    last_refinement_.resize(context.bodies.owner.size(), 1);
-    if (!islands.linkages.empty()) load_need_.resize(context.bodies.owner.size());
     of_island.resize(islands.all.size());
     bool changed = false;
     for (std::size_t i = 0; i < islands.all.size(); ++i) {
         const Island& island = islands.all[i];
         Effort effort = impacts_for(island, contents_[i]);
-        std::uint8_t& last = last_refinement_[island.root];
+        std::uint8_t& last = context.bodies.last_effort[island.root].refinement;
         // One that has not needed more is seldom about to, unless it is small and its masses
         // differ.
         const bool large = island.body_count > most_counted;
@@ -69,8 +67,8 @@ bool EffortChooser::choose(Context& context, const Islands& islands) {
             need = need_of(context, islands, i, coming);
         }
         if (jointed)
-            need = std::max(
-                need, joint_effort(context, islands, island, due, effort, load_need_[island.root]));
+            need = std::max(need, joint_effort(context, islands, island, due, effort,
+                                               context.bodies.last_effort[island.root].load_need));
         if (need > 0 || last > 1) effort.refinement = refinement_for(need, last);
         changed |= std::exchange(of_island[i], effort).refinement != effort.refinement;
         last = effort.refinement;
@@ -95,7 +93,7 @@ float EffortChooser::need_of(Context& context, const Islands& islands, std::size
     // A few bodies make no tall column.
     const float leniency = std::clamp(9 / static_cast<float>(island.body_count), 1.0f, 4.0f);
     float need = std::sqrt(sag / (leniency * tolerated_sag));
-    if (need > 1 || last_refinement_[island.root] > 1) {
+    if (need > 1 || context.bodies.last_effort[island.root].refinement > 1) {
         // Joints have to be paid for too, at about four to a junction's contacts.
         std::size_t paid_for = junctions_in(context, islands, island);
         islands.for_each_assembly(island,

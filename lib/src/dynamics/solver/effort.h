@@ -70,10 +70,7 @@ private:
     std::vector<float>
         weights_;  ///< By island, as impulses a substep; empty until they are needed.
 
-    // By slot.
-    std::vector<Partners> partners_;
-    std::vector<std::uint8_t> last_refinement_;  ///< Of the island whose root it was.
-    std::vector<float> load_need_;               ///< Likewise, of its joints.
+    Scratch<std::vector<Partners>> partners_;  ///< By slot.
 };
 
 }  // namespace shapekit

@@ -112,8 +112,7 @@ private:
 
     void start(const Schedule::Group& group) {
         work_.group = &group;
-        if (work_.tuning.refinement != static_cast<float>(group.refinement))
-            work_.tuning = work_.context.tuning.refined(group.refinement);
+        work_.tuning = work_.context.tuning.refined(group.refinement);
         if (work_.rows.size() < group.rows.size()) {
             work_.rows.clear();  // Spares copying them.
             work_.rows.resize(group.rows.size() + group.rows.size() / 8);

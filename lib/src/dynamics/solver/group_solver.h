@@ -15,10 +15,10 @@ struct RowOutcome {
 
 /// What the groups of a step share.
 struct StepPlan {
-    Islands islands;
+    Scratch<Islands> islands;
     EffortChooser efforts;
-    Schedule schedule;
-    std::vector<RowOutcome> outcomes;  ///< By row.
+    Scratch<Schedule> schedule;
+    Scratch<std::vector<RowOutcome>> outcomes;  ///< By row.
 };
 
 /// Takes one group at a time through all the substeps of a step, on one instruction set.

@@ -59,14 +59,14 @@ bool may_sleep(const Island& island, std::uint8_t traits) {
 void Sleep::wake(Slot slot) {
     Bodies& bodies = context_.bodies;
     bodies.extents[slot].sleep_steps = 0;
-    if (slot < anchors_.size()) anchors_[slot].step = 0;
+    bodies.rest[slot].since = 0;
     if (bodies.is_awake(slot) || bodies.info[bodies.owner[slot]].removed) return;
     woken_ = true;
     Slot member = slot;
     do {
         bodies.set_awake(member, true);
-        anchors_[member].step = 0;
-        member = next_[member];
+        bodies.rest[member].since = 0;
+        member = bodies.rest[member].next;
     } while (member != slot);
     if (bodies.is_dynamic(slot)) return;
     for (const JointIndex joint : context_.joints.of_body(bodies.owner[slot]))
@@ -104,9 +104,6 @@ bool Sleep::restore_pairs() {
 bool Sleep::update(const Islands& islands) {
     if (!context_.settings.sleep) return false;
     const Bodies& bodies = context_.bodies;
-    next_.resize(bodies.owner.size());
-    anchors_.resize(bodies.owner.size());
-
     bool any = sleep_kinematics();
     if (context_.step % steps_between_searches == 0) any |= sleep_islands(islands);
     Pairs& pairs = context_.pairs;
@@ -156,24 +153,24 @@ bool Sleep::sleep_islands(const Islands& islands) {
     return any;
 }
 
-/// Moves the body's anchor to it, if it has strayed.
+/// Moves the body's place of rest to it, if it has strayed.
 bool Sleep::is_confined(Slot slot) {
-    const Bodies& bodies = context_.bodies;
+    Bodies& bodies = context_.bodies;
     const Vec2 center = bodies.position[slot].value();
     const Vec2 axis{bodies.rotation[slot].cos, bodies.rotation[slot].sin};
-    Anchor& anchor = anchors_[slot];
-    const double strayed = length(center - anchor.center) +
-                           length(axis - anchor.axis) * bodies.extents[slot].max_extent;
-    if (anchor.step == 0 || strayed > confined_meters * context_.tuning.meter)
-        anchor = {center, axis, context_.step};
-    return static_cast<double>(context_.step - anchor.step) >
+    Rest& rest = bodies.rest[slot];
+    const double strayed =
+        length(center - rest.center) + length(axis - rest.axis) * bodies.extents[slot].max_extent;
+    if (rest.since == 0 || strayed > confined_meters * context_.tuning.meter)
+        rest = {center, axis, context_.step, rest.next};
+    return static_cast<double>(context_.step - rest.since) >
            confined_seconds * context_.settings.rate;
 }
 
 /// The root falls asleep first.
 void Sleep::fall_asleep(Slot slot, Slot root) {
-    next_[slot] = slot == root ? slot : std::exchange(next_[root], slot);
     Bodies& bodies = context_.bodies;
+    bodies.rest[slot].next = slot == root ? slot : std::exchange(bodies.rest[root].next, slot);
     bodies.set_awake(slot, false);
     bodies.velocity[slot] = {};
 }

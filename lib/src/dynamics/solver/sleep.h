@@ -6,9 +6,9 @@ namespace shapekit {
 
 /// Puts islands of slow bodies to sleep, and wakes them whole. A kinematic body sleeps alone,
 /// whenever it stands still.
-class Sleep {
+class Sleep : Stage {
 public:
-    explicit Sleep(Context& context) : context_(context) {}
+    explicit Sleep(Context& context) : Stage({context}) {}
 
     /// Wakes the island of a dynamic or kinematic body. Its pairs return at the next
     /// `restore_pairs`.
@@ -27,23 +27,12 @@ public:
     std::vector<Slot> kinematics;
 
 private:
-    /// Where a body was, and has stayed near since.
-    struct Anchor {
-        Vec2 center;
-        Vec2 axis;
-        std::uint64_t step = 0;  ///< 0 for none.
-    };
-
     bool is_confined(Slot slot);
     bool sleep_kinematics();
     bool sleep_islands(const Islands& islands);
     void fall_asleep(Slot slot, Slot root);
 
-    Context& context_;
     bool woken_ = false;
-
-    std::vector<Slot> next_;            ///< By slot: round the ring of a sleeping island.
-    std::vector<Anchor> anchors_;       ///< By slot.
     std::vector<std::uint8_t> traits_;  ///< By island.
 };
 

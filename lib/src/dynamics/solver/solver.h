@@ -8,12 +8,12 @@ namespace shapekit {
 
 /// Takes the awake bodies through one step's substeps. It leaves their new velocities, and in
 /// `Bodies::delta_position` how far they went; their transforms are as they were.
-class Solver {
+class Solver : Stage {
 public:
-    explicit Solver(Context& context) : context_(context) {}
+    explicit Solver(Context& context) : Stage({context}) {}
 
     /// `changed` must be true if the constraints or the awake bodies have changed since the last
-    /// call.
+    /// call, and after a restore.
     void solve(bool changed);
 
     /// Those that were solved.
@@ -36,11 +36,10 @@ private:
     void solve_groups();
     void collect_outcomes();
 
-    Context& context_;
     StepPlan plan_;
     std::uint32_t threads_ = 0;  ///< That the schedule is for.
-    std::vector<const Schedule::Group*> whole_groups_;
-    std::vector<GroupSolvers> solvers_{1};
+    Scratch<std::vector<const Schedule::Group*>> whole_groups_;
+    Scratch<std::vector<GroupSolvers>> solvers_{1};
 };
 
 }  // namespace shapekit

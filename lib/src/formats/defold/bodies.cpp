@@ -8,6 +8,7 @@
 
 #include "formats/import/instances.h"
 #include "formats/import/tiles.h"
+#include "geometry/elementary.h"
 
 namespace shapekit::defold {
 namespace {
@@ -68,7 +69,7 @@ void Bodies::add_game_object(const GameObject& object, const std::string& name,
         BodyHead head = each.head;
         const bool is_alone = object.collision_objects.size() == 1;
         head.name = is_alone ? name : name + '_' + each.head.name;
-        head.pose = {flat.offset, std::atan2(flat.x.y + 0, flat.x.x)};
+        head.pose = {flat.offset, portable::atan2(flat.x.y + 0, flat.x.x)};
         head.is_own = is_own;
         if (flat.determinant() < 0)
             importer_.leave_out("mirroring of a game object", head.place, 1,

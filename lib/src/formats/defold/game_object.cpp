@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/words.h"
+#include "geometry/elementary.h"
 
 namespace shapekit::defold {
 namespace {
@@ -38,7 +39,7 @@ void add_shape(Importer& importer, Field shape, std::span<const double> data,
     const Affine pose = pose_in(shape).flat();
     const std::string id = shape["id"].text();
     Figure figure{Ellipse{{}, {data[0], data[0]}},
-                  Affine::of({pose.offset, std::atan2(pose.x.y, pose.x.x)}),
+                  Affine::of({pose.offset, portable::atan2(pose.x.y, pose.x.x)}),
                   {},
                   shape.place(),
                   id.empty() ? "" : "shape " + quote(id)};

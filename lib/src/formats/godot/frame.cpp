@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "geometry/elementary.h"
+
 namespace shapekit::godot {
 namespace {
 
@@ -54,13 +56,13 @@ bool is_spatial(std::string_view type) {
 
 Frame frame_of(const Properties& node) {
     if (const std::optional<Affine> whole = node.transform("transform")) {
-        const double angle = std::atan2(whole->x.y, whole->x.x);
+        const double angle = portable::atan2(whole->x.y, whole->x.x);
         return {{whole->offset, angle}, Affine::rotation(-angle) * Affine{whole->x, whole->y}};
     }
     const Vec2 scale = either(node.vector("scale"), node.vector("rect_scale"), {1, 1});
     const double skew = node.number("skew").value_or(0);
     Frame frame{{{}, rotation_of(node)},
-                {{scale.x, 0}, Vec2{0 - std::sin(skew), std::cos(skew)} * scale.y}};
+                {{scale.x, 0}, Vec2{0 - portable::sin(skew), portable::cos(skew)} * scale.y}};
 
     // A control is placed by its edges, and turned and scaled about a pivot.
     const Vec2 corner{either(node.number("offset_left"), node.number("margin_left"), 0.0),

@@ -9,6 +9,7 @@
 
 #include "base/words.h"
 #include "formats/godot/grid.h"
+#include "geometry/elementary.h"
 #include "geometry/vector.h"
 
 namespace shapekit::godot {
@@ -40,7 +41,7 @@ std::pair<Place, const Section*> scale_above(Importer& importer, const Placed& b
 /// Godot's solver gives a rigid body a pose and no more, whatever scales are on it or above it.
 void drop_scale(Importer& importer, Placed& body) {
     const Affine stretch = std::exchange(body.frame.stretch, {});
-    body.frame.pose.angle += std::atan2(stretch.x.y, stretch.x.x);
+    body.frame.pose.angle += portable::atan2(stretch.x.y, stretch.x.x);
     if (is_rigid_motion(stretch)) return;
     const auto [place, section] = scale_above(importer, body);
     importer.guess(place,

@@ -39,7 +39,9 @@ struct Affine3 {
     Affine flat() const { return {{x.x, x.y}, {y.x, y.y}, {offset.x, offset.y}}; }
 
     /// How much it stretches x and y, without a sign.
-    Vec2 stretch() const { return {std::hypot(x.x, x.y, x.z), std::hypot(y.x, y.y, y.z)}; }
+    Vec2 stretch() const {
+        return {portable::hypot(x.x, x.y, x.z), portable::hypot(y.x, y.y, y.z)};
+    }
 
     /// `inner` first, then `outer`.
     friend Affine3 operator*(const Affine3& outer, const Affine3& inner) {

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <optional>
 
+#include "geometry/elementary.h"
 #include "geometry/segment.h"
 
 namespace shapekit {
@@ -44,7 +45,7 @@ struct Cubic {
 
 /// The longer half axis of the ellipse that `u` and `v` span.
 double major_radius(Vec2 u, Vec2 v) {
-    return (std::hypot(u.x + v.y, u.y - v.x) + std::hypot(u.x - v.y, u.y + v.x)) / 2;
+    return (portable::hypot(u.x + v.y, u.y - v.x) + portable::hypot(u.x - v.y, u.y + v.x)) / 2;
 }
 
 class Flattener {
@@ -102,7 +103,8 @@ private:
         const int lines = line_count(std::abs(arc.sweep) / step);
         for (int i = 1; i < lines; ++i) {
             const double t = arc.start + arc.sweep * i / lines;
-            put_on_curve(transform_(arc.center + std::cos(t) * arc.u + std::sin(t) * arc.v));
+            put_on_curve(
+                transform_(arc.center + portable::cos(t) * arc.u + portable::sin(t) * arc.v));
         }
         put_on_curve(transform_(arc.end));
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/elementary.h"
 #include "geometry/segment.h"
 
 namespace shapekit {
@@ -18,8 +19,8 @@ bool are_square(Vec2 u, Vec2 v) {
 Box box_of(Vec2 center, Vec2 u, Vec2 v) {
     if (u.x == 0) std::swap(u, v);
     if (u.x < 0) u = -u;
-    return {{std::hypot(u.x, u.y), std::hypot(v.x, v.y)},
-            {.offset = center + Vec2{}, .angle = u.y == 0 ? 0 : std::atan2(u.y, u.x)}};
+    return {{portable::hypot(u.x, u.y), portable::hypot(v.x, v.y)},
+            {.offset = center + Vec2{}, .angle = u.y == 0 ? 0 : portable::atan2(u.y, u.x)}};
 }
 
 std::vector<Shape> exactly(const Ellipse& ellipse, const Affine& transform) {

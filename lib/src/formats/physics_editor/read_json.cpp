@@ -4,6 +4,7 @@
 #include "formats/import/fixtures.h"
 #include "formats/native/tree.h"
 #include "formats/physics_editor/exporters.h"
+#include "geometry/elementary.h"
 
 // A map from names to bodies. A body is a map in Matter's export, and in those for P2, Lime and
 // Phaser just its list of fixtures.
@@ -28,7 +29,7 @@ Material json_material(DocumentReader& reader, Node node) {
 Motion matter_motion(double air_friction) {
     // The exporter writes 0.01 both as it is and as a 32-bit float.
     const double part = static_cast<float>(std::clamp(air_friction, 0.0, 0.999));
-    const double damping = 0 - 60 * std::log1p(-part);
+    const double damping = 0 - 60 * portable::log1p(-part);
     return {.damping = damping, .angular_damping = damping};
 }
 

@@ -33,14 +33,14 @@ std::optional<ArcTo> centered_arc(Vec2 from, Vec2 to, const EndpointArc& arc) {
     const double sine = std::min(reach, 1.0);
     const double side = arc.is_large == arc.is_positive ? 1 : -1;
     const Vec2 center = perpendicular(half) * (side * std::sqrt(1 - sine * sine) / sine);
-    const double small = 2 * std::asin(sine);
+    const double small = 2 * portable::asin(sine);
     const double sweep = arc.is_large ? 2 * std::numbers::pi - small : small;
     const Vec2 u = axes.x * radii.x;
     const Vec2 v = axes.y * radii.y;
     return ArcTo{.center = (from + to) / 2 + u * center.x + v * center.y,
                  .u = u,
                  .v = v,
-                 .start = std::atan2(half.y - center.y, half.x - center.x),
+                 .start = portable::atan2(half.y - center.y, half.x - center.x),
                  .sweep = arc.is_positive ? sweep : -sweep,
                  .end = to};
 }

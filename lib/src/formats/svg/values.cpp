@@ -67,7 +67,9 @@ std::optional<double> argument_value(std::string_view name, std::size_t index, Q
 }
 
 Affine skew(double x_degrees, double y_degrees) {
-    const auto slope = [](double degrees) { return std::tan(degrees * std::numbers::pi / 180); };
+    const auto slope = [](double degrees) {
+        return portable::tan(degrees * std::numbers::pi / 180);
+    };
     return {{1, slope(y_degrees)}, {slope(x_degrees), 1}};
 }
 

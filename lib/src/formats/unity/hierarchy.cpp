@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/words.h"
+#include "geometry/elementary.h"
 
 namespace shapekit::unity {
 namespace {
@@ -135,7 +136,7 @@ void Hierarchy::place(Entity& entity) const {
         entity.stretched_at = transform["m_LocalScale"][std::abs(scale.x) == 1 ? "y" : "x"].place();
     const Affine flat = entity.world.flat();
     const Vec2 up = entity.is_upside_down ? -flat.y : flat.y;
-    entity.pose = {flat.offset, std::atan2(0 - up.x, up.y + 0)};
+    entity.pose = {flat.offset, portable::atan2(0 - up.x, up.y + 0)};
 
     entity.is_active = parent.is_active && !entity.object->is_removed &&
                        objects_.properties(*entity.object)["m_IsActive"].flag(true);

@@ -58,6 +58,9 @@ struct MapBody {
     double free_angular_velocity = 0;
 };
 
+/// By body; only those that move have one of their own.
+using MapBodies = SparseRows<MapBody>;
+
 /// Of what the body stands on.
 inline Surface surface_under(const Space& space, const MapBody& map_body) {
     if (!map_body.support) return {space.env.ground.friction()};

@@ -66,11 +66,25 @@ void record_start(const Space& space, BodyIndex body, MapBody& map_body) {
 }  // namespace
 
 void MapView::add(const BodySettings& body) {
-    map_bodies_.push_back({.follows_ground = body.type == BodyType::kinematic && !body.elevation});
+    const std::size_t index = map_bodies_.size();
+    map_bodies_.push_back(body.type != BodyType::fixed);
+    map_bodies_[index].follows_ground = body.type == BodyType::kinematic && !body.elevation;
+    traction_.add(body.type);
+}
+
+void MapView::place(BodyIndex body, bool at_elevation) {
+    elevations_changed_ = true;
+    if (!map_bodies_.contains(body)) return;
+    MapBody& old = map_bodies_[body];
+    old = {.follows_ground = old.follows_ground && !at_elevation,
+           .active = old.active,
+           .stacked = std::move(old.stacked),
+           .force = old.force,
+           .torque = old.torque};
 }
 
 void MapView::activate(const Space& space, BodyIndex body) {
-    if (map_bodies_[body].active || space.engine.type(body) == BodyType::fixed) return;
+    if (!map_bodies_.contains(body) || map_bodies_[body].active) return;
     map_bodies_[body].active = true;
     active_.push_back(body);
     log_.wake(space.bodies.participant(body));
@@ -105,9 +119,14 @@ void MapView::begin_step(Space& space) {
         const BodyState state = space.state(body);
         map_bodies_[body].active = !state.asleep && !state.removed;
         if (state.asleep) rest(space, body, map_bodies_[body]);
-        return !map_bodies_[body].active;
+        if (state.removed && space.bodies.is_retired(body)) {
+            map_bodies_.erase(body);
+            traction_.retire(body);
+        }
+        return state.asleep || state.removed;
     });
     for (const BodyIndex body : std::exchange(space.disturbed, {})) {
+        if (!map_bodies_.contains(body)) continue;
         record_start(space, body, map_bodies_[body]);
         activate(space, body);
     }
@@ -237,8 +256,8 @@ void MapView::find_stacked_pairs(const Space& space) {
                 ? StackedPair{a, b, rests, contact.point, contact.shape_a, contact.shape_b}
                 : StackedPair{b, a, rests, contact.point, contact.shape_b, contact.shape_a});
     }
-    std::ranges::sort(stacked_pairs_, {},
-                      [](const StackedPair& s) { return std::pair(s.body, s.other); });
+    std::ranges::stable_sort(stacked_pairs_, {},
+                             [](const StackedPair& s) { return std::pair(s.body, s.other); });
 }
 
 void MapView::move_kinematic(Space& space, BodyIndex body) {

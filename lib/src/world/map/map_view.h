@@ -22,6 +22,9 @@ public:
     /// Call for each body that the space has added.
     void add(const BodySettings& body);
 
+    /// Call for a body that has been put somewhere else, and perhaps at an elevation.
+    void place(BodyIndex body, bool at_elevation);
+
     MapBody& map_body(BodyIndex body) { return map_bodies_[body]; }
 
     /// Call before the engine's step.
@@ -44,7 +47,7 @@ private:
     std::vector<BodyIndex> pressed_bodies() const;
     void log_contact(const Space& space, const ContactEvent& contact);
 
-    std::vector<MapBody> map_bodies_;
+    MapBodies map_bodies_;
     std::vector<BodyIndex> active_;
     std::vector<BodyIndex> dynamic_;      ///< Of those; the ones in stacks last, lowest first.
     std::vector<ContactEvent> contacts_;  ///< The engine's that have an active side.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "geometry/elementary.h"
 #include "world/surroundings.h"
 
 namespace shapekit {
@@ -15,7 +16,7 @@ constexpr double foothold = 0.006;
 /// degrees and more than friction holds.
 bool is_cliff(const Space& space, BodyIndex body, const Gait& gait, const MapVec3& normal) {
     if (gait.max_slope)
-        return std::atan2(length(normal.xy), normal.z) > *gait.max_slope + slope_tolerance;
+        return portable::atan2(length(normal.xy), normal.z) > *gait.max_slope + slope_tolerance;
     const double friction = friction_between(space, body, {space.env.ground.friction()});
     return length(normal.xy) > std::max(cliff_slope, friction) * normal.z;
 }

@@ -25,7 +25,7 @@ constexpr int most_passes = 200;
 
 class Parting {
 public:
-    Parting(Space& space, std::span<MapBody> map_bodies) : space_(space), map_bodies_(map_bodies) {}
+    Parting(Space& space, MapBodies& map_bodies) : space_(space), map_bodies_(map_bodies) {}
 
     void run(std::span<const BodyIndex> pressed) {
         for (const BodyIndex body : pressed) place_of(body);
@@ -133,7 +133,7 @@ private:
     }
 
     Space& space_;
-    std::span<MapBody> map_bodies_;
+    MapBodies& map_bodies_;
     std::unordered_map<BodyIndex, std::size_t> places_;  ///< In `parts_`.
     std::vector<Part> parts_;
     std::vector<Gap> gaps_;
@@ -141,8 +141,7 @@ private:
 
 }  // namespace
 
-void part_overlaps(Space& space, std::span<const BodyIndex> pressed,
-                   std::span<MapBody> map_bodies) {
+void part_overlaps(Space& space, std::span<const BodyIndex> pressed, MapBodies& map_bodies) {
     Parting(space, map_bodies).run(pressed);
 }
 

@@ -11,6 +11,6 @@ namespace shapekit {
 ///
 /// A heap that overlaps lies too low. The engine would part it over the next steps, and so lift it
 /// with energy that it no longer has. Done at once, the lift is part of the crash that caused it.
-void part_overlaps(Space& space, std::span<const BodyIndex> pressed, std::span<MapBody> map_bodies);
+void part_overlaps(Space& space, std::span<const BodyIndex> pressed, MapBodies& map_bodies);
 
 }  // namespace shapekit

@@ -57,9 +57,7 @@ double spin_friction(const Space& space, BodyIndex body, const MapBody& map_body
 
 }  // namespace
 
-void Traction::apply(Space& space, std::span<const BodyIndex> bodies,
-                     std::span<MapBody> map_bodies) {
-    motions_.resize(map_bodies.size());
+void Traction::apply(Space& space, std::span<const BodyIndex> bodies, MapBodies& map_bodies) {
     for (const BodyIndex body : bodies) {
         const RigidState state = space.engine.state(body);
         assert(space.engine.type(body) == BodyType::dynamic);

@@ -11,8 +11,12 @@ namespace shapekit {
 /// as forces. A stack's weight bears on what is below it, and friction acts on both sides.
 class Traction {
 public:
-    /// `bodies` are dynamic, each after its support. `map_bodies` has one for every body.
-    void apply(Space& space, std::span<const BodyIndex> bodies, std::span<MapBody> map_bodies);
+    /// Call for each body that the space has added, and for each that is done with.
+    void add(BodyType type) { motions_.push_back(type == BodyType::dynamic); }
+    void retire(BodyIndex body) { motions_.erase(body); }
+
+    /// `bodies` are dynamic, each after its support.
+    void apply(Space& space, std::span<const BodyIndex> bodies, MapBodies& map_bodies);
 
 private:
     /// A body's state now, and the velocity that it is expected to end the step with.
@@ -32,7 +36,8 @@ private:
     Vec2 set_course(Space& space, BodyIndex body, MapBody& map_body) const;
     void apply_to_engine(Space& space, BodyIndex body, MapBody& map_body) const;
 
-    std::vector<PredictedMotion> motions_;  ///< By body; all 0 unless it is dynamic.
+    SparseRows<PredictedMotion>
+        motions_;  ///< By body; without mass or velocity unless it is dynamic.
 };
 
 }  // namespace shapekit

@@ -18,8 +18,8 @@ public:
     /// `index` counts emitters from 0.
     Emitter(EmitterSettings checked, std::size_t index, const Space& space, std::uint64_t seed);
 
-    const EmitterSettings settings;
-    const MapVec3 gravity_dv;  ///< What gravity adds to a particle's velocity in a step.
+    EmitterSettings settings;
+    MapVec3 gravity_dv;  ///< What gravity adds to a particle's velocity in a step.
 
     void fire() { ++shots_; }
 

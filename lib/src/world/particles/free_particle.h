@@ -49,10 +49,6 @@ constexpr bool is_slow(double closing_a_step, double radius) { return closing_a_
 
 static_assert(sizeof(FreeParticle) == 64);
 
-constexpr Bounds grown(const Bounds& bounds, double margin) {
-    return {bounds.min - Vec2{margin, margin}, bounds.max + Vec2{margin, margin}};
-}
-
 /// The region that a disc covers as its centre moves along a line.
 struct SweptDisc {
     Vec2 from;

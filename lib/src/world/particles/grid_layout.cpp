@@ -85,7 +85,7 @@ double work_with(double cell, std::span<const SampledMove> sample, double densit
 
 /// Tries the cells that hold half of the moves, 3/4, 7/8 and so on, and 1/4, 1/8 and so on.
 double best_cell(std::vector<SampledMove>& sample, double density) {
-    std::ranges::sort(sample, {}, &SampledMove::width);
+    std::ranges::stable_sort(sample, {}, &SampledMove::width);
     double best = room * sample.front().width;
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t rest = sample.size(); rest > 0; rest /= 2) {

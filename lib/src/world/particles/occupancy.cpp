@@ -66,8 +66,9 @@ Result<void> check_cell_count(const Bounds& map, double cell) {
 
 Result<Occupancy> empty_occupancy(const Bounds& map, std::optional<double> cell) {
     const Vec2 size = map.max - map.min;
-    const double fitting =
-        std::exp2(std::ceil(std::log2(std::max(size.x, size.y) / default_cells_a_side)));
+    int exponent = 0;  // Of the least power of two that is wide enough.
+    if (std::frexp(std::max(size.x, size.y) / default_cells_a_side, &exponent) == 0.5) --exponent;
+    const double fitting = std::ldexp(1.0, exponent);
     Occupancy grid{map.min, cell.value_or(fitting)};
     if (auto fits = check_cell_count(map, grid.cell); !fits) return fits.error();
     grid.columns = static_cast<std::size_t>(cells_across(size.x, grid.cell));

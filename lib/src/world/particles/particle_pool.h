@@ -18,7 +18,7 @@ struct ParticlePool {
     std::vector<std::uint32_t> suspects;  ///< The particles whose `company` is not `alone`.
     std::vector<WorldContact> contacts;   ///< Of this step, in the order of time.
     Bounds bounds = no_bounds;            ///< A particle whose centre leaves these is removed.
-    ParticleGrid grid;
+    Scratch<ParticleGrid> grid;
     SweptBodies bodies;
     std::uint64_t steps = 0;  ///< That had particles in flight.
 

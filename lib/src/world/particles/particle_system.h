@@ -51,7 +51,7 @@ private:
     std::uint64_t seed_;
     BodyIndex fitted_bodies_ = 0;  ///< How many there were when the bounds were last fitted.
     ParticlePool pool_;
-    ImpactQueue queue_;
+    Scratch<ImpactQueue> queue_;
     StuckParticles stuck_;
     ContactLog log_;
 };

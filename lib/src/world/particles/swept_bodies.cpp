@@ -38,12 +38,13 @@ void SweptBodies::record_end(const Space& space, const Bounds& map, double cell,
     if (fixed_changes_ != space.fixed_changes() || map_ != map) {
         fixed_changes_ = space.fixed_changes();
         map_ = map;
-        fixed_.bodies.clear();
+        auto layer = std::make_shared<PieceLayer>();
         for (BodyIndex body = 0; body < space.bodies.size(); ++body) {
             if (space.engine.type(body) == BodyType::fixed && !space.engine.state(body).removed)
-                fixed_.bodies.emplace_back(space, body);
+                layer->bodies.emplace_back(space, body);
         }
-        fixed_.index(space, map, cell, 16384);
+        layer->index(space, map, cell, 16384);
+        fixed_ = std::move(layer);
     }
     for (SweptBody& swept : moving_.bodies) swept.record_end(space);
     moving_.index(space, map, cell, 16 + particles / 8);

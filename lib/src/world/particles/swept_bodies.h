@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -24,14 +26,14 @@ public:
     /// Call once they have moved. `cell` is the least width of a cell.
     void record_end(const Space& space, const Bounds& map, double cell, std::size_t particles);
 
-    bool empty() const { return fixed_.pieces.empty() && moving_.pieces.empty(); }
+    bool empty() const { return fixed_->pieces.empty() && moving_.pieces.empty(); }
 
     /// Calls `visit(body, piece)` once for each piece in the cells along `path`, in an order
     /// that the cells do not affect.
     template <class Visit>
     void along(const SweptDisc& path, std::vector<std::uint32_t>& scratch,
                const Visit& visit) const {
-        for (const PieceLayer* layer : {&fixed_, &moving_}) {
+        for (const PieceLayer* layer : std::array<const PieceLayer*, 2>{fixed_.get(), &moving_}) {
             if (layer->pieces.empty()) continue;
             layer->find(path, scratch);
             for (const std::uint32_t i : scratch)
@@ -50,8 +52,8 @@ private:
         void find(const SweptDisc& path, std::vector<std::uint32_t>& found) const;
     };
 
-    PieceLayer fixed_;
-    PieceLayer moving_;
+    std::shared_ptr<const PieceLayer> fixed_;  ///< Null until the first `record_end`.
+    Scratch<PieceLayer> moving_;
     std::optional<std::uint64_t> fixed_changes_;  ///< The space's, when `fixed_` was made.
     Bounds map_;
 };
