@@ -158,6 +158,11 @@ TEST_CASE("diff tells and draws a change, also for Git", "[project]") {
                    R"({"name": "Ground_2_0", "status": "added", "area_added": 256, )"));
     CHECK(run_in(folder, {"diff", "old.tscn", "none.tscn"}).code == 2);
 
+    CHECK(run_in(folder, {"convert", "level.tscn", "-o", "level.scene.yaml"}).code == 0);
+    CHECK(run_in(folder, {"diff", "level.tscn", "level.scene.yaml"}).code == 0);
+    CHECK(run_in(folder, {"diff", "old.tscn", "level.scene.yaml"})
+              .out.starts_with("changed  Ground  area -256"));
+
     // Git's copy of the old version lies outside the project.
     const TempFolder elsewhere;
     const std::string copy = elsewhere.write("level.tscn", tile_row("00"));

@@ -130,7 +130,7 @@ TEST_CASE("every broken sample gives a picture that names its rule, or a message
         CHECK((outcome.out.empty() ? outcome.code == 1 : contains(outcome.out, "[" + rule + "]")));
         drawn += says(outcome.out, "1. " + rule) ? 1 : 0;
     }
-    CHECK(drawn == 19);
+    CHECK(drawn == 21);
 }
 
 TEST_CASE("a finding's ring, the centroid and the y axis are where they should be", "[render]") {

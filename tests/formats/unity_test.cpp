@@ -556,8 +556,8 @@ TEST_CASE("the rules for Unity's scales and composites are off unless they are a
                           {.severities = {{Rule::detached_shape, Severity::warning},
                                           {Rule::scaled_body, Severity::warning}}});
     REQUIRE(findings.size() == 2);
-    CHECK(findings[0].rule == Rule::detached_shape);
-    CHECK(findings[1].rule == Rule::scaled_body);
+    CHECK(findings[0].rule == Rule::scaled_body);
+    CHECK(findings[1].rule == Rule::detached_shape);
 }
 
 TEST_CASE("a composite's saved outline stands for its members") {

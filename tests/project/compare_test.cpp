@@ -91,6 +91,23 @@ TEST_CASE("a body is the same however it is cut, and in whatever format", "[comp
     }
 }
 
+TEST_CASE("circles are the same in formats that write them as polygons", "[compare]") {
+    const auto text = [](double radius) {
+        return fmt::format("circle {} 0 1 box {} 2 0 0 1 1 0", radius, 1.5 * radius);
+    };
+    for (const double radius : {0.3, 1.0, 40.0}) {
+        const Asset asset = read_asset(text(radius), "a.shape")->asset;
+        for (const char* format : {"wkt", "svg"}) {
+            CAPTURE(radius, format);
+            const std::string file =
+                fmt::format(".{}|{}", format, write_asset(asset, format)->content);
+            CHECK(compared(".shape|" + text(radius), file).bodies.at(0).status == BodyStatus::same);
+            CHECK(compared(".shape|" + text(1.02 * radius), file).bodies.at(0).status ==
+                  BodyStatus::changed);
+        }
+    }
+}
+
 TEST_CASE("areas are those that GEOS gives for the outlines, and those of true circles",
           "[compare]") {
     std::mt19937 random(16);

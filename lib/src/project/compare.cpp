@@ -50,11 +50,13 @@ Result<LoadOptions> options_for(const ComparedFile& own, const ComparedFile& oth
 }
 
 Result<Loaded> bodies_of_scene(const ComparedFile& version, const LoadOptions& options) {
-    if (options.scale != 1 || !options.body.empty())
+    const bool is_import = version.format != "scene";
+    if (!is_import && (options.scale != 1 || !options.body.empty()))
         return bad_argument(version.name +
                             " is a scene, and --scale and --body are for shape files");
-    const Result<SceneFile> file =
+    Result<SceneFile> file =
         SceneFile::parse(std::string(version.content.bytes()), version.name, options.check);
+    if (file && is_import) file = file->importing(options.importing, options.scale);
     const Result<Scene> scene = file ? file->build() : file.error();
     if (!scene) return scene.error();
     Loaded loaded{.findings = scene->findings(), .files = scene->files()};
@@ -79,11 +81,15 @@ Result<Loaded> bodies_of_scene(const ComparedFile& version, const LoadOptions& o
     return loaded;
 }
 
-Result<Loaded> bodies_of(const ComparedFile& version, const Result<LoadOptions>& options) {
+/// Against a scene, another tool's level is read as it would run.
+Result<Loaded> bodies_of(const ComparedFile& version, const ComparedFile& other,
+                         const Result<LoadOptions>& options) {
     if (!options) return options.error();
     // Git gives an empty file for one that is added or deleted.
     if (version.content.bytes().empty()) return Loaded{};
-    if (version.format == "scene") return bodies_of_scene(version, *options);
+    if (version.format == "scene" ||
+        (other.format == "scene" && is_level(version.content.bytes(), version.name)))
+        return bodies_of_scene(version, *options);
     Result<Loaded> loaded = load_content(version.content.bytes(), version.name, *options);
     const auto is_emptiness = [](const Finding& finding) {
         return finding.rule == Rule::empty && finding.location.line == 0;
@@ -154,9 +160,9 @@ Result<Comparison> compare_files(const std::string& old_path, const std::string&
     if (!new_file) return new_file.error();
     const Result<LoadOptions> load = options_for(*new_file, *old_file, projects, options.load);
     const Result<Loaded> before =
-        bodies_of(*old_file, options_for(*old_file, *new_file, projects, options.load));
+        bodies_of(*old_file, *new_file, options_for(*old_file, *new_file, projects, options.load));
     if (!before) return before.error();
-    const Result<Loaded> after = bodies_of(*new_file, load);
+    const Result<Loaded> after = bodies_of(*new_file, *old_file, load);
     if (!after) return after.error();
 
     std::vector<Pairing> pairs;

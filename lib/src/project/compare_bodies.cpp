@@ -86,6 +86,17 @@ double rounding_of(std::span<const Piece> pieces) {
     return most;
 }
 
+/// How far an outline may have moved if one side has polygons where the other has circles.
+double flattening_between(std::span<const Piece> a, std::span<const Piece> b) {
+    const auto circles = [](std::span<const Piece> pieces) {
+        return std::ranges::count_if(pieces, &Piece::is_circle);
+    };
+    if (circles(a) == circles(b)) return 0;
+    constexpr double part_of_radius = 0.005;
+    return part_of_radius *
+           std::ranges::max(circles(a) > circles(b) ? a : b, {}, &Piece::radius).radius;
+}
+
 /// Hausdorff's distance between the two regions, neither of which is empty.
 double distance_between(const Overlay& both, double slack) {
     const auto one_way = [&](const Region& from, const Region& to) {
@@ -100,8 +111,10 @@ public:
                    const CompareRules& rules)
         : before_(before), after_(after), old_(before), new_(after), rules_(rules) {
         const double rounding = std::max(rounding_of(old_.pieces), rounding_of(new_.pieces));
+        const double flattening =
+            rules.is_literal ? 0 : flattening_between(old_.pieces, new_.pieces);
         // 64-bit floats round too.
-        within_ = rules.within.value_or(rounding) + 1e-7 * rounding;
+        within_ = rules.within.value_or(rounding + flattening) + 1e-7 * rounding;
         slack_ = std::min(within_, rounding) / 8;
     }
 
