@@ -16,6 +16,7 @@
 #include "formats/import/import_files.h"
 #include "formats/import/level_draft.h"
 #include "formats/import/losses.h"
+#include "formats/import/omissions.h"
 #include "formats/materials.h"
 #include "formats/name_claims.h"
 
@@ -23,20 +24,6 @@ namespace shapekit {
 namespace {
 
 constexpr std::size_t most_nodes = 10'000'000;
-
-/// "2 tiles without shapes": the noun is the word before any that qualify it.
-std::string counted_things(std::size_t count, std::string_view what) {
-    std::size_t end = what.size();
-    for (const std::string_view link : {" with", " of ", " that ", " in ", " on ", " from ", " ("})
-        end = std::min(end, what.find(link));
-    std::string noun(what.substr(0, end));
-    if (noun.ends_with("dy") || noun.ends_with("ty") || noun.ends_with("ry")) {
-        noun.replace(noun.size() - 1, 1, "ie");
-    } else if (noun.ends_with('s') || noun.ends_with('x') || noun.ends_with("sh")) {
-        noun += 'e';
-    }
-    return counted(count, what, fmt::format("{}s{}", noun, what.substr(end)));
-}
 
 std::string as_utf8(std::string_view text) {
     std::string valid;
@@ -85,12 +72,6 @@ Cut solid_part(const Cut& cut, const Material& body) {
 }  // namespace
 
 struct Importer::Impl {
-    struct Omission {
-        std::size_t count = 0;
-        Place place;
-        std::string help;
-    };
-
     Reading& reading;
     ImportFiles files;
     CutContext cutting;
@@ -106,9 +87,7 @@ struct Importer::Impl {
     std::size_t joints = 0;
     std::map<std::string, std::uint64_t, std::less<>> group_bits;
     NameClaims names;
-    std::map<std::string, Omission, std::less<>> omissions;
-    std::map<std::tuple<std::uint32_t, std::uint32_t, std::string>, Omission> unchecked;
-    std::map<std::string, std::size_t, std::less<>> passed;
+    Omissions omissions{reading.request().is_project_check};
     std::set<std::tuple<std::uint32_t, std::uint32_t, std::string>> said;
     std::set<std::pair<std::uint32_t, std::string>> unreadable;
 
@@ -181,34 +160,6 @@ struct Importer::Impl {
         if (reading.request().keep != Keep::nothing) count_losses(cutting.importer, head, cut);
         take(head, cut);
         return world;
-    }
-
-    void report_omissions() {
-        const auto tell = [&](std::string_view what, const Omission& omission) {
-            say(Severity::warning, Rule::unsupported, omission.place,
-                "not carried over: " + counted_things(omission.count, what), omission.help);
-        };
-        for (const auto& [key, omission] : unchecked) tell(std::get<std::string>(key), omission);
-        if (reading.request().is_project_check) return;
-        for (const auto& [what, omission] : omissions) tell(what, omission);
-    }
-
-    void report_empty() {
-        std::vector<std::string> held;
-        std::string help;
-        for (const auto& [what, omission] : omissions) {
-            held.push_back(counted_things(omission.count, what));
-            if (help.empty()) help = omission.help;
-        }
-        for (const auto& [what, count] : passed) held.push_back(counted_things(count, what));
-        if (held.empty() && hollow_bodies > 0)
-            held.push_back(counted_things(hollow_bodies, "body without area"));
-        const std::vector<std::string_view> words(held.begin(), held.end());
-        reading.report(Rule::empty,
-                       held.empty()
-                           ? "the file has no shapes"
-                           : "the file has no shape with an area; it holds " + listed(words, "and"),
-                       std::move(help));
     }
 };
 
@@ -376,14 +327,7 @@ void Importer::report(Findings findings) {
 void Importer::leave_out(std::string_view what, Place place, std::size_t count,
                          std::string_view help) {
     impl_->files.note_effect();
-    if (count == 0) return;
-    if (impl_->reading.request().is_project_check) {
-        // Each where it is written, and so in the same words for every level that has it.
-        impl_->unchecked.try_emplace({place.file, place.offset, std::string(what)},
-                                     Impl::Omission{count, place, std::string(help)});
-    }
-    impl_->omissions.try_emplace(std::string(what), Impl::Omission{0, place, std::string(help)})
-        .first->second.count += count;
+    impl_->omissions.leave_out(what, place, count, help);
 }
 
 void Importer::set_aside(std::string_view what, Place place, std::size_t count,
@@ -397,7 +341,7 @@ void Importer::set_aside(std::string_view what, Place place, std::size_t count,
 
 void Importer::passed(std::string_view what, std::size_t count) {
     impl_->files.note_effect();
-    if (count > 0) impl_->passed[std::string(what)] += count;
+    impl_->omissions.pass(what, count);
 }
 
 bool Importer::is_stopped() const { return impl_->stopped; }
@@ -456,7 +400,8 @@ void Importer::finish() {
     impl_->reading.files = impl_->files.opened();
     if (is_stopped()) return;
     if (impl_->bodies == 0 && !has_errors(impl_->reading.findings)) {
-        impl_->report_empty();
+        Fault empty = impl_->omissions.as_emptiness(impl_->hollow_bodies);
+        impl_->reading.report(empty.rule, std::move(empty.message), std::move(empty.help));
         return;
     }
     if (LevelNotes* notes = impl_->reading.request().level) {
@@ -467,7 +412,7 @@ void Importer::finish() {
     }
     impl_->reading.review();
     if (impl_->own_bodies != 1 || impl_->bodies == 1) impl_->reading.own_body.clear();
-    impl_->report_omissions();
+    impl_->omissions.report(*this);
 }
 
 }  // namespace shapekit
