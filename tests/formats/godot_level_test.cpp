@@ -10,6 +10,7 @@
 #include <random>
 #include <sstream>
 
+#include "formats/load.h"
 #include "formats/tscn.h"
 #include "geometry/affine.h"
 #include "geometry/piece.h"
@@ -446,9 +447,11 @@ bodies: [{name: hero, shape: ball, position: Spawn}])",
 }
 
 TEST_CASE("a Godot map of flipped and transposed tiles has no seams, however it is turned") {
-    std::mt19937 random(GENERATE(range(0U, 6U)));
+    const unsigned seed = GENERATE(range(0U, 6U));
+    const unsigned count = seed == 0 ? 9 * 460 : 9 * 7;  // A large map is read in batches.
+    std::mt19937 random(seed);
     std::string cells;
-    for (unsigned i = 0; i < 63; ++i)
+    for (unsigned i = 0; i < count; ++i)
         cells += fmt::format("{}{}, 0, {}", i == 0 ? "" : ", ", (i / 9 << 16U) + i % 9,
                              random() % 8 << 28U);
     const std::string map = tscn(
@@ -462,11 +465,12 @@ TEST_CASE("a Godot map of flipped and transposed tiles has no seams, however it 
 [sub_resource type="TileSet" id=2]
 physics_layer_0/collision_layer = 1
 sources/0 = SubResource(1))");
-    const Asset merged = merge_bodies(read_asset(map, "map.tscn")->asset, "map")->asset;
+    const Asset merged =
+        merge_bodies(read_for_merging(map, "map.tscn", {}, Repair::fixable)->asset, "map")->asset;
     const Loaded loaded = load_import(write_asset(merged, "shapeb")->content);
     REQUIRE(loaded.bodies.at(0).compound.pieces().size() == 1);
     CHECK(loaded.bodies[0].compound.pieces()[0].vertices.size() == 4);
-    CHECK_THAT(measure(loaded.bodies[0].compound).area, WithinRel(63 * 256 * 0.21, 1e-9));
+    CHECK_THAT(measure(loaded.bodies[0].compound).area, WithinRel(count * 256 * 0.21, 1e-9));
 }
 
 TEST_CASE("Godot 3's tiles lie where its physics server has them", "[may-skip]") {

@@ -265,6 +265,15 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
     return read_shapes_of(reading, whole, repair);
 }
 
+Result<CheckedAsset> read_for_merging(std::string_view content, const std::string& name,
+                                      const LoadOptions& options, Repair repair) {
+    const LoadOptions whole = with_include(options, name);
+    ReadRequest request = request_for(content, name, whole, Keep::shapes);
+    request.is_for_merging = whole.body.empty();
+    Reading reading(request);
+    return read_shapes_of(reading, whole, repair);
+}
+
 Result<CheckedAsset> read_own_body(std::string_view content, const std::string& name,
                                    const LoadOptions& options, Repair repair) {
     const LoadOptions whole = with_include(options, name);

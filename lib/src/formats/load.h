@@ -26,6 +26,11 @@ Result<LoadedLevel> load_level(std::string_view content, const std::string& name
 Result<CheckedAsset> read_level(std::string_view content, const std::string& name,
                                 const LoadOptions& options, Repair repair, LevelNotes& notes);
 
+/// As `read_asset`, for bodies that will be merged. The cells of a large map then share bodies,
+/// which takes less than half the memory.
+Result<CheckedAsset> read_for_merging(std::string_view content, const std::string& name,
+                                      const LoadOptions& options, Repair repair);
+
 // For where one body is needed. If just one is the file's own, and the others come from instances
 // and tiles, these take that one with a warning. Otherwise they give all.
 Result<Loaded> load_own_body(std::string_view content, const std::string& name,

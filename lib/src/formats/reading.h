@@ -43,6 +43,7 @@ struct ReadRequest {
     std::optional<double> review_scale;
     SharedFiles* shared = nullptr;  ///< What other imports have read; may be null.
     bool is_project_check = false;  ///< Whether `include` or `--all` has the file validated.
+    bool is_for_merging = false;    ///< Whether all the bodies will become one.
 };
 
 /// A shape that has something to repair.

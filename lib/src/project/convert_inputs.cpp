@@ -203,7 +203,7 @@ private:
         const std::string name = input_name(input.path);
         const Repair repair = options_.repair;
         const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
-        if (options_.merge) return read_asset(content, name, options, repair);
+        if (options_.merge) return read_for_merging(content, name, options, repair);
         if ((*format_named(to_.name))->write_level != nullptr)
             return read_level(content, name, options, repair, input.notes);
         return to_.many_bodies || is_folder_output || jobs_.size() > 1

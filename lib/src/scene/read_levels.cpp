@@ -212,7 +212,7 @@ std::optional<BodyId> find_level_body(SceneReading& reading, Node item) {
     const std::string help = reader.suggestion(name.text(), names);
     reader.report(Rule::unknown_name, name,
                   fmt::format("no level has a body named {}", quote(name.text())),
-                  help + (help.empty() ? "" : "; ") + "a new body needs a `shape`");
+                  help + (help.empty() ? "a" : " A") + " new body needs a `shape`");
     return std::nullopt;
 }
 

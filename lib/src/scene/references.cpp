@@ -106,7 +106,7 @@ std::string choice_key(const References::Choice& choice) {
 }
 
 Result<Loaded> load_merged(const References::File& file, const LoadOptions& options) {
-    Result<CheckedAsset> read = read_asset(*file.bytes, file.path, options, Repair::fixable);
+    Result<CheckedAsset> read = read_for_merging(*file.bytes, file.path, options, Repair::fixable);
     if (!read) return read.error();
     read->asset.version = latest_asset_version;
     const Result<Merged> merged = merge_by_material(read->asset, "merged");

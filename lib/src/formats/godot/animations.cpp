@@ -91,8 +91,7 @@ void note_animation(Resources& resources, const Placed& node) {
         const std::string track = key.ends_with("/path") ? tracks.string(key) : "";
         if (!importer.may_unpack(key.size() + root.size() + track.size(), animation->place)) return;
         if (!acts_on_collision(node, root, track)) continue;
-        importer.set_aside("animation that moves or switches shapes",
-                           player.find("autoplay")->place, 1,
+        importer.set_aside("animation of bodies or shapes", player.find("autoplay")->place, 1,
                            "they stay as they are saved; a scene can give a body a `path`");
         return;
     }

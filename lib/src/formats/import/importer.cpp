@@ -193,6 +193,7 @@ bool Importer::is_level() const { return impl_->reading.request().level != nullp
 bool Importer::seeks_snags() const {
     return shapekit::seeks_snags(impl_->reading.request().options);
 }
+bool Importer::is_for_merging() const { return impl_->reading.request().is_for_merging; }
 Vec2 Importer::to_asset(Vec2 point) const { return impl_->cutting.to_asset(point); }
 void Importer::use(ImportOption option) {
     impl_->files.note_effect();

@@ -102,6 +102,9 @@ public:
     /// Whether cracks and lips are looked for, for which bodies should have their `lineage`.
     bool seeks_snags() const;
 
+    /// Whether the bodies will be merged, so that it does not matter which shapes each has.
+    bool is_for_merging() const;
+
     /// From the file's axes to those of a `Cut`, and back.
     Vec2 to_asset(Vec2 point) const;
 

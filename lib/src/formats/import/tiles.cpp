@@ -14,6 +14,8 @@
 namespace shapekit {
 namespace {
 
+constexpr std::size_t batch_size = 4096;  ///< Cells.
+
 std::size_t shapes_in(std::span<const PlacedTile> tiles) {
     std::size_t count = 0;
     for (const PlacedTile& tile : tiles) count += tile.cut->shapes.size();
@@ -126,6 +128,23 @@ Cut join(Importer& importer, std::span<const PlacedTile> tiles, Place place,
     return std::move(joiner).finish(outer);
 }
 
+/// Adds many cells to a body, each with its own shapes, so that shared edges still cancel.
+void add_in_batches(Importer& importer, BodyHead head, std::span<const PlacedTile> tiles) {
+    const std::string layer = head.name;
+    for (std::size_t first = 0; first < tiles.size(); first += batch_size) {
+        Cut batch;
+        for (const PlacedTile& tile :
+             tiles.subspan(first, std::min(batch_size, tiles.size() - first))) {
+            batch.append(*tile.cut);
+            for (Shape& shape : std::span(batch.shapes).last(tile.cut->shapes.size()))
+                std::visit([&](auto& each) { shift(each, importer.to_asset(tile.position)); },
+                           shape);
+        }
+        head.name = fmt::format("{}_{}_{}", layer, tiles[first].column, tiles[first].row);
+        importer.add_body(head, batch);
+    }
+}
+
 }  // namespace
 
 Cut joined_tiles(Importer& importer, std::span<const PlacedTile> tiles, Place place) {
@@ -140,6 +159,10 @@ BodyId add_tiles(Importer& importer, const BodyHead& layer, std::span<const Plac
         return importer.add_body(head, join(importer, tiles, layer.place, layer.material));
     if (!importer.may_add({.bodies = tiles.size(), .shapes = shapes_in(tiles)}, layer.place))
         return Importer::world;
+    if (importer.is_for_merging() && tiles.size() > batch_size) {
+        add_in_batches(importer, std::move(head), tiles);
+        return Importer::world;
+    }
     const Affine frame = Affine::of(layer.pose);
     for (const PlacedTile& tile : tiles) {
         head.name = fmt::format("{}_{}_{}", layer.name, tile.column, tile.row);

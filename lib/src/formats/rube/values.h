@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "base/words.h"
 #include "text/document_reader.h"
 
 namespace shapekit::rube {
@@ -27,7 +28,7 @@ struct Values {
 
     /// The zero vector is written as the number 0.
     Vec2 vector(Node node) const {
-        if (node.text() == "0" || !reader.map(node)) return {};
+        if (parse_number(node.text()) == 0 || !reader.map(node)) return {};
         return {number(node["x"]), number(node["y"])};
     }
 
