@@ -34,7 +34,7 @@ bool drop_unsound(Motion& motion) {
         if (!is_within(*damping, 0)) *damping = 0;
     }
     for (std::optional<double>* value : {&motion.mass, &motion.inertia}) {
-        if (*value && !(**value > 0 && std::isfinite(**value))) value->reset();
+        if (*value && (**value <= 0 || !std::isfinite(**value))) value->reset();
     }
     return motion != given;
 }
@@ -46,7 +46,7 @@ LevelWorld world_of(Importer& importer) {
     const LevelWorld given = world;
     if (!is_valid(Pose{world.gravity.value_or(Vec2{})})) world.gravity.reset();
     for (std::optional<double>* value : {&world.units_per_meter, &world.rate}) {
-        if (*value && !(**value > 0 && **value <= limits::coordinate)) value->reset();
+        if (*value && (**value <= 0 || !(**value <= limits::coordinate))) value->reset();
     }
     if (world != given) importer.leave_out("world setting that is out of range", {});
     return world;
