@@ -287,8 +287,8 @@ TEST_CASE("a baseline outlasts any layout, and hides no further fault", "[projec
         };
         const ProjectOptions given{.gap = 1.5};
         write({0, 1});
-        const std::size_t two =
-            *validated(folder, {.write_baseline = folder.path("known.json")}, given).accepted;
+        const std::optional<std::size_t> two =
+            validated(folder, {.write_baseline = folder.path("known.json")}, given).accepted;
         write({0, 1, 2});
         const Validation more = validated(folder, {}, given);
         const std::size_t each = count_new(more);

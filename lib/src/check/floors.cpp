@@ -96,16 +96,16 @@ private:
 
     /// A bottleneck lies between the corner's normals. Past a sharp corner, a crack may also taper.
     void look_at(std::uint32_t edge) {
-        const std::optional<Vec2> foot = foot_on(edges_[edge]);
-        const double apart = foot ? length(*foot - corner_) : 0;
+        const Vec2 foot = foot_on(edges_[edge]).value_or(corner_);
+        const double apart = length(foot - corner_);
         if (apart <= 0 || apart >= width_) return;
-        const Vec2 way = (*foot - corner_) / apart;
+        const Vec2 way = (foot - corner_) / apart;
         const double slack = is_sharp_ ? std::sin(widest_taper) : 1e-9;
         const std::uint32_t wall = facing(in_, way);
         if (dot(way, edges_[in_].along) < -slack || dot(way, edges_[out_].along) > slack ||
             dot(way, edges_[wall].normal) <= 0 || cast(corner_, way, apart - floors_.noise))
             return;
-        add(*foot, wall, *foot == edges_[edge].to ? facing(edge, -way) : edge);
+        add(foot, wall, foot == edges_[edge].to ? facing(edge, -way) : edge);
     }
 
     /// A notch with leaning walls is a crack too, if the floor is broken for so short a way.
@@ -190,8 +190,9 @@ FloorStep step_over(const Floors& floors, std::vector<std::uint32_t> riser) {
     for (const std::uint32_t edge : riser) points.push_back(edges[edge].to);
     FloorStep step{.riser = std::move(riser)};
     for (const Vec2 up : {floors.up, before.normal}) {
-        const auto [low, high] =
-            std::ranges::minmax(points, {}, [&](Vec2 p) { return dot(p, up); });
+        const auto height_of = [&](Vec2 point) { return dot(point, up); };
+        const Vec2 low = *std::ranges::min_element(points, {}, height_of);
+        const Vec2 high = *std::ranges::max_element(points, {}, height_of);
         if (dot(high - low, up) <= step.height) continue;
         step.height = dot(high - low, up);
         step.top = high;

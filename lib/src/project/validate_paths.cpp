@@ -83,7 +83,7 @@ private:
             if (Result<void> added = add_file(file, discovery_.claim_on(file)); !added)
                 return added;
         }
-        searches_.push_back({folder, *files});
+        searches_.emplace_back(folder, *files);
         warn_of_idle_patterns(folder, *files);
         return {};
     }
@@ -153,9 +153,10 @@ private:
                 !project->settings->baseline.empty())
                 paths[real_path(project->settings->baseline)] = project->settings->baseline;
         }
-        if (!paths.empty()) baseline_.emplace();
+        if (paths.empty()) return {};
+        Baseline& baseline = baseline_.emplace();
         for (const auto& [real, path] : paths) {
-            if (Result<void> read = baseline_->read(path); !read) return read;
+            if (Result<void> read = baseline.read(path); !read) return read;
         }
         return {};
     }

@@ -60,10 +60,13 @@ struct SceneReading {
     Node root;
     References& references;
     ScenePurpose purpose;
+    bool levels_in_doubt = false;
+    bool view_in_doubt = false;
+    bool bodies_in_doubt = false;
+    bool joints_in_doubt = false;
     SceneData scene;
 
     std::vector<SceneLevel> levels;
-    bool levels_in_doubt = false;
     std::size_t level_bodies = 0;  ///< They come first, each a group of its own.
     GroupMask level_groups = 0;    ///< That they belong to, besides the first.
     Definitions<Vec2> points;
@@ -71,14 +74,11 @@ struct SceneReading {
     std::deque<LoadedBody> made_shapes;  ///< Of `parts`.
     std::size_t shape_count = 0;         ///< Of all the bodies so far.
 
-    bool view_in_doubt = false;
     Definitions<const LoadedBody*> shapes;                        ///< Null if at fault.
     Definitions<std::shared_ptr<const GroupFilterTable>> tables;  ///< Likewise.
     Definitions<BodyId> emitters;
     BodyNames bodies;
-    bool bodies_in_doubt = false;
-    BodyNames joints;  ///< Joints are named and numbered as bodies are.
-    bool joints_in_doubt = false;
+    BodyNames joints;                ///< Joints are named and numbered as bodies are.
     std::vector<Node> body_nodes;    ///< For each group: its item of `bodies`, or else of `levels`.
     std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
     std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.

@@ -20,14 +20,14 @@ Result<FileView> view_regular_file(const std::string& path, const FileReader& re
 
 fs::path SharedFiles::shortened(const fs::path& path) {
     std::error_code ignored;
-    const fs::path normal = path.lexically_normal();
+    fs::path normal = path.lexically_normal();
     if (normal == path) return normal;
     return !fs::exists(path, ignored) || fs::equivalent(path, normal, ignored) ? normal : path;
 }
 
 const Result<Document>& SharedFiles::File::json() {
     const std::scoped_lock lock(mutex);
-    return content.value().json();
+    return content->json();  // NOLINT(bugprone-unchecked-optional-access): asked of open files
 }
 
 SharedFiles::Slot& SharedFiles::File::slot(std::type_index type) {
