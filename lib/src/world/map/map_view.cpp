@@ -19,6 +19,9 @@ constexpr double least_ledge = 0.005;
 /// pressing: friction pushes against what it expects, and so causes that impulse again.
 constexpr double settling_seconds = 0.5;
 
+/// In metres: a shallower overlap is left to the engine.
+constexpr double least_parting = 1e-4;
+
 /// In radians: how far an idle body may turn.
 constexpr double idle_turn = 0.005;
 
@@ -326,11 +329,11 @@ void MapView::log_contact(const Space& space, const ContactEvent& contact) {
               contact.shape_b});
 }
 
-/// Those that another body pushed in this step, unless they have settled; some more than once.
-std::vector<BodyIndex> MapView::pressed_bodies() const {
+/// Those that this step pressed into another, unless they have settled; some more than once.
+std::vector<BodyIndex> MapView::pressed_bodies(double least_depth) const {
     std::vector<BodyIndex> pressed;
     for (const ContactEvent& contact : contacts_) {
-        if (!contact.solid || contact.impulse <= 0) continue;
+        if (!contact.solid || contact.impulse <= 0 || contact.depth < least_depth) continue;
         for (const BodyIndex body : {contact.a, contact.b})
             if (map_bodies_[body].idle_seconds < settling_seconds) pressed.push_back(body);
     }
@@ -352,7 +355,7 @@ std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& eve
         step_vertically(space, body, map_bodies_[body],
                         std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
                         log_);
-    if (!space.env.ground.is_flat()) part_overlaps(space, pressed_bodies(), map_bodies_);
+    if (!space.env.ground.is_flat()) part_overlaps(space, pressed_bodies(least_parting * space.env.meter), map_bodies_);
     for (const ContactEvent& contact : contacts_) log_contact(space, contact);
     const auto is_active = [&](Participant side) {
         return side.id() != terrain_id && map_bodies_[space.bodies.index_of(side.id())].active;

@@ -44,7 +44,7 @@ private:
     void list_dynamic(const Space& space);
     void move_kinematic(Space& space, BodyIndex body);
     void find_headroom(const Space& space);
-    std::vector<BodyIndex> pressed_bodies() const;
+    std::vector<BodyIndex> pressed_bodies(double least_depth) const;
     void log_contact(const Space& space, const ContactEvent& contact);
 
     MapBodies map_bodies_;

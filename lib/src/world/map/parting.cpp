@@ -12,6 +12,9 @@
 //
 // Gauss-Seidel passes share each overlap by inverse mass. A body that would go up a slope s counts
 // as 1 + s^2 times as heavy, as it does for any push, so a cliff acts as a wall.
+//
+// A body pays for its lift with its speed. What it cannot pay comes out of the energy that its heap
+// has lost in this step, and the shifts are cut to fit that.
 
 namespace shapekit {
 namespace {
@@ -27,14 +30,20 @@ class Parting {
 public:
     Parting(Space& space, MapBodies& map_bodies) : space_(space), map_bodies_(map_bodies) {}
 
-    void run(std::span<const BodyIndex> pressed) {
-        for (const BodyIndex body : pressed) place_of(body);
-        // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
-        for (std::size_t place = 0; place < parts_.size(); ++place) add_gaps(place);
+    /// Parts the heap that the body is in, unless that has been done.
+    void run(BodyIndex body) {
+        if (places_.contains(body)) return;
+        const std::size_t first = place_of(body);
+        gaps_.clear();
+        for (std::size_t place = first; place < parts_.size(); ++place) add_gaps(place);
         for (int pass = 0; pass < most_passes && relax(); ++pass) {
         }
-        for (const Part& part : parts_)
+        const std::span<Part> heap = std::span(parts_).subspan(first);
+        const double share = affordable_share(heap);
+        for (Part& part : heap) {
+            part.shift = share * part.shift;
             if (part.shift != Vec2{}) move(part);
+        }
     }
 
 private:
@@ -118,13 +127,35 @@ private:
         return any;
     }
 
-    /// The body pays for a lift with what speed it has.
+    /// As the step has left it.
+    PointMass point_of(const Part& part) const {
+        const VerticalState& vertical = space_.vertical[part.body];
+        PointMass point = point_mass(space_, part.body, map_bodies_[part.body]);
+        point.position = {part.center, vertical.elevation};
+        point.velocity = {space_.engine.state(part.body).velocity, vertical.climb};
+        return point;
+    }
+
+    double affordable_share(std::span<const Part> heap) const {
+        double lost = 0;
+        double owed = 0;
+        for (const Part& part : heap) {
+            if (part.inverse_mass == 0) continue;
+            const PointMass start = point_mass(space_, part.body, map_bodies_[part.body]);
+            const PointMass now = point_of(part);
+            const double fall = now.weight * (start.position.z - now.position.z);
+            const double lift = now.weight * (elevation_at(part, part.shift) - now.position.z);
+            lost += (start.kinetic_energy() + fall - now.kinetic_energy()) / part.inverse_mass;
+            owed += (lift - std::clamp(lift, 0.0, now.kinetic_energy())) / part.inverse_mass;
+        }
+        return owed > 0 ? std::clamp(lost / owed, 0.0, 1.0) : 1;
+    }
+
     void move(const Part& part) {
         const RigidState state = space_.engine.state(part.body);
         VerticalState& vertical = space_.vertical[part.body];
         const double elevation = elevation_at(part, part.shift);
-        PointMass point = point_mass(space_, part.body, map_bodies_[part.body]);
-        point.velocity = {state.velocity, vertical.climb};
+        PointMass point = point_of(part);
         point.scale_to(point.kinetic_energy() - point.weight * (elevation - vertical.elevation), 1);
         space_.engine.set_pose(part.body, {state.pose.position + part.shift, state.pose.angle});
         space_.engine.set_velocity(part.body, point.velocity.xy, state.angular_velocity);
@@ -142,7 +173,8 @@ private:
 }  // namespace
 
 void part_overlaps(Space& space, std::span<const BodyIndex> pressed, MapBodies& map_bodies) {
-    Parting(space, map_bodies).run(pressed);
+    Parting parting(space, map_bodies);
+    for (const BodyIndex body : pressed) parting.run(body);
 }
 
 }  // namespace shapekit
