@@ -17,10 +17,6 @@ namespace {
 
 constexpr double endless = std::numeric_limits<double>::infinity();
 
-/// In metres: how far a step may lift a body that lacks the energy. The engine parts bodies that
-/// overlap without giving them speed, and must be able to do so uphill.
-constexpr double free_lift = 1e-4;
-
 /// The share of a velocity that the engine's single precision may get wrong in a step.
 constexpr double rounding = 4e-6;
 

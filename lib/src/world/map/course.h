@@ -8,6 +8,10 @@ namespace shapekit {
 /// In metres: a body that is not traced over a lower rise rides over it without hitting it.
 inline constexpr double step_height = 0.02;
 
+/// In metres: how far a step may lift a body that lacks the energy. The engine parts bodies that
+/// overlap without giving them speed, and must be able to do so uphill.
+inline constexpr double free_lift = 1e-4;
+
 /// A body's step over uneven ground. The engine knows nothing of hills, so the step is traced
 /// first, and the engine is given a velocity and a force that lead to the same point. Whatever its
 /// contacts and damping change is added afterwards.

@@ -21,6 +21,9 @@ namespace {
 
 constexpr double touching_gap = 1e-6;  ///< In metres.
 
+/// By the time that it has been idle this long, a parked body's contacts have sprung back.
+constexpr double relaxed_seconds = 0.75;
+
 /// One body's move up or down in a step.
 class VerticalStep {
 public:
@@ -43,6 +46,7 @@ private:
     bool follow_course(std::span<const StackedPair> stacked_pairs);
     void move_freely();
     bool stop_at_rise();
+    void keep_parked();
     double find_floor(std::span<const StackedPair> stacked_pairs, double ground);
     void meet_ceiling(const StackedPair& stacked, double floor, ContactLog& log);
     void clamp_to_headroom();
@@ -103,6 +107,16 @@ bool VerticalStep::stop_at_rise() {
     state_ = space_.engine.state(body_);
     vertical_.elevation = space_.env.ground.height(state_.center);
     return true;
+}
+
+/// A parked body no longer leans on its neighbours, whose contacts then spring back. That must not
+/// push it uphill.
+void VerticalStep::keep_parked() {
+    const Vec2 back = map_body_.start.xy - state_.center;
+    const double rise = space_.env.ground.height(state_.center) - map_body_.start.z;
+    if (rise <= free_lift * space_.env.meter || map_body_.walking) return;
+    space_.engine.set_pose(body_, {state_.pose.position + back, state_.pose.angle});
+    state_ = space_.engine.state(body_);
 }
 
 /// The height of the highest thing below, which becomes its support.
@@ -223,6 +237,7 @@ double VerticalStep::snap_distance() const {
 void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& log) {
     const bool on_course = follow_course(stacked_pairs);
     if (!on_course) move_freely();
+    if (map_body_.parked && map_body_.idle_seconds < relaxed_seconds) keep_parked();
     const bool stopped = !on_course && stop_at_rise();
     const double ground = space_.env.ground.height(state_.center);
     const std::optional<BodyIndex> last_support = std::exchange(map_body_.support, std::nullopt);

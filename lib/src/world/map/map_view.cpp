@@ -355,7 +355,8 @@ std::optional<BodyIndex> MapView::end_step(Space& space, std::vector<Event>& eve
         step_vertically(space, body, map_bodies_[body],
                         std::ranges::equal_range(stacked_pairs_, body, {}, &StackedPair::body),
                         log_);
-    if (!space.env.ground.is_flat()) part_overlaps(space, pressed_bodies(least_parting * space.env.meter), map_bodies_);
+    if (!space.env.ground.is_flat())
+        part_overlaps(space, pressed_bodies(least_parting * space.env.meter), map_bodies_);
     for (const ContactEvent& contact : contacts_) log_contact(space, contact);
     const auto is_active = [&](Participant side) {
         return side.id() != terrain_id && map_bodies_[space.bodies.index_of(side.id())].active;
