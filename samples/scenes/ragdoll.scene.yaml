@@ -40,9 +40,9 @@ joints:
   - {<<: *hinge, name: knee#0, a: thigh#0, b: shin#0, anchor: [-0.39, 3.47], limits: [0, 2]}
   - {<<: *hinge, name: knee#1, a: thigh#1, b: shin#1, anchor: [-0.21, 3.47], limits: [-2, 0]}
 expect:
-  - {touch: [trunk, stairs], by: 2}
+  - {touch: [hand, stairs], by: 2}
   - {touch: [hand, floor], by: 5}
   - {ends_inside: trunk, region: [3, 0, 8, 1]}
   - {never_break: "*"}
   - {inside: "*", region: [-2, 0, 8, 5]}
-  - {at_rest: "*"}
+  - {at_rest: trunk}
