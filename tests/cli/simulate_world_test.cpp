@@ -238,6 +238,21 @@ expect: [{{ends_inside: hero, region: [7, -0.01, 14, 0.01]}}, {{at_rest: hero, b
     CHECK(contains(outcome.err, "'hero' ended at (") == (code == 1));
 }
 
+TEST_CASE("a batch says which of its runs jumped in mid-air", "[simulate]") {
+    const TempFolder folder;
+    const std::string path = folder.write("a.scene.yaml", hero_shapes + R"(duration: 1
+bodies:
+  - {shape: floor, type: static}
+  - {name: hero, shape: hero, position: [0, 1], actions: [{at: 0, jump: 5}]})");
+    const Outcome outcome =
+        run_tool({"batch", path, "--set", "bodies.hero.actions.0.at=0.1,0.9", "--format", "jsonl"});
+    CHECK(outcome.code == 0);
+    const std::size_t second = outcome.out.find('\n');
+    CHECK(contains(outcome.out.substr(0, second), "warning: 'hero' jumped in mid-air at step 7"));
+    CHECK(contains(outcome.out.substr(second), "passed"));
+    CHECK(!contains(outcome.out.substr(second), "message"));
+}
+
 TEST_CASE("a grounded jump waits for the ground, from the first step on", "[simulate]") {
     const auto [height, speed] = GENERATE(table<double, double>({{0, -1}, {0.45, 2}, {5, -6}}));
     const Json hero = report(hero_shapes + fmt::format(R"(duration: 0.6

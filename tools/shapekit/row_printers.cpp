@@ -21,9 +21,9 @@ std::string title_of(const BatchPlan& plan, const BatchRow& row) {
     return title;
 }
 
-/// The lines of a row's message, and then the command that repeats it. None if it passed.
+/// The lines of a row's message, and then the command that repeats it. None without a message.
 std::vector<std::string> details_of(const BatchRow& row) {
-    if (row.status == RunStatus::passed) return {};
+    if (row.message.empty()) return {};
     std::vector<std::string> lines;
     for (const std::string_view line : split_at(row.message, '\n')) lines.emplace_back(line);
     lines.push_back("repeat: " + row.repeat);
@@ -112,7 +112,7 @@ public:
         }
         if (!row.records.empty()) line += '}';
         if (!row.expectations.empty()) line += R"(, "expectations": )" + row.expectations;
-        if (row.status != RunStatus::passed) {
+        if (!row.message.empty()) {
             line += fmt::format(R"(, "message": {}, "repeat": {})", json_string(row.message),
                                 json_string(row.repeat));
         }

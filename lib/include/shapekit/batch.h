@@ -99,7 +99,7 @@ struct BatchRow {
     std::uint64_t ends = 0;
     std::string expectations;  ///< A JSON list of each one's `to_json`; empty if there are none.
 
-    // Unless the status is `passed`.
+    // Unless it passed without a warning.
     std::string message;  ///< A line for each fault, fit for a terminal.
     std::string repeat;   ///< The `shapekit simulate` command that repeats it, for a POSIX shell.
 

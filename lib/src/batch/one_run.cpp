@@ -45,6 +45,12 @@ void add_line(std::string& lines, std::string_view line) {
     lines += terminal_text(line);
 }
 
+std::string finding_line(const Finding& finding) {
+    return fmt::format("{}: {}: {}{}{} [{}]", to_string(finding.location),
+                       finding.severity == Severity::error ? "error" : "warning", finding.message,
+                       finding.help.empty() ? "" : "; ", finding.help, name(finding.rule));
+}
+
 void judge(BatchRow& row, std::span<const ExpectationResult> results, double rate) {
     for (const ExpectationResult& result : results) {
         row.expectations += row.expectations.empty() ? "[" : ", ";
@@ -75,6 +81,7 @@ Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Ove
     if (scene->joint_count() > 0) row.breaks = run->tally().breaks;
     for (const Recorder& recorder : recorders) row.records.push_back(recorder.value(world));
     judge(row, run->expectations(), scene->settings().rate);
+    for (const Finding& warning : run->warnings()) add_line(row.message, finding_line(warning));
     return row;
 }
 
@@ -86,9 +93,7 @@ std::string error_lines(const Error& error) {
     std::size_t count = 0;
     for (const Finding& finding : error.findings) {
         if (finding.severity != Severity::error || ++count > shown) continue;
-        add_line(lines,
-                 fmt::format("{}: error: {}{}{} [{}]", to_string(finding.location), finding.message,
-                             finding.help.empty() ? "" : "; ", finding.help, name(finding.rule)));
+        add_line(lines, finding_line(finding));
     }
     if (count == 0) add_line(lines, "error: " + error.message);
     if (count > shown) add_line(lines, fmt::format("and {} more", count - shown));
@@ -105,7 +110,7 @@ std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
     if (stop) return std::nullopt;
     BatchRow row = result ? *std::move(result) : BatchRow{.message = error_lines(result.error())};
     row.run = run;
-    if (row.status != RunStatus::passed) row.repeat = repeat_command(inputs, scene.path, changes);
+    if (!row.message.empty()) row.repeat = repeat_command(inputs, scene.path, changes);
     row.values = sweep.values(choice);
     row.records.resize(inputs.records.size());
     return row;
