@@ -1,6 +1,7 @@
 // What a level designer tries first, as seeded families of scenes in any units and at any rate.
 
 #include <fmt/core.h>
+#include <shapekit/draw.h>
 #include <shapekit/run.h>
 
 #include <algorithm>
@@ -182,6 +183,31 @@ expect: [{{ends_inside: hero, region: [0, -0.11~, 40~, 0]}}])",
     CAPTURE(trial.seed, walk, flight);
     CHECK(run.expectations().at(0).met == (is_plain || !is_late));
     CHECK(run.warnings().size() == (is_plain && is_late ? 1 : 0));
+}
+
+TEST_CASE("pictures and the page mark each shape's surface, and paths", "[surfaces]") {
+    const auto scene_with = [](const std::string& part, const std::string& keys) {
+        const std::string text = fmt::format(
+            "shapes: {{deck: {{parts: [{{text: box 4 1 0 0 1 1 0}}, {{text: circle 1 0 2{}}}]}}}}\n"
+            "bodies: [{{shape: deck, type: kinematic{}}}]",
+            part, keys);
+        return *SceneFile::parse(text, "a.yaml")->build({});
+    };
+    const auto [part, keys, name, data] =
+        GENERATE(table<std::string, std::string, std::string, std::string>({
+            {", sensor: true", "", ">sensor<", R"("sensors":[1])"},
+            {", friction: 0", "", ">slippery<", R"("strokes":[[0,)"},
+            {"", ", one_way: true", ">one-way top<", "[1,[500,125,-500,125]]"},
+            {"", ", surface_velocity: [1, 0]", ">conveyor<", R"("strokes":[[2,)"},
+            {"", ", path: {points: [[0, 0], [0, 4]], speed: 1}", ">path<", "[[0,0,0,1000]]"},
+        }));
+    CAPTURE(name);
+    for (const bool is_marked : {true, false}) {
+        const Scene scene = is_marked ? scene_with(part, keys) : scene_with("", "");
+        CHECK((draw_scene(scene)->content.find(name) != std::string::npos) == is_marked);
+        const std::string page = draw_playback(scene, {.steps = 1})->content;
+        CHECK((page.find(data) != std::string::npos) == is_marked);
+    }
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include "draw/page_json.h"
 #include "draw/recorded_frames.h"
 #include "draw/recorded_joints.h"
+#include "draw/recorded_markings.h"
 #include "draw/terrain.h"
 #include "geometry/vector.h"
 #include "scene/scene_data.h"
@@ -139,6 +140,7 @@ public:
             expectations_json(expectations), *ground);
         json += bodies_json();
         json += ',' + joints_.json(shown_, quantum_, notes_);
+        json += ',' + markings_json(bodies_, shown_, quantum_, notes_);
         json += R"(,"events":)" + events_json();
         const std::size_t room = most_json_bytes - std::min(json.size(), most_json_bytes);
         json += fmt::format(R"(,"frames":"{}")", base64(frames_.encode(room / 4 * 3)));

@@ -80,6 +80,8 @@ public:
             if (state.removed) continue;
             const double top = state.elevation + bodies[id].height;
             order.emplace_back(is_map ? top : static_cast<double>(bodies[id].style), id);
+            if (!bodies[id].route.empty())
+                add_stroke({StrokeId::path, bodies[id].route}, Affine::of(Pose{}));
             pieces += bodies[id].shape.pieces().size();
         }
         std::ranges::sort(order);
@@ -182,6 +184,7 @@ public:
                      add_arrow(picture, at - Vec2{5, 0}, at + Vec2{7, 0}, colors::ink);
                  }});
         }
+        for (const StrokeId stroke : used_strokes_) entries.push_back(legend_of(stroke));
         entries.insert(entries.end(), entries_.begin(), entries_.end());
         layout.add_legend(entries);
         if (const std::string all = notes_ + panel_.note(); !all.empty()) layout.add_paragraph(all);
@@ -203,6 +206,13 @@ private:
         return spans.empty() ? 0 : spans[spans.size() / 2];
     }
 
+    void add_stroke(MarkLine stroke, const Affine& place) {
+        for (Vec2& point : stroke.points) point = panel_.to_pixels()(place(point));
+        if (!is_empty(
+                panel_.add_path({std::move(stroke.points), style_of(stroke.style).paint, false})))
+            used_strokes_.insert(stroke.style);
+    }
+
     void add_body(BodyId id, const DrawnBody& body, const BodyState& state) {
         const StyleId style =
             state.asleep && body.style == StyleId::dynamic ? StyleId::asleep : body.style;
@@ -211,8 +221,12 @@ private:
         const std::string name = shortened(world_.name(id), 40);
         const PaintStyle paint = use_style(style);
         Bounds largest = no_bounds;
-        for (const Piece& piece : body.shape.pieces()) {
-            const Bounds drawn = add_figure(panel_, piece, place, paint, name);
+        for (std::size_t i = 0; i < body.shape.pieces().size(); ++i) {
+            const Piece& piece = body.shape.pieces()[i];
+            const bool senses =
+                body.markings && std::ranges::binary_search(body.markings->sensors, i);
+            const Bounds drawn =
+                add_figure(panel_, piece, place, senses ? use_style(StyleId::sensor) : paint, name);
             if (is_empty(drawn)) continue;
             if (span_of(drawn) >= span_of(largest)) largest = drawn;
             if (!piece.is_circle() || !body.moves || style == StyleId::player || span_of(drawn) < 8)
@@ -223,6 +237,9 @@ private:
                              false});
         }
         if (is_empty(largest)) return;
+        if (body.markings) {
+            for (const MarkLine& stroke : body.markings->strokes) add_stroke(stroke, place);
+        }
         if (style == StyleId::player) {
             largest = panel_.pixels_of(body.shape.bounds(state.pose));
             const Vec2 middle = middle_of(largest);
@@ -238,6 +255,7 @@ private:
     Panel& panel_;
     std::vector<std::pair<BodyId, Bounds>> drawn_;  ///< With the pixels of the largest piece.
     std::set<StyleId> used_styles_;
+    std::set<StrokeId> used_strokes_;
     std::vector<LegendEntry> entries_;  ///< Besides those of the styles.
     std::string notes_;
 };

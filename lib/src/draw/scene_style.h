@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "draw/markings.h"
 #include "draw/picture.h"
 
 // A scene's bodies and contacts, as pictures and the playback page both show them.
@@ -42,9 +43,11 @@ constexpr const BodyStyle& style_of(StyleId style) {
 /// What is needed to draw a body, besides its state.
 struct DrawnBody {
     Compound shape;
-    StyleId style = StyleId::dynamic;  ///< While it is awake.
-    bool moves = false;                ///< Not static.
-    double height = 0;                 ///< In the map view.
+    StyleId style = StyleId::dynamic;          ///< While it is awake.
+    bool moves = false;                        ///< Not static.
+    double height = 0;                         ///< In the map view.
+    std::shared_ptr<const Markings> markings;  ///< Null for most.
+    std::vector<Vec2> route;                   ///< Of its path, in the world.
 };
 
 /// In the order of the scene's bodies.

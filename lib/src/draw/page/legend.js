@@ -1,5 +1,5 @@
 "use strict";
-/* global INK, JointPainter, NO_DIRECTION, Renderer, TURN, element */
+/* global INK, JointPainter, MarkingPainter, NO_DIRECTION, Renderer, TURN, element */
 /* exported showLegend */
 
 /** Gives a pen for the entry's symbol, which has 22 by 16 pixels. */
@@ -44,9 +44,12 @@ function addHeights(run) {
 /** Names each kind of thing that the run shows at any step. */
 function showLegend(run, renderer) {
   const used = new Set(run.bodies.map((body) => body.style));
+  if (run.markings.sets.some((set) => set.sensors.length)) used.add(renderer.styles.sensor);
   if (run.terrain.length) used.add(renderer.styles.terrain);
   if (used.has(renderer.styles.dynamic)) used.add(renderer.styles.asleep);
   run.styles.filter((style) => used.has(style)).forEach(addStyle);
+  for (const kind of renderer.markings.usedKinds())
+    MarkingPainter.drawSymbol(addToLegend(kind.style.name), kind);
   for (const mark of renderer.joints.usedMarks())
     JointPainter.drawMark(addToLegend(mark.style.name), mark, [14, 10]);
   if (run.frames.some((frame) => frame.particles.length)) {

@@ -1,5 +1,5 @@
 "use strict";
-/* global Grid, INK, JointPainter, SpriteCache, labelOf, write */
+/* global Grid, INK, JointPainter, MarkingPainter, SpriteCache, labelOf, write */
 /* exported Renderer, NO_DIRECTION, TURN */
 
 const MARK = "#f0e442";
@@ -23,6 +23,7 @@ class Renderer {
       Renderer.paint(pen, style);
     });
     this.joints = new JointPainter(run, camera);
+    this.markings = new MarkingPainter(run, camera);
     this.order = [...run.bodies].sort((a, b) => a.layer - b.layer);
     const reaches = run.moving.map((body) => body.reach).sort((a, b) => a - b);
     this.usualReach = reaches[reaches.length >> 1] ?? Infinity;
@@ -152,6 +153,15 @@ class Renderer {
     Renderer.paint(pen, this.styles.terrain);
   }
 
+  drawMarked(body, style) {
+    const { solids, sensors } = body.markings;
+    this.trace({ ...body, pieces: solids });
+    Renderer.paint(this.pen, style);
+    this.trace({ ...body, pieces: sensors });
+    Renderer.paint(this.pen, this.styles.sensor);
+    this.markings.drawStrokes(this.pen, body);
+  }
+
   drawBodies(playing) {
     const { pen, run, styles } = this;
     const isCrowded = playing && run.bodies.length > 200;
@@ -159,7 +169,9 @@ class Renderer {
     for (const body of this.order) {
       if (!this.isSeen(body)) continue;
       const style = body.asleep && body.style === styles.dynamic ? styles.asleep : body.style;
-      if (!(isCrowded && this.sprites.draw(pen, body, style))) {
+      if (body.markings) {
+        this.drawMarked(body, style);
+      } else if (!(isCrowded && this.sprites.draw(pen, body, style))) {
         this.trace(body);
         Renderer.paint(pen, style);
       }
@@ -298,6 +310,7 @@ class Renderer {
     const grid = new Grid(camera, this.run.quantum);
     this.drawGround();
     grid.drawLines(pen);
+    this.markings.drawPaths(pen);
     this.drawBodies(playing);
     this.drawRegions();
     this.joints.draw(pen, 2 * this.usualReach * camera.scale);
