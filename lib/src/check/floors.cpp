@@ -191,8 +191,9 @@ FloorStep step_over(const Floors& floors, std::vector<std::uint32_t> riser) {
     FloorStep step{.riser = std::move(riser)};
     for (const Vec2 up : {floors.up, before.normal}) {
         const auto height_of = [&](Vec2 point) { return dot(point, up); };
-        const Vec2 low = *std::ranges::min_element(points, {}, height_of);
-        const Vec2 high = *std::ranges::max_element(points, {}, height_of);
+        const auto ends = std::ranges::minmax_element(points, {}, height_of);
+        const Vec2 low = *ends.min;
+        const Vec2 high = *ends.max;
         if (dot(high - low, up) <= step.height) continue;
         step.height = dot(high - low, up);
         step.top = high;
