@@ -23,7 +23,7 @@ void play(World& world, int steps) {
 /// A shot that arrives at once, and pushes the first body on its way.
 std::optional<BodyHit> shoot(World& world, Vec2 muzzle) {
     const std::optional<BodyHit> hit = world.cast_ray(muzzle, {100, 0}, {.sensors = false});
-    if (hit && hit->body != terrain_id)
+    if (hit)
         require(world.apply_impulse(hit->body, world.mass(hit->body) * Vec2{8, 0}, hit->point));
     return hit;
 }

@@ -16,6 +16,8 @@ struct CountedRow {
     CountedRow() = default;
     explicit CountedRow(int* counter) : copies(counter) {}
     CountedRow(const CountedRow& other) { *this = other; }
+    CountedRow(CountedRow&&) = default;
+    CountedRow& operator=(CountedRow&&) = default;
     CountedRow& operator=(const CountedRow& other) {  // NOLINT(bugprone-unhandled-self-assignment)
         copies = other.copies;
         if (copies != nullptr) ++*copies;

@@ -152,6 +152,7 @@ TEST_CASE("a change that cannot be made says why, and changes nothing", "[mutato
     CHECK_FALSE(world.set_velocity(wall, {1, 0}));
     CHECK_FALSE(world.set_velocity(lift, {1, 0}));
     CHECK(world.apply_impulse(wall, {1, 0}));
+    CHECK(world.apply_impulse(terrain_id, {1 + world.mass(terrain_id), 0}));
     CHECK_THROWS_AS(world.apply_force(3, {}), std::out_of_range);
     CHECK(world.state_hash() == hash);
 }

@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "playground.h"
+#include "scene/actions.h"
 #include "support/catch.h"
 #include "support/command.h"
 #include "support/paths.h"
@@ -92,6 +93,29 @@ TEST_CASE("a restored scene carries out its actions as it did", "[snapshot]") {
     CAPTURE(name);
     const Scene scene = *load_scene(source_path("samples/scenes/" + name + ".scene.yaml"));
     check_snapshots([&] { return *scene.start(); }, 240, [](World&) {});
+}
+
+TEST_CASE("a restored script walks, jumps and answers hits as it did", "[snapshot]") {
+    const std::uint64_t seed = GENERATE(range(0U, 3U));
+    CAPTURE(seed);
+    const auto script = std::make_shared<const Script>(std::vector<Action>{
+        {.first_step = 5, .last_step = 90, .walk = 2},
+        {.first_step = 40, .last_step = 120, .if_standing = true, .jump = 4},
+        {.first_step = 60, .last_step = 60, .turn = Action::Turn{0, 3}, .fire = first_emitter_id},
+        {.on_hit = "body", .force = Vec2{30, 0}},
+        {.first_step = 100, .on_hit = "*", .remove = true}});
+    const auto start = [&] {
+        World world = Playground::world(seed);
+        for (int i = 0; i < 5; ++i)
+            *world.add({.shape = disc(0.4),
+                        .pose = {{4.0 * i - 8, 0}},
+                        .fixed_rotation = true,
+                        .kind = Kind::player,
+                        .object = Script::make_object(script, "hero", nullptr),
+                        .step_height = 0.3});
+        return world;
+    };
+    check_snapshots(start, 150, [](World&) {});
 }
 
 TEST_CASE("threads restore one snapshot, which outlives its world", "[snapshot]") {

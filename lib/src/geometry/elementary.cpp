@@ -16,7 +16,7 @@ using Long = DoubleDouble;
 
 /// Angles are a whole number of sectors, of 64 to a turn, and a rest for a short series.
 constexpr Long sector{0x1.921fb54442d18p-4, 0x1.1a62633145c07p-58};
-constexpr Long ln2{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56};
+constexpr Long ln2{std::numbers::ln2, 0x1.abc9e3b39803fp-56};
 
 /// Of each whole number of sectors.
 constexpr std::array<Long, 64> sines = [] {
@@ -24,7 +24,7 @@ constexpr std::array<Long, 64> sines = [] {
     for (std::size_t k = 1; k <= 16; ++k) {
         const Long x = sector * Long{static_cast<double>(k)};
         Long series{1};
-        for (double n = 36; n > 0; n -= 2) series = Long{1} - series * x * x / Long{n * (n + 1)};
+        for (int n = 36; n > 0; n -= 2) series = Long{1} - series * x * x / Long{n * (n + 1.0)};
         table[k] = table[32 - k] = k == 16 ? Long{1} : x * series;
         table[32 + k] = table[64 - k] = -table[k];
     }

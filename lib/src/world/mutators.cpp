@@ -36,6 +36,7 @@ bool is_dynamic(const Space& space, BodyIndex body) {
 }  // namespace
 
 Result<void> World::apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2> point) {
+    if (body == terrain_id) return {};
     const BodyIndex index = impl_->index_of(body);
     const Space& space = impl_->space;
     if (auto valid = check_finite(name(body), "impulse", impulse, point); !valid) return valid;
@@ -49,6 +50,7 @@ Result<void> World::apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2>
 }
 
 Result<void> World::apply_force(BodyId body, Vec2 force, std::optional<Vec2> point) {
+    if (body == terrain_id) return {};
     const BodyIndex index = impl_->index_of(body);
     if (auto valid = check_finite(name(body), "force", force, point); !valid) return valid;
     if (!is_dynamic(impl_->space, index)) return {};
@@ -60,6 +62,7 @@ Result<void> World::apply_force(BodyId body, Vec2 force, std::optional<Vec2> poi
 }
 
 Result<void> World::apply_torque(BodyId body, double torque) {
+    if (body == terrain_id) return {};
     const BodyIndex index = impl_->index_of(body);
     if (auto valid = check_finite(name(body), "torque", {torque}); !valid) return valid;
     if (is_dynamic(impl_->space, index))
@@ -164,14 +167,16 @@ const Filter& World::filter(BodyId body) const {
 }
 
 double World::mass(BodyId body) const {
+    if (body == terrain_id) return 0;
     const BodyIndex index = impl_->index_of(body);
     const double inverse = impl_->space.engine.inverse_mass(index);
     return inverse > 0 && !impl_->space.engine.state(index).removed ? 1 / inverse : 0;
 }
 
 double World::inertia(BodyId body) const {
+    if (mass(body) == 0) return 0;
     const double inverse = impl_->space.engine.inverse_inertia(impl_->index_of(body));
-    return inverse > 0 && mass(body) > 0 ? 1 / inverse : 0;
+    return inverse > 0 ? 1 / inverse : 0;
 }
 
 Vec2 World::center_of_mass(BodyId body) const {
