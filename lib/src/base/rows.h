@@ -27,6 +27,7 @@ public:
     ~Rows() = default;
 
     Rows(const Rows& live) : pinned_(live.pinned_), saved_size_(live.size()) {
+        // NOLINTNEXTLINE(bugprone-copy-constructor-mutates-argument): no row changes.
         live.renew_baseline();
         baseline_ = live.baseline_;
         changed_ = live.changed_;
