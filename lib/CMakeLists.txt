@@ -11,6 +11,7 @@ find_package(zstd REQUIRED)
 find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
+find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 find_path(WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
 find_library(WEBP_LIBRARY webp REQUIRED)
@@ -21,7 +22,7 @@ add_library(shapekit_core OBJECT ${core_sources})
 target_include_directories(shapekit_core PUBLIC include src)
 target_include_directories(shapekit_core SYSTEM
                            PRIVATE ${HWY_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${DTL_INCLUDE_DIR}
-                                   ${WEBP_INCLUDE_DIR})
+                                   ${WEBP_INCLUDE_DIR} ${MUSTACHE_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC fmt::fmt
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
                               pugixml::pugixml yaml-cpp zstd::libzstd_shared TBB::tbb utf8cpp

@@ -85,7 +85,7 @@ int main() {
 }  // namespace
 
 TEST_CASE("what is written for other programs comes back in the same place", "[export]") {
-    const char* format = GENERATE("godot", "svg", "wkt", "matter");
+    const char* format = GENERATE("godot", "svg", "wkt", "matter", "unity");
     const YAxis axis = GENERATE(YAxis::up, YAxis::down);
     const Asset asset = GENERATE(false, true) ? awkwardly_named() : level_asset(axis);
     CAPTURE(format, axis, asset.bodies.size());
@@ -144,8 +144,9 @@ TEST_CASE("names stay text, and stay apart", "[export]") {
 TEST_CASE("what a format cannot hold is counted", "[export]") {
     Asset asset = level_asset();
     CHECK(write_asset(asset, "c")->left_out.empty());
-    CHECK(write_asset(asset, "godot")->left_out == LeftOut{{"density value", 1}});
-    CHECK(write_asset(asset, "matter")->left_out == LeftOut{{"kinematic body type", 1}});
+    CHECK(write_asset(asset, "godot")->left_out == LeftOut{{"friction rule", 1}});
+    CHECK(write_asset(asset, "matter")->left_out ==
+          LeftOut{{"kinematic body type", 1}, {"pose", 4}});
     CHECK(write_asset(asset, "svg")->left_out ==
           LeftOut{{"body type", 3}, {"material", 1}, {"sensor flag", 2}});
     CHECK(write_asset(asset, "wkt")->left_out.at("body name") == 4);
@@ -216,32 +217,14 @@ TEST_CASE("a header goes into Box2D", "[export][may-skip]") {
     CHECK(run_program({folder.path("user")}).out == expected);
 }
 
-TEST_CASE("Matter.js builds bodies of the right area", "[export][may-skip]") {
-    const auto modules = node_modules("matter-js");
-    if (!modules) return;
-    const TempFolder folder;
-    const Asset asset = level_asset();
-    const Outcome run =
-        run_program({"node", source_path("tests/formats/matter_bodies.js"),
-                     folder.write("level.json", write_asset(asset, "matter")->content)},
-                    {.environment = {"NODE_PATH=" + modules->string()}});
-    if (run.code == 127) {
-        skip_without("Node.js");
-        return;
-    }
-    const auto bodies = nlohmann::json::parse(run.out);
-    REQUIRE(bodies.size() == asset.bodies.size());
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-        const MassProperties mass = whole_mass({{asset.bodies[i]}});
-        const bool is_circle =
-            asset.bodies[i].name == "coin";  // Matter makes it a polygon of 26 sides.
-        CAPTURE(asset.bodies[i].name);
-        CHECK_THAT(bodies[i].at("area").get<double>(),
-                   WithinRel(mass.area, is_circle ? 0.01 : 1e-9));
-        CHECK_THAT(bodies[i].at("x").get<double>(), WithinAbs(mass.centroid.x, 1e-6));
-        CHECK_THAT(bodies[i].at("y").get<double>(), WithinAbs(-mass.centroid.y, 1e-6));
-    }
-    CHECK(bodies[1].at("sensors").get<int>() == 1);
+TEST_CASE("Matter's parts all have their densities", "[export]") {
+    const AssetBody hammer{.name = "hammer",
+                           .shapes = {Box{{100, 20}, {{50, 0}}}, Box{{20, 20}, {{110, 0}}}},
+                           .shape_materials = {{}, {.density = 2}}};
+    const auto fixtures =
+        nlohmann::json::parse(write_asset({{hammer}}, "matter")->content)["hammer"]["fixtures"];
+    CHECK(fixtures.at(0).at("density") == 1);
+    CHECK(fixtures.at(1).at("density") == 2);
 }
 
 }  // namespace shapekit::test

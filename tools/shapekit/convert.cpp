@@ -40,6 +40,7 @@ public:
                      "shapekit convert pack.shapeb --body hero -o hero.shape",
                      "shapekit convert level.tmx --layer walls --merge -o level.shape",
                      "shapekit convert sprites/ --to matter -o bodies/",
+                     "shapekit convert level.scene.yaml --outlines -o level.box2d.h",
                      "shapekit convert traced.shape --fix --scale 0.02 --to json -o -"}};
         for (const FormatInfo& format : formats()) {
             const std::string_view use = format.readable ? "; read only" : "; written only";
@@ -51,7 +52,7 @@ public:
     }
 
     void describe(Options& options) override {
-        options.arguments("IN", paths_, "Shape files, folders to search, or - for stdin");
+        options.arguments("IN", paths_, "Shape files, scenes, folders to search, or - for stdin");
         options
             .text("-o,--output", "OUT", options_.output,
                   "A file, a folder (end it with /), or - for stdout")
@@ -64,6 +65,13 @@ public:
             .choice("--to", options_.format, formats_that_are(&FormatInfo::writable),
                     "The output's format (default: by its extension)")
             .placeholder = "FORMAT";
+        options.text("--template", "FILE", options_.template_file,
+                     "Write with this Mustache template, in place of a format");
+        options.flag("--outlines", options_.outlines,
+                     "For an engine, write static bodies as closed chains");
+        options.integer("--max-pieces", options_.max_pieces, 1, 1'000'000,
+                        "Give each body the truest outline that fits in N pieces");
+        shapes_.describe_engine(options, "Cut so that this engine keeps every piece whole");
         options.integer("--asset-version", options_.asset_version, 1, 2,
                         "2 keeps one-way sides and conveyors (default: as the inputs)");
         options.flag("--fix", fix_, "Repair what can be repaired; the inputs do not change");

@@ -103,9 +103,13 @@ void ShapeFlags::describe(Options& options) {
                  "Use these settings, not the nearest shapekit.yaml");
 }
 
-void ShapeFlags::describe_target(Options& options) {
+void ShapeFlags::describe_engine(Options& options, std::string help) {
     options.choice("--target", given_.target, {{"box2d", Target::box2d}, {"none", Target::none}},
-                   "Also hold polygons to this engine's limits");
+                   std::move(help));
+}
+
+void ShapeFlags::describe_target(Options& options) {
+    describe_engine(options, "Also hold polygons to this engine's limits");
     options.positive("--scale", "S", given_.target_scale,
                      "The target's metres in one unit (default: 1)");
 }

@@ -40,6 +40,9 @@ public:
     /// Adds `--y-axis`, `--max-vertices` and `--config`.
     void describe(Options& options);
 
+    /// Adds `--target` alone.
+    void describe_engine(Options& options, std::string help);
+
     /// Adds `--target` and `--scale`.
     void describe_target(Options& options);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "check/box2d_fit.h"
 #include "check/box2d_limits.h"
 #include "check/outline.h"
 #include "check/shape_view.h"
@@ -11,6 +12,22 @@
 namespace shapekit {
 namespace {
 
+/// Other pieces for the same region, if the target would spoil these and keeps those.
+std::optional<std::vector<Shape>> split_for_target(const Polygon& polygon,
+                                                   std::span<const Shape> pieces,
+                                                   const Standard& standard) {
+    std::vector<double> storage;
+    const auto is_kept = [&](const Shape& piece) {
+        return box2d_keeps(to_piece(view_of(piece, storage)).vertices, standard);
+    };
+    if (standard.target != Target::box2d || std::ranges::all_of(pieces, is_kept))
+        return std::nullopt;
+    const Ring ring = placed(polygon.vertices, polygon.placement);
+    const Result<Box2dPieces> cut = cut_for_box2d({&ring, 1}, standard);
+    if (!cut || !cut->is_exact) return std::nullopt;
+    return tidy_pieces(cut->pieces, {}, standard.y_axis);
+}
+
 std::optional<std::vector<Shape>> split(const Polygon& polygon, const Standard& standard,
                                         std::size_t limit) {
     const Result<std::vector<Ring>> rings =
@@ -18,7 +35,7 @@ std::optional<std::vector<Shape>> split(const Polygon& polygon, const Standard& 
     if (!rings) return std::nullopt;
     std::vector<Shape> pieces = tidy_pieces(*rings, polygon.placement, standard.y_axis);
     if (pieces.empty()) return std::nullopt;
-    return pieces;
+    return split_for_target(polygon, pieces, standard).value_or(pieces);
 }
 
 bool has_same_area(std::span<const Shape> pieces, const Polygon& polygon) {

@@ -10,6 +10,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/unicode.h"
+#include "formats/export/blueprint.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/import/xml.h"
@@ -65,8 +66,9 @@ constexpr auto table = std::to_array<Format>({
               .other_extensions = ".tres"},
      .recognises = is_godot,
      .read = read_godot,
-     .write = write_godot,
-     .is_level = true},
+     .is_level = true,
+     .write_engine = write_godot,
+     .needs = {.y_axis = YAxis::down, .has_chains = true}},
     {{"png", ".png", "the opaque pixels of an image"}, is_png, read_sprite},
     {{"webp", ".webp", "the opaque pixels of a WebP image"}, is_webp, read_sprite},
     {.info = {"rube", ".json", "R.U.B.E. exports", true},
@@ -84,13 +86,15 @@ constexpr auto table = std::to_array<Format>({
      is_physics_editor,
      read_physics_editor},
     {.info = {.name = "unity",
-              .extension = ".unity",
+              .extension = ".prefab",
               .summary = "Unity scenes, prefabs and sprites",
               .many_bodies = true,
-              .other_extensions = ".prefab .meta"},
+              .other_extensions = ".unity .meta"},
      .recognises = is_unity,
      .read = read_unity,
-     .is_level = true},
+     .is_level = true,
+     .write_engine = write_unity,
+     .needs = {.y_axis = YAxis::up, .has_chains = true}},
     {.info = {.name = "defold",
               .extension = ".collection",
               .summary = "Defold collections, objects and tile maps",
@@ -111,10 +115,15 @@ constexpr auto table = std::to_array<Format>({
      write_yaml,
      edit_tree},
     {.info = {"scene", ".scene.yaml", "a scene to simulate", true}, .write_level = write_scene},
-    {{"matter", ".matter.json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
-     nullptr,
-     nullptr,
-     write_matter},
+    {.info = {"matter", ".matter.json", "PhysicsEditor's JSON for Phaser and Matter.js", true},
+     .write_engine = write_matter,
+     .needs = {.y_axis = YAxis::down, .is_catalogue = true}},
+    {.info = {"box2d", ".box2d.h", "a C header that builds a Box2D 3 world", true},
+     .write_engine = write_box2d,
+     .needs = {.is_box2d = true, .has_chains = true}},
+    {.info = {"love", ".lua", "a Lua module for love.physics", true},
+     .write_engine = write_love,
+     .needs = {.y_axis = YAxis::down, .is_box2d = true, .has_chains = true}},
     {{"c", ".h", "a header of plain arrays, for C and C++", true},
      nullptr,
      nullptr,
@@ -130,7 +139,7 @@ constexpr auto table = std::to_array<Format>({
 FormatInfo info_of(const Format& format) {
     FormatInfo info = format.info;
     info.readable = format.read != nullptr;
-    info.writable = format.write != nullptr || format.write_level != nullptr;
+    info.writable = format.write != nullptr || format.holds_levels();
     return info;
 }
 
@@ -190,7 +199,7 @@ Result<Written> write_without_version_2(const Format& format, const Asset& asset
     return written;
 }
 
-Result<Written> write_sound(const Format& format, const Asset& asset, const LevelNotes& notes) {
+Result<Written> write_plain(const Format& format, const Asset& asset, const LevelNotes& notes) {
     if (format.write_level == nullptr)
         return holds_version_2(format, asset) ? format.write(asset)
                                               : write_without_version_2(format, asset);
@@ -199,6 +208,20 @@ Result<Written> write_sound(const Format& format, const Asset& asset, const Leve
     if (written)
         count_loss(*written, "empty shape list", asset.bodies.size() - level.bodies.size());
     return written;
+}
+
+Result<Exported> write_sound(const Format& format, const Asset& asset, const LevelNotes& notes,
+                             const ExportOptions& options) {
+    if (format.write_engine == nullptr) {
+        Result<Written> written = write_plain(format, asset, notes);
+        if (!written) return written.error();
+        return Exported{*std::move(written)};
+    }
+    Exported out;
+    const Result<Blueprint> level = make_blueprint(asset, notes, format.needs, options, out);
+    const Result<void> done = level ? format.write_engine(*level, out) : level.error();
+    if (!done) return done.error();
+    return out;
 }
 
 void warn_of_idle_options(Reading& reading, const FormatInfo& format) {
@@ -291,16 +314,23 @@ Result<const Format*> read_into(Reading& reading, std::string_view format) {
 }
 
 Result<Written> write_asset(const Asset& asset, std::string_view format) {
-    return write_with_notes(asset, {}, format);
+    const Result<const Format*> chosen = format_named(format);
+    Result<Exported> written = chosen ? write_with_notes(asset, {}, **chosen, {}) : chosen.error();
+    if (!written) return written.error();
+    return Written{std::move(written->content), std::move(written->left_out)};
 }
 
-Result<Written> write_with_notes(const Asset& asset, const LevelNotes& notes,
-                                 std::string_view format) {
-    const Result<const Format*> chosen = format_named(format);
-    if (!chosen) return chosen.error();
-    if (!info_of(**chosen).writable)
-        return Error{Errc::invalid_argument,
-                     fmt::format("the format {} is read, but not written", quote(format))};
+Format template_format() {
+    return {.info = {.name = "template", .many_bodies = true, .writable = true},
+            .write_engine = write_template,
+            .needs = {.weighs_all = true}};
+}
+
+Result<Exported> write_with_notes(const Asset& asset, const LevelNotes& notes, const Format& format,
+                                  const ExportOptions& options) {
+    if (!info_of(format).writable)
+        return Error{Errc::invalid_argument, fmt::format("the format {} is read, but not written",
+                                                         quote(format.info.name))};
     if (!is_vertex_limit(asset.max_vertices))
         return Error{Errc::invalid_argument, "max_vertices must be from 3 to 64"};
     if (asset.version < 1 || asset.version > latest_asset_version)
@@ -322,7 +352,7 @@ Result<Written> write_with_notes(const Asset& asset, const LevelNotes& notes,
     };
     if (shapes > limits::shapes) return over("5 million shapes");
     if (asset.bodies.size() > limits::bodies) return over("2 million bodies");
-    Result<Written> written = write_sound(**chosen, asset, notes);
+    Result<Exported> written = write_sound(format, asset, notes, options);
     if (written && written->content.size() > limits::file_bytes) return over("256 MiB");
     return written;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/export/exported.h"
 #include "formats/mending.h"
 #include "formats/reading.h"
 
@@ -27,6 +28,11 @@ struct Format {
     /// In place of `write`, for a format that holds more than an asset does.
     Result<Written> (*write_level)(const Level& level) = nullptr;
     bool is_level = false;  ///< Whether its files put bodies in their places in a game's world.
+    /// In place of `write`, for a game engine.
+    Result<void> (*write_engine)(const Blueprint& level, Exported& out) = nullptr;
+    EngineNeeds needs;
+
+    bool holds_levels() const { return write_level != nullptr || write_engine != nullptr; }
 };
 
 /// The first format in the table that recognises the file.
@@ -39,8 +45,11 @@ Result<const Format*> format_named(std::string_view name);
 /// format. Fails with `Errc::invalid_argument` for an option that is out of range.
 Result<const Format*> read_into(Reading& reading, std::string_view format = {});
 
-/// As `write_asset`. The `notes` count only in a format that has a `write_level`.
-Result<Written> write_with_notes(const Asset& asset, const LevelNotes& notes,
-                                 std::string_view format);
+/// What `ExportOptions::mustache` writes. It is not in the table.
+Format template_format();
+
+/// As `write_asset`. The `notes` count only in a format that `holds_levels`.
+Result<Exported> write_with_notes(const Asset& asset, const LevelNotes& notes, const Format& format,
+                                  const ExportOptions& options);
 
 }  // namespace shapekit

@@ -68,9 +68,13 @@ ReadRequest request_for(std::string_view content, const std::string& name,
             options.importing, level};
 }
 
+Result<void> check_scale(double scale) {
+    if (scale > 0 && std::isfinite(scale)) return {};
+    return Error{Errc::invalid_argument, "the scale must be a number above 0"};
+}
+
 Result<void> read_for(Reading& reading, const LoadOptions& options) {
-    if (!(options.scale > 0) || !std::isfinite(options.scale))
-        return Error{Errc::invalid_argument, "the scale must be a number above 0"};
+    if (Result<void> sound = check_scale(options.scale); !sound) return sound;
     const auto is_length = [](double value) { return value >= 0 && value <= limits::coordinate; };
     if (!is_length(options.importing.tolerance.value_or(0)) ||
         !is_length(options.importing.thickness))
@@ -298,6 +302,14 @@ Result<CheckedAsset> read_level(std::string_view content, const std::string& nam
         notes.world.units_per_meter.reset();  // The scale says what a metre is.
     }
     return read;
+}
+
+Result<void> scale_level(Asset& asset, LevelNotes& notes, const std::string& name,
+                         const LoadOptions& options) {
+    if (Result<void> sound = check_scale(options.scale); !sound || options.scale == 1) return sound;
+    transform(notes, options.scale, false);
+    keep_masses(asset, options.scale);
+    return adapt(asset, name, options);
 }
 
 Result<LoadedLevel> load_level(std::string_view content, const std::string& name,

@@ -31,6 +31,10 @@ Result<CheckedAsset> read_level(std::string_view content, const std::string& nam
 Result<CheckedAsset> read_for_merging(std::string_view content, const std::string& name,
                                       const LoadOptions& options, Repair repair);
 
+/// Multiplies a level's lengths by the `options`' scale. Its bodies keep their masses.
+Result<void> scale_level(Asset& asset, LevelNotes& notes, const std::string& name,
+                         const LoadOptions& options);
+
 // For where one body is needed. If just one is the file's own, and the others come from instances
 // and tiles, these take that one with a warning. Otherwise they give all.
 Result<Loaded> load_own_body(std::string_view content, const std::string& name,

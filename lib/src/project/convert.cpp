@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <shapekit/convert.h>
-#include <shapekit/scene.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -12,8 +11,9 @@
 #include "base/unicode.h"
 #include "base/words.h"
 #include "base/workers.h"
-#include "formats/format.h"
 #include "project/convert_inputs.h"
+#include "project/convert_output.h"
+#include "project/convert_pieces.h"
 #include "project/depfile.h"
 
 namespace shapekit {
@@ -63,30 +63,9 @@ struct OutputAsset {
     Asset asset;
     std::vector<std::string> origins;  ///< The inputs that it is made from.
     LevelNotes notes;
-    Result<Written> written = Written{};
+    PieceJob pieces;
+    Result<Exported> written = Exported{};
 };
-
-/// The format with the longest extension that fits. Plain .json and .yaml are shapekit's own.
-Result<FormatInfo> format_for(const std::string& path) {
-    std::string lower = lower_case(path);
-    if (lower.ends_with(".yml")) lower.insert(lower.size() - 2, "a");
-    std::optional<FormatInfo> best;
-    std::size_t longest = 0;
-    std::vector<std::string_view> endings;
-    for (const FormatInfo& format : formats()) {
-        const std::string_view end =
-            format.extension.substr(format.native ? format.extension.rfind('.') : 0);
-        if (format.writable) endings.push_back(format.extension);
-        if (!format.writable || !lower.ends_with(end)) continue;
-        if (end.size() > longest || (end.size() == longest && format.native)) best = format;
-        longest = std::max(longest, end.size());
-    }
-    if (best) return *best;
-    return bad_argument(
-        fmt::format("cannot tell a format from the name {}; end it with {}, or with / for a "
-                    "folder, or give --to",
-                    quote(path), listed(endings)));
-}
 
 /// Puts the file's name before those of an import's bodies, if another input has one of them.
 void qualify_shared_names(std::span<ConvertInput> inputs) {
@@ -138,13 +117,19 @@ public:
 
 private:
     Result<void> plan(std::span<const std::string> paths) {
-        if (Result<void> chosen = choose_format(); !chosen) return chosen;
+        if (Result<void> chosen = out_.choose(options_, to_folder_, result_); !chosen)
+            return chosen;
         if (options_.output == "-" && !options_.depfile.empty())
             return bad_argument("--depfile needs an output file");
-        ConvertInputs read = read_convert_inputs(paths, projects_, options_, to_, result_);
+        ConvertInputs read =
+            read_convert_inputs(paths, projects_, options_, out_.format(), result_);
         if (!result_.errors.empty()) return {};
+        if (const Template* mustache = out_.mustache())
+            std::ranges::copy(mustache->paths(), std::back_inserter(read.read));
+        left_out_ = read.left_out;
         Result<std::vector<OutputAsset>> outputs = arrange(read.inputs);
         if (!outputs) return outputs.error();
+        if (Result<void> cut = recut_all(*outputs); !cut) return cut;
         if (Result<void> encoded = encode(*outputs, read); !encoded) return encoded;
         if (Result<void> safe = check_paths(*outputs, read.read); !safe) return safe;
         warn_of_losses(outputs->front());
@@ -152,31 +137,6 @@ private:
         for (OutputAsset& output : *outputs)
             result_.files.push_back({output.path, std::move(output.written->content)});
         return options_.depfile.empty() ? Result<void>{} : add_depfile(read.read);
-    }
-
-    bool has_versions() const { return to_.native && to_.many_bodies; }
-
-    Result<void> choose_format() {
-        const std::string& output = options_.output;
-        if (output.empty()) return bad_argument("no output was given");
-        if (options_.format.empty()) {
-            const Result<FormatInfo> format =
-                format_for(to_folder_ || output == "-" ? ".shape" : output);
-            if (!format) return format.error();
-            to_ = *format;
-        } else {
-            const Result<const Format*> format = format_named(options_.format);
-            if (!format) return format.error();
-            const std::vector<FormatInfo> all = formats();
-            to_ = *std::ranges::find(all, (*format)->info.name, &FormatInfo::name);
-        }
-        if (options_.asset_version && !has_versions())
-            return bad_argument(fmt::format(
-                "--asset-version is for json, yaml and shapeb, and the format is {}", to_.name));
-        if (to_folder_ || !is_scene({}, output) || is_scene({}, to_.extension)) return {};
-        return bad_argument(fmt::format(
-            "{} is the name of a scene, and the format is {}; end it with {}, or with .scene.yaml",
-            quote(output), to_.name, to_.extension));
     }
 
     /// Moves all the inputs' bodies to the first.
@@ -200,6 +160,7 @@ private:
         Asset& all = first.asset;
         for (ConvertInput& input : inputs.subspan(1)) {
             all.max_vertices = std::max(all.max_vertices, input.asset.max_vertices);
+            first.pieces.is_unfitted = first.pieces.is_unfitted || input.pieces.is_unfitted;
             all.version = std::max(all.version, input.asset.version);
             std::ranges::move(input.asset.bodies, std::back_inserter(all.bodies));
             for (const std::string_view loss : append(first.notes, std::move(input.notes)))
@@ -211,14 +172,15 @@ private:
     /// All the inputs' bodies as one asset. The first input is left with the notes of all.
     Result<Asset> joined(std::span<ConvertInput> inputs) {
         if (const Result<void> gathered = gather(inputs); !gathered) return gathered.error();
-        const ConvertInput& first = inputs.front();
+        ConvertInput& first = inputs.front();
         Asset all = std::move(inputs.front().asset);
         if (!options_.merge) return all;
         const bool is_named = !to_folder_ && options_.output != "-";
         Result<Merged> merged =
             merge_bodies(all, file_stem(is_named ? options_.output : input_name(first.path)));
         if (!merged) return merged.error();
-        left_out_ = merged->left_out;
+        for (const auto& [what, count] : merged->left_out) left_out_[what] += count;
+        first.notes.bodies.clear();
         return std::move(merged->asset);
     }
 
@@ -227,7 +189,10 @@ private:
         Result<Asset> all = joined(inputs);
         if (!all) return all.error();
         if (to_folder_) {
-            ConvertInput one{.path = inputs.front().path, .asset = *std::move(all)};
+            ConvertInput one{.path = inputs.front().path,
+                             .asset = *std::move(all),
+                             .notes = std::move(inputs.front().notes),
+                             .pieces = inputs.front().pieces};
             return spread_out({&one, 1});
         }
         if (!to_.many_bodies && all->bodies.size() > 1) {
@@ -237,7 +202,11 @@ private:
                             to_.extension, all->bodies.size()));
         }
         std::vector<OutputAsset> outputs;
-        outputs.push_back({options_.output, *std::move(all), {}, std::move(inputs.front().notes)});
+        outputs.push_back({options_.output,
+                           *std::move(all),
+                           {},
+                           std::move(inputs.front().notes),
+                           inputs.front().pieces});
         for (const ConvertInput& input : inputs) outputs.back().origins.push_back(input.path);
         return outputs;
     }
@@ -256,7 +225,8 @@ private:
                 outputs.push_back({names_in(folder).path_for(stem),
                                    std::move(input.asset),
                                    {input.path},
-                                   std::move(input.notes)});
+                                   std::move(input.notes),
+                                   input.pieces});
                 continue;
             }
             // One map's bodies are named much as another's are.
@@ -266,17 +236,39 @@ private:
                 outputs.push_back(
                     {names_in(folder).path_for(body.name),
                      {{}, input.asset.y_axis, input.asset.max_vertices, input.asset.version},
-                     {input.path}});
+                     {input.path},
+                     {},
+                     input.pieces});
                 outputs.back().asset.bodies.push_back(std::move(body));
             }
         }
         return outputs;
     }
 
+    Result<void> recut_all(std::span<OutputAsset> outputs) {
+        std::vector<PieceJob> jobs;
+        for (OutputAsset& output : outputs) {
+            PieceJob& job = jobs.emplace_back(output.pieces);
+            job.asset = &output.asset;
+            job.standard.y_axis = output.asset.y_axis;
+            job.standard.max_vertices = static_cast<std::size_t>(output.asset.max_vertices);
+        }
+        return recut_bodies(jobs, options_, result_);
+    }
+
+    /// What the output calls the whole: its file's name, or for standard output its input's.
+    std::string title_of(const OutputAsset& output) const {
+        const std::string path = output.path == "-" ? input_name(output.origins[0]) : output.path;
+        const std::string stem = file_stem(path);
+        return stem.substr(0, stem.find('.', 1));
+    }
+
     Result<void> encode(std::span<OutputAsset> outputs, const ConvertInputs& read) {
         Workers(options_.load.threads).run(outputs.size(), [&](std::size_t i) {
             outputs[i].asset.version = options_.asset_version.value_or(outputs[i].asset.version);
-            outputs[i].written = write_with_notes(outputs[i].asset, outputs[i].notes, to_.name);
+            outputs[i].written =
+                write_with_notes(outputs[i].asset, outputs[i].notes, out_.format(),
+                                 {title_of(outputs[i]), options_.outlines, out_.mustache()});
         });
         for (const OutputAsset& output : outputs) {
             if (!output.written) return output.written.error();
@@ -286,6 +278,7 @@ private:
                     quote(output.path)));
             }
             for (const auto& [what, count] : output.written->left_out) left_out_[what] += count;
+            help_.insert(output.written->help.begin(), output.written->help.end());
         }
         return {};
     }
@@ -309,10 +302,12 @@ private:
     }
 
     void warn_of_losses(const OutputAsset& first) {
+        for (const char* what : {"one-way side", "conveyor"}) {
+            if (out_.has_versions()) help_[what] = "give --asset-version 2 to keep them";
+        }
         for (const auto& [what, count] : left_out_) {
-            const bool is_new = has_versions() && (what == "one-way side" || what == "conveyor");
             result_.warnings.push_back("not carried over: " + counted(count, what) +
-                                       (is_new ? "; give --asset-version 2 to keep them" : ""));
+                                       (help_.contains(what) ? "; " + help_[what] : ""));
         }
         if (to_.many_bodies || first.asset.y_axis == YAxis::up) return;
         const Result<CheckOptions> there = projects_.check_options(first.path);
@@ -336,9 +331,11 @@ private:
     Projects& projects_;
     const ConvertOptions& options_;
     bool to_folder_;
-    FormatInfo to_;
+    OutputFormat out_;
+    const FormatInfo& to_ = out_.info();
     std::map<std::string, FolderNames> folders_;  ///< That are written to.
     LeftOut left_out_;
+    std::map<std::string, std::string> help_;  ///< For some of that.
     Conversion result_;
 };
 

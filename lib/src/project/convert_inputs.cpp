@@ -1,6 +1,7 @@
 #include "project/convert_inputs.h"
 
 #include <fmt/core.h>
+#include <shapekit/scene.h>
 
 #include <algorithm>
 #include <array>
@@ -16,6 +17,7 @@
 #include "formats/load.h"
 #include "project/discovery.h"
 #include "project/inputs.h"
+#include "scene/as_level.h"
 
 namespace shapekit {
 namespace {
@@ -61,6 +63,24 @@ std::size_t drop_artwork(std::vector<std::string>& files) {
     });
 }
 
+/// Leaves only the world's settings, for an output that holds no more than an asset does.
+void drop_notes(LevelNotes& notes, LeftOut& left_out) {
+    const auto count = [&](const char* what, std::size_t number) {
+        if (number > 0) left_out[what] += number;
+    };
+    count("joint", std::exchange(notes.joints, {}).size());
+    count("named point", std::exchange(notes.points, {}).size());
+    for (LevelNotes::Body& body : notes.bodies) {
+        count("collision filter", body.filter != Filter{} ? 1 : 0);
+        count("mass or motion setting", body.motion != Motion{} ? 1 : 0);
+        body = {};
+    }
+}
+
+bool is_traced(const FormatInfo& format) {
+    return format.name == "png" || format.name == "webp" || format.name == "atlas";
+}
+
 /// One input, on its way through a thread.
 struct ConvertJob {
     ConvertInput input;
@@ -68,15 +88,17 @@ struct ConvertJob {
     bool is_asked_for = false;  ///< By its name, by its format, by `include` or by `all`.
     Result<CheckedAsset> read = CheckedAsset{};
     bool is_other = false;  ///< Found by its ending, but not a file of shapes.
+    LeftOut left_out;
 };
 
 class InputReader {
 public:
-    InputReader(Projects& projects, const ConvertOptions& options, const FormatInfo& to,
+    InputReader(Projects& projects, const ConvertOptions& options, const Format& to,
                 Conversion& conversion)
         : projects_(projects),
           options_(options),
-          to_(to),
+          format_(to),
+          to_(to.info),
           said_(conversion),
           discovery_(projects) {}
 
@@ -170,13 +192,40 @@ private:
     void read(ConvertJob& job) const {
         const std::string& path = job.input.path;
         const bool is_doubtful = job.input.was_found && !has_ending(path, native_endings_);
-        const Result<FileView> content =
-            is_doubtful ? view_file(path, options_.reader) : view_shapes(path, options_.reader);
+        const Result<FileView> content = is_doubtful || !job.input.was_found
+                                             ? view_file(path, options_.reader)
+                                             : view_shapes(path, options_.reader);
         if (!job.check || !content) {
             job.read = job.check ? content.error() : job.check.error();
             return;
         }
-        const FormatInfo seen = format_of(content->bytes(), path);
+        const CheckOptions& check = *job.check;
+        job.input.pieces = {
+            .standard = {.target = check.target, .target_scale = check.target_scale},
+            .is_unfitted = options_.merge};
+        if (!job.input.was_found && is_scene(content->bytes(), path)) {
+            read_scene_file(job, content->bytes());
+        } else {
+            read_shape_file(job, content->bytes(), is_doubtful);
+        }
+        // A target's scale says what a metre is, where the file does not.
+        std::optional<double>& meter = job.input.notes.world.units_per_meter;
+        if (format_.needs.is_box2d && !meter && check.target_scale != 1)
+            meter = 1 / check.target_scale;
+    }
+
+    void read_scene_file(ConvertJob& job, std::string_view content) const {
+        LoadOptions options = options_.load;
+        options.check = *job.check;
+        job.input.is_import = job.input.pieces.is_unfitted = true;
+        job.read = read_scene_as_level(content, input_name(job.input.path), options,
+                                       job.input.notes, job.left_out);
+        if (options_.merge || !format_.holds_levels()) drop_notes(job.input.notes, job.left_out);
+    }
+
+    void read_shape_file(ConvertJob& job, std::string_view content, bool is_doubtful) const {
+        const std::string& path = job.input.path;
+        const FormatInfo seen = format_of(content, path);
         const FormatInfo format = from_.value_or(seen);
         job.input.is_import = !format.native;
         // Other tools use some of these endings; the rest say what a file is meant to be.
@@ -195,7 +244,14 @@ private:
         }
         if (jobs_.size() > 1 && format.native)
             options.importing = {.solid = options.importing.solid};
-        job.read = read_for_output(content->bytes(), job.input, options);
+        if (options_.max_pieces && !format.native) {
+            // The pieces are fitted to the outline itself, and to the target after that.
+            if (is_traced(format))
+                options.importing.tolerance = options.importing.tolerance.value_or(0);
+            options.check.target = Target::none;
+            job.input.pieces.is_unfitted = true;
+        }
+        job.read = read_for_output(content, job.input, options);
     }
 
     Result<CheckedAsset> read_for_output(std::string_view content, ConvertInput& input,
@@ -204,7 +260,7 @@ private:
         const Repair repair = options_.repair;
         const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
         if (options_.merge) return read_for_merging(content, name, options, repair);
-        if ((*format_named(to_.name))->write_level != nullptr)
+        if (format_.holds_levels() && !format_.needs.is_catalogue)
             return read_level(content, name, options, repair, input.notes);
         return to_.many_bodies || is_folder_output || jobs_.size() > 1
                    ? read_asset(content, name, options, repair)
@@ -228,6 +284,9 @@ private:
             if (job.input.is_import) result_.originals.insert(real_path(job.input.path));
             std::ranges::move(job.read->files, std::back_inserter(result_.read));
             job.input.asset = std::move(job.read->asset);
+            if (format_.holds_levels())
+                job.input.notes.bodies.resize(job.input.asset.bodies.size());
+            for (const auto& [what, count] : job.left_out) result_.left_out[what] += count;
             if (!job.input.asset.bodies.empty()) result_.inputs.push_back(std::move(job.input));
         } else if (const Error& error = job.read.error(); is_harmlessly_empty(job)) {
             said_.warnings.push_back("passed over " + error.message);
@@ -269,6 +328,7 @@ private:
 
     Projects& projects_;
     const ConvertOptions& options_;
+    const Format& format_;
     const FormatInfo& to_;
     Conversion& said_;
     Discovery discovery_;
@@ -282,7 +342,7 @@ private:
 }  // namespace
 
 ConvertInputs read_convert_inputs(std::span<const std::string> paths, Projects& projects,
-                                  const ConvertOptions& options, const FormatInfo& to,
+                                  const ConvertOptions& options, const Format& to,
                                   Conversion& conversion) {
     return InputReader(projects, options, to, conversion).run(paths);
 }

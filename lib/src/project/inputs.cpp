@@ -120,7 +120,7 @@ Result<FileView> view_shapes(const std::string& path, const FileReader& reader) 
     if (!content || !is_scene(content->bytes(), path)) return content;
     return failure(error_at(Rule::unsupported, Location{input_name(path)},
                             "this is a scene, not a file of shapes",
-                            "validate, collide, simulate, batch and render take scenes"));
+                            "validate, convert, collide, simulate, batch and render take scenes"));
 }
 
 }  // namespace shapekit

@@ -19,4 +19,8 @@ endif()
 find_package(box2d 3 CONFIG QUIET)
 if(box2d_FOUND)
     add_hull_program(3 box2d::box2d)
+    # For the tests that compile an exported header.
+    set(includes $<TARGET_PROPERTY:box2d::box2d,INTERFACE_INCLUDE_DIRECTORIES>)
+    file(GENERATE OUTPUT $<TARGET_FILE_DIR:shapekit_tool>/box2d3_flags.txt CONTENT
+         "-isystem$<JOIN:${includes},\n-isystem>\n$<TARGET_FILE:box2d::box2d>\n-lm\n-pthread\n")
 endif()

@@ -4,7 +4,6 @@
 
 #include "base/words.h"
 #include "check/shape_view.h"
-#include "formats/materials.h"
 
 namespace shapekit {
 
@@ -50,15 +49,9 @@ std::string identifier(std::string_view name) {
     return word.empty() ? "body" : word;
 }
 
-bool is_sensor_shape(const AssetBody& body, std::size_t shape) {
-    return material_of(body, shape).sensor.value_or(false);
-}
-
-Material leading_material(const AssetBody& body) {
-    for (std::size_t i = 0; i < body.shapes.size(); ++i) {
-        if (!is_sensor_shape(body, i)) return material_of(body, i);
-    }
-    return material_of(body, 0);
+std::string symbol(std::string_view name) {
+    const std::string word = identifier(name);
+    return word.front() <= '9' ? "n" + word : word;
 }
 
 void count_loss(Written& written, std::string_view what, std::size_t count) {
@@ -74,15 +67,6 @@ void count_lost_physics(Written& written, const AssetBody& body) {
     if (body.type) count_loss(written, "body type");
     count(body.material);
     std::ranges::for_each(body.shape_materials, count);
-}
-
-void count_lost_surfaces(Written& written, const AssetBody& body, const Material& kept) {
-    for (std::size_t i = 0; i < body.shape_materials.size(); ++i) {
-        const Material own = material_of(body, i);
-        if (!is_sensor_shape(body, i) &&
-            (own.friction != kept.friction || own.restitution != kept.restitution))
-            count_loss(written, "shape material");
-    }
 }
 
 }  // namespace shapekit

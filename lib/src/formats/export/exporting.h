@@ -29,18 +29,13 @@ std::string coordinates(std::span<const Vec2> points, std::string_view within,
 /// At most 60 ASCII letters, digits and single underscores between them; never empty.
 std::string identifier(std::string_view name);
 
-bool is_sensor_shape(const AssetBody& body, std::size_t shape);
-
-/// For a format with one material a body: that of the first solid shape, or else of the first.
-Material leading_material(const AssetBody& body);
+/// The same, but it does not start with a digit.
+std::string symbol(std::string_view name);
 
 /// Adds nothing for a count of 0.
 void count_loss(Written& written, std::string_view what, std::size_t count = 1);
 
 /// For a format that holds only geometry: counts the body's type, materials and sensors.
 void count_lost_physics(Written& written, const AssetBody& body);
-
-/// Counts the solid shapes whose friction or restitution is not that of `kept`.
-void count_lost_surfaces(Written& written, const AssetBody& body, const Material& kept);
 
 }  // namespace shapekit

@@ -10,6 +10,7 @@
 #include "base/digest.h"
 #include "base/hash.h"
 #include "base/limits.h"
+#include "check/box2d_fit.h"
 #include "check/outline.h"
 #include "check/repair.h"
 #include "check/screen.h"
@@ -235,12 +236,37 @@ private:
 
     void keep_weightless(std::vector<Shape> shapes) {
         const std::size_t first = cut_.shapes.size();
-        keep_all(std::move(shapes));
+        for (Shape& shape : shapes) keep(std::move(shape));
         for (Material& material : std::span(cut_.materials).subspan(first)) material.density = 0;
     }
 
+    bool is_for_box2d() const { return context_.standard.target == Target::box2d; }
+
+    void report_lost_detail() {
+        importer_.leave_out("detail that is too fine for Box2D", figure_->place, 1,
+                            "what is under 2 cm wide is widened or dropped; check the scale");
+    }
+
+    /// A loader may hand Box2D a box as four vertices.
+    void widen(Box& box) {
+        const double least = box2d_least_width / context_.standard.target_scale;
+        const double width = std::min(box.size.x, box.size.y);
+        if (width >= least || width <= 0) return;
+        box.size = {std::max(box.size.x, least), std::max(box.size.y, least)};
+        report_lost_detail();
+    }
+
     void keep_all(std::vector<Shape> shapes) {
-        for (Shape& shape : shapes) keep(std::move(shape));
+        for (Shape& shape : shapes) {
+            auto* box = std::get_if<Box>(&shape);
+            if (box != nullptr && is_for_box2d() && !context_.is_validating) widen(*box);
+            keep(std::move(shape));
+        }
+    }
+
+    /// Whether the file has the figure as straight lines, which an engine may get as they are.
+    bool is_drawn_straight() const {
+        return sketch(contours_of(figure_->form), {}).curved_length == 0;
     }
 
     /// Says no if the ring needs cutting.
@@ -250,16 +276,28 @@ private:
             outline.corners.size() > context_.standard.max_vertices)
             return false;
         Polygon polygon{pick(ring, outline.corners)};
-        if ((outline.signed_area > 0) != (context_.standard.y_axis == YAxis::up))
-            std::ranges::reverse(polygon.vertices);
+        if (outline.signed_area < 0) std::ranges::reverse(polygon.vertices);
+        if (is_for_box2d() && !box2d_keeps(polygon.vertices, context_.standard) &&
+            !(context_.is_validating && is_drawn_straight()))
+            return false;
+        if (context_.standard.y_axis == YAxis::down) std::ranges::reverse(polygon.vertices);
         keep(std::move(polygon));
         return true;
     }
 
+    Result<std::vector<Ring>> pieces_of(std::span<const Ring> rings) {
+        if (is_for_box2d()) {
+            Result<Box2dPieces> cut = cut_for_box2d(rings, context_.standard);
+            if (!cut) return cut.error();
+            if (cut->lost_detail && !context_.is_validating) report_lost_detail();
+            if (!cut->lost_detail || !context_.is_validating) return std::move(cut->pieces);
+        }
+        return decompose(rings, {.max_vertices = static_cast<int>(context_.standard.max_vertices)});
+    }
+
     /// Cuts up what lies inside an odd number of the rings.
     void keep_pieces(std::span<const Ring> rings) {
-        const Result<std::vector<Ring>> pieces =
-            decompose(rings, {.max_vertices = static_cast<int>(context_.standard.max_vertices)});
+        const Result<std::vector<Ring>> pieces = pieces_of(rings);
         if (!pieces) {
             importer_.error(Rule::limit, figure_->place, about(pieces.error().message));
             return;

@@ -10,8 +10,9 @@ namespace shapekit {
 struct CutContext {
     Importer& importer;
     Standard standard;
-    Affine to_asset;           ///< From the file's axes.
-    std::size_t vertices = 0;  ///< Flattened so far.
+    Affine to_asset;             ///< From the file's axes.
+    std::size_t vertices = 0;    ///< Flattened so far.
+    bool is_validating = false;  ///< If so, what the target would spoil is reported, not mended.
 };
 
 /// The work of `Importer::cut`.

@@ -172,6 +172,7 @@ Importer::Importer(Reading& reading, std::optional<YAxis> axis)
     reading.finding_in_import = [this](Rule rule, Place place) {
         return impl_->files.finding(rule, place, {}, {});
     };
+    impl_->cutting.is_validating = reading.request().keep == Keep::nothing;
     std::size_t& limit = impl_->cutting.standard.max_vertices;
     if (reading.request().options.target == Target::box2d)
         limit = std::min(limit, box2d_max_vertices);

@@ -6,6 +6,7 @@
 #include "base/findings.h"
 #include "base/limits.h"
 #include "formats/export/exporting.h"
+#include "formats/export/separations.h"
 #include "formats/level.h"
 #include "formats/native/text.h"
 #include "formats/native/tree.h"
@@ -94,7 +95,9 @@ std::string parts_text(const LevelBody& body) {
 
 class SceneWriter {
 public:
-    explicit SceneWriter(const Level& level) : level_(level) {}
+    explicit SceneWriter(const Level& level) : level_(level), apart_(separations_of(level)) {}
+
+    std::size_t lost_exceptions() const { return apart_.pairs.size(); }
 
     std::string write() {
         std::string bodies;
@@ -170,16 +173,17 @@ private:
         add("angular_damping", &BodySettings::angular_damping);
         add("gravity_scale", &BodySettings::gravity_scale);
         add("fixed_rotation", &BodySettings::fixed_rotation);
-        add_filter(keys, body.filter);
+        add_filter(keys, body.filter,
+                   apart_.is_all_apart[static_cast<std::size_t>(&whole - level_.bodies.data())]);
         return keys.in_braces();
     }
 
-    void add_filter(YamlEntries& keys, const Filter& filter) {
+    void add_filter(YamlEntries& keys, const Filter& filter, bool is_all_apart) {
         if (filter.belongs_to != Filter{}.belongs_to)
             keys.add_text("belongs_to", groups_text(filter.belongs_to));
         if (filter.collides_with != Filter{}.collides_with)
             keys.add_text("collides_with", groups_text(filter.collides_with));
-        if (!filter.group_id) return;
+        if (!filter.group_id || !is_all_apart) return;
         keys.add_text("filter", fmt::format("{{table: apart, group_id: {}}}", *filter.group_id));
         has_table_ = true;
     }
@@ -219,6 +223,7 @@ private:
     }
 
     const Level& level_;
+    Separations apart_;
     std::string shapes_;
     bool has_table_ = false;
     NameClaims shape_names_;
@@ -230,7 +235,9 @@ private:
 std::string scene_text(const Level& level) { return SceneWriter(level).write(); }
 
 Result<Written> write_scene(const Level& level) {
-    Written written{scene_text(level)};
+    SceneWriter writer(level);
+    Written written{writer.write()};
+    count_loss(written, "collision exception", writer.lost_exceptions());
     if (written.content.size() <= limits::scene_bytes) return written;
     return failure(error_at(Rule::limit, {}, "the scene would pass the limit of 64 MiB",
                             "write a scene that names the file under `levels`"));
