@@ -6,6 +6,7 @@
 
 #include "check/box2d_limits.h"
 #include "geometry/piece.h"
+#include "polygon/region.h"
 #include "polygon/ring.h"
 
 // Box2D drops a vertex that is all but in line with its neighbours, so a fine curve cannot be the
@@ -152,6 +153,7 @@ bool box2d_keeps(std::span<const Vec2> ring, const Standard& standard) {
 
 Result<Box2dPieces> cut_for_box2d(std::span<const Ring> rings, const Standard& standard) {
     constexpr double crack_weight = 4;  // A crack or a bump is worse than a smoother outline.
+    constexpr double noticed_share = 0.02;
     Standard strict = standard;
     strict.target_scale *= 0.99;  // Leaves room for rounding, when the pieces are moved.
     const double width = box2d_least_width / standard.target_scale;
@@ -179,7 +181,8 @@ Result<Box2dPieces> cut_for_box2d(std::span<const Ring> rings, const Standard& s
             if (cut.pieces.empty() || (least_cost && *least_cost <= cost)) continue;
             is_clean = cut.spoilt == 0;
             least_cost = cost;
-            best = {std::move(cut.pieces), cost.first == 0, cut.lost_detail};
+            const bool is_marred = moved + cut.spoilt > noticed_share * area_of(cut.pieces);
+            best = {std::move(cut.pieces), cost.first == 0, cut.lost_detail || is_marred};
         }
         if (is_clean) break;
     }

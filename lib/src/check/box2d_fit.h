@@ -20,7 +20,7 @@ bool box2d_keeps(std::span<const Vec2> ring, const Standard& standard);
 struct Box2dPieces {
     std::vector<Ring> pieces;  ///< With positive area.
     bool is_exact = true;      ///< Whether they cover just the region.
-    bool lost_detail = false;  ///< Whether a part was dropped or widened, and not just smoothed.
+    bool lost_detail = false;  ///< Whether a part was dropped or widened, or much was smoothed.
 };
 
 /// Cuts up what lies inside an odd number of the rings, and fails, as `decompose` does. Where no

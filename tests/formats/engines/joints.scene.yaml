@@ -20,7 +20,8 @@ bodies:
   - {<<: *slow, name: new_flap, position: [45.8, 5]}
   - {<<: *slow, name: new_mill, position: [50.3, 5], gravity_scale: 0}
   - {<<: *slow, name: new_piston, position: [55, 5]}
-  - {<<: *slow, name: new_weak, shape: ball, position: [60, 5], damping: 8}
+  - {<<: *slow, name: new_weak, shape: ball, position: [60, 5]}
+  - {name: shelf, shape: bar, type: static, position: [60, 3]}
 joints:
   - {type: revolute, a: post, b: pendulum, anchor: [0, 5]}
   - {type: weld, b: sign, anchor: [5, 5]}

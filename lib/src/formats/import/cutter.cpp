@@ -243,8 +243,9 @@ private:
     bool is_for_box2d() const { return context_.standard.target == Target::box2d; }
 
     void report_lost_detail() {
-        importer_.leave_out("detail that is too fine for Box2D", figure_->place, 1,
-                            "what is under 2 cm wide is widened or dropped; check the scale");
+        importer_.leave_out(
+            "detail that is too fine for Box2D", figure_->place, 1,
+            "what is under 2 cm wide is smoothed, widened or dropped; check the scale");
     }
 
     /// A loader may hand Box2D a box as four vertices.
