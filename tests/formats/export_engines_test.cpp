@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <random>
 #include <sstream>
@@ -219,10 +221,9 @@ TEST_CASE("Godot's and Unity's exports read back, and run as they did", "[export
     EngineTrial trial(scene, output, is_godot ? 100 : 1);
     const std::string back = trial.folder.write(
         "back.scene.yaml",
-        fmt::format("gravity: [0, {}]\nrate: 60\nlevels: [{}]", is_godot ? 1000 : -10, output));
+        fmt::format("gravity: [0, {}]\nrate: 60\nlevels: [{}]", is_godot ? -1000 : -10, output));
     CAPTURE(output, trial.warnings);
-    for (const auto& [name, fate] : fates_here(back, trial.steps))
-        trial.take(name, fate, is_godot ? -1 : 1);
+    for (const auto& [name, fate] : fates_here(back, trial.steps)) trial.take(name, fate, 1);
     REQUIRE(trial.there.size() == trial.here.size());
     if (is_godot) {
         trial.check(0.02, {"new_rope", "new_flap", "new_piston", "new_weak"});
@@ -245,6 +246,12 @@ TEST_CASE("with outlines, nothing snags on a tile floor in Box2D 3", "[export][m
     EngineTrial trial(tiled_floor(), "level.box2d.h", 1, {"--outlines"});
     run_in_box2d(trial);
     trial.check(0.01);
+
+    EngineTrial seamed(tiled_floor(), "level.box2d.h", 1);
+    run_in_box2d(seamed);
+    CHECK(std::ranges::any_of(seamed.here, [&](const auto& own) {
+        return seamed.there.at(own.first).end.x < own.second.end.x - 1;
+    }));
 }
 
 TEST_CASE("exports behave in LOVE as they do here", "[export][may-skip]") {

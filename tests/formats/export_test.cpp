@@ -108,7 +108,7 @@ TEST_CASE("a written scene runs as it is, whichever way y points", "[export]") {
     CHECK(contains(written.content, "{name: ramp, shape: ramp, type: dynamic, position: [100, "));
     CHECK(contains(written.content, "density: 2, friction: 0.25, restitution: 0.5}"));
     CHECK(contains(written.content, "{name: \"ramp 2\", shape: ramp, type: kinematic"));
-    CHECK(contains(written.content, "{name: gate_2, shape: gate_2, type: static"));
+    CHECK(contains(written.content, "{name: gate, shape: gate, type: static"));
     CHECK(run_tool({"validate", "--strict", path}).code == 0);
 
     const Outcome run = run_tool({"simulate", path, "--steps", "60", "--format", "json"});
@@ -152,8 +152,8 @@ TEST_CASE("what a format cannot hold is counted", "[export]") {
     CHECK(write_asset(asset, "wkt")->left_out.at("body name") == 4);
     asset.bodies[1].type = BodyType::dynamic;
     asset.bodies[0].shape_materials = {{}, {.friction = 1}};
-    CHECK(write_asset(asset, "scene")->left_out ==
-          LeftOut{{"sensor shape", 1}, {"shape material", 1}});
+    CHECK(write_asset(asset, "scene")->left_out.empty());
+    CHECK(write_asset(asset, "godot")->left_out.at("shape material") == 1);
 }
 
 TEST_CASE("WKT is the united region, with its holes", "[export]") {

@@ -6,6 +6,7 @@ local function run()
   local level = require("level")
   local world = level.newWorld()
   local bodies, joints = level.create(world)
+  collectgarbage()
   local starts = {}
   for i, body in ipairs(bodies) do starts[i] = { body:getWorldCenter() } end
   for _ = 1, tonumber(arg[#arg]) do

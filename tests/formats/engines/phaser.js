@@ -13,7 +13,7 @@ engine.world.gravity = engine.gravity = { x: 0, y: Number(gravity) / 1000, scale
 
 const bodies = Object.values(JSON.parse(readFileSync(file, "utf8")))
   .filter((entry) => entry.type === "fromPhysicsEditor")
-  .map((entry) => parser.parseBody(entry.position.x, entry.position.y, entry));
+  .map((entry) => parser.parseBody(entry.place.x, entry.place.y, entry));
 Composite.add(engine.world, bodies);
 for (let step = 0; step < Number(steps); step++) Engine.update(engine, 1000 / 60);
 for (const { isStatic, label, mass, centerOffset: start, position: end } of bodies) {

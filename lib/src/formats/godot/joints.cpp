@@ -72,7 +72,7 @@ JointSettings groove_of(const Properties& values, const Affine& frame) {
                                   (std::max(0.0, end) - start) * scale}};
 }
 
-/// Godot's force is -k x - c v. On the pair's reduced mass m it swings at sqrt(k / m) radians a
+/// Godot's force is -k x - c v. On the mass m that it works on, it swings at sqrt(k / m) radians a
 /// second, with a damping ratio of c / (2 sqrt(k m)).
 JointSettings spring_of(const Properties& values, const Affine& frame, double inverse_mass) {
     const double stiffness = std::max(values.number("stiffness").value_or(20), 1e-9);
@@ -92,7 +92,11 @@ void add_joint(Importer& importer, const Placed& node, const AddedBody& a, const
     const Properties values(importer, *node.node->definition);
     const std::string_view type = node.node->type;
     const Affine frame = node.frame.whole();
-    const double inverse_mass = a.inverse_mass + b.inverse_mass;
+    const auto mobility = [&](const AddedBody& body) {
+        const double arm = cross(frame.offset - body.center, frame.y);
+        return body.inverse_mass + body.inverse_inertia * arm * arm / dot(frame.y, frame.y);
+    };
+    const double inverse_mass = mobility(a) + mobility(b);
     JointSettings joint;
     if (type.ends_with("PinJoint2D")) {
         joint = pin_of(values, frame);

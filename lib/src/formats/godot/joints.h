@@ -10,6 +10,8 @@ namespace shapekit::godot {
 struct AddedBody {
     BodyId handle = 0;
     double inverse_mass = 0;
+    double inverse_inertia = 0;  ///< 0 unless the file gives it.
+    Vec2 center;                 ///< Of mass, in the world.
 };
 
 /// Adds each joint among `nodes` that holds two of `bodies`, and counts the others.

@@ -308,7 +308,11 @@ private:
             const BodyId handle = importer_.add_body(head, whole_cut(*body));
             if (const BodyClass kind = body->node->node->body;
                 kind != BodyClass::none && kind != BodyClass::area)
-                added[body->node] = {handle, head.motion.mass ? 1 / *head.motion.mass : 0};
+                added[body->node] = {
+                    handle, head.motion.mass ? 1 / *head.motion.mass : 0,
+                    head.motion.inertia && !head.motion.fixed_rotation ? 1 / *head.motion.inertia
+                                                                       : 0,
+                    Affine::of(head.pose)(head.motion.center_of_mass.value_or(Vec2{}))};
         }
         for (const Layer& layer : layers_) add_tiles(importer_, layer.head, layer.cut.tiles);
         add_joints(importer_, nodes_, added);

@@ -23,6 +23,8 @@ local physics = love.physics
 
 -- The definitions of one-way and conveyor fixtures, so that user data stays yours.
 local surfaces = setmetatable({}, { __mode = "k" })
+-- Those fixtures by world. Unless something holds it, Lua's handle on a fixture is collected.
+local held = setmetatable({}, { __mode = "k" })
 
 local function newShape(def)
   if def.radius then return physics.newCircleShape(def.x, def.y, def.radius) end
@@ -46,7 +48,11 @@ function level.newBody(world, def, x, y, angle, type)
     fixture:setRestitution(part.restitution)
     fixture:setSensor(part.sensor == true)
     fixture:setFilterData(def.categories, def.mask, def.group or 0)
-    if part.oneWay or part.belt then surfaces[fixture] = part end
+    if part.oneWay or part.belt then
+      surfaces[fixture] = part
+      held[world] = held[world] or {}
+      table.insert(held[world], fixture)
+    end
   end
   made:setFixedRotation(def.fixedRotation == true)
   made:resetMassData()

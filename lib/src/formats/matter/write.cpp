@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
+#include "formats/export/balance.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
-#include "formats/matter/balance.h"
 #include "geometry/piece.h"
 
 // The JSON of PhysicsEditor's Matter exporter. It has no poses, so they go into the coordinates.
@@ -69,8 +69,7 @@ void lose_in_matter(const EngineBody& body, const PartSurface& main, Exported& o
         if (surface.velocity != Vec2{}) out.lose("conveyor");
     }
     if (own.pose != Pose{})
-        out.lose("pose", 1,
-                 "Phaser puts a body where it is told, so pass it the body's `position`");
+        out.lose("pose", 1, "Phaser puts a body where it is told, so pass it the body's `place`");
     if (!body.is_dynamic() && !main.sensor &&
         (main.friction != usual.friction || main.restitution != usual.restitution))
         out.lose("static surface", 1,
@@ -86,7 +85,7 @@ void lose_in_matter(const EngineBody& body, const PartSurface& main, Exported& o
 void add_matter_body(const EngineBody& body, const std::string& key, Exported& out) {
     const BodySettings& own = body.settings;
     const PartSurface main = leading_surface(body.parts);
-    const std::vector<WeighedPart> parts = balanced_parts(body);
+    const std::vector<WeighedPart> parts = balanced_parts(body, without_capsules(body.parts));
     const Vec2 center = center_of(parts);
     const auto add = [&](std::string_view name, const auto& value) {
         out.content += fmt::format("    \"{}\": {},\n", name, value);
@@ -95,7 +94,8 @@ void add_matter_body(const EngineBody& body, const std::string& key, Exported& o
     add("type", json_string("fromPhysicsEditor"));
     add("label", json_string(own.name));
     add("isStatic", !body.is_dynamic());
-    add("position",
+    // As `position`, Matter would take it, and put the body's hull out of place.
+    add("place",
         fmt::format(R"({{"x": {}}})", coordinates(Ring{body.to_world(center)}, R"(, "y": )", "")));
     if (main.density > 0) add("density", plain_number(main.density));
     add("restitution", plain_number(main.restitution));

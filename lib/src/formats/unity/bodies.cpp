@@ -10,6 +10,7 @@
 #include "formats/unity/joints.h"
 #include "formats/unity/surfaces.h"
 #include "formats/unity/tilemap.h"
+#include "geometry/mass.h"
 #include "geometry/piece.h"
 
 namespace shapekit::unity {
@@ -40,7 +41,7 @@ Motion motion_of(const Property& body) {
 }
 
 /// Of the area of the solid shapes, or of the sensors if there are no others.
-Vec2 centroid_of(const Cut& cut) {
+MassProperties region_of_cut(const Cut& cut) {
     const auto is_sensor = [](const Material& material) { return material.sensor.value_or(false); };
     const bool takes_sensors = std::ranges::all_of(cut.materials, is_sensor);
     std::vector<Piece> pieces;
@@ -48,8 +49,31 @@ Vec2 centroid_of(const Cut& cut) {
     for (std::size_t i = 0; i < cut.shapes.size(); ++i)
         if (takes_sensors || !is_sensor(cut.materials[i]))
             pieces.push_back(to_piece(view_of(cut.shapes[i], numbers)));
-    return measure(CheckedPieces::compound(std::move(pieces))).centroid;
+    return measure(CheckedPieces::compound(std::move(pieces)));
 }
+
+/// Auto mass adds up the colliders, so where they overlap the area counts twice.
+class AutoMass {
+public:
+    void add(const Cut& collider) {
+        if (collider.shapes.empty() || collider.materials[0].sensor == true) return;
+        const MassProperties own = region_of_cut(collider);
+        const double density = collider.materials[0].density.value_or(1);
+        area_ += own.area;
+        sum_ = combined(sum_, {density * own.area, own.centroid, density * own.inertia});
+    }
+
+    void apply(const Importer& importer, const Cut& all, Motion& motion) const {
+        if (sum_.area <= 0 || area_ < (1 + 1e-4) * region_of_cut(all).area) return;
+        motion.mass = sum_.area;
+        motion.center_of_mass = importer.to_asset(sum_.centroid);
+        motion.inertia = sum_.inertia;
+    }
+
+private:
+    double area_ = 0;
+    MassProperties sum_;  ///< With mass for area.
+};
 
 /// The colliders of a Rigidbody2D and of the game objects below it, or else of one game object.
 struct Group {
@@ -216,21 +240,28 @@ private:
         const Object* composite = entity.find("CompositeCollider2D");
 
         Cut cut;
+        AutoMass mass;
+        const auto append = [&](const Cut& more) {
+            cut.append(more);
+            if (importer_.is_level() && head.type == BodyType::dynamic && !head.motion.mass)
+                mass.add(more);
+        };
         for (const Object* component : group.colliders) {
             const std::optional<Collider> collider = prepare(*component, entity, composite, extra);
             if (!collider) continue;
             if (!head.layers) head.layers = collider->figure.layers;
             if (collider->type != "TilemapCollider2D") {
-                cut.append(importer_.cut(figures_of(importer_, *collider)));
+                append(importer_.cut(figures_of(importer_, *collider)));
             } else if (head.type == BodyType::fixed) {
                 BodyHead layer = head;
                 layer.name = name_of(collider->entity);
                 layer.layers = collider->figure.layers;
                 add_tiles(importer_, layer, tilemaps_.tiles_of(*collider));
             } else {
-                cut.append(joined_tiles(importer_, tilemaps_.tiles_of(*collider), head.place));
+                append(joined_tiles(importer_, tilemaps_.tiles_of(*collider), head.place));
             }
         }
+        mass.apply(importer_, cut, head.motion);
         const BodyId handle = importer_.add_body(head, cut);
         if (has_rigidbody) handles_[&entity] = handle;
         if (head.type == BodyType::dynamic && !cut.shapes.empty())
@@ -241,7 +272,7 @@ private:
     void freeze(BodyId body, const BodyHead& head, const Cut& cut, std::int64_t constraints) {
         const std::int64_t frozen = constraints & frozen_position;
         if (frozen == 0) return;
-        const Vec2 center = Affine::of(head.pose)(importer_.to_asset(centroid_of(cut)));
+        const Vec2 center = Affine::of(head.pose)(importer_.to_asset(region_of_cut(cut).centroid));
         importer_.add_joint(
             {.name = head.name + "_frozen",
              .type = frozen == frozen_position ? JointType::revolute : JointType::wheel,

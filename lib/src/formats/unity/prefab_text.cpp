@@ -19,7 +19,7 @@ std::int64_t id_after(std::int64_t first, std::size_t number) {
     return first + static_cast<std::int64_t>(number);
 }
 
-std::string object_text(UnityClass type, std::int64_t id, const Fields& fields) {
+std::string object_text(UnityClass type, std::int64_t id, const PropertyLines& fields) {
     return fmt::format("--- !u!{} &{}\n{}:\n  m_ObjectHideFlags: 0\n{}", type.id, id, type.name,
                        fields.text());
 }
@@ -30,26 +30,28 @@ std::string point_text(Vec2 point) {
     return fmt::format("{{x: {}, y: {}}}", plain_number(point.x), plain_number(point.y));
 }
 
-Fields& Fields::add_lines(std::string_view lines) {
+PropertyLines& PropertyLines::add_lines(std::string_view lines) {
     text_ += lines;
     return *this;
 }
 
-Fields& Fields::add_text(std::string_view key, std::string_view text) {
+PropertyLines& PropertyLines::add_text(std::string_view key, std::string_view text) {
     return add_lines(fmt::format("  {}:{}{}\n", key, text.empty() ? "" : " ", text));
 }
 
-Fields& Fields::add(std::string_view key, double value) {
+PropertyLines& PropertyLines::add(std::string_view key, double value) {
     return add_text(key, std::isinf(value) ? "Infinity" : plain_number(value));
 }
 
-Fields& Fields::add(std::string_view key, Vec2 value) { return add_text(key, point_text(value)); }
+PropertyLines& PropertyLines::add(std::string_view key, Vec2 value) {
+    return add_text(key, point_text(value));
+}
 
-Fields& Fields::add_reference(std::string_view key, std::int64_t id) {
+PropertyLines& PropertyLines::add_reference(std::string_view key, std::int64_t id) {
     return add_text(key, fmt::format("{{fileID: {}}}", id));
 }
 
-Fields& Fields::add_map(std::string_view key, const Fields& inner) {
+PropertyLines& PropertyLines::add_map(std::string_view key, const PropertyLines& inner) {
     add_text(key, {});
     for (const std::string_view line : split_at(inner.text_, '\n')) {
         if (!line.empty()) add_lines(fmt::format("  {}\n", line));
@@ -57,9 +59,9 @@ Fields& Fields::add_map(std::string_view key, const Fields& inner) {
     return *this;
 }
 
-Fields& Fields::add_mask(std::string_view key, std::uint32_t bits) {
-    return add_map(key,
-                   Fields().add("serializedVersion", 2).add_text("m_Bits", std::to_string(bits)));
+PropertyLines& PropertyLines::add_mask(std::string_view key, std::uint32_t bits) {
+    return add_map(
+        key, PropertyLines().add("serializedVersion", 2).add_text("m_Bits", std::to_string(bits)));
 }
 
 PrefabText::Node PrefabText::add_node(Node parent, std::string name, const Pose& pose,
@@ -69,21 +71,21 @@ PrefabText::Node PrefabText::add_node(Node parent, std::string name, const Pose&
     return nodes_.size() - 1;
 }
 
-std::int64_t PrefabText::add_asset(UnityClass type, const Fields& fields) {
+std::int64_t PrefabText::add_asset(UnityClass type, const PropertyLines& fields) {
     const std::int64_t id = first_other + other_count_++;
     others_ += object_text(type, id, fields);
     return id;
 }
 
-std::int64_t PrefabText::add_component(Node node, UnityClass type, const Fields& fields) {
-    Fields all;
+std::int64_t PrefabText::add_component(Node node, UnityClass type, const PropertyLines& fields) {
+    PropertyLines all;
     all.add_reference("m_GameObject", id_after(first_game_object, node)).add_lines(fields.text());
     return nodes_[node].components.emplace_back(add_asset(type, all));
 }
 
 std::string PrefabText::node_text(Node node) const {
-    const GameObject& own = nodes_[node];
-    Fields object;
+    const Entry& own = nodes_[node];
+    PropertyLines object;
     object.add("serializedVersion", 6).add_text("m_Component", {});
     object.add_reference("- component", id_after(first_transform, node));
     for (const std::int64_t id : own.components) object.add_reference("- component", id);
@@ -92,7 +94,7 @@ std::string PrefabText::node_text(Node node) const {
     object.add_text("m_TagString", "Untagged").add_flag("m_IsActive", true);
 
     const auto [x, y] = own.pose.position;
-    Fields place;
+    PropertyLines place;
     place.add_reference("m_GameObject", id_after(first_game_object, node));
     place.add_text("m_LocalRotation", fmt::format("{{x: 0, y: 0, z: {}, w: {}}}",
                                                   plain_number(std::sin(own.pose.angle / 2)),

@@ -18,18 +18,20 @@ struct UnityClass {
 };
 
 /// The lines of an object's properties.
-class Fields {
+class PropertyLines {
 public:
-    Fields& add_text(std::string_view key, std::string_view text);
-    Fields& add(std::string_view key, double value);
-    Fields& add(std::string_view key, Vec2 value);
-    Fields& add_flag(std::string_view key, bool value) { return add_text(key, value ? "1" : "0"); }
-    Fields& add_reference(std::string_view key, std::int64_t id);
-    Fields& add_map(std::string_view key, const Fields& inner);
-    Fields& add_mask(std::string_view key, std::uint32_t bits);
+    PropertyLines& add_text(std::string_view key, std::string_view text);
+    PropertyLines& add(std::string_view key, double value);
+    PropertyLines& add(std::string_view key, Vec2 value);
+    PropertyLines& add_flag(std::string_view key, bool value) {
+        return add_text(key, value ? "1" : "0");
+    }
+    PropertyLines& add_reference(std::string_view key, std::int64_t id);
+    PropertyLines& add_map(std::string_view key, const PropertyLines& inner);
+    PropertyLines& add_mask(std::string_view key, std::uint32_t bits);
 
     /// As they are, each ending in a line feed.
-    Fields& add_lines(std::string_view lines);
+    PropertyLines& add_lines(std::string_view lines);
 
     const std::string& text() const { return text_; }
 
@@ -49,13 +51,13 @@ public:
     Node add_node(Node parent, std::string name, const Pose& pose = {}, std::size_t layer = 0);
 
     /// These give the object's id.
-    std::int64_t add_component(Node node, UnityClass type, const Fields& fields);
-    std::int64_t add_asset(UnityClass type, const Fields& fields);
+    std::int64_t add_component(Node node, UnityClass type, const PropertyLines& fields);
+    std::int64_t add_asset(UnityClass type, const PropertyLines& fields);
 
     std::string finish() const;
 
 private:
-    struct GameObject {
+    struct Entry {
         std::string name;
         Pose pose;
         std::size_t layer = 0;
@@ -66,7 +68,7 @@ private:
 
     std::string node_text(Node node) const;
 
-    std::deque<GameObject> nodes_;
+    std::deque<Entry> nodes_;
     std::string others_;
     std::int64_t other_count_ = 0;
 };

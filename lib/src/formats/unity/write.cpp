@@ -6,6 +6,7 @@
 #include <numbers>
 #include <tuple>
 
+#include "formats/export/balance.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
 #include "formats/unity/prefab_text.h"
@@ -20,17 +21,17 @@ namespace {
 /// Layers 1 to 5 are Unity's own.
 constexpr std::size_t built_in_layers = 5;
 
-/// How Unity is to weigh a body. A prefab has no place for a centre of mass or an inertia.
+/// A body's colliders, and how Unity is to weigh them.
 struct Weighing {
-    bool by_density = false;
-    double density_scale = 1;
+    std::vector<Part> parts;
+    bool by_density = false;  ///< Or else they share its mass out evenly.
 };
 
 /// As Unity adds the parts up, overlaps and all.
-MassProperties summed(const EngineBody& body, bool by_density) {
-    const bool has_solids = !leading_surface(body.parts).sensor;
+MassProperties summed(std::span<const Part> parts, bool by_density) {
+    const bool has_solids = !leading_surface(parts).sensor;
     MassProperties sum;
-    for (const Part& part : body.parts) {
+    for (const Part& part : parts) {
         if (part.surface.sensor && has_solids) continue;
         const MassProperties own = measure_part(part);
         const double density = by_density ? part.surface.density : 1;
@@ -39,29 +40,41 @@ MassProperties summed(const EngineBody& body, bool by_density) {
     return sum;
 }
 
-Weighing weighing_of(const EngineBody& body, Exported& out) {
-    if (!body.is_dynamic() || body.mass <= 0) return {};
-    const double spread = body.inertia / body.mass;
-    const auto is_centered = [&](const MassProperties& sum) {
-        return length(sum.centroid - body.center) <= 1e-3 * std::sqrt(spread);
-    };
-    const MassProperties dense = summed(body, true);
-    const MassProperties even = summed(body, false);
-    const bool is_natural = std::abs(dense.area / body.mass - 1) < 1e-9;
-    const bool by_density = is_centered(dense) && (is_natural || !is_centered(even));
-    const MassProperties& there = by_density ? dense : even;
-    if (!is_centered(there))
+bool is_centered(const EngineBody& body, const MassProperties& sum) {
+    return length(sum.centroid - body.center) <= 1e-4 * std::sqrt(body.inertia / body.mass);
+}
+
+/// A prefab has no place for a centre of mass, so densities have to give it.
+Weighing weighing_of(const EngineBody& body) {
+    if (!body.is_dynamic() || body.mass <= 0) return {body.parts};
+    const MassProperties natural = summed(body.parts, true);
+    if (is_centered(body, natural) && std::abs(natural.area / body.mass - 1) < 1e-9)
+        return {body.parts, true};
+    if (is_centered(body, summed(body.parts, false))) return {body.parts};
+    Weighing weighing{.by_density = true};
+    for (WeighedPart& each : balanced_parts(body, body.parts)) {
+        each.part.surface.density = each.mass / measure_part(each.part).area;
+        weighing.parts.push_back(std::move(each.part));
+    }
+    return weighing;
+}
+
+void lose_mass_data(const EngineBody& body, const Weighing& weighing, Exported& out) {
+    if (!body.is_dynamic() || body.mass <= 0) return;
+    const MassProperties there = summed(weighing.parts, weighing.by_density);
+    const std::string name = quote(body.settings.name);
+    if (!is_centered(body, there))
         out.lose(
             "mass centre", 1,
             fmt::format("set Rigidbody2D.centerOfMass in a script, as to {:.6g}, {:.6g} for {}",
-                        body.center.x, body.center.y, quote(body.settings.name)));
-    if (!body.settings.fixed_rotation && std::abs(there.inertia / there.area / spread - 1) > 0.01)
+                        body.center.x, body.center.y, name));
+    const double inertia = body.mass * there.inertia / there.area;
+    if (!body.settings.fixed_rotation && std::abs(inertia / body.inertia - 1) > 0.01)
         out.lose("inertia value", 1,
                  fmt::format("set Rigidbody2D.inertia in a script, as to {:.6g} for {}",
-                             body.inertia, quote(body.settings.name)));
+                             body.inertia, name));
     if (body.mass < 1e-4 || body.mass > 1e6)
         out.lose("mass value", 1, "Unity's are from 1e-4 to 1e6");
-    return {by_density, is_natural ? 1 : body.mass / dense.area};
 }
 
 std::string list_text(const Ring& points, std::string_view first, std::string_view rest) {
@@ -72,7 +85,7 @@ std::string list_text(const Ring& points, std::string_view first, std::string_vi
 }
 
 /// Adds what is its own to `fields`. A box or a capsule must be upright.
-UnityClass describe_collider(const Part& part, Fields& fields) {
+UnityClass describe_collider(const Part& part, PropertyLines& fields) {
     const Ring& points = part.points;
     const bool has_center = part.is_round() || part.kind == PartKind::box;
     fields.add("m_Offset", has_center ? part.pose.position : Vec2{});
@@ -151,7 +164,7 @@ private:
                                std::uint32_t excluded) {
         constexpr int freeze_rotation = 4;
         const BodySettings& own = body.settings;
-        Fields fields;
+        PropertyLines fields;
         fields.add("serializedVersion", 4).add("m_BodyType", 2 - static_cast<int>(own.type));
         fields.add_flag("m_Simulated", true)
             .add_flag("m_UseAutoMass", weighing_.by_density && body.is_dynamic());
@@ -170,7 +183,7 @@ private:
         if (is_new)
             entry->second = prefab_.add_asset(
                 {62, "PhysicsMaterial2D"},
-                Fields()
+                PropertyLines()
                     .add_text("m_Name", fmt::format("Surface{}", materials_.size()))
                     .add("friction", surface.friction)
                     .add("bounciness", surface.restitution));
@@ -191,7 +204,7 @@ private:
 
     void add_effector(PrefabText::Node node, const Holder& holder) {
         const auto [angle, x, y, speed] = holder;
-        Fields fields;
+        PropertyLines fields;
         fields.add_flag("m_Enabled", true).add_flag("m_UseColliderMask", false);
         if (speed != 0) {
             fields.add("m_Speed", speed).add("m_SpeedVariation", 0).add("m_ForceScale", 0.1);
@@ -207,10 +220,9 @@ private:
     }
 
     void add_collider(PrefabText::Node node, const Part& part, bool has_effector) {
-        Fields fields;
+        PropertyLines fields;
         fields.add_flag("m_Enabled", true);
-        fields.add("m_Density",
-                   weighing_.by_density ? weighing_.density_scale * part.surface.density : 1);
+        fields.add("m_Density", weighing_.by_density ? part.surface.density : 1);
         fields.add_reference("m_Material", material_for(part.surface));
         fields.add_flag("m_IsTrigger", part.surface.sensor)
             .add_flag("m_UsedByEffector", has_effector);
@@ -223,12 +235,13 @@ private:
         const std::size_t layer =
             layers_ ? layers_->layers[static_cast<std::size_t>(&body - level_.bodies.data())] : 0;
         const PrefabText::Node node = prefab_.add_node(0, own.name, own.pose, unity_layer(layer));
-        weighing_ = weighing_of(body, out_);
+        weighing_ = weighing_of(body);
+        lose_mass_data(body, weighing_, out_);
         const std::int64_t rigidbody = add_rigidbody(node, body, excluded_by(layer));
         if (own.velocity != Vec2{} || own.angular_velocity != 0)
             out_.lose("starting speed", 1, "in Unity a script sets it");
         std::map<Holder, PrefabText::Node> holders{{Holder{}, node}};
-        for (const Part& part : body.parts) {
+        for (const Part& part : weighing_.parts) {
             const Holder holder = holder_of(body, part);
             const double angle = std::get<0>(holder);
             const auto [entry, is_new] = holders.try_emplace(holder);

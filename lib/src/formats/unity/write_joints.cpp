@@ -9,17 +9,20 @@ namespace {
 
 double in_degrees(double angle) { return angle * 180 / std::numbers::pi; }
 
-Fields spring_fields(const JointSettings& joint) {
+PropertyLines spring_fields(const JointSettings& joint) {
     const JointSpring spring = joint.spring.value_or(JointSpring{});
-    return Fields().add("m_DampingRatio", spring.damping_ratio).add("m_Frequency", spring.hertz);
+    return PropertyLines()
+        .add("m_DampingRatio", spring.damping_ratio)
+        .add("m_Frequency", spring.hertz);
 }
 
-Fields& add_motor(Fields& fields, const JointSettings& joint) {
+PropertyLines& add_motor(PropertyLines& fields, const JointSettings& joint) {
     const JointMotor motor = joint.motor.value_or(JointMotor{});
     const double speed = joint.type == JointType::prismatic ? motor.speed : in_degrees(motor.speed);
     return fields.add_flag("m_UseMotor", joint.motor.has_value())
-        .add_map("m_Motor",
-                 Fields().add("m_MotorSpeed", speed).add("m_MaximumMotorForce", motor.max_force));
+        .add_map(
+            "m_Motor",
+            PropertyLines().add("m_MotorSpeed", speed).add("m_MaximumMotorForce", motor.max_force));
 }
 
 class JointComponents {
@@ -27,7 +30,7 @@ public:
     JointComponents(const Blueprint& level, const JointSettings& joint, Exported& out)
         : level_(level), joint_(joint), limits_(joint.limits.value_or(JointLimits{})), out_(out) {}
 
-    std::vector<std::pair<UnityClass, Fields>> make(std::int64_t rigidbody_b) && {
+    std::vector<std::pair<UnityClass, PropertyLines>> make(std::int64_t rigidbody_b) && {
         rigidbody_b_ = rigidbody_b;
         if (!joint_.name.empty()) out_.lose("joint name");
         if (joint_.type == JointType::revolute) add_hinge();
@@ -47,10 +50,10 @@ private:
     }
 
     /// Gives its fields so far. `shift` moves the first anchor.
-    Fields& add(UnityClass type, Vec2 shift = {}) {
+    PropertyLines& add(UnityClass type, Vec2 shift = {}) {
         constexpr double never = std::numeric_limits<double>::infinity();
         constexpr int destroy = 3;
-        return components_.emplace_back(type, Fields())
+        return components_.emplace_back(type, PropertyLines())
             .second.add_flag("m_Enabled", true)
             .add("serializedVersion", 4)
             .add_flag("m_EnableCollision", joint_.collide)
@@ -66,7 +69,7 @@ private:
     void add_hinge() {
         add_motor(add({233, "HingeJoint2D"}), joint_)
             .add_flag("m_UseLimits", joint_.limits.has_value())
-            .add_map("m_AngleLimits", Fields()
+            .add_map("m_AngleLimits", PropertyLines()
                                           .add("m_LowerAngle", in_degrees(limits_.lower))
                                           .add("m_UpperAngle", in_degrees(limits_.upper)));
         if (joint_.spring) add_fixed();
@@ -79,7 +82,7 @@ private:
     }
 
     void add_distance() {
-        const auto add_rod = [&](UnityClass type, double length) -> Fields& {
+        const auto add_rod = [&](UnityClass type, double length) -> PropertyLines& {
             return add(type).add_flag("m_AutoConfigureDistance", false).add("m_Distance", length);
         };
         const double length = joint_.length.value_or(0);
@@ -93,18 +96,18 @@ private:
     }
 
     void add_slider() {
-        Fields& fields = add({234, "SliderJoint2D"});
+        PropertyLines& fields = add({234, "SliderJoint2D"});
         fields.add_flag("m_AutoConfigureAngle", false).add("m_Angle", axis_angle());
         add_motor(fields, joint_)
             .add_flag("m_UseLimits", joint_.limits.has_value())
-            .add_map("m_TranslationLimits", Fields()
+            .add_map("m_TranslationLimits", PropertyLines()
                                                 .add("m_LowerTranslation", limits_.lower)
                                                 .add("m_UpperTranslation", limits_.upper));
         if (joint_.spring) add_motor(add_suspension(), {});
     }
 
     /// It rests where its anchors meet.
-    Fields& add_suspension() {
+    PropertyLines& add_suspension() {
         return add({235, "WheelJoint2D"}, target() * joint_.axis)
             .add_map("m_Suspension", spring_fields(joint_).add("m_Angle", axis_angle()));
     }
@@ -119,7 +122,7 @@ private:
     JointLimits limits_;
     Exported& out_;
     std::int64_t rigidbody_b_ = 0;
-    std::vector<std::pair<UnityClass, Fields>> components_;
+    std::vector<std::pair<UnityClass, PropertyLines>> components_;
 };
 
 }  // namespace

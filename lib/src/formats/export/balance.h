@@ -12,10 +12,10 @@ struct WeighedPart {
     double mass = 0;  ///< Above 0.
 };
 
-/// The body's circles and polygons, for an engine that only adds up what it is told each weighs.
-/// Together they have the body's mass and centre of mass, if it is dynamic. Where its own cannot,
+/// Masses for `given`, which are the body's parts, in an engine that only adds them up. Together
+/// they have the body's mass and centre of mass, if it is dynamic. Where its own parts cannot,
 /// small ones are added inside it.
-std::vector<WeighedPart> balanced_parts(const EngineBody& body);
+std::vector<WeighedPart> balanced_parts(const EngineBody& body, std::vector<Part> given);
 
 Vec2 center_of(const std::vector<WeighedPart>& parts);
 

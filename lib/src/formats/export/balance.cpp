@@ -1,4 +1,4 @@
-#include "formats/matter/balance.h"
+#include "formats/export/balance.h"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 namespace shapekit {
 namespace {
 
-/// Of the body's mass: what a sensor has, since Matter takes 0 for unstated.
+/// Of the body's mass: what a sensor has, since Matter takes a mass of 0 for unstated.
 constexpr double least_share = 1e-9;
 
 double mass_of(const std::vector<WeighedPart>& parts) {
@@ -47,8 +47,10 @@ void tilt(std::vector<WeighedPart>& parts, Vec2 goal) {
 WeighedPart ballast(const std::vector<WeighedPart>& parts, Vec2 way) {
     const auto tip_of = [&](const WeighedPart& each) {
         const Part& part = each.part;
-        if (part.is_round()) return each.centroid + part.radius() / length(way) * way;
-        return std::ranges::max(part.points, {}, [&](Vec2 point) { return dot(point, way); });
+        const auto along = [&](Vec2 point) { return dot(point, way); };
+        const Vec2 end =
+            part.points.empty() ? each.centroid : std::ranges::max(part.points, {}, along);
+        return part.is_round() ? end + part.radius() / length(way) * way : end;
     };
     WeighedPart copy = std::ranges::max(parts, {}, [&](const WeighedPart& each) {
         return std::pair(!each.part.surface.sensor, dot(tip_of(each), way));
@@ -82,9 +84,9 @@ Vec2 center_of(const std::vector<WeighedPart>& parts) {
     return parts[0].centroid + moment / mass_of(parts);
 }
 
-std::vector<WeighedPart> balanced_parts(const EngineBody& body) {
+std::vector<WeighedPart> balanced_parts(const EngineBody& body, std::vector<Part> given) {
     std::vector<WeighedPart> parts;
-    for (Part& part : without_capsules(body.parts)) {
+    for (Part& part : given) {
         const MassProperties own = measure_part(part);
         const double mass = part.surface.density * own.area;
         parts.push_back({std::move(part), own.centroid, mass});
