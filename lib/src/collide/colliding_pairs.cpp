@@ -16,7 +16,7 @@ using exact::Convex;
 constexpr std::size_t few_pieces = 4;
 
 /// What one box in the tree stands for: a small compound, or one piece of a large one.
-struct Part {
+struct ColliderPart {
     const Piece* first = nullptr;
     std::uint32_t size = 0;
     std::uint32_t collider = 0;
@@ -26,8 +26,8 @@ struct Part {
     std::span<const Piece> pieces() const { return {first, size}; }
 };
 
-std::vector<Part> parts_of(std::span<const Collider> colliders) {
-    std::vector<Part> parts;
+std::vector<ColliderPart> parts_of(std::span<const Collider> colliders) {
+    std::vector<ColliderPart> parts;
     parts.reserve(colliders.size() + colliders.size() / 8);
     for (std::uint32_t i = 0; i < colliders.size(); ++i) {
         const std::span<const Piece> pieces = colliders[i].shape.pieces();
@@ -41,12 +41,12 @@ std::vector<Part> parts_of(std::span<const Collider> colliders) {
 }
 
 /// Measured from one of the parts, since single precision is coarse far from the origin.
-std::vector<Aabb> boxes_of(std::span<const Part> parts) {
-    const Part& middle = parts[parts.size() / 2];
+std::vector<Aabb> boxes_of(std::span<const ColliderPart> parts) {
+    const ColliderPart& middle = parts[parts.size() / 2];
     const Vec2 origin = bounds_of(*middle.first, middle.rotation, middle.position).min;
     std::vector<Aabb> boxes;
     boxes.reserve(parts.size());
-    for (const Part& part : parts) {
+    for (const ColliderPart& part : parts) {
         Bounds bounds = no_bounds;
         for (const Piece& piece : part.pieces())
             bounds = merged(bounds, bounds_of(piece, part.rotation));
@@ -61,7 +61,7 @@ std::vector<Aabb> boxes_of(std::span<const Part> parts) {
 }
 
 /// The pairs a < b of parts whose boxes overlap, of two colliders that are not both passive.
-std::vector<IndexPair> near_parts(std::span<const Part> parts,
+std::vector<IndexPair> near_parts(std::span<const ColliderPart> parts,
                                   std::span<const Collider> colliders) {
     const std::vector<Aabb> boxes = boxes_of(parts);
     BoxTree tree;
@@ -92,7 +92,7 @@ std::vector<IndexPair> near_parts(std::span<const Part> parts,
 }
 
 /// The wanted ones of `pairs`, ordered by their first collider and then their second.
-std::vector<IndexPair> in_order(std::span<const IndexPair> pairs, std::span<const Part> parts,
+std::vector<IndexPair> in_order(std::span<const IndexPair> pairs, std::span<const ColliderPart> parts,
                                 const PairOptions& options) {
     std::vector<std::size_t> starts(parts.back().collider + 2);
     for (const IndexPair pair : pairs) ++starts[parts[pair.a].collider];
@@ -111,7 +111,7 @@ std::vector<IndexPair> in_order(std::span<const IndexPair> pairs, std::span<cons
     return sorted;
 }
 
-bool same_colliders(IndexPair one, IndexPair other, std::span<const Part> parts) {
+bool same_colliders(IndexPair one, IndexPair other, std::span<const ColliderPart> parts) {
     return parts[one.a].collider == parts[other.a].collider &&
            parts[one.b].collider == parts[other.b].collider;
 }
@@ -127,7 +127,7 @@ void add_contacts(std::span<const Convex> pieces_a, std::span<const Convex> piec
     }
 }
 
-CollidingPairs test_pairs(std::span<const IndexPair> pairs, std::span<const Part> parts) {
+CollidingPairs test_pairs(std::span<const IndexPair> pairs, std::span<const ColliderPart> parts) {
     CollidingPairs found;
     found.pairs.reserve(pairs.size());
     found.contacts.reserve(2 * pairs.size());
@@ -136,8 +136,8 @@ CollidingPairs test_pairs(std::span<const IndexPair> pairs, std::span<const Part
     std::span<const Convex> pieces_a;
     std::size_t first = 0;
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-        const Part& a = parts[pairs[i].a];
-        const Part& b = parts[pairs[i].b];
+        const ColliderPart& a = parts[pairs[i].a];
+        const ColliderPart& b = parts[pairs[i].b];
         if (i == 0 || pairs[i].a != pairs[i - 1].a)
             pieces_a = placed_a.place(a.pieces(), a.rotation, {});
         add_contacts(pieces_a, placed_b.place(b.pieces(), b.rotation, b.position - a.position),
@@ -162,7 +162,7 @@ void append(CollidingPairs& all, const CollidingPairs& more) {
 }  // namespace
 
 CollidingPairs colliding_pairs(std::span<const Collider> colliders, const PairOptions& options) {
-    const std::vector<Part> parts = parts_of(colliders);
+    const std::vector<ColliderPart> parts = parts_of(colliders);
     if (parts.empty()) return {};
     const std::vector<IndexPair> pairs = in_order(near_parts(parts, colliders), parts, options);
 

@@ -169,7 +169,7 @@ private:
         const JointLimits limits = joint.limits.value_or(JointLimits{});
         const JointMotor motor = joint.motor.value_or(JointMotor{});
         const JointSpring spring = joint.spring.value_or(JointSpring{});
-        const double angle = std::atan2(joint.axis.y, joint.axis.x);
+        const double angle = portable::atan2(joint.axis.y, joint.axis.x);
         const double target = joint.type == JointType::distance
                                   ? std::max(joint.length.value_or(0), 0.005 * level_.meter())
                                   : spring.target.value_or(0);

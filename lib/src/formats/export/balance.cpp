@@ -37,10 +37,12 @@ void tilt(std::vector<WeighedPart>& parts, Vec2 goal) {
     const double determinant = xx * yy - xy * xy;
     if (!(determinant > 0)) return;
     const Vec2 b = Vec2{yy * miss.x - xy * miss.y, xx * miss.y - xy * miss.x} / determinant;
+    const auto change = [&](const WeighedPart& each) {
+        return each.part.surface.density > 0 ? dot(b, each.centroid - center) : 0;
+    };
     double most = 0.5;
-    for (const WeighedPart& part : parts)
-        most = std::max(most, std::abs(dot(b, part.centroid - center)));
-    for (WeighedPart& part : parts) part.mass *= 1 + dot(b, part.centroid - center) / most / 2;
+    for (const WeighedPart& part : parts) most = std::max(most, std::abs(change(part)));
+    for (WeighedPart& part : parts) part.mass *= 1 + change(part) / most / 2;
 }
 
 /// A small copy of the part that reaches furthest along `way`, inside it and near that end.
@@ -53,7 +55,7 @@ WeighedPart ballast(const std::vector<WeighedPart>& parts, Vec2 way) {
         return part.is_round() ? end + part.radius() / length(way) * way : end;
     };
     WeighedPart copy = std::ranges::max(parts, {}, [&](const WeighedPart& each) {
-        return std::pair(!each.part.surface.sensor, dot(tip_of(each), way));
+        return std::pair(each.part.surface.density > 0, dot(tip_of(each), way));
     });
     const Vec2 place = copy.centroid + 0.7 * (tip_of(copy) - copy.centroid);
     for (Vec2& point : copy.part.points) point = place + 0.2 * (point - copy.centroid);

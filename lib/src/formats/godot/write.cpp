@@ -179,7 +179,7 @@ private:
             add_shape(part, 0, parent);
             return;
         }
-        const double angle = std::atan2(side.x, -side.y) + 0.0;
+        const double angle = portable::atan2(side.x, -side.y) + 0.0;
         for (const Part& upright : upright_in(part, angle)) {
             add_shape(upright, angle, parent);
             scene_.set_text("one_way_collision", "true");

@@ -13,7 +13,7 @@ namespace {
 
 /// A node's pose whose y axis runs `along`.
 Pose pose_along(Vec2 position, Vec2 along) {
-    return {position, std::atan2(-along.x, along.y) + 0.0};
+    return {position, portable::atan2(-along.x, along.y) + 0.0};
 }
 
 /// How readily a body yields to a push at `point`.

@@ -100,7 +100,7 @@ void add_matter_body(const EngineBody& body, const std::string& key, Exported& o
     if (main.density > 0) add("density", plain_number(main.density));
     add("restitution", plain_number(main.restitution));
     add("friction", plain_number(main.friction));
-    add("frictionAir", plain_number(-std::expm1(-own.damping / 60)));  // Lost in a step.
+    add("frictionAir", plain_number(1 - portable::exp(-own.damping / 60)));  // Lost in a step.
     if (own.gravity_scale == 0) add("ignoreGravity", true);
     add("collisionFilter", fmt::format(R"({{"group": {}, "category": {}, "mask": {}}})", body.group,
                                        own.filter.belongs_to, own.filter.collides_with));

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "formats/export/exporting.h"
+#include "geometry/elementary.h"
 
 namespace shapekit::unity {
 namespace {
@@ -97,8 +98,8 @@ std::string PrefabText::node_text(Node node) const {
     PropertyLines place;
     place.add_reference("m_GameObject", id_after(first_game_object, node));
     place.add_text("m_LocalRotation", fmt::format("{{x: 0, y: 0, z: {}, w: {}}}",
-                                                  plain_number(std::sin(own.pose.angle / 2)),
-                                                  plain_number(std::cos(own.pose.angle / 2))));
+                                                  plain_number(portable::sin(own.pose.angle / 2)),
+                                                  plain_number(portable::cos(own.pose.angle / 2))));
     place.add_text("m_LocalPosition",
                    fmt::format("{{x: {}, y: {}, z: 0}}", plain_number(x), plain_number(y)));
     place.add_text("m_LocalScale", "{x: 1, y: 1, z: 1}");

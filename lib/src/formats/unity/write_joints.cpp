@@ -1,8 +1,8 @@
-#include <cmath>
 #include <limits>
 #include <numbers>
 
 #include "formats/unity/prefab_text.h"
+#include "geometry/elementary.h"
 
 namespace shapekit::unity {
 namespace {
@@ -45,7 +45,7 @@ private:
     double target() const { return joint_.spring ? joint_.spring->target.value_or(0) : 0; }
 
     double axis_angle() const {
-        return in_degrees(std::atan2(joint_.axis.y, joint_.axis.x) -
+        return in_degrees(portable::atan2(joint_.axis.y, joint_.axis.x) -
                           level_.body_a(joint_).settings.pose.angle);
     }
 
