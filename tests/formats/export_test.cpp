@@ -135,6 +135,10 @@ TEST_CASE("names stay text, and stay apart", "[export]") {
         CHECK(run.at("bodies").at(i).at("name").get<std::string>() == asset.bodies[i].name);
     CHECK(nlohmann::json::parse(write_asset(asset, "matter")->content).size() ==
           asset.bodies.size() + 1);
+    const Asset unity = read_asset(write_asset(asset, "unity")->content, "a.prefab")->asset;
+    CHECK(std::ranges::equal(unity.bodies, asset.bodies, {}, &AssetBody::name, &AssetBody::name));
+    CHECK(contains(write_asset(asset, "love")->content, R"(name = "x\010- y: #z")"));
+    CHECK(contains(write_asset(asset, "box2d")->content, R"({"*/ \042\077\077/\134", )"));
     const std::string godot = write_asset(asset, "godot")->content;
     for (const char* name : {"a_b", "a_b_2", "A_b", "a_b_2_2", "*_ _??__"})
         CHECK(contains(godot, fmt::format("[node name=\"{}\" type=\"StaticBody2D\"", name)));

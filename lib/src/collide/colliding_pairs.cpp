@@ -92,8 +92,8 @@ std::vector<IndexPair> near_parts(std::span<const ColliderPart> parts,
 }
 
 /// The wanted ones of `pairs`, ordered by their first collider and then their second.
-std::vector<IndexPair> in_order(std::span<const IndexPair> pairs, std::span<const ColliderPart> parts,
-                                const PairOptions& options) {
+std::vector<IndexPair> in_order(std::span<const IndexPair> pairs,
+                                std::span<const ColliderPart> parts, const PairOptions& options) {
     std::vector<std::size_t> starts(parts.back().collider + 2);
     for (const IndexPair pair : pairs) ++starts[parts[pair.a].collider];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());

@@ -27,7 +27,8 @@ std::optional<Box> box_of_ring(const Ring& ring) {
         return std::nullopt;
     if (std::abs(across.x) * length(up) < std::abs(up.x) * length(across)) std::swap(across, up);
     return Box{{length(across), length(up)},
-               {.offset = (ring[0] + ring[2]) / 2, .angle = portable::atan2(across.y / across.x, 1) + 0.0}};
+               {.offset = (ring[0] + ring[2]) / 2,
+                .angle = portable::atan2(across.y / across.x, 1) + 0.0}};
 }
 
 Shape shape_of_piece(const Piece& piece, YAxis axis) {

@@ -91,7 +91,8 @@ std::string PrefabText::node_text(Node node) const {
     object.add_reference("- component", id_after(first_transform, node));
     for (const std::int64_t id : own.components) object.add_reference("- component", id);
     object.add("m_Layer", static_cast<double>(own.layer));
-    object.add_text("m_Name", own.name == identifier(own.name) ? own.name : json_string(own.name));
+    const bool is_plain = own.name == identifier(own.name) && lower_case(own.name) != "null";
+    object.add_text("m_Name", is_plain ? own.name : json_string(own.name));
     object.add_text("m_TagString", "Untagged").add_flag("m_IsActive", true);
 
     const auto [x, y] = own.pose.position;

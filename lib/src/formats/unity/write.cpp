@@ -199,7 +199,8 @@ private:
         if (speed != 0 && side != Vec2{})
             out_.lose("conveyor", 1, "in Unity it cannot be one-way too");
         if (speed == 0 || side != Vec2{}) return {part.pose.angle, side.x, side.y, 0};
-        return {portable::atan2(surface.velocity.y / speed, surface.velocity.x / speed), 0, 0, speed};
+        return {portable::atan2(surface.velocity.y / speed, surface.velocity.x / speed), 0, 0,
+                speed};
     }
 
     void add_effector(PrefabText::Node node, const Holder& holder) {
@@ -211,7 +212,8 @@ private:
             fields.add_flag("m_UseFriction", true).add_flag("m_UseBounce", true);
             prefab_.add_component(node, {252, "SurfaceEffector2D"}, fields);
         } else if (x != 0 || y != 0) {
-            fields.add("m_RotationalOffset", (portable::atan2(-x, y) - angle) * 180 / std::numbers::pi);
+            fields.add("m_RotationalOffset",
+                       (portable::atan2(-x, y) - angle) * 180 / std::numbers::pi);
             fields.add_flag("m_UseOneWay", true).add_flag("m_UseOneWayGrouping", true);
             fields.add("m_SurfaceArc", 180);
             fields.add_flag("m_UseSideFriction", true).add_flag("m_UseSideBounce", true);
