@@ -58,12 +58,15 @@ public:
         box({{x - 0.1, y}, {x + 0.1, y + 0.2}}, "sensor: true", "flag");
     }
 
-    Scene scene(std::string_view actions = "[]", std::string_view more = "") const {
-        const std::string text = fmt::format(
+    std::string text(std::string_view actions = "[]", std::string_view more = "") const {
+        return fmt::format(
             "gravity: [0, {}]\nrate: {}\nunits_per_meter: {}\nshapes:\n  hero: {}\n{}bodies:\n{}"
             "  - {{name: hero, shape: hero, fixed_rotation: true, actions: {}, {}}}\n{}",
             -gravity * unit, rate, unit, hero, shapes_, bodies_, actions, hero_keys, more);
-        return *SceneFile::parse(text, "course.scene.yaml")->build();
+    }
+
+    Scene scene(std::string_view actions = "[]", std::string_view more = "") const {
+        return *SceneFile::parse(text(actions, more), "course.scene.yaml")->build();
     }
 
     /// Every way that is found must replay, within the speeds.
@@ -280,7 +283,7 @@ TEST_CASE("whatever random play touches in a jumble of ledges is reached", "[rea
     if (seed % 2 == 1) {
         course.hero =
             fmt::format("{{capsule: {{radius: {}, height: {}}}}}", 0.3 * course.unit, course.unit);
-        course.hero_keys = fmt::format("position: [0, {}]", course.unit / 2);
+        course.hero_keys = fmt::format("position: [0, {}], max_slope: 0.8", course.unit / 2);
     }
     course.floor(-3, 3);
     for (int i = 0; i < 10; ++i) {
@@ -310,7 +313,7 @@ TEST_CASE("whatever random play touches in a jumble of ledges is reached", "[rea
                 if (event.sensor) touched.insert(world.name(event.a));
         }
     }
-    CAPTURE(reached, touched);
+    CAPTURE(reached, touched, course.text(), course.speed, course.jump);
     CHECK_FALSE(touched.empty());
     CHECK(std::ranges::includes(reached, touched));
 }

@@ -53,7 +53,7 @@ LegendEntry line_entry(std::string label, const PaintStyle& paint) {
 }
 
 /// The static bodies and the ways, but not the falls, which go far below.
-Bounds frame_of(const Scene& scene, const Reachability& reach) {
+Bounds level_frame(const Scene& scene, const Reachability& reach) {
     const double widest = widest_framed * scene.settings().units_per_meter;
     Bounds frame = terrain_bounds(scene.settings().terrain);
     for (BodyId id = 0; id < scene.body_count(); ++id) {
@@ -198,7 +198,7 @@ Result<Drawing> draw_reach(const Scene& scene, const Reachability& reach,
                            const DrawOptions& options) {
     using namespace draw;
     if (const Result<void> valid = check_region(options.region); !valid) return valid.error();
-    const Bounds frame = options.region.value_or(frame_of(scene, reach));
+    const Bounds frame = options.region.value_or(level_frame(scene, reach));
     const auto reached = std::ranges::count(reach.targets, true, &ReachTarget::reached);
     PictureLayout layout(
         options.title,

@@ -1,5 +1,7 @@
 #include "reach/slice.h"
 
+#include <utility>
+
 namespace shapekit::reach {
 
 void Slice::take(Stretch from, Stretch to, double from_y, double to_y) {
@@ -16,10 +18,7 @@ void Slice::take(Stretch from, Stretch to, double from_y, double to_y) {
     for (const std::uint32_t index : near_) add(index, from, from_y, ys);
 
     for (auto& zone : zones) zone.second = zone.second & open_;
-    for (const auto& [index, taken] : met_) {
-        if ((taken & open_).size() > 0) surfaces.push_back(taken & open_);
-    }
-    unite(surfaces);
+    list_surfaces();
     unite(blocked_);
     double free_from = xs.lo;
     for (const Stretch taken : blocked_) {
@@ -28,6 +27,25 @@ void Slice::take(Stretch from, Stretch to, double from_y, double to_y) {
         if (free_from >= xs.hi) return;
     }
     gaps.push_back({free_from, xs.hi});
+}
+
+/// They are cut where a hazard ends, so that what is left beside it gets aims of its own.
+void Slice::list_surfaces() {
+    std::vector<Stretch> hazards;
+    for (const auto& [index, taken] : met_) {
+        if ((taken & open_).size() <= 0) continue;
+        (space_[index].effect == Blocker::Effect::hazard ? hazards : surfaces)
+            .push_back(taken & open_);
+    }
+    unite(surfaces);
+    unite(hazards);
+    for (const Stretch hazard : hazards) {
+        for (const double cut : {hazard.lo, hazard.hi}) {
+            const auto found = std::ranges::find_if(
+                surfaces, [&](Stretch each) { return each.lo < cut && cut < each.hi; });
+            if (found != surfaces.end()) surfaces.push_back({cut, std::exchange(found->hi, cut)});
+        }
+    }
 }
 
 void Slice::add(std::uint32_t index, Stretch from, double from_y, Stretch ys) {
@@ -58,16 +76,19 @@ void Slice::add(std::uint32_t index, Stretch from, double from_y, Stretch ys) {
 
 void Slice::block(std::uint32_t index, Stretch xs) {
     blocked_.push_back(xs.padded(space_.slop));
-    if (space_[index].effect != Blocker::Effect::hazard) met_.emplace_back(index, xs);
+    met_.emplace_back(index, xs);
 }
 
 std::optional<OutlinePoint> Slice::surface_at(double x) const {
     std::optional<OutlinePoint> first;
+    bool is_hazard = false;
     for (const auto& [index, xs] : met_) {
         const auto point = xs.contains(x) ? space_.surface(index, x, is_falling_) : std::nullopt;
-        if (point && (!first || (point->at.y > first->at.y) == is_falling_)) first = point;
+        if (!point || (first && (point->at.y > first->at.y) != is_falling_)) continue;
+        first = point;
+        is_hazard = space_[index].effect == Blocker::Effect::hazard;
     }
-    return first;
+    return is_hazard ? std::nullopt : first;
 }
 
 }  // namespace shapekit::reach

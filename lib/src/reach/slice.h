@@ -14,7 +14,7 @@ public:
     /// For a player that starts anywhere in `from`, and might end anywhere in `to`.
     void take(Stretch from, Stretch to, double from_y, double to_y);
 
-    /// What it meets first, if it comes to a point of `surfaces`.
+    /// What it meets first, if it comes to a point of `surfaces`; unset if that is a hazard.
     std::optional<OutlinePoint> surface_at(double x) const;
 
     std::vector<Stretch> gaps;      ///< Where it is free at every height between.
@@ -23,6 +23,7 @@ public:
 
 private:
     void add(std::uint32_t index, Stretch from, double from_y, Stretch ys);
+    void list_surfaces();
     void block(std::uint32_t index, Stretch xs);
 
     const FreeSpace& space_;
