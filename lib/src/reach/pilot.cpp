@@ -51,20 +51,11 @@ Pilot::Pilot(const Stage& stage, const FreeSpace& space, World world,
 
 std::shared_ptr<const Checkpoint> Pilot::checkpoint() {
     footsteps_.keep();
-    return std::make_shared<Checkpoint>(Checkpoint{now_});
+    return std::make_shared<Checkpoint>(Checkpoint{world_.snapshot(), now_});
 }
 
 void Pilot::resume(const Checkpoint& checkpoint) {
-    controls_ = std::make_shared<Controls>();
-    world_ = *stage_->start(controls_);  // It has started before.
-    std::vector<const Footsteps::Step*> way;
-    for (auto each = checkpoint.player.step; each != Footsteps::start; each = way.back()->before)
-        way.push_back(&footsteps_[each]);
-    for (; !way.empty(); way.pop_back()) {
-        controls_->walk_speed = way.back()->walk;
-        controls_->jump_speed = way.back()->jumps ? std::optional(stage_->jump) : std::nullopt;
-        (void)world_.step();
-    }
+    (void)world_.restore(checkpoint.world);  // It is this world's own.
     now_ = checkpoint.player;
     footsteps_.forget();
 }

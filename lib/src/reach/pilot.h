@@ -21,10 +21,11 @@ struct PlayerState {
 };
 
 struct Checkpoint {
+    Snapshot world;
     PlayerState player;
 };
 
-/// Plays the level in the engine. It only ever goes back to a checkpoint, so whatever it arrives at
+/// Plays the level in the engine. It only ever goes back to a snapshot, so whatever it arrives at
 /// is the outcome of one unbroken run from the start, which `footsteps` holds.
 class Pilot {
 public:
