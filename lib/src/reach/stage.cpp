@@ -55,10 +55,10 @@ Result<Stage> Stage::make(const Scene& scene, const ReachOptions& options, Reach
     if (scene.settings().view != View::side)
         return bad_argument(
             "the scene is in the map view, and ways are found in the side view only");
-    if (!(options.speed > 0 && options.speed <= limits::coordinate))
+    const auto is_speed = [](double given) { return given >= 0 && given <= limits::coordinate; };
+    if (!is_speed(options.speed) || options.speed == 0)
         return bad_argument("--speed must be above 0, and at most 1e9");
-    if (!(options.jump >= 0 && options.jump <= limits::coordinate))
-        return bad_argument("--jump must be from 0 to 1e9");
+    if (!is_speed(options.jump)) return bad_argument("--jump must be from 0 to 1e9");
     if (options.threads < 0) return bad_argument("threads must be 0 or more");
     Stage stage;
     stage.scene_ = data_of(scene);
@@ -240,7 +240,7 @@ void Stage::for_each_static(FunctionRef<void(BodyId, const BodySettings&)> visit
     }
 }
 
-Result<World> Stage::start(std::shared_ptr<GameObject> controls) const {
+Result<World> Stage::start(const std::shared_ptr<GameObject>& controls) const {
     Result<World> world = World::create(settings);
     if (!world) return world;
     const auto warnings = std::make_shared<ActionWarnings>();

@@ -36,7 +36,7 @@ public:
     static Result<Stage> make(const Scene& scene, const ReachOptions& options, Reachability& reach);
 
     /// A world of those bodies, in which `controls` moves the player.
-    Result<World> start(std::shared_ptr<GameObject> controls) const;
+    Result<World> start(const std::shared_ptr<GameObject>& controls) const;
 
     /// Visits the terrain and the static bodies, with their ids in that world.
     void for_each_static(FunctionRef<void(BodyId, const BodySettings&)> visit) const;
