@@ -157,6 +157,17 @@ TEST_CASE("a change that cannot be made says why, and changes nothing", "[mutato
     CHECK(world.state_hash() == hash);
 }
 
+TEST_CASE("an object that only the world owns outlasts its body", "[mutators]") {
+    World world = Playground::world(0);
+    auto object = puppet();
+    const std::weak_ptr<GameObject> watched = object;
+    const BodyId id = *world.add({.shape = disc(1), .object = std::move(object)});
+    world.remove(id);
+    run(world, 3);
+    REQUIRE(!watched.expired());
+    CHECK(watched.lock()->state().removed);
+}
+
 TEST_CASE("a removed body keeps only its name and last state", "[mutators]") {
     World world = Playground::world(GENERATE(0U, 1U, 2U));
     Playground draw(7);

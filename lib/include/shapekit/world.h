@@ -122,7 +122,8 @@ public:
     void fire(BodyId emitter);
 
     /// The next step ends the body's contacts, after which it keeps only its name, kind, type and
-    /// last state. Removing it again does nothing.
+    /// last state. Removing it again does nothing. The world then lets go of its game object,
+    /// unless it is the only owner: that one lasts as long as the world.
     void remove(BodyId body);
 
     // These wake the body, and its game object sees the change. They do nothing to a removed body,

@@ -73,7 +73,9 @@ void Objects::attach(BodyId id, const std::shared_ptr<GameObject>& object) {
 void Objects::retire(BodyIndex body) {
     const auto place = places_.extract(space_.bodies.id_of(body));
     if (!place) return;
-    Attachments::detach(attachments_.all[place.mapped()]);
+    Attachment& attached = attachments_.all[place.mapped()];
+    if (attached.object.use_count() == 1) orphans_.push_back(attached.object);
+    Attachments::detach(attached);
     if (2 * places_.size() < attachments_.all.size()) close_gaps();
 }
 

@@ -90,6 +90,8 @@ private:
 
     Cache<std::vector<Walk>> walks_;
     Attachments attachments_;
+    /// Of removed bodies, and owned by nothing else. A program may still point at them.
+    Scratch<std::vector<std::shared_ptr<GameObject>>> orphans_;
     std::unordered_map<BodyId, std::size_t> places_;  ///< In `attachments_`.
     std::vector<std::size_t> unscheduled_;  ///< The places of the objects that see every step.
     std::map<std::uint64_t, std::vector<std::size_t>> agenda_;  ///< The places to update, by step.
