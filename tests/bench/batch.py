@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Measures a sweep of the scene `small`: on one core and two, against Box2D 3, and its memory."""
+"""Measures sweeps: on one core and two, against Box2D 3, over large levels, and their memory."""
 
+import json
 import statistics
 import subprocess
 import tempfile
@@ -9,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from make_families import draw, few_bodies
 from make_scenes import small
 from timing import Bench, Command, run, run_parts, show
 
@@ -62,6 +64,74 @@ def speed(bench: Bench) -> None:
         show("ours over Box2D 3", two / peer)
 
 
+def seconds_a_run(bench: Bench, scene: str, key: str, runs: int) -> float:
+    """On two cores. A sweep of a few runs is taken away, and with it loading."""
+
+    def seconds(count: int) -> float:
+        command = [str(bench.programs / "shapekit"), "batch", scene, "--any", "--jobs", "2"]
+        start = time.perf_counter()
+        finish([*command, "--set", f"{key}=2:8:{count}"])
+        return time.perf_counter() - start
+
+    return statistics.median((seconds(runs + 20) - seconds(20)) / runs for _ in range(bench.rounds))
+
+
+def tiny(bench: Bench) -> None:
+    """Scenes of three to nine bodies. Of Box2D 3, only stepping counts."""
+    ratios = []
+    for seed in range(6):
+        drawn = draw(few_bodies, seed)
+        scene = bench.write(f"few{seed}", drawn)
+        ours = seconds_a_run(bench, scene, "bodies.1.velocity.x", RUNS // 2)
+        show(f"{len(drawn.bodies)} bodies: million steps a second", drawn.steps / ours / 1e6)
+        if "box2d3" in bench.peers:
+            with ThreadPoolExecutor(2) as pool:
+                done = pool.map(run, [bench.peer("box2d3", scene)] * 20)
+                ratios.append(statistics.median(each.seconds for each in done) / 2 / ours)
+            show("over Box2D 3's", ratios[-1])
+    if ratios:
+        show("the geometric mean of those", statistics.geometric_mean(ratios))
+
+
+def tiled_floor(bench: Bench, columns: int, rows: int) -> str:
+    """A floor above a chequerboard, so that few tiles can be joined."""
+    cells = [int(y == 0 or x % 2 == y % 2) for y in range(rows) for x in range(columns)]
+    square = {"objects": [{"id": 1, "x": 0, "y": 0, "width": 16, "height": 16}]}
+    size = {"tilewidth": 16, "tileheight": 16}
+    tileset = size | {"firstgid": 1, "name": "set", "tiles": [{"id": 0, "objectgroup": square}]}
+    layer = {"type": "tilelayer", "name": "tile", "width": columns, "height": rows, "data": cells}
+    whole = {"type": "map", "orientation": "orthogonal", "width": columns, "height": rows}
+    path = Path(bench.work.name) / f"floor{rows}.tmj"
+    path.write_text(json.dumps(whole | size | {"tilesets": [tileset], "layers": [layer]}))
+    return path.name
+
+
+def tile_scenes(bench: Bench, columns: int, rows: int) -> dict[str, str]:
+    start = (
+        'steps: 300\nshapes: {ball: {text: "circle 0.4 0 0"}, tile: {text: "box 1 1 0 0 1 1 0"}}\n'
+    )
+    ball = "{name: ball, shape: ball, position: [5, 3], velocity: [5, 0], restitution: 0.5}"
+    repeat = f"{{count: [{columns}, {rows}], offset: [1, -1]}}"
+    tiles = f"{{name: tile, shape: tile, type: static, repeat: {repeat}}}"
+    expect = 'expect: [{touch: [ball, tile]}, {inside: "*", region: [0, -9, 99, 9]}]\n'
+    level = f"levels: [{{file: {tiled_floor(bench, columns, rows)}, scale: 0.0625}}]\n"
+    return {
+        "repeated tiles": f"{start}bodies: [{tiles}, {ball}]\n",
+        "the ball first, with expectations": f"{start}bodies: [{ball}, {tiles}]\n{expect}",
+        "a Tiled map": f"{start}{level}units_per_meter: 1\nbodies: [{ball}]\n",
+    }
+
+
+def levels(bench: Bench) -> None:
+    small_ones, large_ones = tile_scenes(bench, 100, 1), tile_scenes(bench, 1000, 100)
+    for what in small_ones:
+        few, many = (
+            seconds_a_run(bench, bench.write("tiles", scenes[what]), "bodies.ball.velocity.x", RUNS)
+            for scenes in (small_ones, large_ones)
+        )
+        show(f"{what}: a run over 100,000 tiles, over one over 100", many / few)
+
+
 def megabytes(command: Command) -> float:
     with tempfile.NamedTemporaryFile("r") as peak:
         finish(["time", "--format=%M", f"--output={peak.name}", *command])
@@ -87,4 +157,4 @@ def memory(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(__doc__, speed, memory)
+    run_parts(__doc__, speed, tiny, levels, memory)
