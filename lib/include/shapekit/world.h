@@ -262,6 +262,7 @@ public:
 private:
     friend class Expectations;
     friend class Snapshot;
+    friend class WorldStaging;
     friend BodyState motion_of(const World& world, BodyId body);
     struct Impl;
     explicit World(std::unique_ptr<Impl> impl);

@@ -62,11 +62,13 @@ void judge(BatchRow& row, std::span<const ExpectationResult> results, double rat
 }
 
 Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
-                              const BatchInputs& inputs, const std::atomic<bool>& stop) {
+                              const BatchInputs& inputs, RunSeries& series,
+                              const std::atomic<bool>& stop) {
     const Result<Scene> scene = file ? file->build(changes) : file.error();
     if (!scene) return scene.error();
-    Result<SceneRun> run = SceneRun::start(*scene, {.simd = inputs.options.simd});
-    if (!run) return run.error();
+    const Result<SceneRun*> started = series.start(*scene);
+    if (!started) return started.error();
+    SceneRun* run = *started;
     const World& world = run->world();
     std::vector<Recorder> recorders;
     recorders.reserve(inputs.records.size());
@@ -100,13 +102,13 @@ std::string error_lines(const Error& error) {
     return lines;
 }
 
-std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
+std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run, RunSeries& series,
                                const std::atomic<bool>& stop) {
     const Variations& sweep = inputs.sweep;
     const BatchScene& scene = inputs.scenes[run / sweep.size()];
     const Variations::Choice choice = sweep.choice(run % sweep.size());
     const std::vector<Override> changes = sweep.overrides(choice);
-    Result<BatchRow> result = simulate_row(scene.file, changes, inputs, stop);
+    Result<BatchRow> result = simulate_row(scene.file, changes, inputs, series, stop);
     if (stop) return std::nullopt;
     BatchRow row = result ? *std::move(result) : BatchRow{.message = error_lines(result.error())};
     row.run = run;

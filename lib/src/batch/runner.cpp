@@ -57,8 +57,11 @@ private:
 using CloseOnExit = std::unique_ptr<Outbox, decltype([](Outbox* outbox) { outbox->close(); })>;
 
 /// Numbers the runs, makes their rows in parallel, and puts those in the outbox in order.
-void run_pipeline(std::uint64_t count, int jobs, MakeRow make, Outbox& outbox) {
+void run_pipeline(std::uint64_t count, int jobs, Simd simd, MakeRow make, Outbox& outbox) {
     using Made = std::optional<BatchRow>;
+    std::vector<RunSeries> series;  // One for each thread of the arena.
+    series.reserve(static_cast<std::size_t>(jobs));
+    for (int i = 0; i < jobs; ++i) series.emplace_back(RunOptions{.simd = simd});
     std::uint64_t next = 0;
     const auto number = [&](tbb::flow_control& flow) {
         if (next == count || outbox.is_closed()) flow.stop();
@@ -69,7 +72,9 @@ void run_pipeline(std::uint64_t count, int jobs, MakeRow make, Outbox& outbox) {
     std::exception_ptr failure;
     const auto run = [&](std::uint64_t nth) -> Made {
         try {
-            return make(nth, outbox.is_closed());
+            const auto thread =
+                static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
+            return make(nth, series.at(thread), outbox.is_closed());
         } catch (...) {
             std::call_once(failed, [&] { failure = std::current_exception(); });
             outbox.close();
@@ -91,17 +96,20 @@ void run_pipeline(std::uint64_t count, int jobs, MakeRow make, Outbox& outbox) {
 
 }  // namespace
 
-void run_in_order(std::uint64_t count, int jobs, MakeRow make, const SceneBatch::Observer& take) {
+void run_in_order(std::uint64_t count, const BatchOptions& options, MakeRow make,
+                  const SceneBatch::Observer& take) {
     constexpr int most_threads = 256;  // oneTBB's own limit, unless there are more cores.
     const int cores = tbb::info::default_concurrency();
-    jobs = jobs == 0 ? cores : std::min(jobs, std::max(cores, most_threads));
+    const int jobs =
+        options.jobs == 0 ? cores : std::min(options.jobs, std::max(cores, most_threads));
     std::optional<tbb::global_control> more_threads;
     if (jobs > cores) more_threads.emplace(tbb::global_control::max_allowed_parallelism, jobs);
 
     Outbox outbox;
     std::future<void> pipeline = std::async(std::launch::async, [&] {
         const CloseOnExit at_end(&outbox);
-        tbb::task_arena(jobs).execute([&] { run_pipeline(count, jobs, make, outbox); });
+        tbb::task_arena(jobs).execute(
+            [&] { run_pipeline(count, jobs, options.simd, make, outbox); });
     });
     CloseOnExit on_leaving(&outbox);
     std::vector<BatchRow> rows;

@@ -31,10 +31,11 @@ struct SceneBatch::Impl {
     explicit Impl(BatchInputs read) : inputs(std::move(read)) {}
 
     /// The shard's nth row, as it was kept or else from a run.
-    std::optional<BatchRow> make_row(std::uint64_t nth, const std::atomic<bool>& stop) {
+    std::optional<BatchRow> make_row(std::uint64_t nth, RunSeries& series,
+                                     const std::atomic<bool>& stop) {
         const std::uint64_t run = shard.index + nth * shard.count;
         if (std::optional<BatchRow> row = kept.find(run)) return row;
-        std::optional<BatchRow> row = do_run(inputs, run, stop);
+        std::optional<BatchRow> row = do_run(inputs, run, series, stop);
         if (row && folder) folder->add(*row);
         if (row) ++fresh;
         return row;
@@ -89,8 +90,8 @@ Result<std::vector<std::string>> SceneBatch::keep_in(const std::string& folder) 
 }
 
 Result<void> SceneBatch::run(const Observer& observer) try {
-    const auto make = [&](std::uint64_t nth, const std::atomic<bool>& stop) {
-        return impl_->make_row(nth, stop);
+    const auto make = [&](std::uint64_t nth, RunSeries& series, const std::atomic<bool>& stop) {
+        return impl_->make_row(nth, series, stop);
     };
     const auto take = [&](std::span<const BatchRow> rows) {
         const bool goes_on = !observer || observer(rows);
@@ -98,7 +99,7 @@ Result<void> SceneBatch::run(const Observer& observer) try {
         return goes_on;
     };
     impl_->fresh = 0;
-    run_in_order(progress().total, impl_->inputs.options.jobs, make, take);
+    run_in_order(progress().total, impl_->inputs.options, make, take);
     if (impl_->folder) impl_->folder->sync(true);
     return {};
 } catch (const DiskFailure& failure) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "batch/sweep.h"
+#include "run/run_series.h"
 
 namespace shapekit {
 
@@ -36,8 +37,9 @@ Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const Batc
 /// Loads every file that any run would, to find the scenes' digests. Gives those files' paths.
 std::vector<std::string> add_digests(BatchPlan& plan, const BatchInputs& inputs);
 
-/// Builds and steps a run on the calling thread. Nothing if `stop` is set before it ends.
-std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run,
+/// Builds and steps a run on the calling thread, as the next of that thread's `series`. Nothing if
+/// `stop` is set before it ends.
+std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run, RunSeries& series,
                                const std::atomic<bool>& stop);
 
 /// An error as a row's message.

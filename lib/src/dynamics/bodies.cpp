@@ -20,18 +20,43 @@ double angle_of(const RotationOf<float>& turn, const Extents& extents) {
 }  // namespace
 
 BodyIndex Bodies::add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning) {
-    const auto index = static_cast<BodyIndex>(info.size());
+    const BodyIndex index = take_index(body.type);
     BodyInfo about{.type = body.type};
     if (body.type == BodyType::dynamic) {
         const Vec2 gain = settings.gravity * (body.gravity_scale / settings.rate / tuning.substeps);
         about.weight = {narrow(gain.x), narrow(gain.y)};
     }
-    info.push_back(about);
+    info.put(index, about);
     if (body.type == BodyType::fixed) {
         shape_static(body, index);
     } else {
         add_moving(body, index, tuning);
     }
+    return index;
+}
+
+const BodyInfo& Bodies::reserve(const Compound& shape) {
+    const auto index = static_cast<BodyIndex>(info.size());
+    BodyInfo about{.slot = static_cast<Slot>(owner.size()), .type = BodyType::dynamic};
+    fill_slot(about.slot, index, true);
+    take_pieces(about, shape);
+    for (const PieceIndex piece : about.pieces()) {
+        shapes.put(piece, {});
+        pieces.put(piece, {about.slot, index, 0, 0});
+        sources.put(piece, {});
+    }
+    info.push_back(about);
+    reserved_.push_back(index);
+    return info[index];
+}
+
+/// A reserved one makes its slot and its pieces the next to be taken.
+BodyIndex Bodies::take_index(BodyType type) {
+    if (type == BodyType::fixed || reserved_taken_ == reserved_.size())
+        return static_cast<BodyIndex>(info.size());
+    const BodyIndex index = reserved_[reserved_taken_++];
+    moving_.slots.give(info[index].slot, 1);
+    moving_.pieces.give(info[index].first_piece, info[index].piece_count);
     return index;
 }
 

@@ -152,6 +152,9 @@ struct BodyInfo {
 struct Bodies {
     BodyIndex add(const RigidBody& body, const EngineSettings& settings, const Tuning& tuning);
 
+    /// Keeps an index, a slot and pieces for the next moving body, which must have this shape.
+    const BodyInfo& reserve(const Compound& shape);
+
     /// A slot without pieces that never moves, for a joint of `body` to hold on to.
     Slot add_anchor(BodyIndex body, Vec2 point);
 
@@ -238,6 +241,7 @@ private:
         FreeRuns pieces;
     };
 
+    BodyIndex take_index(BodyType type);
     Vacancies& vacancies(BodyType type) { return type == BodyType::fixed ? static_ : moving_; }
     void fill_slot(Slot slot, BodyIndex body, bool moves);
     std::uint32_t add_surface(Surface surface);
@@ -251,6 +255,8 @@ private:
 
     Vacancies static_;
     Vacancies moving_;
+    std::vector<BodyIndex> reserved_;
+    std::size_t reserved_taken_ = 0;
     std::uint32_t last_surface_ = 0;
     std::vector<Slot> movable_;  ///< In rising order.
     std::size_t removed_ = 0;    ///< Since `movable_` was last cleared of them.

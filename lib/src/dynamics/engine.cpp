@@ -102,6 +102,15 @@ BodyIndex Engine::add(const RigidBody& body) {
     return index;
 }
 
+void Engine::reserve(const Compound& shape) {
+    impl_->broad_phase.reserve(impl_->context.bodies.reserve(shape));
+}
+
+void Engine::retune(const EngineSettings& settings) {
+    impl_->context.settings = settings;
+    impl_->context.tuning = Tuning(settings);
+}
+
 void Engine::remove(BodyIndex body) {
     Bodies& bodies = impl_->context.bodies;
     if (bodies.info[body].removed) return;

@@ -27,6 +27,10 @@ public:
 
     BodyIndex add(const RigidBody& body);
 
+    /// These two are for staging a world, as world/staging.h tells.
+    void reserve(const Compound& shape);
+    void retune(const EngineSettings& settings);
+
     /// The next step ends its touches and wakes what it held up.
     void remove(BodyIndex body);
 

@@ -6,6 +6,7 @@
 
 #include "base/name_pattern.h"
 #include "base/words.h"
+#include "run/run_series.h"
 #include "scene/actions.h"
 
 namespace shapekit {
@@ -187,6 +188,17 @@ Result<SceneRun> SceneRun::start(const Scene& scene, const RunOptions& options) 
     Result<World> world = scene.start_with(options, warnings);
     if (!world) return world.error();
     return SceneRun(std::make_unique<Impl>(*std::move(world), warnings, scene, options));
+}
+
+Result<SceneRun*> RunSeries::start(const Scene& scene) {
+    std::optional<World> used;
+    if (run_) used = std::move(run_->impl_->world);
+    run_.reset();
+    const auto warnings = std::make_shared<ActionWarnings>();
+    Result<World> world = starter_.start(data_of(scene), std::move(used), warnings);
+    if (!world) return world.error();
+    return &run_.emplace(
+        SceneRun(std::make_unique<SceneRun::Impl>(*std::move(world), warnings, scene, options_)));
 }
 
 SceneRun::SceneRun(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

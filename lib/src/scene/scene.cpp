@@ -15,6 +15,7 @@
 #include "scene/overrides.h"
 #include "scene/reading.h"
 #include "scene/scene_source.h"
+#include "scene/start.h"
 
 namespace shapekit {
 namespace {
@@ -54,22 +55,6 @@ bool blames_override(const Findings& findings, std::span<const Override> overrid
     });
 }
 
-Result<void> add_bodies(World& world, const BodyGroup& group,
-                        const std::shared_ptr<ActionWarnings>& warnings) {
-    for (std::uint32_t copy = 0; copy < group.count; ++copy) {
-        BodySettings body = group.body(copy);
-        if (group.script) body.object = Script::make_object(group.script, body.name, warnings);
-        if (const Result<BodyId> added = world.add(body); !added) return added.error();
-    }
-    return {};
-}
-
-/// What a world refuses comes from the scene, not from the caller.
-Error blame_scene(Error error) {
-    error.code = Errc::invalid_input;
-    return error;
-}
-
 }  // namespace
 
 const std::shared_ptr<const SceneData>& data_of(const Scene& scene) { return scene.data_; }
@@ -100,29 +85,7 @@ Result<World> Scene::start(const RunOptions& options) const {
 
 Result<World> Scene::start_with(const RunOptions& options,
                                 const std::shared_ptr<ActionWarnings>& warnings) const {
-    if (options.threads < 0) return Error{Errc::invalid_argument, "threads must be 0 or more"};
-    WorldSettings settings = data_->settings;
-    settings.threads = options.threads;
-    settings.simd = options.simd;
-    settings.persist_events = options.persist_events;
-    Result<World> world = World::create(settings);
-    if (!world) return blame_scene(world.error());
-    for (const BodyGroup& group : data_->groups) {
-        if (const Result<void> added = add_bodies(*world, group, warnings); !added) {
-            return blame_scene(added.error());
-        }
-    }
-    for (const JointSettings& joint : data_->joints) {
-        if (const Result<JointId> added = world->add_joint(joint); !added)
-            return blame_scene(added.error());
-    }
-    for (const SceneEmitter& emitter : data_->emitters) {
-        const Result<BodyId> added = world->add_emitter(emitter.settings);
-        if (!added) return blame_scene(added.error());
-        if (emitter.fires_at_start) world->fire(*added);
-    }
-    world->prepare();
-    return world;
+    return start_world(*data_, options, warnings);
 }
 
 struct SceneFile::Impl {

@@ -59,15 +59,14 @@ void set_shape(const BodySettings& body, BodyTraits& traits) {
 
 }  // namespace
 
-void BodyTable::add(const BodySettings& body, double angle, Vec2 gravity) {
-    const BodyIndex index = size();
+void BodyTable::add(BodyIndex index, const BodySettings& body, double angle, Vec2 gravity) {
     const bool fixed = body.type == BodyType::fixed;
     const Kind kind = body.kind.value_or(fixed ? Kind::terrain : Kind::prop);
     const bool faces_its_angle = kind != Kind::player || body.gravity_scale * gravity == Vec2{};
-    traits_.push_back({.name = body.name,
-                       .gravity_scale = body.gravity_scale,
-                       .kind = kind,
-                       .faces_its_angle = faces_its_angle});
+    traits_.put(index, {.name = body.name,
+                        .gravity_scale = body.gravity_scale,
+                        .kind = kind,
+                        .faces_its_angle = faces_its_angle});
     reshape(index, body);
     if (!fixed) movers_.push_back(index);
     if (!faces_its_angle || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
@@ -133,6 +132,7 @@ Orientation BodyTable::orientation(BodyIndex body, double angle) const {
 
 void BodyTable::set_orientation(BodyIndex body, double angle, const Orientation& orientation) {
     orientations_[body] = {orientation, angle};
+    if (!std::ranges::binary_search(movers_, body)) ++fixed_turns_;
 }
 
 }  // namespace shapekit

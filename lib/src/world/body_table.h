@@ -49,8 +49,10 @@ public:
     /// which for the terrain wraps round to `terrain_id`.
     explicit BodyTable(bool terrain_first) : first_(terrain_first ? 1 : 0) { filters_.add({}); }
 
-    /// Appends a row with the default filter. `angle` is the body's, as the engine has it.
-    void add(const BodySettings& body, double angle, Vec2 gravity);
+    /// Appends a row, or fills a reserved one, with the default filter. `angle` is the body's, as
+    /// the engine has it.
+    void add(BodyIndex index, const BodySettings& body, double angle, Vec2 gravity);
+    void reserve() { traits_.push_back({}); }
 
     /// Its name, shape and surfaces. `reshape` takes the last two.
     BodySettings settings_of(BodyIndex body) const;
@@ -81,6 +83,9 @@ public:
     /// False for a level body whose orientation follows from its angle alone.
     bool stores_orientation(BodyIndex body) const { return orientations_.contains(body); }
 
+    /// Grows whenever a fixed body is given an orientation.
+    std::uint64_t fixed_turns() const { return fixed_turns_; }
+
 private:
     struct StoredOrientation {
         Orientation orientation;
@@ -88,6 +93,7 @@ private:
     };
 
     BodyIndex first_;
+    std::uint64_t fixed_turns_ = 0;
     Rows<BodyTraits> traits_;
     std::vector<BodyIndex> movers_;
     Pool<Filter> filters_;

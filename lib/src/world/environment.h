@@ -11,15 +11,21 @@ namespace shapekit {
 struct Environment {
     explicit Environment(const WorldSettings& settings)
         : map_view(settings.view == View::map),
-          dt(1 / settings.rate),
           meter(settings.units_per_meter),
-          gravity(map_view ? MapVec3{{}, -settings.map_gravity.value_or(10 * meter)}
-                           : MapVec3{settings.gravity.value_or(Vec2{0, -10 * meter})}),
-          ground(settings.terrain.height_map, settings.terrain.friction) {}
+          ground(settings.terrain.height_map, settings.terrain.friction) {
+        retune(settings);
+    }
+
+    /// Takes the rate and the gravity.
+    void retune(const WorldSettings& settings) {
+        dt = 1 / settings.rate;
+        gravity = map_view ? MapVec3{{}, -settings.map_gravity.value_or(10 * meter)}
+                           : MapVec3{settings.gravity.value_or(Vec2{0, -10 * meter})};
+    }
 
     bool map_view;
-    double dt;     ///< Seconds in a step.
-    double meter;  ///< One metre, in the world's units.
+    double dt = 0;  ///< Seconds in a step.
+    double meter;   ///< One metre, in the world's units.
     MapVec3 gravity;
     Ground ground;  ///< Map view.
 };

@@ -63,14 +63,28 @@ Space::Space(const WorldSettings& settings, const Compound& terrain)
 
 BodyIndex Space::add(const BodySettings& body) {
     const BodyIndex index = engine.add(rigid_body(body));
-    assert(index == bodies.size());
-    bodies.add(body, engine.state(index).pose.angle, env.gravity.xy);
+    assert(index <= bodies.size());
+    bodies.add(index, body, engine.state(index).pose.angle, env.gravity.xy);
     if (body.type == BodyType::fixed) ++fixed_changes_;
-    if (body.filter != bodies.filter(index)) set_filter(index, body.filter);
+    if (body.filter != bodies.filter(index)) {
+        bodies.set_filter(index, body.filter);  // It has no pairs yet to ask about again.
+        engine.ask_pair_rule(true);
+    }
     if (env.map_view)
         vertical.put(index, body.type != BodyType::fixed, starting_vertical(index, body));
     disturb(index);
     return index;
+}
+
+void Space::reserve(const Compound& shape) {
+    if (env.map_view) vertical.put(bodies.size(), true);
+    engine.reserve(shape);
+    bodies.reserve();
+}
+
+void Space::retune(const WorldSettings& settings) {
+    env.retune(settings);
+    engine.retune(engine_settings(settings, env.gravity.xy));
 }
 
 VerticalState Space::starting_vertical(BodyIndex index, const BodySettings& body) const {

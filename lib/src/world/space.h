@@ -35,6 +35,10 @@ public:
     void remove(BodyIndex body);
     void set_filter(BodyIndex body, const Filter& filter);
 
+    /// These two are for staging a world, as staging.h tells.
+    void reserve(const Compound& shape);
+    void retune(const WorldSettings& settings);
+
     /// As `World::set_pose`, which has checked all.
     void place(BodyIndex body, const Pose& pose, std::optional<double> elevation);
 

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cassert>
 #include <stdexcept>
 
-#include "base/hash.h"
 #include "base/limits.h"
 #include "world/checks.h"
 #include "world/motion.h"
@@ -46,6 +44,13 @@ WorldParts::WorldParts(const WorldSettings& settings, const Compound& terrain)
       objects(space, map, particles, kinematics, walking),
       rate(settings.rate) {
     objects.attach(terrain_id, settings.terrain.object);
+}
+
+void WorldParts::retune(const WorldSettings& settings) {
+    space.retune(settings);
+    particles = ParticleSystem(settings, extent_of(settings.terrain, space.env.ground));
+    kinematics = Kinematics(space, settings.rate);
+    rate = settings.rate;
 }
 
 BodyIndex WorldParts::index_of(BodyId body) const {
@@ -136,9 +141,10 @@ Result<BodyId> World::add(const BodySettings& body) {
                      fmt::format("a world is limited to {} bodies at once", limits::bodies)};
     if (space.bodies.size() >= first_emitter_id)
         return Error{Errc::invalid_argument, "this world has given out every id of a body"};
+    const BodyIndex end = space.bodies.size();
     const BodyIndex index = space.add(body);
     const BodyId id = space.bodies.id_of(index);
-    if (space.env.map_view) impl_->map.add(body);
+    if (space.env.map_view && index == end) impl_->map.add(body);  // Else it was, when reserved.
     if (body.path) impl_->kinematics.follow(index, *body.path);
     impl_->walking.add(index, body);
     impl_->objects.attach(id, body.object);
@@ -178,7 +184,10 @@ JointState World::joint_state(JointId joint) const { return impl_->space.joints.
 
 std::span<const JointBreak> World::breaks() const { return impl_->breaks; }
 
-void World::prepare() { impl_->space.engine.prepare(); }
+void World::prepare() {
+    impl_->space.engine.prepare();
+    impl_->state_hash.prepare(impl_->space);
+}
 
 Result<void> World::step() {
     impl_->breaks.clear();
@@ -250,19 +259,7 @@ std::vector<Particle> World::particles() const { return impl_->particles.list(im
 Result<Occupancy> World::occupancy() const { return impl_->particles.occupancy(impl_->space); }
 
 std::uint64_t World::state_hash() const {
-    std::uint64_t hash = impl_->particles.hash(impl_->space);
-    for (BodyId id = 0; id < body_count(); ++id) {
-        const BodyState body = motion_of(*this, id);
-        const bool may_pitch = impl_->space.bodies.stores_orientation(impl_->index_of(id));
-        const std::array numbers{
-            body.pose.position.x,     body.pose.position.y,
-            body.pose.angle,          body.velocity.x,
-            body.velocity.y,          body.angular_velocity,
-            body.elevation,           body.climb,
-            body.removed ? 1.0 : 0.0, may_pitch ? orientation(id).pitch() : 0.0};
-        hash = hash_bytes(std::as_bytes(std::span(numbers)), hash);
-    }
-    return hash;
+    return impl_->state_hash.of(impl_->space) + impl_->particles.hash(impl_->space);
 }
 
 }  // namespace shapekit

@@ -7,6 +7,7 @@
 
 #include "world/objects.h"
 #include "world/searches.h"
+#include "world/state_hash.h"
 
 namespace shapekit {
 
@@ -16,6 +17,9 @@ struct WorldParts {
 
     /// Throws `std::out_of_range` for an id that the world did not give out.
     BodyIndex index_of(BodyId body) const;
+
+    /// As `WorldStaging::retune`.
+    void retune(const WorldSettings& settings);
 
     Result<void> step(const World& world);
     std::optional<BodyIndex> move_bodies();
@@ -29,6 +33,7 @@ struct WorldParts {
     Walking walking;
     Objects objects;
     Scratch<Searches> searches;
+    StateHash state_hash;
     double rate;
     std::uint64_t steps = 0;
     bool is_stepping = false;  ///< A game object that knows its world may call it meanwhile.

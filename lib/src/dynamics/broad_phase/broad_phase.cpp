@@ -23,16 +23,22 @@ BroadPhase::BroadPhase(Context& context)
       fixed_({BoxTree(context.settings.isa)}),
       moving_{BoxTree(context.settings.isa)} {}
 
-void BroadPhase::add(const BodyInfo& body) {
+void BroadPhase::reserve(const BodyInfo& body) {
     const bool moves = body.type != BodyType::fixed;
-    moving_stale_ |= moves;
     for (const PieceIndex piece : body.pieces()) {
-        insert_sorted(moves ? moving_.pieces : unindexed_, piece);
         boxes_.put(piece, moves, moves ? Aabb{} : static_box(context_, piece));
         previous_.put(piece, moves, boxes_[piece]);
         rank_.put(piece, moves);
         is_changed_.put(piece, moves);
     }
+}
+
+void BroadPhase::add(const BodyInfo& body) {
+    const bool moves = body.type != BodyType::fixed;
+    moving_stale_ |= moves;
+    reserve(body);
+    for (const PieceIndex piece : body.pieces())
+        insert_sorted(moves ? moving_.pieces : unindexed_, piece);
     // Moving pieces that are new themselves will find it anyway.
     if (!moves && !moving_.tree.items().empty()) forget(body);
 }

@@ -16,6 +16,10 @@ public:
     explicit BroadPhase(Context& context);
 
     void add(const BodyInfo& body);
+
+    /// Gives its pieces their rows, but does not list them.
+    void reserve(const BodyInfo& body);
+
     void remove(const BodyInfo& body);
 
     /// The next `update` reports all of the body's overlaps as new.

@@ -1,0 +1,23 @@
+#include "world/staging.h"
+
+#include "world/checks.h"
+#include "world/world_impl.h"
+
+namespace shapekit {
+
+void WorldStaging::reserve(World& world, const BodySettings& body) {
+    world.impl_->space.reserve(body.shape);
+    if (world.impl_->space.env.map_view) world.impl_->map.add(body);
+}
+
+Result<void> WorldStaging::retune(World& world, const WorldSettings& settings) {
+    Result<void> valid = check_settings(settings);
+    if (valid) world.impl_->retune(settings);
+    return valid;
+}
+
+void WorldStaging::attach(World& world, BodyId body, const std::shared_ptr<GameObject>& object) {
+    world.impl_->objects.attach(body, object);
+}
+
+}  // namespace shapekit
