@@ -28,7 +28,7 @@ namespace shapekit::test {
 namespace {
 
 /// Draws the same with every standard library.
-struct Dice {
+struct LevelDice {
     std::mt19937 engine;
 
     std::uint32_t below(std::uint32_t count) {
@@ -90,7 +90,7 @@ Cut unit_square(Importer& importer, const Material& material = {}) {
 
 std::string rube_vector(Vec2 v) { return fmt::format(R"({{"x": {}, "y": {}}})", v.x, v.y); }
 
-std::string random_rube_body(Dice& dice, int index) {
+std::string random_rube_body(LevelDice& dice, int index) {
     std::string fixtures;
     for (std::uint32_t i = 0, count = 1 + dice.below(3); i < count; ++i) {
         fixtures += fmt::format(
@@ -113,7 +113,7 @@ std::string random_rube_body(Dice& dice, int index) {
 }
 
 /// A chain for a floor, and a row of bodies that are joined in pairs by every type of joint.
-std::string random_rube(Dice& dice) {
+std::string random_rube(LevelDice& dice) {
     std::string bodies = R"({"name": "floor", "fixture": [{"friction": 0.4, "chain": )"
                          R"({"vertices": {"x": [-9, 4, 30], "y": [1, 0, 1]}}}]})";
     std::string joints;
@@ -228,7 +228,7 @@ void check_row(const std::string& path, const std::vector<std::string_view>& fie
 
 TEST_CASE("layers are renumbered so that pairs collide as they did, or are named", "[levels]") {
     const auto seed = GENERATE(range(0U, 60U));
-    Dice dice{std::mt19937(seed)};
+    LevelDice dice{std::mt19937(seed)};
     const LayerRule rule = seed % 2 == 0 ? each_sees_the_other : either_sees_the_other;
     const std::uint32_t count = seed < 50 ? 2 + dice.below(14) : 30;
     std::vector<BodyHead> heads;
@@ -425,11 +425,11 @@ TEST_CASE("PhysicsEditor's body settings and filters are carried, or counted", "
 }
 
 TEST_CASE("a level's scene runs as the level does, and so does one that names it", "[levels]") {
-    Dice dice{std::mt19937(GENERATE(range(0U, 6U)))};
+    LevelDice dice{std::mt19937(GENERATE(range(0U, 6U)))};
     const TempFolder folder;
     const std::string rube = random_rube(dice);
     const std::string path = folder.write("a.json", rube);
-    Projects projects({});
+    Projects projects;
     const Conversion conversion =
         plan_conversion({&path, 1}, projects, {.output = folder.path("a.scene.yaml")});
     const Scene converted = *scene_from(conversion.files.at(0).content, "a.scene.yaml");
@@ -535,7 +535,7 @@ TEST_CASE("queries that are not one object a line are told so", "[levels]") {
 
 TEST_CASE("turned tiles merge without seams, whatever their sizes", "[levels]") {
     const auto seed = GENERATE(range(0U, 12U));
-    Dice dice{std::mt19937(seed)};
+    LevelDice dice{std::mt19937(seed)};
     const double angle = seed % 3 == 0 ? 0 : dice.between(-3, 3);
     const double side = seed % 2 == 0 ? 16 : 0.1;
     const Vec2 origin{dice.between(-900, 900), dice.between(-900, 900)};
@@ -566,7 +566,7 @@ TEST_CASE("turned tiles merge without seams, whatever their sizes", "[levels]") 
 
 TEST_CASE("merging covers what GEOS finds the bodies to cover", "[levels]") {
     const auto seed = GENERATE(range(0U, 20U));
-    Dice dice{std::mt19937(seed)};
+    LevelDice dice{std::mt19937(seed)};
     Asset asset;
     for (int i = 0; i < 40; ++i) {
         const Shape shape = dice.below(2) == 0 ? Shape(Box{{1.0 + dice.below(3), 1}})

@@ -26,7 +26,7 @@ Asset asset_of(std::string_view content, const LoadOptions& options = {}) {
     return read_asset(content, "test.shape", options)->asset;
 }
 
-Scene scene_of(const std::string& text, const std::string& name = "a.yaml") {
+Scene built_scene(const std::string& text, const std::string& name = "a.yaml") {
     return *SceneFile::parse(text, name)->build({});
 }
 
@@ -108,14 +108,14 @@ TEST_CASE("a key on a scene's body holds for all its shapes") {
     const TempFolder folder;
     folder.write("lift.shape.yaml", lift);
     const std::string shape = GENERATE("lift.shape.yaml", "{file: lift.shape.yaml, merge: true}");
-    const Scene scene = scene_of("shapes: {lift: " + shape + R"(}
+    const Scene scene = built_scene("shapes: {lift: " + shape + R"(}
 gravity: [5, 0]
 bodies:
   - {shape: lift}
   - {shape: lift, friction: 1, sensor: false, density: 2, one_way: true, angle: 1.5707963267948966,
      surface_velocity: [7, 0], center_of_mass: [1, 2], inertia: 3}
 )",
-                                 folder.path("a.yaml"));
+                                    folder.path("a.yaml"));
     const BodySettings own = scene.body(0);
     REQUIRE(own.shape_materials.size() == 2);
     CHECK(own.shape_materials[0].friction == 0);
@@ -136,7 +136,7 @@ TEST_CASE("a capsule is upright and centred, and its height includes its caps") 
             "a}}]",
             given);
     };
-    const Compound shape = scene_of(text(height)).body(0).shape;
+    const Compound shape = built_scene(text(height)).body(0).shape;
     CHECK(length(shape.bounds().max - Vec2{0.8, height}) < 1e-12);
     CHECK(length(shape.bounds().min + Vec2{0.8, height}) < 1e-12);
     CHECK_THAT(measure(shape).area,
