@@ -101,7 +101,7 @@ TEST_CASE("a collision object may have its own file, and a convex shape") {
         "type: COLLISION_OBJECT_TYPE_STATIC collision_shape: '/wedge.convexshape'";
     project.folder.write("a.collisionobject", object);
     for (const std::string& text :
-         {wedge, object, std::string("components { component: \"/a\" \".collisionobjec\\164\" }")})
+         {wedge, object, std::string(R"(components { component: "/a" ".collisionobjec\164" })")})
         CHECK(project.layout(text) == "main: 0 -2 4 0");
 }
 

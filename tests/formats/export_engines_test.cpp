@@ -182,7 +182,7 @@ void run_in_box2d(EngineTrial& trial, bool as_cpp = false) {
         as_cpp ? "c++" : "cc",      as_cpp ? "-xc++" : "-std=c11", "-Wall",  "-Wextra", "-Werror",
         "-I" + trial.folder.path(), engine_file("box2d.c"),        "-xnone", "-o",      program};
     std::ranges::copy(box2d_flags(), std::back_inserter(words));
-    REQUIRE(run_program(words).err == "");
+    REQUIRE_THAT(run_program(words).err, Catch::Equals(""));
     trial.run({program, std::to_string(trial.steps)}, 1);
 }
 
@@ -238,7 +238,7 @@ TEST_CASE("exports behave in Box2D 3 as they do here", "[export][may-skip]") {
     EngineTrial trial(trial_scenes().at(scene), "level.box2d.h", scene == 1 ? 32 : 1);
     run_in_box2d(trial, scene == 0);
     trial.check(0.03);
-    CHECK(trial.warnings == "");
+    CHECK_THAT(trial.warnings, Catch::Equals(""));
 }
 
 TEST_CASE("with outlines, nothing snags on a tile floor in Box2D 3", "[export][may-skip]") {
@@ -261,7 +261,7 @@ TEST_CASE("exports behave in LOVE as they do here", "[export][may-skip]") {
         EngineTrial trial(scene, "level.lua", scale);
         run_in_love(trial);
         trial.check(0.04);
-        CHECK(trial.warnings == "");
+        CHECK_THAT(trial.warnings, Catch::Equals(""));
     }
     EngineTrial floor(tiled_floor(), "level.lua", scale, {"--outlines"});
     run_in_love(floor);

@@ -84,7 +84,7 @@ TEST_CASE("LDtk's selected cells lie where their layout, level and layer put the
         const Vec2 at = linear.contains(layout) ? linear.at(layout) : written;
         const int width = 1 + draw(5);
         std::vector<int> cells{3};
-        while (std::ssize(cells) < 4 * width) cells.push_back(draw(4));
+        while (std::ssize(cells) < std::ptrdiff_t{4} * width) cells.push_back(draw(4));
         in_last.clear();
         for (int n = 0; n < 4 * width; ++n) {
             if (cells[std::size_t(n)] % 2 == 0) continue;

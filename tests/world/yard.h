@@ -97,8 +97,11 @@ public:
         body.kind = Kind::player;
         body.step_height *= meter_;
         body.object = puppet([this](Puppet& self, const Tick& tick) {
-            if (script) return script(self, tick);
-            self.walk(speed * meter_);
+            if (script) {
+                script(self, tick);
+            } else {
+                self.walk(speed * meter_);
+            }
         });
         hero = add(pieces, body);
     }

@@ -37,7 +37,8 @@ public:
     }
 
     Rows& operator=(const Rows& saved) {
-        assert(this != &saved && saved.rows_.size() == saved.changed_.size());
+        if (this == &saved) return *this;
+        assert(saved.rows_.size() == saved.changed_.size());
         return_to_baseline(saved);
         rows_.resize(saved.saved_size_);
         const T* next = saved.data();

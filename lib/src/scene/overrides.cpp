@@ -75,9 +75,11 @@ private:
         const bool is_short_shape = holds_names && map[key].is_scalar() && !rest.empty();
         const bool may_add_body = map.name().empty() && key == "bodies" && map["levels"] &&
                                   !rest.empty() && !map[key].is_scalar() && !map[key].is_map();
-        const NodeRecord changed = is_short_shape ? set_in_short_shape(map[key], rest)
-                                   : may_add_body ? set_in_list(map[key], rest, true)
-                                                  : set(map[key], rest, next_holds_names);
+        const NodeRecord changed = [&] {
+            if (is_short_shape) return set_in_short_shape(map[key], rest);
+            return may_add_body ? set_in_list(map[key], rest, true)
+                                : set(map[key], rest, next_holds_names);
+        }();
         std::vector<NodeRecord> children{editor_.key(key), changed};
         for (std::size_t i = 0; i < keys.size(); ++i) {
             if (keys[i] == key) {

@@ -127,7 +127,7 @@ void add_joints_of(SceneReading& reading, const SceneLevel& placed) {
     };
     for (const JointSettings& given : level.joints) {
         if (now(given.b).type != BodyType::dynamic &&
-            !(given.a && now(*given.a).type == BodyType::dynamic)) {
+            (!given.a || now(*given.a).type != BodyType::dynamic)) {
             reading.reader.report(
                 {Rule::bad_value, placed.node.offset(),
                  fmt::format("a joint of {} is left out: neither of its bodies is dynamic any more",

@@ -194,6 +194,17 @@ bool is_shape_text(std::string_view text) {
            text.find_first_not_of("0123456789+-.e ", word.size()) == std::string_view::npos;
 }
 
+void check_one_source(SceneReading& reading, Node shape) {
+    std::string_view first;
+    for (const std::string_view key : {"file", "text", "parts", "capsule"}) {
+        if (!first.empty()) {
+            reading.one_of(shape, first, key);
+        } else if (shape[key]) {
+            first = key;
+        }
+    }
+}
+
 const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     DocumentReader& reader = reading.reader;
     if (is_shape_text(shape.text())) {
@@ -209,11 +220,7 @@ const LoadedBody* read_shape(SceneReading& reading, Node shape) {
     }
     const std::size_t before = reader.count();
     reader.map(shape, scene_keys::shape);
-    constexpr auto sources = words("file", "text", "parts", "capsule");
-    const auto source = std::ranges::find_if(sources, [&](auto key) { return bool{shape[key]}; });
-    for (const std::string_view other : Words(source, sources.end())) {
-        if (other != *source) reading.one_of(shape, *source, other);
-    }
+    check_one_source(reading, shape);
     const double scale = reader.number(shape["scale"], above_zero).value_or(1);
     const References::Choice choice{shape["body"].text(), scale, read_import_options(reader, shape),
                                     reader.boolean(shape["merge"]).value_or(false),

@@ -65,7 +65,8 @@ FileSurvey SceneTrees::survey(const ImportedFile& file) {
         if (is_spatial(node.field("type")) || has_spatial_transform(node) ||
             (is_instance && is_model(resources_.path_of(instance->second)))) {
             const std::string name = node.field("name");
-            spatial.insert(parent.empty() ? "." : (parent == "." ? "" : parent + '/') + name);
+            const std::string path = parent == "." ? name : fmt::format("{}/{}", parent, name);
+            spatial.insert(parent.empty() ? "." : path);
         } else if (is_instance && !spatial.contains(parent)) {
             const TextFile* inner = instanced_[&node] = resources_.find_scene(instance->second);
             if (inner != nullptr) survey.instances.push_back({inner->source, node.place});

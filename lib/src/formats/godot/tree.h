@@ -59,7 +59,7 @@ private:
     FileSurvey survey(const ImportedFile& file);
     void build(const TextFile& scene);
     Node& declare(const Section& section, bool is_godot_3);
-    Node& add_child(Node& parent, Node& child);
+    static Node& add_child(Node& parent, Node& child);
     Node* child_to_change(Node& parent, std::string_view name);
     Node* parent_of(Node& root, const Section& section, bool& is_borrowed);
     void add_section(Node& root, const Section& section, bool is_godot_3);
