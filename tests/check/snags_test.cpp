@@ -14,7 +14,9 @@
 namespace shapekit::test {
 namespace {
 
-const CheckOptions snag_options{.gap = 0.5, .lip = 0.1};
+constexpr double snag_gap = 0.5;
+constexpr double snag_lip = 0.1;
+const CheckOptions snag_options{.gap = snag_gap, .lip = snag_lip};
 
 /// A level of unit tiles, in stretches of six columns, with at most one flaw in each stretch.
 class TileLevel {
@@ -69,15 +71,14 @@ private:
     void add_flawed_column(Vec2 along) {
         const auto kind = random_() % 6;
         if (kind < 3) {
-            const double height = between(0.02, 0.98) * *snag_options.lip * (kind == 0 ? -1 : 1);
+            const double height = between(0.02, 0.98) * snag_lip * (kind == 0 ? -1 : 1);
             planted.push_back({Rule::lip, placed(at_ + Vec2{0, std::max(height, 0.0)})});
             at_.y += height;
             add_column(along);
             return;
         }
         // A notch is as wide as its mouth, which lies along the floor.
-        const double width =
-            between(0.02, 0.98) * *snag_options.gap / (kind == 3 ? length(along) : 1);
+        const double width = between(0.02, 0.98) * snag_gap / (kind == 3 ? length(along) : 1);
         planted.push_back({Rule::gap, placed(at_ + width / 2 * along)});
         add_column(along, width, kind == 3 ? 0 : width, kind == 5 ? width : 0);
     }
@@ -97,13 +98,13 @@ private:
                 at_.y += random_() % 2 == 0 ? 1 : -1;
                 break;
             case 1:
-                at_.y += between(1, 2) * *snag_options.lip;
+                at_.y += between(1, 2) * snag_lip;
                 break;
             case 2:
                 at_.x += 2;
                 break;
             case 3:
-                at_.x += *snag_options.gap;
+                at_.x += snag_gap;
                 break;
             case 4:
                 add_column({1, 1});
@@ -145,7 +146,7 @@ TEST_CASE("a thousand planted cracks and lips are each found once, and nothing e
         const Findings findings = snags_in(level.text);
         CHECK(findings.size() == level.planted.size());
         for (const TileLevel::Planted& flaw : level.planted) {
-            const double reach = flaw.rule == Rule::gap ? *snag_options.gap : 0.01;
+            const double reach = flaw.rule == Rule::gap ? snag_gap : 0.01;
             const auto count = std::ranges::count_if(findings, [&](const Finding& finding) {
                 return finding.rule == flaw.rule && length(*finding.point - flaw.point) < reach;
             });

@@ -38,8 +38,8 @@ TEST_CASE("a chain holds a ball of up to 50,000 links", "[joints]") {
     CAPTURE(world.seed, links, each, ratio);
     const std::vector<BodyIndex> chain = world.chain(Mechanism::line({}, each * way, links));
     const double reach = links * each + 0.5;
-    const BodyIndex ball =
-        world.add({.pieces = {circle(0.5)}, .at = reach * way, .mass = ratio * world.link_mass});
+    const BodyIndex ball = world.add(
+        {.pieces = {circle(0.5)}, .at = reach * way, .mass = ratio * Mechanism::link_mass});
     world.pin(the_world, chain.front(), {});
     world.pin(chain.back(), ball, links * each * way);
     CHECK(world.most_over(4, [&] { return length(world.where(ball)) - reach; }) < 0.01);
@@ -78,8 +78,8 @@ TEST_CASE("a slack chain catches a heavy ball and gains no energy", "[joints]") 
     for (int i = 0; i < links; ++i)
         points.push_back(points.back() + 0.5 * heading((i % 2 == 0 ? bend : -bend) - 1.4));
     const std::vector<BodyIndex> chain = world.chain(points);
-    const BodyIndex ball =
-        world.add({.pieces = {circle(0.1)}, .at = points.back(), .mass = ratio * world.link_mass});
+    const BodyIndex ball = world.add(
+        {.pieces = {circle(0.1)}, .at = points.back(), .mass = ratio * Mechanism::link_mass});
     world.pin(the_world, chain.front(), {});
     world.pin(chain.back(), ball, points.back());
     const double start = world.energy();
@@ -95,7 +95,7 @@ TEST_CASE("a slack chain catches a heavy ball and gains no energy", "[joints]") 
 TEST_CASE("a welded beam stays level and reports its bending moment", "[joints]") {
     Mechanism world(GENERATE(seeds(12)));
     const int links = world.whole(4, 30);
-    const double load = world.link_mass * (world.seed % 3 == 0 ? 1 : world.spread(1, 1000));
+    const double load = Mechanism::link_mass * (world.seed % 3 == 0 ? 1 : world.spread(1, 1000));
     CAPTURE(world.seed, links, load);
     const auto beam = world.chain(Mechanism::line({}, {0.5, 0}, links), JointType::weld);
     const Vec2 tip{0.5 * links, 0};
@@ -105,7 +105,7 @@ TEST_CASE("a welded beam stays level and reports its bending moment", "[joints]"
         world.join(Mechanism::at_point(JointType::weld, the_world, beam[0], {}));
     world.run_for(2);
     CHECK(world.most_over(1, [&] { return std::abs(world.where(weight).y); }) < 0.005);
-    const double own = links * world.link_mass;
+    const double own = links * Mechanism::link_mass;
     CHECK_THAT(world.force_of(root).y, WithinRel(10 * (own + load), 0.01));
     CHECK_THAT(world.torque_of(root), WithinRel(10 * tip.x * (own / 2 + load), 0.01));
 }
@@ -187,7 +187,7 @@ TEST_CASE("a motor holds what its torque allows, and no more", "[joints]") {
     const double share = world.seed % 2 == 0 ? world.between(1.02, 3) : world.between(0.3, 0.95);
     const std::vector<BodyIndex> arm =
         world.chain(Mechanism::line({}, {0.5, 0}, 4), JointType::weld);
-    const double needed = 10 * 4 * world.link_mass;
+    const double needed = 10 * 4 * Mechanism::link_mass;
     JointSettings joint = Mechanism::at_point(JointType::revolute, the_world, arm[0], {});
     joint.motor = {0, share * needed};
     const JointIndex shoulder = world.join(joint);
@@ -226,7 +226,7 @@ TEST_CASE("redundant joints share a load and leave free what is free", "[joints]
     const BodyIndex deck = world.bar(swing, swing + Vec2{1.5 * (arms - 1), 0}, mass, {}, 0.1);
     for (int i = 0; i < arms; ++i) {
         const Vec2 top{1.5 * i, 0};
-        const BodyIndex arm = world.bar(top, top + swing, world.link_mass, {}, 0.05);
+        const BodyIndex arm = world.bar(top, top + swing, Mechanism::link_mass, {}, 0.05);
         for (int copy = 0; copy < 2; ++copy) world.pin(the_world, arm, top);
         world.pin(arm, deck, top + swing);
     }
@@ -240,7 +240,7 @@ TEST_CASE("a bridge, slack or taut, bears a heavy crate", "[joints]") {
     Mechanism world(GENERATE(seeds(8)));
     const int planks = 2 * world.whole(4, 20);
     const double dip = world.seed % 2 == 0 ? 0 : world.between(0.05, 0.3);
-    const double mass = world.link_mass * world.spread(1, 300);
+    const double mass = Mechanism::link_mass * world.spread(1, 300);
     CAPTURE(world.seed, planks, dip, mass);
     std::vector<Vec2> points{{}};
     for (int i = 0; i < planks; ++i)
@@ -252,6 +252,34 @@ TEST_CASE("a bridge, slack or taut, bears a heavy crate", "[joints]") {
         world.add({.pieces = {box(1, 0.6)}, .at = points[planks / 2] + Vec2{0, 0.8}, .mass = mass});
     CHECK(world.most_over(4, [&] { return world.worst_error(); }) < 0.005);
     CHECK(world.where(crate).y > points[planks / 2].y - 0.5);
+}
+
+TEST_CASE("a taut bridge does not catapult its load", "[joints]") {
+    Mechanism world(GENERATE(seeds(8)));
+    const int planks = 2 * world.whole(4, 15);
+    const double mass = Mechanism::link_mass * world.spread(10, 1000);
+    const double height = 0.35 + (world.seed % 2 == 0 ? 0 : world.between(0.5, 2.5));
+    CAPTURE(world.seed, planks, mass, height);
+    const std::vector<BodyIndex> deck = world.chain(Mechanism::line({}, {0.5, 0}, planks));
+    world.pin(the_world, deck.front(), {});
+    world.pin(the_world, deck.back(), {0.5 * planks, 0});
+    const BodyIndex crate =
+        world.add({.pieces = {box(1, 0.6)}, .at = {0.25 * planks, height}, .mass = mass});
+    CHECK(world.most_over(3, [&] { return world.where(crate).y; }) < height + 0.02);
+    CHECK(world.where(crate).y > 0);
+}
+
+TEST_CASE("a light press with a strong motor does not sink into what it presses", "[joints]") {
+    Mechanism world(GENERATE(seeds(8)));
+    world.floor();
+    world.add({.pieces = {box(1, 1)}, .at = {0, 0.5}, .mass = 1});
+    const BodyIndex press = world.add({.pieces = {box(2, 0.2)}, .at = {0, 1.5}, .mass = 0.4});
+    const double force = world.spread(100, 10'000);
+    world.join(
+        {.type = JointType::prismatic, .b = press, .axis = {0, 1}, .motor = JointMotor{-1, force}});
+    world.run_for(2);
+    CAPTURE(world.seed, force);
+    CHECK(world.where(press).y > 1.09);
 }
 
 TEST_CASE("a net too dense to solve at once holds a heavy load", "[joints]") {
@@ -393,7 +421,7 @@ TEST_CASE("a fast chain or ragdoll neither passes a thin wall nor is torn by it"
         const BodyIndex ball = world.add({.pieces = {circle(0.15)},
                                           .at = points.back(),
                                           .velocity = velocity,
-                                          .mass = world.link_mass * world.spread(1, 100)});
+                                          .mass = Mechanism::link_mass * world.spread(1, 100)});
         world.pin(last, ball, points.back());
     }
     CAPTURE(world.seed, velocity.x);
@@ -404,7 +432,7 @@ TEST_CASE("a fast chain or ragdoll neither passes a thin wall nor is torn by it"
 TEST_CASE("a ball bounces off a hinged arm as the whole arm's inertia says", "[joints]") {
     Mechanism world(GENERATE(seeds(8)));
     const int links = world.whole(2, 6);
-    const double mass = world.link_mass * world.spread(0.3, 30);
+    const double mass = Mechanism::link_mass * world.spread(0.3, 30);
     const auto arm = world.chain(Mechanism::line({}, {0, -0.5}, links), JointType::weld);
     world.pin(the_world, arm.front(), {});
     const double lever = 0.5 * links - 0.25;
@@ -415,7 +443,8 @@ TEST_CASE("a ball bounces off a hinged arm as the whole arm's inertia says", "[j
                                       .friction = 0,
                                       .restitution = 1});
     world.run();
-    const double inertia = links * world.link_mass * (std::pow(0.5 * links, 2) / 3 + 0.01 / 12);
+    const double inertia =
+        links * Mechanism::link_mass * (std::pow(0.5 * links, 2) / 3 + 0.01 / 12);
     const double felt = inertia / (lever * lever);
     CAPTURE(world.seed, links, mass);
     CHECK_THAT(world.speed_of(ball).x, WithinAbs(20 * (mass - felt) / (mass + felt), 0.2));
@@ -428,7 +457,7 @@ TEST_CASE("joined bodies sleep and wake together, and follow a kinematic body", 
     world.pin(crane, chain.front(), {});
     world.run_for(1.5);
     for (const BodyIndex link : chain) REQUIRE(world.state(link).asleep);
-    CHECK_THAT(world.force_of(4).y, WithinRel(50 * world.link_mass, 0.01));
+    CHECK_THAT(world.force_of(4).y, WithinRel(50 * Mechanism::link_mass, 0.01));
     world.set_velocity(crane, {0, 0.01 * world.meter}, 0);
     world.run_for(5);
     CHECK_THAT(world.where(chain.back()).y, WithinAbs(-2.25 + 0.05, 0.001));
@@ -439,11 +468,11 @@ TEST_CASE("a joint breaks once, under too much force or with its body", "[joints
     Mechanism world(GENERATE(seeds(4)), true);
     const std::vector<BodyIndex> chain = world.chain(Mechanism::line({}, {0, -0.5}, 3));
     JointSettings top = Mechanism::at_point(JointType::revolute, the_world, chain[0], {});
-    top.break_force = 1.02 * 30 * world.link_mass;
+    top.break_force = 1.02 * 30 * Mechanism::link_mass;
     const JointIndex hook = world.join(top);
     world.run_for(2);
     REQUIRE(!world.joint_state(hook).broken);
-    world.apply_force(chain[2], {0, -0.04 * 30 * world.link_mass * world.meter}, 0);
+    world.apply_force(chain[2], {0, -0.04 * 30 * Mechanism::link_mass * world.meter}, 0);
     world.run();
     REQUIRE(world.breaks().size() == 1);
     CHECK(world.breaks()[0].joint == hook);

@@ -299,7 +299,9 @@ TEST_CASE("whatever random play touches in a jumble of ledges is reached", "[rea
     std::set<std::string> touched;
     for (int play = 0; play < 12; ++play) {
         std::string actions;
-        for (double at = 0, until = 0; at < 5; at = until) {
+        double until = 0;
+        while (until < 5) {
+            const double at = until;
             until = at + course.between(0.2, 0.7);
             const double walk = std::clamp(course.between(-2, 2), -1.0, 1.0) * course.speed;
             actions += fmt::format(

@@ -13,6 +13,7 @@ namespace {
 /// Moving and static bodies in any order, with actions, filters, a path, a joint and particles.
 SceneFile shuffled_yard(std::mt19937& dice, bool is_map) {
     std::vector<std::string> bodies{
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long rows take two lines.
         "{name: tile, shape: box, type: static, position: [-6, -1], belongs_to: [1, 2], repeat: "
         "{count: 14, offset: [1, 0]}}",
         "{name: wall, shape: ell, type: static, position: [4, 0.5], restitution: 0.5}",

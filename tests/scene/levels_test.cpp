@@ -234,10 +234,12 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
     std::vector<BodyHead> heads;
     for (std::uint32_t i = 0; i < count; ++i) {
         const auto bit = [&] { return std::uint64_t{1} << (25 + dice.below(7)); };
-        heads.push_back({.name = fmt::format("b{}", i),
-                         .type = dice.below(3) == 0 ? BodyType::fixed : BodyType::dynamic,
-                         .layers = Layers{bit(), bit() | bit() | bit(),
-                                          static_cast<std::int32_t>(dice.below(5)) - 2}});
+        std::uint64_t mask = 0;
+        for (int n = 0; n < 3; ++n) mask |= bit();
+        heads.push_back(
+            {.name = fmt::format("b{}", i),
+             .type = dice.below(3) == 0 ? BodyType::fixed : BodyType::dynamic,
+             .layers = Layers{bit(), mask, static_cast<std::int32_t>(dice.below(5)) - 2}});
     }
     const auto [level, findings] = import_level({.collide = rule}, [&](Importer& importer) {
         for (const BodyHead& head : heads) importer.add_body(head, unit_square(importer));
@@ -541,6 +543,7 @@ TEST_CASE("turned tiles merge without seams, whatever their sizes", "[levels]") 
     const Vec2 origin{dice.between(-900, 900), dice.between(-900, 900)};
     Asset map;
     const auto add = [&](Vec2 cell, double size) {
+        // NOLINTNEXTLINE(modernize-use-std-numbers): as an editor saves them.
         const std::array rounded{0.0, 1.5708, 3.14159, -1.5708};
         const double turn =
             seed < 6 ? std::numbers::pi / 2 * dice.below(4) : rounded.at(dice.below(4));

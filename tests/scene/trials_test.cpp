@@ -58,14 +58,15 @@ TEST_CASE("a ball falls through a lamp's light, and rests on its post", "[surfac
     const double light = trial.between(0.8, 2);
     const bool over_post = trial.seed % 3 == 0;
     const double x = over_post ? 0 : trial.between(0.3, light - 0.1);
-    const SceneRun run = trial.play(fmt::format(R"(shapes:
+    const SceneRun run =
+        trial.play(fmt::format(R"(shapes:
   lamp: {{parts: [{{text: box 0.2~ 2~ 0 1~ 1 1 0}}, {{text: circle {}~ 0 2~, sensor: true}}]}}
   ball: {{text: circle 0.1~ 0 0}}
 bodies:
   - {{shape: lamp, type: {}}}
   - {{shape: ball, position: [{}~, 5~]}})",
-                                                light, trial.seed % 2 ? "static" : "kinematic", x),
-                                    1.5);
+                               light, trial.seed % 2 == 1 ? "static" : "kinematic", x),
+                   1.5);
     CAPTURE(trial.seed, light, x);
     const Vec2 end{x, over_post ? 2.1 : 5 - trial.gravity * 1.5 * 1.5 / 2};
     CHECK(length(trial.where(run, 1) - end) < 0.002);

@@ -15,9 +15,9 @@ namespace shapekit::tool {
 namespace {
 
 /// How a report shows a file that could not be read or written.
-Finding failure_of(const CheckedFile& file) {
-    return {file.error->code == Errc::io ? Rule::missing_file : Rule::unsupported, Severity::error,
-            Location{input_name(file.path)}, file.error->message};
+Finding failure_of(const std::string& path, const Error& error) {
+    return {error.code == Errc::io ? Rule::missing_file : Rule::unsupported, Severity::error,
+            Location{input_name(path)}, error.message};
 }
 
 /// Prints `item(finding, fingerprint)` for each finding and failure, with `between` between them.
@@ -29,7 +29,7 @@ void print_each(std::span<const CheckedFile> files, std::string_view between, It
         print(item(finding, fingerprint));
     };
     for (const CheckedFile& file : files) {
-        if (file.error) print_one(failure_of(file), {});
+        if (file.error) print_one(failure_of(file.path, *file.error), {});
         for (std::size_t i = 0; i < file.findings.size(); ++i)
             print_one(file.findings[i], file.fingerprints.at(i));
     }

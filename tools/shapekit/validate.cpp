@@ -152,6 +152,7 @@ private:
 
     void note_passed_over(const Validation& validation) const {
         std::vector<std::string> counts;
+        counts.reserve(validation.passed_over.size());
         for (const auto& [format, count] : validation.passed_over)
             counts.push_back(counted(count, format + " file"));
         if (counts.empty()) return;

@@ -61,6 +61,7 @@ Result<Findings> try_scene(const SceneFile& file, const std::string& name,
                            const BatchInputs& inputs) {
     const Variations& sweep = inputs.sweep;
     std::vector<Override> first_values;
+    first_values.reserve(sweep.axes.size());
     for (const AxisValues& axis : sweep.axes) first_values.push_back({axis.key(), axis.value(0)});
     if (const Result<void> tried = try_cases(file, name, sweep.cases, first_values); !tried)
         return tried.error();

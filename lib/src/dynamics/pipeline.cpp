@@ -97,10 +97,10 @@ PairMode Pipeline::mode_of_pieces(PieceIndex a, PieceIndex b) const {
 bool Pipeline::is_one_way(PieceIndex a, PieceIndex b) const {
     const Bodies& bodies = context.bodies;
     if (!bodies.has_one_way) return false;
-    const Surface& one = bodies.surface(a);
-    const Surface& other = bodies.surface(b);
+    const Surface& of_a = bodies.surface(a);
+    const Surface& of_b = bodies.surface(b);
     const auto [first, second] = std::minmax(bodies.pieces[a].body, bodies.pieces[b].body);
-    return (screens(one, other) || screens(other, one)) &&
+    return (screens(of_a, of_b) || screens(of_b, of_a)) &&
            (!asks_rule || rule(first, second) == PairMode::solid);
 }
 

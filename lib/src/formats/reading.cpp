@@ -27,6 +27,17 @@ std::string subject_of(std::string_view body, const Shape& shape) {
     return fmt::format("{:x}", Digest().add(text).value());
 }
 
+const ShapeSource* source_of(const Provenance* provenance, std::size_t shape) {
+    if (provenance == nullptr || shape >= provenance->shapes.size()) return nullptr;
+    return &provenance->shapes[shape];
+}
+
+/// The cell of a tile map that a shape is in, or else its body.
+std::string owner_label(const Provenance* provenance, std::string_view body) {
+    if (provenance != nullptr && provenance->cell) return cell_label(*provenance->cell);
+    return "body " + quote(body);
+}
+
 }  // namespace
 
 Reading::Reading(const ReadRequest& request)
@@ -140,10 +151,9 @@ void Reading::judge(std::string_view body, Flagged flagged, const Provenance* pr
     Verdict verdict{
         asset.bodies.size(), flagged.shape, flagged.extent, {}, std::move(flagged.written)};
     const bool loading = is_loading();
-    const bool is_cell = provenance != nullptr && provenance->cell;
-    const ShapeSource* source = provenance != nullptr && flagged.shape < provenance->shapes.size()
-                                    ? &provenance->shapes[flagged.shape]
-                                    : nullptr;
+    const ShapeSource* source = source_of(provenance, flagged.shape);
+    const std::optional<Place> place =
+        source != nullptr ? std::optional(source->place) : std::nullopt;
     const std::string subject =
         source != nullptr ? fmt::format("{:x}", source->digest) : subject_of(body, verdict.written);
     for (Fault& fault : flagged.faults) {
@@ -155,14 +165,11 @@ void Reading::judge(std::string_view body, Flagged flagged, const Provenance* pr
         if (loading && fixable) verdict.fixable.add(rule);
         if (loading && !stops_loading(rule)) continue;
         if (flagged.extent.end == 0) {
-            fault.message = fmt::format(
-                "{}, shape {}: {}", is_cell ? cell_label(*provenance->cell) : "body " + quote(body),
-                flagged.shape, fault.message);
+            fault.message = fmt::format("{}, shape {}: {}", owner_label(provenance, body),
+                                        flagged.shape, fault.message);
         }
         if (fault.subject.empty()) fault.subject = subject;
-        if (!report_shape(std::move(fault), flagged.extent,
-                          source != nullptr ? std::optional(source->place) : std::nullopt))
-            continue;
+        if (!report_shape(std::move(fault), flagged.extent, place)) continue;
         if (fixable) verdict.fixable.add(rule);
         if (on_shape_finding) on_shape_finding(findings.back(), verdict.body, verdict.shape);
     }

@@ -101,10 +101,10 @@ public:
     }
 
 private:
-    void add(std::vector<Ring> pieces, Drafts& drafts) const {
+    void add(const std::vector<Ring>& pieces, Drafts& drafts) const {
         double score = 0;
         for (const Ring& piece : pieces) score += coverage_.of_ring(piece);
-        if (!pieces.empty()) drafts.try_emplace(score, std::move(pieces));
+        if (!pieces.empty()) drafts.try_emplace(score, pieces);
     }
 
     std::vector<Ring> best_of(std::vector<Ring> pieces) const {

@@ -131,6 +131,7 @@ std::vector<Ring> rings_of(std::span<const PatchEdge> edges, std::span<const Vec
 /// Near regions first, so that what is hidden is gone before it can cross much.
 std::optional<Region> union_by_place(std::vector<Region> regions) {
     std::vector<Aabb> boxes;
+    boxes.reserve(regions.size());
     for (const Region& region : regions) boxes.push_back(aabb_around(bounds_of(region)));
     BoxTree tree;
     tree.build(boxes);

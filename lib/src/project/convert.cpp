@@ -257,7 +257,7 @@ private:
     }
 
     /// What the output calls the whole: its file's name, or for standard output its input's.
-    std::string title_of(const OutputAsset& output) const {
+    static std::string title_of(const OutputAsset& output) {
         const std::string path = output.path == "-" ? input_name(output.origins[0]) : output.path;
         const std::string stem = file_stem(path);
         return stem.substr(0, stem.find('.', 1));

@@ -26,12 +26,13 @@ void turn(Space& space, BodyIndex body, double angle, const Orientation& orienta
     space.bodies.set_orientation(body, space.engine.state(body).pose.angle, orientation);
 }
 
-void jump(const Space& space, double speed, MassObject& mass) {
+void jump(const Space& space, BodyIndex body, double speed, MassObject& mass) {
     if (space.env.map_view) {
         mass.climb = speed;
     } else {
-        mass.velocity =
-            with_part_along(mass.velocity, against_gravity(space).value_or(Vec2{0, 1}), speed);
+        const Vec2 up = against_gravity(space).value_or(Vec2{0, 1});
+        const bool falls_up = space.bodies[body].gravity_scale < 0;
+        mass.velocity = with_part_along(mass.velocity, falls_up ? -up : up, speed);
     }
 }
 

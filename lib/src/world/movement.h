@@ -13,7 +13,7 @@ namespace shapekit {
 /// body, or one that does not face its angle, only takes the orientation.
 void turn(Space& space, BodyIndex body, double angle, const Orientation& orientation);
 
-void jump(const Space& space, double speed, MassObject& mass);
+void jump(const Space& space, BodyIndex body, double speed, MassObject& mass);
 
 /// Gives the body the mass object's velocities, if they are not its own already.
 void apply_velocity(Space& space, BodyIndex body, MapBody* map_body, const MassObject& mass);

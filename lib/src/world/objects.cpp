@@ -187,10 +187,11 @@ std::string Objects::fault_of(const GameObject& object) const {
 void Objects::move(BodyIndex body, MassObject& mass, std::optional<double> walk_speed,
                    std::optional<double> jump_speed, bool step_follows) {
     MapBody* map_body = space_.env.map_view ? &map_.map_body(body) : nullptr;
-    if (jump_speed) jump(space_, *jump_speed, mass);
+    if (jump_speed) jump(space_, body, *jump_speed, mass);
     walking_.let_go(body, mass);
     if (walk_speed) walking_.walk(body, *walk_speed, mass);
-    if (jump_speed) jump(space_, *jump_speed, mass);  // A walk without weight sets every part.
+    if (jump_speed)
+        jump(space_, body, *jump_speed, mass);  // A walk without weight sets every part.
     if (double* own_spin = kinematics_.own_spin(body)) *own_spin = mass.angular_velocity;
     if (kinematics_.has_path(body)) {
         mass.velocity = space_.engine.state(body).velocity;

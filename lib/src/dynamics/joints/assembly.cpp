@@ -134,8 +134,8 @@ std::size_t Assembly::rank_of(Slot slot) const {
 /// Into the chains that run between bodies of three or more joints.
 void Assembly::split(std::span<Joint> all, const Bodies& bodies, Eliminations& eliminations) {
     const auto for_each_end = [&](JointIndex joint, const auto& visit) {
-        for (const Slot slot : {all[joint].a, all[joint].b})
-            if (bodies.is_dynamic(slot)) visit(rank_of(slot));
+        if (bodies.is_dynamic(all[joint].a)) visit(rank_of(all[joint].a));
+        if (bodies.is_dynamic(all[joint].b)) visit(rank_of(all[joint].b));
     };
     std::vector<std::vector<JointIndex>> at_body(slots.size());
     for (const JointIndex joint : joints)

@@ -33,6 +33,22 @@ float turning_sag(const Context& context, const Constraint& c) {
     return std::min((a * a * scale.turn_radius_a + b * b * scale.turn_radius_b) / scale.slop, 2.0f);
 }
 
+/// What an island's motors push with in a substep, which is a load as its weight is.
+float motor_impulse(const Context& context, const Islands& islands, const Island& island) {
+    const float substep = context.tuning.substep;
+    float total = 0;
+    islands.for_each_assembly(island, [&](const Assembly& assembly) {
+        for (const JointIndex index : assembly.joints) {
+            const Joint& joint = context.joints.all[index];
+            total +=
+                std::min(std::abs(joint.impulses.along), substep * joint.along_drive.max_force) +
+                std::min(std::abs(joint.impulses.angle), substep * joint.angle_drive.max_force) /
+                    joint.scale.lever;
+        }
+    });
+    return total;
+}
+
 /// A refinement is kept until well past its need, since each change makes the island settle anew.
 std::uint8_t refinement_for(float need, std::uint8_t last) {
     if (need <= static_cast<float>(last) && need > 0.3f * static_cast<float>(last)) return last;
@@ -141,6 +157,7 @@ void EffortChooser::mark_jams(Context& context, const Islands& islands, std::siz
                     (std::abs(gain.x) + std::abs(gain.y)) / bodies.material[slot].inverse_mass;
         }
     }
+    const float weight = weights_[island] + motor_impulse(context, islands, islands.all[island]);
     islands.for_each_constraint(islands.all[island], [&](std::uint32_t i) {
         const PairIndex pair = islands.constraints[i].index;
         const Manifold& manifold = context.pairs.manifolds[pair];
@@ -148,8 +165,8 @@ void EffortChooser::mark_jams(Context& context, const Islands& islands, std::siz
         const bool fits =
             std::min(manifold.gaps.first, manifold.gaps.second) > -manifold.normal.slop;
         float& sag = context.pairs.materials[pair].sag;
-        if (load > 4 * weights_[island]) sag = jammed;
-        if (sag == jammed && fits && load < 1.2f * weights_[island]) sag = 0;
+        if (load > 4 * weight) sag = jammed;
+        if (sag == jammed && fits && load < 1.2f * weight) sag = 0;
     });
 }
 

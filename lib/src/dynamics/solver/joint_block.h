@@ -66,8 +66,10 @@ struct LinearBlock {
                                     [&](const Jacobian& one, Coordinate)
                                         HWY_ATTR { static_cast<Jacobian&>(*next++) = one; });
         }
-        for (std::size_t i = 0; i < plan->equations.size(); ++i)
+        for (std::size_t i = 0; i < plan->equations.size(); ++i) {
             equations[i].impulse = row.equations[i].impulse;
+            equations[i].leeway = 2.0f * abs(equations[i].drift);
+        }
     }
 
     HWY_INLINE void write(Twist* velocities) const {

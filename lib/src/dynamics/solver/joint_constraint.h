@@ -81,6 +81,7 @@ struct Jacobian {
 ///
 ///   (J M^-1 J' + softness) x = residual
 struct WideEquation : Jacobian {
+    Wide leeway;    ///< The bias that it may take in place of drift.
     Wide response;  ///< J M^-1 J'.
     Wide impulse;   ///< Over the substep.
     Wide softness;  ///< 0 for an equation whose impulse is not to change.
@@ -151,14 +152,16 @@ struct JointConstraint {
         total = WideTwist::zero();
     }
 
-    /// The speed at which a substep undoes `error`, of which `unit` is one unit of length. A soft
-    /// joint needs enough to bear its load, and beyond that closes at only `closing_rate` times its
-    /// error: or a net whose substeps had just been refined would be catapulted by its sag.
+    /// The speed at which a substep undoes `error`, of which `unit` is one unit of length. It is
+    /// enough to bear the load and to follow the bodies' turning, and beyond that closes at only
+    /// `closing_rate` times the error: or a bridge whose substeps had just been refined would be
+    /// catapulted by its sag. A stiff joint also has a fixed bound, which bounds its force.
     HWY_INLINE Wide correcting_speed(Wide error, const WideEquation& e, Wide unit,
                                      const Tuning& tuning, float closing_rate = 2) const {
-        const Wide most = select(softness > joint_bias,
-                                 softness * e.response * abs(e.impulse) + closing_rate * abs(error),
-                                 0.1f * tuning.max_bias_speed * unit);
+        const Wide needed =
+            softness * e.response * abs(e.impulse) + e.leeway + closing_rate * abs(error);
+        const Wide most =
+            select(softness > joint_bias, needed, min(needed, 0.1f * tuning.max_bias_speed * unit));
         return clamp(-joint_bias * tuning.substep_rate * error, -most, most);
     }
 

@@ -68,8 +68,9 @@ public:
             if (about.role == Role::swinging) continue;
             const auto [lower, upper] = range_of(i);
             const Wide excess = max(lower - equations[i].position, equations[i].position - upper);
-            found = found | (excess > (about.role == Role::locked ? 2 : 1) * negligible_levers *
-                                          row.joints[about.joint].lever * unit_of(about));
+            found =
+                found | (excess > (about.role == Role::locked ? 2.0f : 1.0f) * negligible_levers *
+                                      row.joints[about.joint].lever * unit_of(about));
         }
         return found;
     }

@@ -94,6 +94,7 @@ private:
                               e.set_response(a_, b_, coordinate);
                               e.response = select(e.response > 0.0f, e.response, unlimited);
                               e.impulse = row_.equations[i].impulse;
+                              e.leeway = 0.0f;
                               if (row_.plan->equations[i].role != Role::swinging)
                                   visit(e, row_.plan->equations[i], row_.equations[i]);
                           });

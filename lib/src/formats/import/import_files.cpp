@@ -22,7 +22,7 @@ void ImportFiles::replace_main(std::string bytes) {
 
 void ImportFiles::adopt(SharedFiles::File& file) {
     if (used_ != nullptr) used_->push_back(&file);
-    if (entries_.try_emplace(file.id, Entry{&file.content.value(), {}, &file}).second)
+    if (file.content && entries_.try_emplace(file.id, Entry{&*file.content, {}, &file}).second)
         opened_.push_back(name_of(file.id));
 }
 

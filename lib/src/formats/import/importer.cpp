@@ -318,7 +318,9 @@ void Importer::guess(Place place, Fault fault, std::optional<Vec2> point) {
     if (findings.size() == before) return;
     findings.back().subject = std::move(fault.subject);
     const std::optional<double> scale = impl_->reading.request().review_scale;
-    if (point && scale && is_valid(Pose{*point})) findings.back().point = *scale * to_asset(*point);
+    if (!point || !scale) return;
+    const Vec2 at = *point;
+    if (is_valid(Pose{at})) findings.back().point = *scale * to_asset(at);
 }
 
 void Importer::report(Findings findings) {

@@ -56,6 +56,8 @@ private:
     MapVec3 floor_normal() const;
     double snap_distance() const;
     void log_course(ContactLog& log);
+    void log_supports(std::span<const StackedPair> stacked_pairs, double ground, Landing landing,
+                      ContactLog& log) const;
 
     Space& space_;
     BodyIndex body_;
@@ -265,7 +267,12 @@ void VerticalStep::run(std::span<const StackedPair> stacked_pairs, ContactLog& l
         landing = land(floor_normal());
     if (vertical_.standing && map_body_.support)
         vertical_.climb = space_.vertical[*map_body_.support].climb;
+    log_supports(stacked_pairs, ground, landing, log);
+}
 
+void VerticalStep::log_supports(std::span<const StackedPair> stacked_pairs, double ground,
+                                Landing landing, ContactLog& log) const {
+    const double floor = vertical_.elevation;
     const double reached = floor - touching_gap * space_.env.meter;
     WorldContact contact{.speed = landing.speed, .sensor = space_.bodies[body_].sensor};
     if (ground >= reached) {

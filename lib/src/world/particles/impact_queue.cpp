@@ -44,6 +44,8 @@ public:
     void predict_bodies(GridSlot slot);
 
 private:
+    PredictedImpact impact_of(GridSlot slot, const PieceTouch& touch) const;
+    void find_touches(GridSlot slot, const EmitterSettings& emitter, const Trajectory& path);
     bool is_seam(const PieceTouch& touch, const Trajectory& path) const;
 
     Trajectory trajectory_of(const FreeParticle& particle) const {
@@ -168,19 +170,18 @@ bool ImpactPredictor::is_seam(const PieceTouch& touch, const Trajectory& path) c
     });
 }
 
-void ImpactPredictor::predict_bodies(GridSlot slot) {
+PredictedImpact ImpactPredictor::impact_of(GridSlot slot, const PieceTouch& touch) const {
     const FreeParticle& particle = pool_.particle(slot);
-    const Trajectory path = trajectory_of(particle);
-    const EmitterSettings& emitter = pool_.emitter(particle.key).settings;
-    const auto impact = [&](const PieceTouch& touch) {
-        const SweptBody* swept = touch.swept;
-        const BodyId id = swept != nullptr ? space_.bodies.id_of(swept->body()) : terrain_id;
-        const ParticipantPair pair{particle.key, Participant::of(id)};
-        const auto shape = static_cast<std::uint32_t>(swept != nullptr ? touch.piece->shape : 0);
-        return PredictedImpact{pair,          slot,  slot,      particle.hits,
-                               particle.hits, swept, touch.hit, shape};
-    };
+    const SweptBody* swept = touch.swept;
+    const BodyId id = swept != nullptr ? space_.bodies.id_of(swept->body()) : terrain_id;
+    const ParticipantPair pair{particle.key, Participant::of(id)};
+    const auto shape = static_cast<std::uint32_t>(swept != nullptr ? touch.piece->shape : 0);
+    return {pair, slot, slot, particle.hits, particle.hits, swept, touch.hit, shape};
+}
 
+/// Lists the solid pieces on a particle's path, and predicts its impacts with sensors.
+void ImpactPredictor::find_touches(GridSlot slot, const EmitterSettings& emitter,
+                                   const Trajectory& path) {
     touches_.clear();
     passed_.clear();
     const SweptDisc disc{path.at(now_).xy, path.at(1).xy, (1 + 2 * turning_error) * path.radius};
@@ -194,11 +195,18 @@ void ImpactPredictor::predict_bodies(GridSlot slot) {
         if (!surface.sensor) {
             (passes ? passed_ : touches_).push_back({&swept, &piece, *hit});
         } else if (!passes) {
-            impacts_.push_back(impact({&swept, &piece, *hit}));
+            impacts_.push_back(impact_of(slot, {&swept, &piece, *hit}));
         }
     });
     if (!passed_.empty())
         std::erase_if(touches_, [&](const PieceTouch& touch) { return is_seam(touch, path); });
+}
+
+void ImpactPredictor::predict_bodies(GridSlot slot) {
+    const FreeParticle& particle = pool_.particle(slot);
+    const Trajectory path = trajectory_of(particle);
+    const EmitterSettings& emitter = pool_.emitter(particle.key).settings;
+    find_touches(slot, emitter, path);
     PieceTouch deepest{};
     for (const PieceTouch& touch : touches_) {
         if (touch.hit.time <= now_ && touch.hit.depth > deepest.hit.depth) deepest = touch;
@@ -209,7 +217,7 @@ void ImpactPredictor::predict_bodies(GridSlot slot) {
     };
     const double inside = emitter.reaction == Reaction::bounce ? 1 + 1e-6 : 1;
     if (deepest.hit.depth >= inside * path.radius || std::ranges::any_of(touches_, shares_seam)) {
-        impacts_.push_back(impact(deepest));
+        impacts_.push_back(impact_of(slot, deepest));
         return;
     }
 
@@ -223,7 +231,7 @@ void ImpactPredictor::predict_bodies(GridSlot slot) {
             solid = touch;
         }
     }
-    if (first) impacts_.push_back(impact({solid.swept, solid.piece, *first}));
+    if (first) impacts_.push_back(impact_of(slot, {solid.swept, solid.piece, *first}));
 }
 
 }  // namespace
