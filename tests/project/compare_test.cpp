@@ -181,4 +181,23 @@ TEST_CASE("bodies go by their names, and poses, types and surfaces count", "[com
     CHECK(compared(".shape|", ".shape|circle 1 0 0").bodies.at(0).status == BodyStatus::added);
 }
 
+TEST_CASE("between Godot scenes, a friction that is not given is Godot's", "[compare]") {
+    const auto scene = [](const std::string& material) {
+        return fmt::format(
+            R"(.tscn|[gd_scene format=3]
+[sub_resource type="CircleShape2D" id="1"]
+[sub_resource type="PhysicsMaterial" id="2"]
+{}
+[node name="Rock" type="StaticBody2D"]
+{}
+[node name="Shape" type="CollisionShape2D" parent="."]
+shape = SubResource("1")
+)",
+            material, material.empty() ? "" : R"(physics_material_override = SubResource("2"))");
+    };
+    CHECK(compared(scene(""), scene("friction = 1.0")).bodies.at(0).status == BodyStatus::same);
+    const BodyChange slicker = compared(scene(""), scene("friction = 0.6")).bodies.at(0);
+    CHECK(slicker.details == std::vector<std::string>{"friction 1 -> 0.6"});
+}
+
 }  // namespace shapekit::test

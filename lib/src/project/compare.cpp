@@ -81,6 +81,14 @@ Result<Loaded> bodies_of_scene(const ComparedFile& version, const LoadOptions& o
     return loaded;
 }
 
+/// An asset leaves a friction unset that is its engine's default, as a level does not.
+void fill_in_friction(Loaded& loaded, std::string_view format) {
+    if (format != "godot" && format != "unity") return;
+    const double usual = format == "godot" ? 1 : 0.4;
+    for (LoadedBody& body : loaded.bodies)
+        body.material.friction = body.material.friction.value_or(usual);
+}
+
 /// Against a scene, another tool's level is read as it would run.
 Result<Loaded> bodies_of(const ComparedFile& version, const ComparedFile& other,
                          const Result<LoadOptions>& options) {
@@ -91,6 +99,7 @@ Result<Loaded> bodies_of(const ComparedFile& version, const ComparedFile& other,
         (other.format == "scene" && is_level(version.content.bytes(), version.name)))
         return bodies_of_scene(version, *options);
     Result<Loaded> loaded = load_content(version.content.bytes(), version.name, *options);
+    if (loaded && version.format == other.format) fill_in_friction(*loaded, version.format);
     const auto is_emptiness = [](const Finding& finding) {
         return finding.rule == Rule::empty && finding.location.line == 0;
     };
