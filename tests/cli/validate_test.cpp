@@ -240,6 +240,21 @@ TEST_CASE("a target's limits apply after a scene's or a conversion's scale", "[v
     CHECK(contains(convert("0.01").err, "[engine-limit]"));
 }
 
+TEST_CASE("a capsule that is all but round suits Box2D, unless it is tiny", "[validate]") {
+    const TempFolder folder;
+    folder.write("shapekit.yaml", "target: box2d");
+    folder.write("a.tscn", R"([gd_scene format=3]
+[sub_resource type="CapsuleShape2D" id="1"]
+radius = 13.0
+height = 26.5
+[node name="Rock" type="StaticBody2D"]
+[node name="Shape" type="CollisionShape2D" parent="."]
+shape = SubResource("1")
+)");
+    CHECK(listing(folder, {"a.tscn", "--scale", "0.02"}).empty());
+    CHECK(listing(folder, {"a.tscn", "--scale", "0.0002"}) == "a.tscn:engine-limit");
+}
+
 TEST_CASE("what tools leave in a folder is skipped or named", "[validate]") {
     const TempFolder folder;
     folder.write("._a.shape", "junk");

@@ -257,6 +257,15 @@ private:
         report_lost_detail();
     }
 
+    /// A capsule that is all but round is not at fault for the short box between its circles.
+    void lengthen_waist(std::vector<Shape>& shapes) const {
+        if (!std::holds_alternative<Capsule>(figure_->form) || shapes.size() != 3) return;
+        const double least = box2d_least_width / context_.standard.target_scale;
+        if (2 * std::get<Circle>(shapes[0]).radius < least) return;
+        Vec2& size = std::get<Box>(shapes[1]).size;
+        size = {std::max(size.x, least), std::max(size.y, least)};
+    }
+
     void keep_all(std::vector<Shape> shapes) {
         for (Shape& shape : shapes) {
             auto* box = std::get_if<Box>(&shape);
@@ -311,6 +320,7 @@ private:
 
     void add_alone() {
         if (std::vector<Shape> exact = primitives_of(*figure_, transform_); !exact.empty()) {
+            if (is_for_box2d() && context_.is_validating) lengthen_waist(exact);
             keep_all(std::move(exact));
             return;
         }
