@@ -244,7 +244,7 @@ private:
 
     void report_lost_detail() {
         importer_.leave_out(
-            "detail that is too fine for Box2D", figure_->place, 1,
+            "detail that Box2D would spoil", figure_->place, 1,
             "what is under 2 cm wide is smoothed, widened or dropped; check the scale");
     }
 
