@@ -339,4 +339,19 @@ TEST_CASE("a body's settings that an asset cannot hold are counted", "[convert]"
     CHECK(convert(folder, {"a.json", "-o", "a.scene.yaml"}).err.empty());
 }
 
+TEST_CASE("a map's cells keep their names in Godot, and can be taken alone", "[convert]") {
+    const TempFolder folder;
+    const std::string map = source_path("samples/art/level.tmx");
+    const std::string godot = convert(folder, {map, "--to", "godot", "-o", "-"}).out;
+    CHECK(contains(godot, "[node name=\"ground_7_4\""));
+    CHECK(contains(godot, "[node name=\"ground_19_7\""));
+    for (const char* format : {"godot", "matter", "scene"}) {
+        const Outcome one =
+            convert(folder, {map, "--body", "ground_7_4", "--to", format, "-o", "-"});
+        CAPTURE(format, one.err);
+        CHECK(one.code == 0);
+        CHECK(contains(one.out, "ground_7_4"));
+    }
+}
+
 }  // namespace shapekit::test

@@ -254,14 +254,27 @@ private:
         job.read = read_for_output(content, job.input, options);
     }
 
+    /// A level joins its tiles, but scripts in Godot find a Tiled map's cells by their names.
+    bool wants_level(std::string_view from) const {
+        if (from == "tiled" && to_.name == "godot") return options_.outlines;
+        return format_.holds_levels() && !format_.needs.is_catalogue;
+    }
+
     Result<CheckedAsset> read_for_output(std::string_view content, ConvertInput& input,
                                          const LoadOptions& options) const {
         const std::string name = input_name(input.path);
         const Repair repair = options_.repair;
         const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
         if (options_.merge) return read_for_merging(content, name, options, repair);
-        if (format_.holds_levels() && !format_.needs.is_catalogue)
-            return read_level(content, name, options, repair, input.notes);
+        if (wants_level(options.format)) {
+            Result<CheckedAsset> level = read_level(content, name, options, repair, input.notes);
+            if (level || options.body.empty() || to_.name != "scene") return level;
+            // The body may be a tile, which has a name only in an asset.
+            input.notes = {};
+            Result<CheckedAsset> tile = read_asset(content, name, options, repair);
+            if (tile) return tile;
+            return level;
+        }
         return to_.many_bodies || is_folder_output || jobs_.size() > 1
                    ? read_asset(content, name, options, repair)
                    : read_own_body(content, name, options, repair);
