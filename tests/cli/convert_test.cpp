@@ -354,4 +354,19 @@ TEST_CASE("a map's cells keep their names in Godot, and can be taken alone", "[c
     }
 }
 
+TEST_CASE("a limit on pieces holds after they are cut for the engine", "[convert]") {
+    const TempFolder folder;
+    folder.write("egg.svg", R"(<svg><ellipse cx="50" cy="50" rx="12" ry="5"/></svg>)");
+    const char* vertices = GENERATE("8", "32");
+    const Outcome made = convert(folder, {"egg.svg", "--scale", "0.03125", "--max-pieces", "4",
+                                          "--max-vertices", vertices, "--to", "love", "-o", "-"});
+    int pieces = 0;
+    for (std::size_t at = made.out.find("  shape {"); at != std::string::npos;
+         at = made.out.find("  shape {", at + 1))
+        ++pieces;
+    CAPTURE(vertices, made.err);
+    CHECK(pieces >= 1);
+    CHECK(pieces <= 4);
+}
+
 }  // namespace shapekit::test

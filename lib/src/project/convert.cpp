@@ -252,6 +252,12 @@ private:
             job.asset = &output.asset;
             job.standard.y_axis = output.asset.y_axis;
             job.standard.max_vertices = static_cast<std::size_t>(output.asset.max_vertices);
+            if (options_.max_pieces && out_.format().needs.is_box2d) {
+                // The writer would cut up any piece that Box2D does not keep.
+                job.standard.target = Target::box2d;
+                job.standard.target_scale = 1 / output.notes.world.units_per_meter.value_or(1);
+                job.is_unfitted = true;
+            }
         }
         return recut_bodies(jobs, options_, result_);
     }
