@@ -86,6 +86,14 @@ TEST_CASE("a template at fault gets a located error, and no file", "[export]") {
     }
 }
 
+TEST_CASE("every line of a partial is indented as its tag is", "[export]") {
+    const TempFolder folder;
+    folder.write("world.mustache", "world:\n  {{> counts}}\n{{rate}}: hertz\n");
+    folder.write("counts.mustache", "bodies: {{body_count}}\njoints: {{joint_count}}\n");
+    CHECK(with_template(folder, "level:\n  {{> world}}\nend\n").out ==
+          "level:\n  world:\n    bodies: 3\n    joints: 1\n  60: hertz\nend\n");
+}
+
 TEST_CASE("a template and its partials are inputs of the build", "[export]") {
     const TempFolder folder;
     folder.write("list.csv.mustache", "{{#bodies}}\n{{> row}}\n{{/bodies}}\n");

@@ -55,7 +55,7 @@ void flatten_tags(const mustache::component<std::string>& parent, std::vector<St
     }
 }
 
-/// A line that has only blanks and tags that write nothing leaves nothing. One with a partial keeps
+/// A line that has only blanks and tags that write nothing leaves nothing. A partial on it takes
 /// its indentation.
 void drop_standalone_lines(std::vector<Step>& steps) {
     const auto is_text = [](const Step& step) { return step.kind == Step::Kind::text; };
@@ -71,8 +71,10 @@ void drop_standalone_lines(std::vector<Step>& steps) {
         if (end != steps.end()) ++end;
         if (std::any_of(first, end, writes) || std::all_of(first, end, is_text)) continue;
         const auto partial = std::ranges::find(first, end, Step::Kind::partial, &Step::kind);
-        for (auto step = partial == end ? first : partial; step != end; ++step) {
-            if (is_text(*step)) step->text.clear();
+        for (auto step = first; step != end; ++step) {
+            if (!is_text(*step)) continue;
+            if (partial != end && step < partial) partial->indent += step->text;
+            step->text.clear();
         }
     }
 }

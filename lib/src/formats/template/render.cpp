@@ -62,14 +62,36 @@ private:
     Result<void> take(const File& file, std::size_t index) {
         const Template::Step& step = file.steps[index];
         if (step.kind == Kind::text) {
-            text_ += step.text;
+            add_lines(step.text);
             return {};
         }
-        if (step.kind == Kind::partial) return nest(file, step, files_[step.link], 0);
+        if (step.kind == Kind::partial) return include_partial(file, step);
         if (step.kind == Kind::section && step.text == "error") return raise_error(file, index);
         const TemplateValue* value = find(step.text);
         if (value == nullptr) return unknown_name(file, step);
         return step.kind == Kind::variable ? write(file, step, *value) : enter(file, index, *value);
+    }
+
+    void indent_line() {
+        if (text_.empty() || text_.back() == '\n') text_ += indent_;
+    }
+
+    void add_lines(std::string_view lines) {
+        while (!lines.empty() && text_.size() <= limits::file_bytes) {
+            const std::size_t size = std::min(lines.find('\n'), lines.size() - 1) + 1;
+            indent_line();
+            text_ += lines.substr(0, size);
+            lines.remove_prefix(size);
+        }
+    }
+
+    Result<void> include_partial(const File& file, const Template::Step& step) {
+        const std::size_t outer = indent_.size();
+        indent_ += step.indent;
+        work_ += step.indent.size();
+        Result<void> done = nest(file, step, files_[step.link], 0);
+        indent_.resize(outer);
+        return done;
     }
 
     /// Follows `inner` from `first` to the end of `step`'s section, or of the file.
@@ -87,6 +109,7 @@ private:
     Result<void> raise_error(const File& file, std::size_t index) {
         const Template::Step& step = file.steps[index];
         text_.clear();
+        indent_.clear();
         if (Result<void> done = nest(file, step, file, index + 1); !done) return done;
         return file.fault(Rule::unsupported, step.offset, terminal_text(text_));
     }
@@ -118,6 +141,7 @@ private:
     }
 
     Result<void> write(const File& file, const Template::Step& step, const TemplateValue& value) {
+        indent_line();
         if (const auto* text = std::get_if<std::string>(&value.is)) {
             text_ += *text;
         } else if (const auto* number = std::get_if<double>(&value.is)) {
@@ -164,6 +188,7 @@ private:
     const std::deque<File>& files_;
     std::vector<const TemplateObject*> scopes_;  ///< The innermost last.
     std::string text_;
+    std::string indent_;  ///< Of the partials that are open.
     std::size_t depth_ = 0;
     std::size_t work_ = 0;
 };

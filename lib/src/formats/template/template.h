@@ -48,6 +48,7 @@ public:
         std::string text;        ///< Or the tag's name.
         std::size_t offset = 0;  ///< In its file.
         std::size_t link = 0;    ///< A section's end, or a partial's file.
+        std::string indent;      ///< Before each line of a partial.
     };
 
     struct File {
