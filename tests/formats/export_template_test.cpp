@@ -43,6 +43,9 @@ TEST_CASE("a template sees bodies, shapes and joints, unescaped", "[export]") {
         {"{{#bodies}}{{#static}}{{#outlines}}{{hole}} {{#vertices}}.{{/vertices}} {{/outlines}}"
          "{{/static}}{{/bodies}}",
          "false .... true .... "},
+        {"{{#bodies}}{{#shapes}}{{#polygon.box}}b{{/polygon.box}}{{^polygon.box}}-{{/polygon.box}}"
+         "{{/shapes}}{{/bodies}}",
+         "-bbbb-"},
         {"{{#joints}}{{type}} {{a}} {{b.index}} {{limits.upper}} {{local_anchor_b.y}}{{/joints}}",
          "revolute false 2 2 1"},
         {"{{! note }}\r\n  {{#bodies}}\r\n  {{#dynamic}}\r\n{{index}}\r\n  "

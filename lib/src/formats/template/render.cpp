@@ -67,7 +67,7 @@ private:
         }
         if (step.kind == Kind::partial) return include_partial(file, step);
         if (step.kind == Kind::section && step.text == "error") return raise_error(file, index);
-        const TemplateValue* value = find(step.text);
+        const TemplateValue* value = find(step.text, step.kind != Kind::variable);
         if (value == nullptr) return unknown_name(file, step);
         return step.kind == Kind::variable ? write(file, step, *value) : enter(file, index, *value);
     }
@@ -114,13 +114,16 @@ private:
         return file.fault(Rule::unsupported, step.offset, terminal_text(text_));
     }
 
-    const TemplateValue* find(std::string_view name) const {
+    /// To a section, whatever is inside a value that is false is false too.
+    const TemplateValue* find(std::string_view name, bool is_section) const {
         const TemplateValue* value = nullptr;
         for (const TemplateObject* scope : scopes_) {
             if (const TemplateValue* own = field_of(*scope, name.substr(0, name.find('.'))))
                 value = own;
         }
         while (value != nullptr && name.find('.') != std::string_view::npos) {
+            const auto* flag = std::get_if<bool>(&value->is);
+            if (is_section && flag != nullptr && !*flag) break;
             name.remove_prefix(name.find('.') + 1);
             const auto* object = std::get_if<TemplateObject>(&value->is);
             value = object == nullptr ? nullptr : field_of(*object, name.substr(0, name.find('.')));
