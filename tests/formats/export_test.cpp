@@ -145,6 +145,13 @@ TEST_CASE("names stay text, and stay apart", "[export]") {
     CHECK(contains(write_asset(asset, "svg")->content, "<title>&lt;g&gt;&amp;</title>"));
 }
 
+TEST_CASE("a name that YAML would take for a number or a flag is quoted", "[export]") {
+    const char* name = GENERATE("null", "true", "No", "007", "1e3", "0x1F");
+    Asset asset = level_asset();
+    asset.bodies[0].name = name;
+    CHECK(contains(write_asset(asset, "unity")->content, fmt::format("m_Name: \"{}\"", name)));
+}
+
 TEST_CASE("what a format cannot hold is counted", "[export]") {
     Asset asset = level_asset();
     CHECK(write_asset(asset, "c")->left_out.empty());

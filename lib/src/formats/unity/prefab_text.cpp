@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <shapekit/text.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "formats/export/exporting.h"
@@ -23,6 +25,14 @@ std::int64_t id_after(std::int64_t first, std::size_t number) {
 std::string object_text(UnityClass type, std::int64_t id, const PropertyLines& fields) {
     return fmt::format("--- !u!{} &{}\n{}:\n  m_ObjectHideFlags: 0\n{}", type.id, id, type.name,
                        fields.text());
+}
+
+/// Whether YAML 1.1 takes it for text without quotes.
+bool is_plain_name(const std::string& name) {
+    constexpr auto words = std::to_array<std::string_view>(
+        {"null", "true", "false", "yes", "no", "on", "off", "y", "n"});
+    const std::string lower = lower_case(name);
+    return name == symbol(name) && std::ranges::find(words, std::string_view(lower)) == words.end();
 }
 
 }  // namespace
@@ -91,8 +101,7 @@ std::string PrefabText::node_text(Node node) const {
     object.add_reference("- component", id_after(first_transform, node));
     for (const std::int64_t id : own.components) object.add_reference("- component", id);
     object.add("m_Layer", static_cast<double>(own.layer));
-    const bool is_plain = own.name == identifier(own.name) && lower_case(own.name) != "null";
-    object.add_text("m_Name", is_plain ? own.name : json_string(own.name));
+    object.add_text("m_Name", is_plain_name(own.name) ? own.name : json_string(own.name));
     object.add_text("m_TagString", "Untagged").add_flag("m_IsActive", true);
 
     const auto [x, y] = own.pose.position;
