@@ -369,4 +369,14 @@ TEST_CASE("a limit on pieces holds after they are cut for the engine", "[convert
     CHECK(pieces <= 4);
 }
 
+TEST_CASE("a line of 1 cm keeps its outline at any slope", "[convert]") {
+    const TempFolder folder;
+    std::string lines;
+    for (int i = 0; i < 20; ++i) lines += fmt::format("box 4 0.01 {} 0 1 1 {}\n", 5 * i, 0.07 * i);
+    folder.write("lines.shape", lines);
+    const Outcome made = convert(folder, {"lines.shape", "--outlines", "--to", "love", "-o", "-"});
+    CHECK(made.code == 0);
+    CHECK(made.err.empty());
+}
+
 }  // namespace shapekit::test

@@ -21,7 +21,7 @@ bool becomes_chain(const Part& part) {
 class Outliner {
 public:
     Outliner(Blueprint& level, std::span<const std::size_t> bodies)
-        : level_(level), least_edge_(0.01 * level.meter()) {
+        : level_(level), least_edge_(0.008 * level.meter()) {
         for (const std::size_t index : bodies) {
             EngineBody& body = level.bodies[index];
             for (const Part& part : body.parts) {
@@ -52,7 +52,7 @@ public:
             if (links.size() >= 3) {
                 add_chains(std::move(links));
             } else if (signed_area(ring) > 0) {
-                losses.lose("tiny outline", 1, "a chain's points must be 1 cm apart");
+                losses.lose("tiny outline", 1, "a chain's points must be 8 mm apart");
             }
         }
         return {};
@@ -134,7 +134,7 @@ private:
     }
 
     Blueprint& level_;
-    double least_edge_;          ///< Twice what Box2D needs.
+    double least_edge_;          ///< Over Box2D's 5 mm, and under the 1 cm of a level's lines.
     std::vector<Piece> pieces_;  ///< In the world; `shape` is the body.
     std::vector<PartSurface> surfaces_;
     BoxTree tree_;
