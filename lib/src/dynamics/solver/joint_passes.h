@@ -175,8 +175,13 @@ private:
         Wide square = 1e-30f;
         for (std::uint32_t i = 0; i < plan->topology.bodies; ++i) {
             bodies[i].velocity = WideTwist::read(velocities, row.bodies[i].at);
-            work += power(bodies[i].impulse, bodies[i].velocity);
-            square += power(bodies[i].impulse, bodies[i].gain());
+            // A raised inertia takes up most of the torque, which then does no work.
+            WideTwist felt = bodies[i].impulse;
+            const Wide own = row.bodies[i].inverse_inertia;
+            felt.angle =
+                select(own > 0.0f, felt.angle * bodies[i].inverse_inertia / own, felt.angle);
+            work += power(felt, bodies[i].velocity);
+            square += power(felt, bodies[i].gain());
         }
         const Wide share = clamp(-work / square, 0.0f, 1.0f);
         for (std::uint32_t i = 0; i < dynamic_bodies(); ++i)
