@@ -369,6 +369,19 @@ TEST_CASE("a limit on pieces holds after they are cut for the engine", "[convert
     CHECK(pieces <= 4);
 }
 
+TEST_CASE("a merged level keeps its units and gravity", "[convert]") {
+    const TempFolder folder;
+    folder.write("a.tscn", R"([gd_scene format=3]
+[sub_resource type="CircleShape2D" id="1"]
+[node name="Rock" type="StaticBody2D"]
+[node name="Shape" type="CollisionShape2D" parent="."]
+shape = SubResource("1")
+)");
+    const Outcome made = convert(folder, {"a.tscn", "--merge", "--to", "scene", "-o", "-"});
+    CHECK_THAT(made.out, Catch::Contains("gravity: [0, -980]"));
+    CHECK_THAT(made.out, Catch::Contains("units_per_meter"));
+}
+
 TEST_CASE("a line of 1 cm keeps its outline at any slope", "[convert]") {
     const TempFolder folder;
     std::string lines;

@@ -161,6 +161,18 @@ bodies:
     CHECK_THAT(back(trial.speed_of(run, 1)).y, WithinRel(spin * ball.x, 0.1));
 }
 
+TEST_CASE("a body that falls upwards jumps off the ceiling", "[walking]") {
+    Trial trial(GENERATE(seeds(4)));
+    const std::string text = fmt::format(
+        R"(shapes: {{roof: {{text: box 40~ 1~ 0 1.4~ 1 1 0}}, hero: {}}}
+bodies:
+  - {{shape: roof, type: static}}
+  - {{shape: hero, kind: player, fixed_rotation: true, gravity_scale: -1,
+      actions: [{{at: 0.3, until: 0.4, jump: 10~, if: grounded}}]}})",
+        trial.hero_shape());
+    CHECK(trial.where(trial.play(text, 0.5), 1).y < -1);
+}
+
 TEST_CASE("a gap that needs a jump from mid-air is warned of, or is not crossed", "[walking]") {
     Trial trial(GENERATE(seeds(24)));
     const double walk = trial.between(4, 8);
