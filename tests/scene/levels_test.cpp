@@ -246,6 +246,17 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
     });
     CAPTURE(seed, messages_of(findings));
     if (count < 16) CHECK(findings.empty());
+    // Of bodies that are alike, a warning names the first.
+    const auto kind_of = [](const BodyHead& head) {
+        Layers layers = head.layers.value_or(Layers{});
+        layers.group = std::max(layers.group, 0);
+        return std::pair(head.type, layers);
+    };
+    const auto name_of = [&](std::size_t body) {
+        const auto first = std::ranges::find_if(
+            heads, [&](const BodyHead& head) { return kind_of(head) == kind_of(heads[body]); });
+        return fmt::format("'{}'", first->name);
+    };
     for (std::size_t a = 0; a < count; ++a) {
         const Filter& filter = level.bodies[a].settings.filter;
         if (heads[a].type == BodyType::fixed) CHECK(can_collide(filter, {}));
@@ -256,10 +267,11 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
             const bool there =
                 one.group != 0 && one.group == other.group ? one.group > 0 : rule(one, other);
             const auto names_both = [&](const Finding& finding) {
-                const std::string first = fmt::format("'b{}'", a);
-                const std::string second = fmt::format("'b{}'", b);
-                return (finding.message.starts_with(first) && contains(finding.message, second)) ||
-                       (finding.message.starts_with(second) && contains(finding.message, first));
+                const std::string first = name_of(a);
+                const std::string second = name_of(b);
+                const std::string rest = finding.message.substr(1);
+                return (finding.message.starts_with(first) && contains(rest, second)) ||
+                       (finding.message.starts_with(second) && contains(rest, first));
             };
             CAPTURE(a, b);
             CHECK((can_collide(filter, level.bodies[b].settings.filter) == there) !=

@@ -162,7 +162,7 @@ bodies:
     CHECK(validate_scene(text, folder.path("a.scene.yaml"))->empty());
     const Json json =
         parsed(run_tool({"simulate", folder.path("a.scene.yaml"), "--format", "json"}));
-    CHECK(std::abs(number(body_of(json, "ball")["position"][0]) - 0.8) < 1e-12);
+    CHECK(number(body_of(json, "ball")["position"][0]) == 0.8);
     CHECK(json["events"][0]["sensor"] == true);
     CHECK(json["events"][0]["shape_a"] == 1);
     CHECK(json["events"][0]["shape_b"] == 0);

@@ -177,7 +177,6 @@ TEST_CASE("a game object keeps its own state, and gets back the world's", "[snap
     const auto own = puppet(walks);
     World world = start(own);
     own->mass_object().force = {0, -90};
-    const Vec2 first = world.state(0).pose.position;
     const Snapshot snapshot = world.snapshot();
     run(world, 30);
     const std::uint64_t hash = world.state_hash();
@@ -186,7 +185,7 @@ TEST_CASE("a game object keeps its own state, and gets back the world's", "[snap
 
     REQUIRE(world.restore(snapshot));
     CHECK(own->hits.size() == 1);
-    CHECK(own->state().pose.position == first);
+    CHECK(own->state().pose.position == Vec2{0, 0.7});
     CHECK(own->mass_object().force == Vec2{0, -90});
     CHECK_FALSE(world.add({.shape = disc(1), .object = own}));
     run(world, 30);

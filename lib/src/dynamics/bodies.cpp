@@ -13,6 +13,12 @@ constexpr Extents no_extents{.min_extent = std::numeric_limits<float>::max()};
 
 float narrow(double value) { return static_cast<float>(value); }
 
+/// Two floats whose sum is nearest to `value`. It is not inlined because GCC 12, when it vectorises
+/// two of these, takes a double that has been through a float to be unchanged.
+[[gnu::noinline]] std::pair<float, float> high_and_low(double value) {
+    return {narrow(value), narrow(value - narrow(value))};
+}
+
 double angle_of(const RotationOf<float>& turn, const Extents& extents) {
     return extents.turns * full_turn + (double{turn.angle} + turn.angle_low);
 }
@@ -199,12 +205,13 @@ void Bodies::fill_piece(PieceIndex piece, const RigidBody& body, Slot slot, cons
 
 /// Returns what the floats could not hold.
 Pose Bodies::set_frame(Slot slot, const Pose& pose) {
-    const auto [x, y] = pose.position;
-    position[slot] = {narrow(x), narrow(y), narrow(x - narrow(x)), narrow(y - narrow(y))};
+    const auto [x, x_low] = high_and_low(pose.position.x);
+    const auto [y, y_low] = high_and_low(pose.position.y);
+    position[slot] = {x, y, x_low, y_low};
     const double angle = std::remainder(pose.angle, full_turn);
     const Rotation turn = Rotation::of(angle);
-    rotation[slot] = {narrow(turn.cos), narrow(turn.sin), narrow(angle),
-                      narrow(angle - narrow(angle))};
+    const auto [high, low] = high_and_low(angle);
+    rotation[slot] = {narrow(turn.cos), narrow(turn.sin), high, low};
     extents[slot].turns = narrow(std::round((pose.angle - angle) / full_turn));
     return {pose.position - position[slot].value(),
             pose.angle - angle_of(rotation[slot], extents[slot])};

@@ -56,6 +56,23 @@ float sag_need(const Context& context, const Assembly& assembly, float most_load
            (1 + static_cast<float>(assembly.joints.size()) / 900);
 }
 
+/// How many times more mass is behind a contact than its own two bodies have. A bridge may not give
+/// at all, and a load that it let in a link's thickness would be lost: hence the margin.
+float mass_ratio(const Bodies& bodies, const Constraint& c, const Assembly* a, const Assembly* b) {
+    constexpr float margin = 9;
+    float own = 0;
+    float loose = 0;
+    float held = 0;
+    for (const auto& [slot, whole] : {std::pair(c.a, a), std::pair(c.b, b)}) {
+        own += bodies.material[slot].inverse_mass;
+        const float behind =
+            whole == nullptr ? bodies.material[slot].inverse_mass : 1 / whole->mass;
+        loose += behind;
+        held += whole != nullptr && whole->anchored ? 0 : behind;
+    }
+    return held > 0 && held < loose ? margin * own / held : own / loose;
+}
+
 /// Such a contact gives like a spring whose period is sqrt(mass / link's mass) substeps, so it
 /// sinks by that many substeps' travel. That must stay well within the link's thickness.
 float impact_need(const Context& context, const Islands& islands, const Island& island) {
@@ -66,13 +83,7 @@ float impact_need(const Context& context, const Islands& islands, const Island& 
         const Assembly* a = context.joints.assembly_of(c.a);
         const Assembly* b = context.joints.assembly_of(c.b);
         if (a == b) return;
-        const auto inverse_mass = [&](Slot slot, const Assembly* whole) {
-            if (whole == nullptr) return bodies.material[slot].inverse_mass;
-            return 1 / whole->mass;
-        };
-        const float ratio =
-            (bodies.material[c.a].inverse_mass + bodies.material[c.b].inverse_mass) /
-            (inverse_mass(c.a, a) + inverse_mass(c.b, b));
+        const float ratio = mass_ratio(bodies, c, a, b);
         const Twist& va = bodies.velocity[c.a];
         const Twist& vb = bodies.velocity[c.b];
         const NormalOf<float>& normal = context.pairs.manifolds[c.index].normal;
