@@ -37,6 +37,9 @@ bool is_full(const Schedule::Group& group) {
 }
 
 Isa isa_of(const Schedule::Group& group, Isa best) {
+    // Empty lanes beside one long chain would only crowd it out of the cache.
+    if (group.block_count == 1 && group.joint_count > 64 + 8 * group.constraint_count)
+        return Isa::scalar;
     const auto fitting = [&](std::size_t count, std::size_t for_eight, std::size_t for_sixteen) {
         return count < for_eight ? std::min(best, Isa::sse4) : isa_for(best, count, for_sixteen);
     };
