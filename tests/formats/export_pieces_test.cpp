@@ -145,7 +145,8 @@ TEST_CASE("a limit on pieces is truer than any tolerance that keeps to it", "[ex
     const double error = error_of(pieces, truth);
     CAPTURE(seed);
     CHECK(pieces.size() <= limit);
-    CHECK_THAT(area_of(region_of(pieces, Winding::nonzero).value_or(Region{})), WithinRel(area_of(pieces), 1e-6));
+    CHECK_THAT(area_of(region_of(pieces, Winding::nonzero).value_or(Region{})),
+               WithinRel(area_of(pieces), 1e-6));
     CHECK_THAT(reduction.area_share, WithinRel(error / area_of(truth), 1e-3));
     for (int step = 0; step < 16; ++step) {
         const std::vector<Ring> other =
