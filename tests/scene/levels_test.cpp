@@ -224,6 +224,16 @@ void check_row(const std::string& path, const std::vector<std::string_view>& fie
           number(8));
 }
 
+/// Of bodies that are alike, a warning names the first.
+std::string first_like(const std::vector<BodyHead>& heads, std::size_t body) {
+    const auto kind_of = [](const BodyHead& head) {
+        Layers layers = head.layers.value_or(Layers{});
+        layers.group = std::max(layers.group, 0);
+        return std::pair(head.type, layers);
+    };
+    return fmt::format("'{}'", std::ranges::find(heads, kind_of(heads[body]), kind_of)->name);
+}
+
 }  // namespace
 
 TEST_CASE("layers are renumbered so that pairs collide as they did, or are named", "[levels]") {
@@ -246,17 +256,6 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
     });
     CAPTURE(seed, messages_of(findings));
     if (count < 16) CHECK(findings.empty());
-    // Of bodies that are alike, a warning names the first.
-    const auto kind_of = [](const BodyHead& head) {
-        Layers layers = head.layers.value_or(Layers{});
-        layers.group = std::max(layers.group, 0);
-        return std::pair(head.type, layers);
-    };
-    const auto name_of = [&](std::size_t body) {
-        const auto first = std::ranges::find_if(
-            heads, [&](const BodyHead& head) { return kind_of(head) == kind_of(heads[body]); });
-        return fmt::format("'{}'", first->name);
-    };
     for (std::size_t a = 0; a < count; ++a) {
         const Filter& filter = level.bodies[a].settings.filter;
         if (heads[a].type == BodyType::fixed) CHECK(can_collide(filter, {}));
@@ -267,8 +266,8 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
             const bool there =
                 one.group != 0 && one.group == other.group ? one.group > 0 : rule(one, other);
             const auto names_both = [&](const Finding& finding) {
-                const std::string first = name_of(a);
-                const std::string second = name_of(b);
+                const std::string first = first_like(heads, a);
+                const std::string second = first_like(heads, b);
                 const std::string rest = finding.message.substr(1);
                 return (finding.message.starts_with(first) && contains(rest, second)) ||
                        (finding.message.starts_with(second) && contains(rest, first));

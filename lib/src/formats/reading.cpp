@@ -32,6 +32,10 @@ const ShapeSource* source_of(const Provenance* provenance, std::size_t shape) {
     return &provenance->shapes[shape];
 }
 
+std::optional<Place> place_in(const ShapeSource* source) {
+    return source != nullptr ? std::optional(source->place) : std::nullopt;
+}
+
 /// The cell of a tile map that a shape is in, or else its body.
 std::string owner_label(const Provenance* provenance, std::string_view body) {
     if (provenance != nullptr && provenance->cell) return cell_label(*provenance->cell);
@@ -152,8 +156,6 @@ void Reading::judge(std::string_view body, Flagged flagged, const Provenance* pr
         asset.bodies.size(), flagged.shape, flagged.extent, {}, std::move(flagged.written)};
     const bool loading = is_loading();
     const ShapeSource* source = source_of(provenance, flagged.shape);
-    const std::optional<Place> place =
-        source != nullptr ? std::optional(source->place) : std::nullopt;
     const std::string subject =
         source != nullptr ? fmt::format("{:x}", source->digest) : subject_of(body, verdict.written);
     for (Fault& fault : flagged.faults) {
@@ -169,7 +171,7 @@ void Reading::judge(std::string_view body, Flagged flagged, const Provenance* pr
                                         flagged.shape, fault.message);
         }
         if (fault.subject.empty()) fault.subject = subject;
-        if (!report_shape(std::move(fault), flagged.extent, place)) continue;
+        if (!report_shape(std::move(fault), flagged.extent, place_in(source))) continue;
         if (fixable) verdict.fixable.add(rule);
         if (on_shape_finding) on_shape_finding(findings.back(), verdict.body, verdict.shape);
     }
