@@ -224,6 +224,20 @@ void check_row(const std::string& path, const std::vector<std::string_view>& fie
           number(8));
 }
 
+std::vector<BodyHead> heads_on_random_layers(LevelDice& dice, std::uint32_t count) {
+    std::vector<BodyHead> heads;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto bit = [&] { return std::uint64_t{1} << (25 + dice.below(7)); };
+        std::uint64_t mask = 0;
+        for (int n = 0; n < 3; ++n) mask |= bit();
+        heads.push_back(
+            {.name = fmt::format("b{}", i),
+             .type = dice.below(3) == 0 ? BodyType::fixed : BodyType::dynamic,
+             .layers = Layers{bit(), mask, static_cast<std::int32_t>(dice.below(5)) - 2}});
+    }
+    return heads;
+}
+
 /// Of bodies that are alike, a warning names the first.
 std::string first_like(const std::vector<BodyHead>& heads, std::size_t body) {
     const auto kind_of = [](const BodyHead& head) {
@@ -241,16 +255,7 @@ TEST_CASE("layers are renumbered so that pairs collide as they did, or are named
     LevelDice dice{std::mt19937(seed)};
     const LayerRule rule = seed % 2 == 0 ? each_sees_the_other : either_sees_the_other;
     const std::uint32_t count = seed < 50 ? 2 + dice.below(14) : 30;
-    std::vector<BodyHead> heads;
-    for (std::uint32_t i = 0; i < count; ++i) {
-        const auto bit = [&] { return std::uint64_t{1} << (25 + dice.below(7)); };
-        std::uint64_t mask = 0;
-        for (int n = 0; n < 3; ++n) mask |= bit();
-        heads.push_back(
-            {.name = fmt::format("b{}", i),
-             .type = dice.below(3) == 0 ? BodyType::fixed : BodyType::dynamic,
-             .layers = Layers{bit(), mask, static_cast<std::int32_t>(dice.below(5)) - 2}});
-    }
+    const std::vector<BodyHead> heads = heads_on_random_layers(dice, count);
     const auto [level, findings] = import_level({.collide = rule}, [&](Importer& importer) {
         for (const BodyHead& head : heads) importer.add_body(head, unit_square(importer));
     });
