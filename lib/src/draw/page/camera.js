@@ -41,7 +41,8 @@ class Camera {
       this.pan(to.x - from.x, to.y - from.y);
       if (from.spread && to.spread) this.zoom(to.spread / from.spread, to.x, to.y);
     });
-    canvas.addEventListener("lostpointercapture", (event) => held.delete(event.pointerId));
+    for (const type of ["pointerup", "lostpointercapture"])
+      canvas.addEventListener(type, (event) => held.delete(event.pointerId));
   }
 
   screenX(x) {

@@ -66,7 +66,9 @@ class Player {
       this.pointer = event.type === "pointermove" ? [event.offsetX, event.offsetY] : null;
       this.redraw();
     };
-    canvas.onclick = (event) => {
+    // A browser makes no click of a slow tap, or of one that follows a fling.
+    canvas.onpointerup = (event) => {
+      if (event.button !== 0) return;
       if (!camera.isDragged) this.chooseBody(this.renderer.bodyAt(event.offsetX, event.offsetY));
     };
   }
