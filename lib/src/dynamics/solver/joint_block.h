@@ -27,7 +27,7 @@ struct BlockBody {
 struct BlockEquation {
     Wide impulse;   ///< Of the last substep.
     Wide response;  ///< J M^-1 J' as the step ended.
-    Wide start;     ///< C as the step began.
+    Wide start;     ///< C as the step began. A soft joint has no use for it.
 };
 
 /// A row's part of the arrays that last through a step, in the orders of its plan.

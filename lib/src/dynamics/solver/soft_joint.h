@@ -32,11 +32,8 @@ public:
 
     /// Sets what its last impulses add to each body.
     HWY_INLINE void find_warm_start() {
-        for_each_equation([&](WideEquation& e, const Elimination::Equation&, BlockEquation& kept)
-                              HWY_ATTR {
-                                  kept.start = e.position;
-                                  e.push(e.impulse, a_.impulse, b_.impulse);
-                              });
+        for_each_equation([&](WideEquation& e, const Elimination::Equation&, BlockEquation&)
+                              HWY_ATTR { e.push(e.impulse, a_.impulse, b_.impulse); });
         keep_applied();
     }
 
