@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(shapekit VERSION 0.1.0 LANGUAGES CXX
+project(shapekit VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Validate, convert, collide and simulate 2D collision shapes")
 
 option(SHAPEKIT_BUILD_TESTS "Build the tests and the benchmark" OFF)

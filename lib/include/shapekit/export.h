@@ -1,7 +1,9 @@
 #pragma once
 
 /// Marks what the shared library exports; everything else is hidden.
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(SHAPEKIT_BUILDING)
+#define SHAPEKIT_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define SHAPEKIT_API __attribute__((visibility("default")))
 #else
 #define SHAPEKIT_API
