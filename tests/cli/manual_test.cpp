@@ -59,7 +59,7 @@ bool shows(std::span<const std::string> shown, std::span<const std::string> actu
 }
 
 /// Types each in `folder`, with `bin` first on the PATH. Only one that shows an error, a
-/// warning under `--strict` or a change may fail.
+/// warning under `--strict`, a change or a missed target may fail.
 void follow(const std::vector<Example>& examples, const std::string& folder,
             const std::string& bin) {
     for (const auto& [command, output] : examples) {
@@ -68,7 +68,8 @@ void follow(const std::vector<Example>& examples, const std::string& folder,
         const bool is_fault = std::ranges::any_of(
             output, [is_strict = contains(command, "--strict")](const std::string& line) {
                 return contains(line, ": error: ") ||
-                       (is_strict && contains(line, ": warning: ")) || line.starts_with("changed ");
+                       (is_strict && contains(line, ": warning: ")) ||
+                       line.starts_with("changed ") || line.starts_with("missed ");
             });
         CAPTURE(command, outcome.out);
         CHECK((outcome.code != 0) == is_fault);
@@ -103,13 +104,15 @@ std::set<std::string> flags_in(const std::string& text, const std::string& start
 
 }  // namespace
 
-TEST_CASE("the README's examples print what it shows", "[manual]") {
+TEST_CASE("the README's examples print and draw what it shows", "[manual]") {
     const TempFolder folder;
     std::filesystem::copy(source_path("samples"), folder.path("samples"),
                           std::filesystem::copy_options::recursive);
     const auto examples = examples_in(file_bytes(source_path("README.md")), "```console", "```");
     CHECK(examples.size() >= 5);
     follow(examples, folder.path(), tool_path().parent_path());
+    INFO("run the README's reach command with -o samples/picture/ways.svg");
+    CHECK(folder.read("ways.svg") == folder.read("samples/picture/ways.svg"));
 }
 
 TEST_CASE("the tutorial can be followed from an installed prefix", "[manual]") {

@@ -409,7 +409,7 @@ TEST_CASE("the page plays in a browser, and names stay text", "[render][may-skip
     CHECK(seen["filtered"] == 0);
 }
 
-TEST_CASE("the README's picture is what render draws", "[render]") {
+TEST_CASE("the README's anvil is what render draws", "[render]") {
     const Outcome outcome =
         run_tool({"render", "anvil.shape", "-o", "-"}, {.folder = source_path("samples/picture")});
     INFO("in samples/picture, run: shapekit render anvil.shape -o anvil.svg");
