@@ -46,11 +46,16 @@ foreach(sample guard game_loop)
     add_dependencies(shapekit_tests sample_${sample})
 endforeach()
 
-add_executable(program_0_1 compat/0.1/program.cpp)
-target_link_libraries(program_0_1 PRIVATE shapekit::shapekit)
-add_dependencies(shapekit_tests program_0_1)
-add_test(NAME compat_program COMMAND program_0_1
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat/0.1)
+# Each is given a folder that it may fill.
+foreach(release 0.1 0.2)
+    string(REPLACE . _ program program_${release})
+    add_executable(${program} compat/${release}/program.cpp)
+    target_link_libraries(${program} PRIVATE shapekit::shapekit)
+    target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+    add_dependencies(shapekit_tests ${program})
+    add_test(NAME compat_${program} COMMAND ${program} ${CMAKE_CURRENT_BINARY_DIR}/${program}_files
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat/${release})
+endforeach()
 
 add_subdirectory(check/box2d)
 add_subdirectory(bench)

@@ -59,9 +59,11 @@ TEST_CASE("the scene of release 0.1 meets its expectations", "[compat]") {
     CHECK(report["expectations"].size() == 7);
 }
 
-TEST_CASE("the batch folder of release 0.1 gives every key of its rows", "[compat]") {
-    const Lines rows = lines_in(run_tool({"report", stored("results"), "--format", "jsonl"}).out);
-    const Lines kept = lines_in(file_bytes(stored("results.jsonl")));
+TEST_CASE("the batch folder of each release gives every key of its rows", "[compat]") {
+    const std::string release = GENERATE("0.1", "0.2");
+    const std::string folder = source_path("tests/compat/" + release + "/results").string();
+    const Lines rows = lines_in(run_tool({"report", folder, "--format", "jsonl"}).out);
+    const Lines kept = lines_in(file_bytes(folder + ".jsonl"));
     REQUIRE(rows.size() == 4);
     for (std::size_t i = 0; i < rows.size(); ++i) {
         const auto now = nlohmann::json::parse(rows[i]).flatten();
