@@ -55,7 +55,7 @@ struct JointSpring {
 struct JointSettings {
     std::string name;  ///< For messages and reports.
     JointType type = JointType::revolute;
-    std::optional<BodyId> a;  ///< Unset: b is joined to the world.
+    std::optional<BodyId> a;  ///< Unset, or `terrain_id`: b is joined to the world.
     BodyId b = 0;
     Vec2 anchor_a;
     Vec2 anchor_b;
@@ -79,7 +79,7 @@ struct JointState {
     double position = 0;
     Vec2 anchor_a;  ///< In the world.
     Vec2 anchor_b;
-    bool broken = false;  ///< It then bears nothing, and has no error.
+    bool broken = false;  ///< It then bears nothing, has no error, and stays where it broke.
 };
 
 }  // namespace shapekit

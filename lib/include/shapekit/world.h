@@ -96,10 +96,10 @@ struct BodyHit {
 
 class Snapshot;
 
-/// Rigid bodies, stepped at a fixed rate. The same calls give the same results, bit for bit,
-/// within one release. Worlds do not affect each other, but one world takes one caller at a time,
-/// even for a query.
-/// Passing an id that this world did not give out throws `std::out_of_range`.
+/// Rigid bodies, stepped at a fixed rate. The same calls give the same results, bit for bit, within
+/// one release. Worlds do not affect each other, but one world takes one caller at a time, even for
+/// a query. A game object may make any call but `step`, `snapshot` and `restore`. An id that `add`
+/// did not give throws `std::out_of_range`, unless a call speaks of the terrain or of emitters.
 class SHAPEKIT_API World {
 public:
     /// Fails with `Errc::invalid_argument`, naming the setting that is out of range.
@@ -128,9 +128,9 @@ public:
 
     // These wake the body, and its game object sees the change. They do nothing to a removed body,
     // and fail with `Errc::invalid_argument`, having changed nothing, for a value that is out of
-    // range. Points are in the world; unset, they are the centre of mass.
+    // range, or to `set_` the terrain. Points are in the world; unset, they are the centre of mass.
 
-    /// Changes a dynamic body's velocities at once. No other can be pushed, so nothing happens.
+    /// Changes a dynamic body's velocities at once. Any other, the terrain or an emitter stays.
     Result<void> apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2> point = {});
 
     /// These act on a dynamic body throughout the next step, and in no later one. Calls add up.
@@ -143,7 +143,7 @@ public:
 
     /// Puts it there with the velocities that it has, meeting nothing on the way. In the map view
     /// it stays as far above the ground, unless it is given an `elevation`. Fails for a body that
-    /// has a path, and for a fixed one with joints. Moving a fixed body has them all indexed again.
+    /// has a path, and for a fixed one with joints. Bodies that are joined to it stay behind.
     Result<void> set_pose(BodyId body, const Pose& pose, std::optional<double> elevation = {});
 
     /// Contacts that the new filter forbids end in the next step.
@@ -235,7 +235,7 @@ public:
     BodyType type(BodyId body) const;
     BodyState state(BodyId body) const;
 
-    /// These are valid until the world next changes.
+    /// Valid until the world next changes. These five take the terrain that a query gives too.
     const Compound& shape(BodyId body) const;
     const Filter& filter(BodyId body) const;
 

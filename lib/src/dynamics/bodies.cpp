@@ -67,7 +67,7 @@ BodyIndex Bodies::take_index(BodyType type) {
 }
 
 Slot Bodies::add_anchor(BodyIndex body, Vec2 point) {
-    const auto slot = static_cast<Slot>(owner.size());
+    const Slot slot = static_.slots.take(1, owner.size());
     fill_slot(slot, body, false);
     set_frame(slot, {point});
     return slot;
@@ -100,7 +100,7 @@ void Bodies::retire(BodyIndex body) {
     const RigidState last = state(body);
     BodyInfo& about = info.edit(body);
     release(about);
-    if (about.type != BodyType::fixed && !about.joined) moving_.slots.give(about.slot, 1);
+    if (about.type != BodyType::fixed) moving_.slots.give(about.slot, 1);
     about.remainder = last.pose;
     about.local_center = last.center;
     about.weight = velocity[about.slot];

@@ -138,7 +138,6 @@ struct BodyInfo {
     BodyType type = BodyType::fixed;
     bool removed = false;
     bool compound = false;  ///< Whether it has ever had several pieces.
-    bool joined = false;    ///< Whether any joint, even a broken one, refers to its slot.
 
     /// Whether it has given up its slot and its pieces. `remainder` is then its whole pose,
     /// `local_center` is in the world, and `weight` is its last velocity.
@@ -157,6 +156,7 @@ struct Bodies {
 
     /// A slot without pieces that never moves, for a joint of `body` to hold on to.
     Slot add_anchor(BodyIndex body, Vec2 point);
+    void release_anchor(Slot slot) { static_.slots.give(slot, 1); }
 
     /// It must be asleep, or static.
     void remove(BodyIndex body);

@@ -70,6 +70,8 @@ struct Engine::Impl : Pipeline {
         for (const BodyInfo& old : std::exchange(reshaped, {})) context.bodies.release(old);
         retired = std::exchange(removed, {});
         for (const BodyIndex body : retired) context.bodies.retire(body);
+        for (const BrokenJoint& broken : breaks)
+            context.joints.release_anchors(broken.joint, context.bodies);
     }
 
     Scratch<Pacer> pacer;
@@ -308,9 +310,10 @@ void Engine::remove_joint(JointIndex joint) {
 }
 
 std::size_t Engine::joint_count() const { return impl_->context.joints.all.size(); }
+std::size_t Engine::whole_joint_count() const { return impl_->context.joints.whole_count(); }
 
 JointState Engine::joint_state(JointIndex joint) const {
-    return impl_->context.joints.all[joint].state(impl_->context.bodies);
+    return impl_->context.joints.state(joint, impl_->context.bodies);
 }
 
 std::span<const JointIndex> Engine::joints_of(BodyIndex body) const {

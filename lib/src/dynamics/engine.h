@@ -114,6 +114,7 @@ public:
     void remove_joint(JointIndex joint);
 
     std::size_t joint_count() const;
+    std::size_t whole_joint_count() const;
     JointState joint_state(JointIndex joint) const;
 
     /// Those that are whole.

@@ -97,7 +97,7 @@ std::vector<PieceIndex> Neighbors::pieces_near(const Bounds& bounds) {
     for (PieceIndex& piece : pieces) piece = new_pieces_[piece];
 
     std::vector<IndexPair> hits;
-    broad_phase_.index();
+    broad_phase_.index_recent();
     broad_phase_.query({&box, 1}, hits);
     for (const IndexPair& hit : hits) pieces.push_back(hit.b);
     std::ranges::sort(pieces);

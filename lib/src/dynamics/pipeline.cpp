@@ -62,7 +62,7 @@ void Pipeline::disturb_joint(JointIndex joint) {
 
 void Pipeline::break_joint(JointIndex joint) {
     breaking_.push_back({joint, context.joints.all[joint].state(context.bodies)});
-    context.joints.remove(joint);
+    context.joints.remove(joint, context.bodies);
     disturb_joint(joint);
 }
 

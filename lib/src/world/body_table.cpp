@@ -68,7 +68,11 @@ void BodyTable::add(BodyIndex index, const BodySettings& body, double angle, Vec
                         .kind = kind,
                         .faces_its_angle = faces_its_angle});
     reshape(index, body);
-    if (!fixed) movers_.push_back(index);
+    if (fixed) {
+        fixed_.insert(index);
+    } else {
+        movers_.push_back(index);
+    }
     if (!faces_its_angle || body.pitch != 0 || body.pitch_limit != default_pitch_limit)
         set_orientation(index, angle, facing(kind, body.pitch_limit, body.pitch, body.pose.angle));
 }

@@ -68,10 +68,17 @@ public:
     BodyId id_of(BodyIndex body) const { return body - first_; }
     BodyIndex index_of(BodyId id) const { return id + first_; }
     std::size_t id_count() const { return traits_.size() - first_; }
+    bool has_terrain() const { return first_ > 0; }
     Participant participant(BodyIndex body) const { return Participant::of(id_of(body)); }
 
     /// The dynamic and kinematic bodies, until they are retired.
     const std::vector<BodyIndex>& movers() const { return movers_; }
+
+    /// Calls `visit` for each fixed body in order, removed ones too.
+    void for_each_fixed(const auto& visit) const {
+        for (const auto [first, last] : fixed_.runs())
+            for (std::size_t body = first; body < last; ++body) visit(static_cast<BodyIndex>(body));
+    }
 
     const Filter& filter(BodyIndex body) const { return filters_[traits_[body].filter]; }
     void set_filter(BodyIndex body, const Filter& filter);
@@ -96,6 +103,7 @@ private:
     std::uint64_t fixed_turns_ = 0;
     Rows<BodyTraits> traits_;
     std::vector<BodyIndex> movers_;
+    IndexSet fixed_;
     Pool<Filter> filters_;
     std::unordered_map<BodyIndex, StoredOrientation> orientations_;
 };

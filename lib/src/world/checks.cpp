@@ -13,6 +13,10 @@ namespace {
 
 constexpr double largest = std::numeric_limits<double>::max();
 
+// Single precision holds these, and their inverses.
+constexpr double least_mass = 1e-30;
+constexpr double most_mass = 1e30;
+
 /// Remembers the first fault among an owner's settings.
 class SettingsChecker {
 public:
@@ -154,6 +158,13 @@ Result<void> check_finite(std::string_view name, std::string_view key, Vec2 valu
     return check.result();
 }
 
+Result<void> check_mass(std::string_view name, double mass) {
+    SettingsChecker check("body", name);
+    check.positive("mass", mass);
+    check.within("mass", mass, least_mass, most_mass);
+    return check.result();
+}
+
 Result<void> check_placement(std::string_view name, const Pose& pose,
                              std::optional<double> elevation, bool map_view) {
     SettingsChecker check("body", name);
@@ -258,7 +269,7 @@ Result<void> check_settings(const EmitterSettings& emitter, bool map_view, std::
     check.within("count", static_cast<double>(emitter.count), 0, limits::particles);
     check.not_negative("per_second", emitter.per_second);
     check.within("radius", emitter.radius, 1 / limits::coordinate, limits::coordinate);
-    check.within("mass", emitter.mass, 1e-30, 1e30);
+    check.within("mass", emitter.mass, least_mass, most_mass);
     check.positive("lifetime", emitter.lifetime.value_or(1));
     check.within("restitution", emitter.restitution, 0, 1);
     check.coordinate("gravity_scale", emitter.gravity_scale);

@@ -15,6 +15,7 @@ Result<void> check_settings(const JointSettings& joint);  ///< All but its bodie
 /// For what is done to the body called `name`.
 Result<void> check_finite(std::string_view name, std::string_view key, Vec2 value,
                           std::optional<Vec2> point = {});
+Result<void> check_mass(std::string_view name, double mass);
 Result<void> check_placement(std::string_view name, const Pose& pose,
                              std::optional<double> elevation, bool map_view);
 

@@ -26,18 +26,18 @@ std::string_view JointTable::fault_of_bodies(const JointSettings& joint) const {
     return any_dynamic ? "" : "neither of its bodies is dynamic";
 }
 
-Result<JointId> JointTable::add(const JointSettings& joint) {
+Result<JointId> JointTable::add(JointSettings joint) {
+    if (joint.a == terrain_id) joint.a.reset();
     if (const std::string_view fault = fault_of_bodies(joint); !fault.empty())
         return Error{Errc::invalid_argument, fmt::format("joint '{}': {}", joint.name, fault)};
     if (auto valid = check_settings(joint); !valid) return valid.error();
-    if (size() >= limits::joints)
+    if (engine_.whole_joint_count() >= limits::joints)
         return Error{Errc::invalid_argument,
-                     fmt::format("a world is limited to {} joints", limits::joints)};
-    JointSettings indexed = joint;
+                     fmt::format("a world is limited to {} joints at once", limits::joints)};
     settings_.push_back(joint);
-    if (indexed.a) indexed.a = bodies_.index_of(*indexed.a);
-    indexed.b = bodies_.index_of(indexed.b);
-    return engine_.add_joint(indexed);
+    if (joint.a) joint.a = bodies_.index_of(*joint.a);
+    joint.b = bodies_.index_of(joint.b);
+    return engine_.add_joint(joint);
 }
 
 Result<void> JointTable::set_motor(JointId joint, const std::optional<JointMotor>& motor) {

@@ -21,7 +21,7 @@ class JointTable : Kept<JointTableLinks> {
 public:
     JointTable(Engine& engine, const BodyTable& bodies) : Kept({engine, bodies}) {}
 
-    Result<JointId> add(const JointSettings& joint);
+    Result<JointId> add(JointSettings joint);
     Result<void> set_motor(JointId joint, const std::optional<JointMotor>& motor);
     void remove(JointId joint) { engine_.remove_joint(checked(joint)); }
 

@@ -14,12 +14,16 @@ Error refusal(const Space& space, BodyIndex body, std::string_view why) {
     return {Errc::invalid_argument, fmt::format("body '{}': {}", space.bodies[body].name, why)};
 }
 
+Error terrain_refusal() { return {Errc::invalid_argument, "the terrain cannot be changed"}; }
+
 /// Lets `change` work on the body's motion as a game object would, unless the body is removed.
 void change_motion(WorldParts& world, BodyIndex body, const auto& change) {
     if (world.space.engine.state(body).removed) return;
     const MassObject before = world.objects.motion_of(body);
     MassObject after = before;
     change(after);
+    world.space.engine.wake(body);
+    world.space.disturb(body);
     world.objects.move(body, after, std::nullopt, std::nullopt, true);
     world.objects.tell_of_change(body, before);
 }
@@ -29,18 +33,20 @@ double moment_of(const Space& space, BodyIndex body, Vec2 push, std::optional<Ve
     return point ? cross(*point - space.engine.state(body).center, push) : 0;
 }
 
-bool is_dynamic(const Space& space, BodyIndex body) {
-    return space.engine.type(body) == BodyType::dynamic;
+/// For any id that a query or an event may give.
+bool is_dynamic(const World& world, BodyId id) {
+    if (id < first_emitter_id) return world.type(id) == BodyType::dynamic;
+    (void)world.name(id);  // Throws for an emitter that is not there.
+    return false;
 }
 
 }  // namespace
 
 Result<void> World::apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2> point) {
-    if (body == terrain_id) return {};
+    if (auto valid = check_finite(name(body), "impulse", impulse, point); !valid) return valid;
+    if (!is_dynamic(*this, body)) return {};
     const BodyIndex index = impl_->index_of(body);
     const Space& space = impl_->space;
-    if (auto valid = check_finite(name(body), "impulse", impulse, point); !valid) return valid;
-    if (!is_dynamic(space, index)) return {};
     change_motion(*impl_, index, [&](MassObject& mass) {
         mass.apply_impulse(impulse);
         mass.angular_velocity +=
@@ -50,10 +56,9 @@ Result<void> World::apply_impulse(BodyId body, Vec2 impulse, std::optional<Vec2>
 }
 
 Result<void> World::apply_force(BodyId body, Vec2 force, std::optional<Vec2> point) {
-    if (body == terrain_id) return {};
-    const BodyIndex index = impl_->index_of(body);
     if (auto valid = check_finite(name(body), "force", force, point); !valid) return valid;
-    if (!is_dynamic(impl_->space, index)) return {};
+    if (!is_dynamic(*this, body)) return {};
+    const BodyIndex index = impl_->index_of(body);
     change_motion(*impl_, index, [&](MassObject& mass) {
         mass.force = force;
         mass.torque = moment_of(impl_->space, index, force, point);
@@ -62,16 +67,16 @@ Result<void> World::apply_force(BodyId body, Vec2 force, std::optional<Vec2> poi
 }
 
 Result<void> World::apply_torque(BodyId body, double torque) {
-    if (body == terrain_id) return {};
-    const BodyIndex index = impl_->index_of(body);
     if (auto valid = check_finite(name(body), "torque", {torque}); !valid) return valid;
-    if (is_dynamic(impl_->space, index))
-        change_motion(*impl_, index, [&](MassObject& mass) { mass.torque = torque; });
+    if (is_dynamic(*this, body))
+        change_motion(*impl_, impl_->index_of(body),
+                      [&](MassObject& mass) { mass.torque = torque; });
     return {};
 }
 
 Result<void> World::set_velocity(BodyId body, Vec2 velocity,
                                  std::optional<double> angular_velocity) {
+    if (body == terrain_id) return terrain_refusal();
     const BodyIndex index = impl_->index_of(body);
     const double spin = angular_velocity.value_or(0);
     if (auto valid = check_finite(name(body), "velocity", velocity); !valid) return valid;
@@ -91,6 +96,7 @@ Result<void> World::set_velocity(BodyId body, Vec2 velocity,
 }
 
 Result<void> World::set_pose(BodyId body, const Pose& pose, std::optional<double> elevation) {
+    if (body == terrain_id) return terrain_refusal();
     const BodyIndex index = impl_->index_of(body);
     Space& space = impl_->space;
     if (space.engine.state(index).removed) return {};
@@ -105,11 +111,13 @@ Result<void> World::set_pose(BodyId body, const Pose& pose, std::optional<double
     space.place(index, pose, elevation);
     if (space.env.map_view) impl_->map.place(index, elevation.has_value());
     impl_->walking.place(index);
+    impl_->particles.refit();
     impl_->objects.tell_of_change(index, before);
     return {};
 }
 
 Result<void> World::set_filter(BodyId body, const Filter& filter) {
+    if (body == terrain_id) return terrain_refusal();
     const BodyIndex index = impl_->index_of(body);
     if (impl_->space.engine.state(index).removed) return {};
     if (filter.table) {
@@ -123,14 +131,12 @@ Result<void> World::set_filter(BodyId body, const Filter& filter) {
 }
 
 Result<void> World::set_mass(BodyId body, double mass) {
+    if (body == terrain_id) return terrain_refusal();
     const BodyIndex index = impl_->index_of(body);
     Space& space = impl_->space;
     if (space.engine.state(index).removed) return {};
-    if (!is_dynamic(space, index)) return refusal(space, index, "only a dynamic body has a mass");
-    if (auto valid =
-            check_settings({.name = name(body), .shape = shape(body), .mass = mass}, false);
-        !valid)
-        return valid;
+    if (!is_dynamic(*this, body)) return refusal(space, index, "only a dynamic body has a mass");
+    if (auto valid = check_mass(name(body), mass); !valid) return valid;
     space.engine.set_mass(index, mass);
     space.disturb(index);
     impl_->objects.tell_of_change(index, impl_->objects.motion_of(index));
@@ -139,6 +145,7 @@ Result<void> World::set_mass(BodyId body, double mass) {
 
 Result<void> World::set_shape(BodyId body, const Compound& shape,
                               const std::vector<Material>& shape_materials) {
+    if (body == terrain_id) return terrain_refusal();
     const BodyIndex index = impl_->index_of(body);
     Space& space = impl_->space;
     const RigidState state = space.engine.state(index);
@@ -153,21 +160,22 @@ Result<void> World::set_shape(BodyId body, const Compound& shape,
             Rotation::of(-state.pose.angle)(state.center - state.pose.position);
     const MassObject before = impl_->objects.motion_of(index);
     space.reshape(index, settings);
-    impl_->walking.place(index);
+    impl_->walking.reshape(index);
+    impl_->particles.refit();
     impl_->objects.tell_of_change(index, before);
     return {};
 }
 
 const Compound& World::shape(BodyId body) const {
-    return impl_->space.bodies[impl_->index_of(body)].shape;
+    return impl_->space.bodies[impl_->index_of_solid(body)].shape;
 }
 
 const Filter& World::filter(BodyId body) const {
-    return impl_->space.bodies.filter(impl_->index_of(body));
+    return impl_->space.bodies.filter(impl_->index_of_solid(body));
 }
 
 double World::mass(BodyId body) const {
-    if (body == terrain_id) return 0;
+    if (!is_dynamic(*this, body)) return 0;
     const BodyIndex index = impl_->index_of(body);
     const double inverse = impl_->space.engine.inverse_mass(index);
     return inverse > 0 && !impl_->space.engine.state(index).removed ? 1 / inverse : 0;
@@ -180,7 +188,7 @@ double World::inertia(BodyId body) const {
 }
 
 Vec2 World::center_of_mass(BodyId body) const {
-    return impl_->space.centroid(impl_->index_of(body));
+    return impl_->space.centroid(impl_->index_of_solid(body));
 }
 
 }  // namespace shapekit

@@ -110,12 +110,16 @@ void Objects::tell_of_change(BodyIndex body, const MassObject& before) {
     const Attachment& attached = attachments_.all[place->second];
     GameObject& object = *attached.object;
     if (!object.requests_.filter) object.filter_ = space_.bodies.filter(body);
-    if (attached.scheduled != nullptr) return;  // It catches up before each call.
     MassObject& mass = object.mass_object_;
     const MassObject asked = mass;
-    const Orientation turned = object.orientation_;
+    Orientation turned = object.orientation_;
+    const double angle = object.state_.pose.angle;
     sync(attached);
-    if (object.requests_.turn) object.orientation_ = turned;
+    if (object.requests_.turn) {
+        if (object.state_.pose.angle != angle && space_.bodies[body].faces_its_angle)
+            turned.swivel(object.state_.pose.angle - angle);
+        object.orientation_ = turned;
+    }
     for (Walk& waiting : walks_)
         if (waiting.body == body) waiting.velocity += mass.velocity - before.velocity;
     mass.velocity += asked.velocity - before.velocity;
@@ -245,6 +249,16 @@ Result<void> Objects::apply_requests(const World& world, const Attachment& attac
     return {};
 }
 
+/// By place, since an object that knows its world may add to the attachments.
+Result<void> Objects::update_one(const World& world, const Tick& tick, std::size_t place) {
+    if (!is_live(attachments_.all[place])) return {};
+    catch_up(attachments_.all[place], tick.step);
+    attachments_.all[place].object->update(tick);
+    Result<void> done = apply_requests(world, attachments_.all[place], true);
+    if (done) book_next_update(place);
+    return done;
+}
+
 Result<void> Objects::update(const World& world, const Tick& tick) {
     next_step_ = tick.step + 1;
     for (const BodyIndex body : walking_.begin_step())
@@ -252,13 +266,13 @@ Result<void> Objects::update(const World& world, const Tick& tick) {
     auto due = agenda_.extract(tick.step);
     if (!due) return {};
     sort_unique(due.mapped());
-    // By place, since an object that knows its world may add to the attachments.
-    for (const std::size_t i : due.mapped()) {
-        if (!is_live(attachments_.all[i])) continue;
-        catch_up(attachments_.all[i], tick.step);
-        attachments_.all[i].object->update(tick);
-        if (auto done = apply_requests(world, attachments_.all[i], true); !done) return done;
-        book_next_update(i);
+    for (auto next = due.mapped().begin(); next != due.mapped().end(); ++next) {
+        try {
+            if (auto done = update_one(world, tick, *next); !done) return done;
+        } catch (...) {
+            agenda_[tick.step].assign(next, due.mapped().end());
+            throw;
+        }
     }
     return {};
 }

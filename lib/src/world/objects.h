@@ -61,7 +61,8 @@ public:
     /// has asked for meanwhile still holds.
     void tell_of_change(BodyIndex body, const MassObject& before);
 
-    /// Calls each `update` that is due. Fails if a request is invalid, such as a speed of NaN.
+    /// Calls each `update` that is due. Fails if a request is invalid, such as a speed of NaN. If
+    /// one throws, it and those after it are still due.
     Result<void> update(const World& world, const Tick& tick);
 
     /// Carries out the walks that `update` has put off, now that every floor has its velocity.
@@ -84,6 +85,7 @@ private:
     bool is_live(const Attachment& attached) const;
     void sync(const Attachment& attached);
     void catch_up(const Attachment& attached, std::uint64_t step);
+    Result<void> update_one(const World& world, const Tick& tick, std::size_t place);
     void book_next_update(std::size_t place);
     Result<void> apply_requests(const World& world, const Attachment& attached, bool step_follows);
     std::string fault_of(const GameObject& object) const;

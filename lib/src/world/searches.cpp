@@ -51,22 +51,23 @@ bool any_contact(std::span<const Convex> some, const Convex& other) {
     });
 }
 
-/// For a polygon, the axes that could part them are the box's own, and its edges' normals.
-bool touches_box(const Convex& piece, Vec2 half) {
+/// For a polygon, the axes that could part them are the box's own, and its edges' normals. Only the
+/// box's nearest sides are used, so the others may be as far away as they like.
+bool touches_box(const Convex& piece, const Bounds& box) {
     if (piece.is_round()) {
         const Vec2 center = piece.vertices[0];
-        const Vec2 gap{std::max(std::abs(center.x) - half.x, 0.0),
-                       std::max(std::abs(center.y) - half.y, 0.0)};
-        return length(gap) <= piece.radius;
+        const Vec2 nearest{std::clamp(center.x, box.min.x, box.max.x),
+                           std::clamp(center.y, box.min.y, box.max.y)};
+        return length(center - nearest) <= piece.radius;
     }
     Bounds bounds = no_bounds;
     for (std::size_t i = 0; i < piece.vertices.size(); ++i) {
         const Vec2 edge = piece.edge(i);
-        if (cross(edge, piece.vertices[i]) > std::abs(edge.y) * half.x + std::abs(edge.x) * half.y)
-            return false;
+        const Vec2 deepest{edge.y > 0 ? box.min.x : box.max.x, edge.x > 0 ? box.max.y : box.min.y};
+        if (cross(edge, deepest - piece.vertices[i]) < 0) return false;
         bounds = merged(bounds, piece.vertices[i]);
     }
-    return overlaps(bounds, {-half, half});
+    return overlaps(bounds, box);
 }
 
 }  // namespace
@@ -188,11 +189,9 @@ std::vector<BodyId> Searches::overlapping(const Space& space, const Probe& probe
 
 std::vector<BodyId> Searches::overlapping(const Space& space, const Bounds& box,
                                           const QueryFilter& filter) {
-    const Vec2 half = (box.max - box.min) / 2;
-    const Vec2 center = box.min + half;
     return collect(space, box, filter, [&](const Piece& piece, const Pose& pose) {
-        return touches_box(
-            placed_.place({&piece, 1}, Rotation::of(pose.angle), pose.position - center)[0], half);
+        return touches_box(placed_.place({&piece, 1}, Rotation::of(pose.angle), {})[0],
+                           {box.min - pose.position, box.max - pose.position});
     });
 }
 

@@ -11,8 +11,7 @@ std::uint64_t changes_to_fixed(const Space& space) {
     return space.fixed_changes() + space.bodies.fixed_turns();
 }
 
-std::uint64_t hash_with(std::uint64_t hash, const Space& space, BodyId id) {
-    const BodyIndex index = space.bodies.index_of(id);
+std::uint64_t hash_with(std::uint64_t hash, const Space& space, BodyIndex index) {
     const BodyState body = space.state(index);
     const bool may_pitch = space.bodies.stores_orientation(index);
     const std::array numbers{
@@ -26,31 +25,24 @@ std::uint64_t hash_with(std::uint64_t hash, const Space& space, BodyId id) {
 
 }  // namespace
 
-StateHash::FixedPart StateHash::fixed_part(const Space& space) {
-    FixedPart part{.changes = changes_to_fixed(space),
-                   .body_count = static_cast<BodyId>(space.bodies.id_count())};
-    for (BodyId id = 0; id < part.body_count; ++id) {
-        if (space.engine.type(space.bodies.index_of(id)) == BodyType::fixed) {
-            part.hash = hash_with(part.hash, space, id);
-        } else {
-            part.others.push_back(id);
-        }
-    }
-    return part;
-}
-
 void StateHash::prepare(const Space& space) {
-    if (fixed_->changes != changes_to_fixed(space)) fixed_ = Shared(fixed_part(space));
+    if (fixed_changes_ == changes_to_fixed(space)) return;
+    fixed_changes_ = changes_to_fixed(space);
+    fixed_ = 0;
+    space.bodies.for_each_fixed([&](BodyIndex body) {
+        if (space.bodies.id_of(body) != terrain_id) fixed_ = hash_with(fixed_, space, body);
+    });
 }
 
-std::uint64_t StateHash::of(const Space& space) const {
-    StateHash current = *this;
-    current.prepare(space);
-    std::uint64_t hash = current.fixed_->hash;
-    for (const BodyId id : current.fixed_->others) hash = hash_with(hash, space, id);
-    for (BodyId id = current.fixed_->body_count; id < space.bodies.id_count(); ++id)
-        hash = hash_with(hash, space, id);
-    return hash;
+void StateHash::retire(const Space& space, BodyIndex body) {
+    if (space.engine.type(body) != BodyType::fixed) retired_ += hash_with(body, space, body);
+}
+
+std::uint64_t StateHash::of(const Space& space) {
+    prepare(space);
+    std::uint64_t hash = fixed_;
+    for (const BodyIndex body : space.bodies.movers()) hash = hash_with(hash, space, body);
+    return hash + retired_;
 }
 
 }  // namespace shapekit

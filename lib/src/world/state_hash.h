@@ -1,33 +1,27 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
-#include "base/copying.h"
 #include "world/space.h"
 
 namespace shapekit {
 
-/// Hashes the states of the fixed bodies in order, and then those of the others. The first part is
-/// kept for as long as it holds, so that a level's size does not count.
+/// Hashes the states of the fixed bodies in order, and then those of the moving ones. The first
+/// part is kept for as long as it holds, and a moving body that has gone is hashed once, so that
+/// neither a level's size nor a game's length counts.
 class StateHash {
 public:
-    /// Works that part out now.
+    /// Works the first part out now.
     void prepare(const Space& space);
 
-    std::uint64_t of(const Space& space) const;
+    void retire(const Space& space, BodyIndex body);
+
+    std::uint64_t of(const Space& space);
 
 private:
-    struct FixedPart {
-        std::uint64_t changes = 0;  ///< Of the fixed bodies, when it was made.
-        std::uint64_t hash = 0;
-        BodyId body_count = 0;
-        std::vector<BodyId> others;  ///< Among those.
-    };
-
-    static FixedPart fixed_part(const Space& space);
-
-    Shared<FixedPart> fixed_;
+    std::uint64_t fixed_changes_ = 0;  ///< When `fixed_` was worked out.
+    std::uint64_t fixed_ = 0;
+    std::uint64_t retired_ = 0;  ///< A sum.
 };
 
 }  // namespace shapekit

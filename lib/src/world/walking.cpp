@@ -18,11 +18,17 @@ void Walking::track(BodyIndex body) {
 }
 
 void Walking::place(BodyIndex body) {
+    placed_.insert(body);
     const auto found = walkers_.find(body);
     if (found == walkers_.end() || !found->second.is_tracked) return;
     found->second.footing.reset();
     found->second.ground_velocity = {};
     new_.push_back(body);
+}
+
+void Walking::reshape(BodyIndex body) {
+    const auto found = walkers_.find(body);
+    if (found != walkers_.end() && found->second.is_tracked) new_.push_back(body);
 }
 
 void Walking::retire(BodyIndex body) {
@@ -39,7 +45,7 @@ bool Walking::is_standing(BodyIndex body) const {
     if (found != walkers_.end() && found->second.is_tracked)
         return found->second.footing.has_value();
     const std::optional<Stance> stance = stance_of(body);
-    return stance && has_footing(space_, body, *stance);
+    return stance && !placed_.contains(body) && has_footing(space_, body, *stance);
 }
 
 bool Walking::is_tracked_standing(BodyIndex body) const {
@@ -56,6 +62,7 @@ void Walking::set_footing(BodyIndex body, Walker& walker, const std::optional<Fo
 std::vector<BodyIndex> Walking::begin_step() {
     std::vector<BodyIndex> standing = std::exchange(new_, {});
     std::erase_if(standing, [&](BodyIndex body) {
+        walkers_.at(body).footing.reset();
         const std::optional<Stance> stance = stance_of(body);
         if (!stance) return true;
         const std::optional<Footing> footing = probe_footing(space_, body, *stance);
@@ -142,6 +149,7 @@ void Walking::observe(BodyIndex body, Walker& walker) {
 }
 
 void Walking::end_step() {
+    placed_.clear();
     if (walkers_.empty()) return;
     limiter_.end_step(space_);
     for (const BodyIndex body : space_.engine.stepped_bodies()) {

@@ -3,6 +3,7 @@
 #include <shapekit/game_object.h>
 
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -29,8 +30,11 @@ public:
     /// Keeps track of what the body stands on, from before its first step.
     void track(BodyIndex body);
 
-    /// Call for a body that has been put somewhere else, or given another shape.
+    /// Call for a body that has been put somewhere else. It stands on nothing until the next step.
     void place(BodyIndex body);
+
+    /// Call for one that has been given another shape. The next step finds its footing again.
+    void reshape(BodyIndex body);
 
     void retire(BodyIndex body);
 
@@ -73,7 +77,8 @@ private:
     WalkLimiter limiter_;
     std::unordered_map<BodyIndex, Walker> walkers_;  ///< Those that are tracked or have a gait.
     Cache<std::map<BodyIndex, Stride>> strides_;     ///< Of the step being taken.
-    std::vector<BodyIndex> new_;                     ///< Tracked, and yet to be stepped.
+    std::set<BodyIndex> placed_;  ///< Since the bodies last moved; their touches are out of date.
+    std::vector<BodyIndex> new_;  ///< Tracked, and yet to be stepped.
 };
 
 }  // namespace shapekit

@@ -54,9 +54,16 @@ void WorldParts::retune(const WorldSettings& settings) {
 }
 
 BodyIndex WorldParts::index_of(BodyId body) const {
+    if (body == terrain_id || is_emitter(body))
+        throw std::out_of_range(
+            fmt::format("{} is not a body", is_emitter(body) ? "an emitter" : "the terrain"));
     if (body >= space.bodies.id_count())
         throw std::out_of_range(fmt::format("this world has no body {}", body));
     return space.bodies.index_of(body);
+}
+
+BodyIndex WorldParts::index_of_solid(BodyId body) const {
+    return body == terrain_id && space.bodies.has_terrain() ? 0 : index_of(body);
 }
 
 /// Returns a body that is no longer finite, if there is one.
@@ -106,9 +113,18 @@ Result<void> WorldParts::step(const World& world) {
         breaks.push_back({joint, last.anchor_b, last.force, last.torque});
     assert(std::ranges::is_sorted(events, {}, pair_of));
     ++steps;
-    Result<void> reported = objects.empty() ? Result<void>() : objects.report(world);
+    Result<void> reported = objects.empty() ? Result<void>() : report(world);
     retire_removed();
     return reported;
+}
+
+Result<void> WorldParts::report(const World& world) {
+    try {
+        return objects.report(world);
+    } catch (...) {
+        retire_removed();  // The engine has, and will not say so again.
+        throw;
+    }
 }
 
 void WorldParts::retire_removed() {
@@ -117,6 +133,7 @@ void WorldParts::retire_removed() {
         objects.retire(body);
         walking.retire(body);
         kinematics.retire(body);
+        state_hash.retire(space, body);
     }
     space.retire_removed();
 }
@@ -190,6 +207,8 @@ void World::prepare() {
 }
 
 Result<void> World::step() {
+    if (impl_->is_stepping)
+        return Error{Errc::invalid_argument, "a step cannot be taken during a step"};
     impl_->breaks.clear();
     const SetWhileAlive stepping(impl_->is_stepping);
     if (impl_->outcome) impl_->outcome = impl_->step(*this);

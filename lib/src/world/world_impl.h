@@ -18,12 +18,16 @@ struct WorldParts {
     /// Throws `std::out_of_range` for an id that the world did not give out.
     BodyIndex index_of(BodyId body) const;
 
+    /// The same, but the side view's terrain counts too.
+    BodyIndex index_of_solid(BodyId body) const;
+
     /// As `WorldStaging::retune`.
     void retune(const WorldSettings& settings);
 
     Result<void> step(const World& world);
     std::optional<BodyIndex> move_bodies();
     void move_particles();
+    Result<void> report(const World& world);
     void retire_removed();
 
     Space space;

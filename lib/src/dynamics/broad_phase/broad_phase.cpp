@@ -21,6 +21,7 @@ constexpr std::size_t visits_a_build = 12;
 BroadPhase::BroadPhase(Context& context)
     : Stage({context}),
       fixed_({BoxTree(context.settings.isa)}),
+      recent_(context.settings.isa),
       moving_{BoxTree(context.settings.isa)} {}
 
 void BroadPhase::reserve(const BodyInfo& body) {
@@ -35,7 +36,7 @@ void BroadPhase::reserve(const BodyInfo& body) {
 
 void BroadPhase::add(const BodyInfo& body) {
     const bool moves = body.type != BodyType::fixed;
-    moving_stale_ |= moves;
+    (moves ? moving_stale_ : recent_stale_) = true;
     reserve(body);
     for (const PieceIndex piece : body.pieces())
         insert_sorted(moves ? moving_.pieces : unindexed_, piece);
@@ -75,10 +76,33 @@ void BroadPhase::index() {
                            std::back_inserter(layer.pieces));
     rebuild(layer);
     fixed_ = Shared(std::move(layer));
+    recent_ = BoxTree(context_.settings.isa);
+    recent_stale_ = false;
+    recent_work_ = 0;
+}
+
+void BroadPhase::index_recent() {
+    if (!std::exchange(recent_stale_, false)) return;
+    recent_work_ += unindexed_.size();
+    const std::size_t level = fixed_->pieces.size();
+    if (unindexed_.size() > level / 8 || recent_work_ > level) {
+        index();
+    } else {
+        recent_.build(boxes(), unindexed_);
+    }
+}
+
+/// Of the static tree's hits from `first` on, those of a piece that has since been used again.
+void BroadPhase::drop_outdated(std::vector<IndexPair>& hits, std::size_t first) const {
+    if (unindexed_.empty()) return;
+    const auto outdated = std::ranges::remove_if(
+        hits.begin() + static_cast<std::ptrdiff_t>(first), hits.end(),
+        [&](IndexPair hit) { return std::ranges::binary_search(unindexed_, hit.b); });
+    hits.erase(outdated.begin(), outdated.end());
 }
 
 std::span<const IndexPair> BroadPhase::update() {
-    index();
+    index_recent();
     grow_boxes();
     found_.clear();
     probes_.clear();
@@ -151,6 +175,7 @@ void BroadPhase::probe(std::span<const PieceIndex> pieces, const BoxTree& tree, 
         const std::size_t count = std::min(probes_a_task, pieces.size() - first);
         const std::size_t visits = tree.query(boxes(), pieces.subspan(first, count), task.hits);
         if (&tree == &moving_.tree) task.visits += visits;
+        if (&tree == &static_tree()) drop_outdated(task.hits, 0);
         drop_overlapping(context_.settings.isa, previous_.all(), task.hits);
         for (const auto [a, b] : task.hits) {
             const bool found_by_b = is_changed_[b] != 0 && b < a;
@@ -171,6 +196,7 @@ void BroadPhase::find_pairs() {
         task.visits = 0;
         probe(share_of(movers, i, count), moving_.tree, task);
         probe(share_of(movers, i, count), static_tree(), task);
+        if (!unindexed_.empty()) probe(share_of(movers, i, count), recent_, task);
         probe(share_of(statics, i, count), moving_.tree, task);
     });
     for (const Task& task : std::span(tasks_).first(count)) {
@@ -182,7 +208,10 @@ void BroadPhase::find_pairs() {
 void BroadPhase::query(std::span<const Aabb> probes, std::vector<IndexPair>& hits) const {
     std::vector<std::uint32_t> all(probes.size());
     std::iota(all.begin(), all.end(), 0U);
+    const std::size_t first = hits.size();
     static_tree().query(probes, all, hits);
+    drop_outdated(hits, first);
+    if (!unindexed_.empty()) recent_.query(probes, all, hits);
     moving_.tree.query(probes, all, hits);
     std::erase_if(hits, [&](IndexPair hit) { return boxes_[hit.b].empty(); });
 }

@@ -25,8 +25,12 @@ public:
     /// The next `update` reports all of the body's overlaps as new.
     void forget(const BodyInfo& body);
 
-    /// Builds the tree of static pieces again, if any have been added.
+    /// Builds the tree of all static pieces again, if any have been added.
     void index();
+
+    /// Lets `query` see those too. A few get a small tree of their own, and leave the level's
+    /// alone.
+    void index_recent();
 
     /// Whether `update` may find pairs though no body is awake.
     bool has_news() const { return !changed_.empty(); }
@@ -66,13 +70,17 @@ private:
 
     void mark(PieceIndex piece);
     void rebuild(Layer& layer);
+    void drop_outdated(std::vector<IndexPair>& hits, std::size_t first) const;
     void grow_boxes();
     void sort_probes();
     void probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const;
     void find_pairs();
 
     Shared<Layer> fixed_;  ///< A piece that has gone stays in it, and is known by its empty box.
-    std::vector<PieceIndex> unindexed_;
+    std::vector<PieceIndex> unindexed_;  ///< In rising order.
+    BoxTree recent_;                     ///< Of those.
+    bool recent_stale_ = false;
+    std::size_t recent_work_ = 0;  ///< How many boxes that has been built from, since `fixed_` was.
     Layer moving_;
     bool moving_stale_ = false;
     std::size_t visits_ = 0;  ///< To the moving tree since it was built.

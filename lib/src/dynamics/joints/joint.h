@@ -112,6 +112,8 @@ struct JointEquation {
 };
 
 struct Joint {
+    Joint() = default;
+
     /// `a` may be a slot that stands for the world. The settings have been checked.
     Joint(const JointSettings& settings, const Bodies& bodies, Slot slot_a, Slot slot_b);
 
@@ -139,14 +141,14 @@ struct Joint {
     JointScaleOf<float> scale;
     JointImpulsesOf<float> impulses;
     JointLoadOf<float> load;
-    Slot a;
-    Slot b;
-    JointType type;
+    Slot a = 0;
+    Slot b = 0;
+    JointType type = JointType::revolute;
     PerCoordinate<Role> roles;
     bool collide = false;
     bool broken = false;
     std::optional<BodyIndex> body_a;
-    BodyIndex body_b;
+    BodyIndex body_b = 0;
     float break_force = std::numeric_limits<float>::infinity();
     float break_torque = std::numeric_limits<float>::infinity();
     LimitsAndMotorOf<float> along_drive{-unlimited, unlimited};

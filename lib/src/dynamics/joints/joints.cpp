@@ -4,23 +4,28 @@
 #include <utility>
 
 namespace shapekit {
+namespace {
+
+/// What cannot move gets a slot at the anchor, which keeps its accuracy in a level of any size.
+bool has_own_slot(std::optional<BodyIndex> body, const Bodies& bodies) {
+    return body && bodies.info[*body].type != BodyType::fixed;
+}
+
+}  // namespace
 
 JointIndex Joints::add(const JointSettings& settings, Bodies& bodies) {
-    // What cannot move gets a slot at the anchor, which keeps its accuracy in a level of any size.
     const auto slot_of = [&](std::optional<BodyIndex> body, Vec2 anchor) {
-        const bool moves = body && bodies.info[*body].type != BodyType::fixed;
-        return moves ? bodies.info[*body].slot : bodies.add_anchor(settings.b, anchor);
+        return body && has_own_slot(body, bodies) ? bodies.info[*body].slot
+                                                  : bodies.add_anchor(settings.b, anchor);
     };
     const Slot a = slot_of(settings.a, settings.anchor_a);
     const Slot b = slot_of(settings.b, settings.anchor_b);
     const auto index = static_cast<JointIndex>(all.size());
-    mark(all.emplace_back(settings, bodies, a, b));
+    all.put(index, true, Joint(settings, bodies, a, b));
+    mark(all[index]);
     make_room(bodies);
-    for (const std::optional<BodyIndex> body : {settings.a, {settings.b}}) {
-        if (!body) continue;
-        at_body_.edit(*body).push_back(index);
-        if (bodies.info[*body].type != BodyType::fixed) bodies.info.edit(*body).joined = true;
-    }
+    if (settings.a) at_body_.edit(*settings.a).push_back(index);
+    at_body_.edit(settings.b).push_back(index);
     return index;
 }
 
@@ -39,12 +44,21 @@ void Joints::set_motor(JointIndex joint, const std::optional<JointMotor>& motor)
     if (all[joint].roles.values != before) mark(all[joint]);
 }
 
-void Joints::remove(JointIndex joint) {
+void Joints::remove(JointIndex joint, const Bodies& bodies) {
     Joint& gone = all[joint];
     gone.broken = true;
+    all.settle(joint);
+    ++broken_count_;
+    last_states_.grow_to(joint + 1);
+    last_states_.edit(joint) = gone.state(bodies);
     if (gone.body_a) std::erase(at_body_.edit(*gone.body_a), joint);
     std::erase(at_body_.edit(gone.body_b), joint);
     mark(gone);
+}
+
+void Joints::release_anchors(JointIndex joint, Bodies& bodies) const {
+    if (!has_own_slot(all[joint].body_a, bodies)) bodies.release_anchor(all[joint].a);
+    if (!has_own_slot(all[joint].body_b, bodies)) bodies.release_anchor(all[joint].b);
 }
 
 void Joints::mark(const Joint& joint) { changed_.insert(changed_.end(), {joint.a, joint.b}); }
@@ -64,8 +78,8 @@ bool Joints::assemble(const Bodies& bodies) {
         if (!bodies.is_dynamic(slot) || reached_[slot] != 0) continue;
         assembly_of_.edit(slot) = nullptr;
         if (of_body(bodies.owner[slot]).empty()) continue;
-        made.push_back(
-            std::make_shared<Assembly>(connected_to(slot, bodies), all, bodies, eliminations_));
+        made.push_back(std::make_shared<Assembly>(connected_to(slot, bodies), all.all(), bodies,
+                                                  eliminations_));
     }
     for (const auto& assembly : made) {
         for (const Slot slot : assembly->slots) {

@@ -18,7 +18,17 @@ public:
     void set_motor(JointIndex joint, const std::optional<JointMotor>& motor);
 
     /// It must be whole.
-    void remove(JointIndex joint);
+    void remove(JointIndex joint, const Bodies& bodies);
+
+    /// Frees the slots that stood for what cannot move, once a step has reported the joint's break.
+    void release_anchors(JointIndex joint, Bodies& bodies) const;
+
+    /// A broken joint's is that in which it broke, since its slots may be others' by now.
+    JointState state(JointIndex joint, const Bodies& bodies) const {
+        return all[joint].broken ? last_states_[joint] : all[joint].state(bodies);
+    }
+
+    std::size_t whole_count() const { return all.size() - broken_count_; }
 
     /// The whole joints of a body.
     std::span<const JointIndex> of_body(BodyIndex body) const {
@@ -43,12 +53,14 @@ public:
         return !all.empty() && slot < assembly_of_.size() ? assembly_of_[slot].get() : nullptr;
     }
 
-    std::vector<Joint> all;
+    MovingRows<Joint> all;  ///< A broken one no longer changes.
 
 private:
     void mark(const Joint& joint);
     std::vector<JointIndex> connected_to(Slot start, const Bodies& bodies);
 
+    std::size_t broken_count_ = 0;
+    Rows<JointState> last_states_;  ///< By joint.
     Rows<std::vector<JointIndex>> at_body_;
     Rows<std::shared_ptr<const Assembly>> assembly_of_;  ///< By slot.
     std::vector<Slot> changed_;

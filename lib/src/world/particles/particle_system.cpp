@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/limits.h"
@@ -15,6 +16,13 @@ namespace shapekit {
 namespace {
 
 constexpr double least_margin_meters = 10;
+
+/// Leaves out the terrain, whose solid reaches far below its line.
+Bounds with_body(const Bounds& others, const Space& space, BodyIndex body) {
+    const RigidState state = space.engine.state(body);
+    if (state.removed || space.bodies.id_of(body) == terrain_id) return others;
+    return merged(others, space.bodies[body].shape.bounds(state.pose));
+}
 
 }  // namespace
 
@@ -36,20 +44,22 @@ const EmitterSettings& ParticleSystem::settings(BodyId emitter) const {
 
 void ParticleSystem::fire(BodyId emitter) { pool_.emitters.at(emitter - first_emitter_id).fire(); }
 
-Bounds ParticleSystem::fitted_bounds(const Space& space) const {
-    Bounds all = terrain_;
-    for (BodyId id = 0; id < space.bodies.id_count(); ++id) {
-        const BodyIndex body = space.bodies.index_of(id);
-        const RigidState state = space.engine.state(body);
-        if (!state.removed) all = merged(all, space.bodies[body].shape.bounds(state.pose));
+Bounds ParticleSystem::fitted_bounds(const Space& space) {
+    if (std::exchange(fixed_changes_, space.fixed_changes()) != space.fixed_changes()) {
+        fixed_bounds_ = no_bounds;
+        space.bodies.for_each_fixed(
+            [&](BodyIndex body) { fixed_bounds_ = with_body(fixed_bounds_, space, body); });
     }
+    Bounds all = merged(terrain_, fixed_bounds_);
+    for (const BodyIndex body : space.bodies.movers()) all = with_body(all, space, body);
     for (const Emitter& emitter : pool_.emitters) all = merged(all, emitter.range(space));
     if (all == no_bounds) all = {};
     const Vec2 size = all.max - all.min;
     return grown(all, std::max({least_margin_meters * space.env.meter, size.x / 10, size.y / 10}));
 }
 
-// Fitted bounds only grow: for bodies that have been added, and for shots that near the edge.
+// Fitted bounds only grow: for bodies that have been added or placed, and for shots that near the
+// edge.
 void ParticleSystem::make_room_for(const Emitter& emitter, const Space& space) {
     if (grid_.bounds) return;
     const Bounds needed = grown(emitter.range(space), least_margin_meters * space.env.meter / 2);
@@ -129,7 +139,7 @@ std::uint64_t ParticleSystem::hash(const Space& space) const {
     return sum;
 }
 
-Result<Occupancy> ParticleSystem::occupancy(const Space& space) const {
+Result<Occupancy> ParticleSystem::occupancy(const Space& space) {
     Result<Occupancy> occupancy = empty_occupancy(
         pool_.bounds == no_bounds ? fitted_bounds(space) : pool_.bounds, grid_.cell);
     if (!occupancy) return occupancy;

@@ -24,6 +24,9 @@ public:
     const EmitterSettings& settings(BodyId emitter) const;
     void fire(BodyId emitter);
 
+    /// Call when a body has been put somewhere else, or given another shape.
+    void refit() { fitted_bodies_ = 0; }
+
     /// Call before the bodies move. Fails if there would be too many particles.
     Result<void> begin_step(const Space& space);
 
@@ -37,10 +40,10 @@ public:
     /// Independent of the order in which particles are stored.
     std::uint64_t hash(const Space& space) const;
 
-    Result<Occupancy> occupancy(const Space& space) const;
+    Result<Occupancy> occupancy(const Space& space);
 
 private:
-    Bounds fitted_bounds(const Space& space) const;
+    Bounds fitted_bounds(const Space& space);
     void make_room_for(const Emitter& emitter, const Space& space);
 
     template <class Visit>
@@ -49,7 +52,9 @@ private:
     GridSettings grid_;
     Bounds terrain_;
     std::uint64_t seed_;
-    BodyIndex fitted_bodies_ = 0;  ///< How many there were when the bounds were last fitted.
+    BodyIndex fitted_bodies_ = 0;      ///< How many there were when the bounds were last fitted.
+    Bounds fixed_bounds_ = no_bounds;  ///< Of the fixed bodies...
+    std::uint64_t fixed_changes_ = 0;  ///< ...when the space had this many.
     ParticlePool pool_;
     Scratch<ImpactQueue> queue_;
     StuckParticles stuck_;

@@ -39,10 +39,9 @@ void SweptBodies::record_end(const Space& space, const Bounds& map, double cell,
         fixed_changes_ = space.fixed_changes();
         map_ = map;
         auto layer = std::make_shared<PieceLayer>();
-        for (BodyIndex body = 0; body < space.bodies.size(); ++body) {
-            if (space.engine.type(body) == BodyType::fixed && !space.engine.state(body).removed)
-                layer->bodies.emplace_back(space, body);
-        }
+        space.bodies.for_each_fixed([&](BodyIndex body) {
+            if (!space.engine.state(body).removed) layer->bodies.emplace_back(space, body);
+        });
         layer->index(space, map, cell, 16384);
         fixed_ = std::move(layer);
     }
