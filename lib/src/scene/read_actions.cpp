@@ -106,11 +106,11 @@ std::shared_ptr<const Script> read_script(SceneReading& reading, Node list,
     std::vector<Action> actions(list.size());
     for (std::size_t i = 0; i < list.size(); ++i) {
         const Node node = list.item(i);
-        const std::size_t before = reader.count();
+        const std::size_t before = reading.fault_count();
         reader.map(node, scene_keys::action);
         read_when(reading, node, actions[i]);
         read_effects(reading, node, actions[i]);
-        if (reader.count() == before) check_effects(reading, node, body);
+        if (reading.fault_count() == before) check_effects(reading, node, body);
         if (actions[i].jump.value_or(0) > 0 && !node["if"] && can_stand(reading, body))
             actions[i].plain_jump = reading.locate(node["jump"]);
     }

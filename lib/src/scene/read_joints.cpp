@@ -22,7 +22,7 @@ public:
         : reading_(reading), reader_(reading.reader), node_(node), joint_(joint) {}
 
     void read() {
-        const std::size_t before = reader_.count();
+        const std::size_t before = reading_.fault_count();
         read_anchors();
         read_axis();
         const Node length =
@@ -34,7 +34,7 @@ public:
         joint_.break_force = reader_.number(node_["break_force"], above_zero);
         joint_.break_torque = reader_.number(node_["break_torque"], above_zero);
         joint_.collide = reader_.boolean(node_["collide"]).value_or(false);
-        if (reader_.count() > before) return;
+        if (reading_.fault_count() > before) return;
         check_length();
         check_start();
         check_effects();

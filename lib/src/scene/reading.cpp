@@ -104,6 +104,7 @@ void SceneReading::advise(Rule rule, Node node, std::string message, std::string
     if (purpose != ScenePurpose::validate || severity == Severity::off) return;
     if (allowances_.at({node.offset(), node.offset() + 1}).has(rule)) return;
     reader.report({rule, node.offset(), std::move(message), std::move(help), severity});
+    ++advice_count_;
 }
 
 void SceneReading::advise(Fault fault, Node node, Vec2 point) {

@@ -87,6 +87,9 @@ struct SceneReading {
     /// Adds the findings of another file, unless `source` has given its findings before.
     void add_foreign(const void* source, const Findings& findings);
 
+    /// How many findings there are so far, but for advice, which leaves a value fit to check.
+    std::size_t fault_count() const { return reader.count() - advice_count_; }
+
     /// The scene's own findings, then those of other files.
     Findings take_findings();
 
@@ -136,6 +139,7 @@ struct SceneReading {
     std::uint64_t steps_in(double seconds) const;
 
 private:
+    std::size_t advice_count_ = 0;
     Source source_;
     std::set<const void*> reported_;
     Findings foreign_;
