@@ -3,10 +3,21 @@
 #include <fmt/core.h>
 #include <shapekit/text.h>
 
+#include <algorithm>
+
 #include "draw/symbols.h"
 #include "geometry/vector.h"
 
 namespace shapekit::draw {
+namespace {
+
+std::string place_in_words(const Location& at, std::span<const std::string> other_files) {
+    const std::string line = at.line == 0 ? "" : fmt::format(" on line {}", at.line);
+    if (std::ranges::find(other_files, at.file) == other_files.end()) return line;
+    return fmt::format("{} {} {}", line, line.empty() ? "in" : "of", at.file);
+}
+
+}  // namespace
 
 void add_marks(Panel& panel, Labeller& labels, std::span<const SitedFinding* const> listed) {
     for (std::size_t i = 0; i < listed.size(); ++i) {
@@ -21,13 +32,13 @@ void add_marks(Panel& panel, Labeller& labels, std::span<const SitedFinding* con
     }
 }
 
-void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all) {
+void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all,
+              std::span<const std::string> other_files) {
     for (std::size_t i = 0; i < listed.size(); ++i) {
         const Finding& finding = listed[i]->finding;
-        const std::uint32_t line = finding.location.line;
         const Vec2 beside =
             layout.add_paragraph(fmt::format("{}. {}{}: {} [{}]", i + 1, name(finding.severity),
-                                             line == 0 ? "" : fmt::format(" on line {}", line),
+                                             place_in_words(finding.location, other_files),
                                              shortened(finding.message, 300), name(finding.rule)),
                                  colors::ink, 25);
         add_badge(layout.picture(), beside, finding.severity);

@@ -16,7 +16,8 @@ inline constexpr std::size_t most_listed = 40;
 /// Rings and tags those that have a point in the world, and no site.
 void add_marks(Panel& panel, Labeller& labels, std::span<const SitedFinding* const> listed);
 
-/// `all` counts those that are not listed too.
-void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all);
+/// `all` counts those that are not listed too. One that is in any of `other_files` names it.
+void add_list(PictureLayout& layout, std::span<const SitedFinding* const> listed, std::size_t all,
+              std::span<const std::string> other_files = {});
 
 }  // namespace shapekit::draw

@@ -173,7 +173,7 @@ Picture shapes_picture(const Inspection& file, const DrawOptions& options,
         is_placed ? add_placed(layout, asset, painter, bodies, options.region, std::move(art))
                   : add_sheet(layout, asset, painter, bodies);
     layout.add_legend(painter.legend());
-    add_list(layout, listed, file.flaws.size());
+    add_list(layout, listed, file.flaws.size(), file.files);
     if (!note.empty()) layout.add_paragraph(note);
     return std::move(layout).finish();
 }
