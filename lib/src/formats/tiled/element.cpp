@@ -8,6 +8,14 @@
 #include "base/words.h"
 
 namespace shapekit::tiled {
+namespace {
+
+/// Those that Tiled leaves out where they do not apply, and that other writers make null.
+constexpr auto optional_numbers =
+    words("gid", "offsetx", "offsety", "parallaxx", "parallaxy", "hexsidelength", "skewx", "skewy",
+          "imagewidth", "imageheight");
+
+}  // namespace
 
 File::File(Importer& importer, const ImportedFile& file) : importer_(importer) {
     const std::string_view text = file.text;
@@ -36,13 +44,18 @@ bool TiledElement::has(const char* field) const {
     return json_[field] && !json_[field].is_null();
 }
 
+bool TiledElement::is_null(const char* field) const {
+    return json_[field] && json_[field].is_null() &&
+           std::ranges::find(optional_numbers, field) == optional_numbers.end();
+}
+
 std::string_view TiledElement::text(const char* field) const {
     if (is_xml()) return xml_.attribute(field).value();
     return json_[field].is_scalar() ? json_[field].text() : std::string_view();
 }
 
 std::optional<double> TiledElement::number(const char* field) const {
-    if (!has(field)) return {};
+    if (!has(field) && !is_null(field)) return {};
     const std::optional<double> value = parse_number(text(field));
     if (value && std::abs(*value) <= limits::coordinate) return value;
     if (value && std::isfinite(*value))
@@ -54,7 +67,7 @@ std::optional<double> TiledElement::number(const char* field) const {
 
 std::optional<std::int64_t> TiledElement::integer(const char* field, std::int64_t min,
                                                   std::int64_t max) const {
-    if (!has(field)) return {};
+    if (!has(field) && !is_null(field)) return {};
     const std::optional<std::int64_t> value = parse_integer(text(field));
     if (value && *value >= min && *value <= max) return value;
     refuse(field, fmt::format("a whole number from {} to {}", min, max));
@@ -103,8 +116,8 @@ void TiledElement::warn(Rule rule, std::string message) const {
 }
 
 void TiledElement::refuse(const char* field, std::string_view what) const {
-    const std::string seen =
-        text(field).empty() ? "" : fmt::format("is {}, but ", quote(text(field)));
+    std::string seen = text(field).empty() ? "" : fmt::format("is {}, but ", quote(text(field)));
+    if (is_null(field)) seen = "is null, but ";
     (json_[field] ? at(json_[field]) : *this)
         .error(Rule::bad_value, fmt::format("`{}` {}must be {}", field, seen, what));
 }

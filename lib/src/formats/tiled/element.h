@@ -79,6 +79,9 @@ public:
 private:
     bool has(const char* field) const;
 
+    /// Whether it is null where a number is due, as JSON writers save one that is not finite.
+    bool is_null(const char* field) const;
+
     const File* file_ = nullptr;
     pugi::xml_node xml_;
     Node json_;
