@@ -144,8 +144,12 @@ void transform(LevelNotes& notes, double scale, bool flip) {
     for (LevelNotes::Body& body : notes.bodies) change.apply(body.motion);
     for (JointSettings& joint : notes.joints) change.apply(joint);
     for (LevelPoint& point : notes.points) change.move(point.position);
-    if (notes.world.gravity) change.move(*notes.world.gravity);
-    Similarity::times(notes.world.units_per_meter, scale);
+    transform(notes.world, scale, flip);
+}
+
+void transform(LevelWorld& world, double scale, bool flip) {
+    if (world.gravity) Similarity{scale, flip}.move(*world.gravity);
+    Similarity::times(world.units_per_meter, scale);
 }
 
 std::vector<std::string_view> append(LevelNotes& notes, LevelNotes more) {

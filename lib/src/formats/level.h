@@ -63,6 +63,7 @@ struct LevelNotes {
 
 /// Scales every length, and negates y if `flip` says so. Masses stay.
 void transform(LevelNotes& notes, double scale, bool flip);
+void transform(LevelWorld& world, double scale, bool flip);
 
 /// Negates a joint's position: its limits, its motor's speed and its spring's target.
 void reverse_position(JointSettings& joint);

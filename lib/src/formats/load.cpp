@@ -178,6 +178,11 @@ void keep_masses(Asset& asset, double scale) {
     }
 }
 
+/// For a file without gravity, a scale says what a metre is.
+void defer_to_scale(LevelWorld& world, double scale) {
+    if (scale != 1 && !world.gravity) world.units_per_meter.reset();
+}
+
 /// Of bodies that have been read as `reading` says.
 template <class Body>
 void keep_own_body(const Reading& reading, std::vector<Body>& bodies, Findings& findings) {
@@ -270,12 +275,19 @@ Result<CheckedAsset> read_asset(std::string_view content, const std::string& nam
 }
 
 Result<CheckedAsset> read_for_merging(std::string_view content, const std::string& name,
-                                      const LoadOptions& options, Repair repair) {
+                                      const LoadOptions& options, Repair repair,
+                                      LevelWorld* world) {
     const LoadOptions whole = with_include(options, name);
     ReadRequest request = request_for(content, name, whole, Keep::shapes);
     request.is_for_merging = whole.body.empty();
+    request.world = world;
     Reading reading(request);
-    return read_shapes_of(reading, whole, repair);
+    Result<CheckedAsset> read = read_shapes_of(reading, whole, repair);
+    if (world != nullptr) {
+        transform(*world, whole.scale, false);
+        defer_to_scale(*world, whole.scale);
+    }
+    return read;
 }
 
 Result<CheckedAsset> read_own_body(std::string_view content, const std::string& name,
@@ -295,12 +307,8 @@ Result<CheckedAsset> read_level(std::string_view content, const std::string& nam
     if (!read) return read;
     notes.bodies.resize(read->asset.bodies.size());
     transform(notes, whole.scale, false);
-    if (whole.scale == 1) return read;
-    if (notes.world.gravity) {
-        keep_masses(read->asset, whole.scale);
-    } else {
-        notes.world.units_per_meter.reset();  // The scale says what a metre is.
-    }
+    defer_to_scale(notes.world, whole.scale);
+    if (whole.scale != 1 && notes.world.gravity) keep_masses(read->asset, whole.scale);
     return read;
 }
 

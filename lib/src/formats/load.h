@@ -27,9 +27,10 @@ Result<CheckedAsset> read_level(std::string_view content, const std::string& nam
                                 const LoadOptions& options, Repair repair, LevelNotes& notes);
 
 /// As `read_asset`, for bodies that will be merged. The cells of a large map then share bodies,
-/// which takes less than half the memory.
+/// which takes less than half the memory. A `world` takes that of `read_level`.
 Result<CheckedAsset> read_for_merging(std::string_view content, const std::string& name,
-                                      const LoadOptions& options, Repair repair);
+                                      const LoadOptions& options, Repair repair,
+                                      LevelWorld* world = nullptr);
 
 /// Multiplies a level's lengths by the `options`' scale. Its bodies keep their masses.
 Result<void> scale_level(Asset& asset, LevelNotes& notes, const std::string& name,

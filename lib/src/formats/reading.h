@@ -22,6 +22,7 @@ namespace shapekit {
 inline constexpr std::size_t runs_at_once = 32;
 
 struct LevelNotes;
+struct LevelWorld;
 class Review;
 class SharedFiles;
 
@@ -44,6 +45,7 @@ struct ReadRequest {
     SharedFiles* shared = nullptr;  ///< What other imports have read; may be null.
     bool is_project_check = false;  ///< Whether `include` or `--all` has the file validated.
     bool is_for_merging = false;    ///< Whether all the bodies will become one.
+    LevelWorld* world = nullptr;    ///< If an asset is wanted with its level's gravity and units.
 };
 
 /// A shape that has something to repair.

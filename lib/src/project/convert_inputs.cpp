@@ -265,12 +265,9 @@ private:
         const std::string name = input_name(input.path);
         const Repair repair = options_.repair;
         const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
-        if (options_.merge) {
-            LevelNotes unmerged;
-            if (wants_level(options.format) && read_level(content, name, options, repair, unmerged))
-                input.notes.world = unmerged.world;
-            return read_for_merging(content, name, options, repair);
-        }
+        if (options_.merge)
+            return read_for_merging(content, name, options, repair,
+                                    wants_level(options.format) ? &input.notes.world : nullptr);
         if (wants_level(options.format)) {
             Result<CheckedAsset> level = read_level(content, name, options, repair, input.notes);
             if (level || options.body.empty() || to_.name != "scene") return level;

@@ -347,7 +347,7 @@ void add_scene(Resources& resources, const TextFile& scene) {
     const Node* root = trees.load(scene);
     if (root == nullptr || (root->amount.shapes == 0 && root->scene_tiles.empty())) return;
 
-    const bool needs_project = importer.is_level() || !importer.options().layers.empty();
+    const bool needs_project = importer.wants_world() || !importer.options().layers.empty();
     const Project project = needs_project ? read_project(importer, scene.is_godot_3) : Project{};
     std::deque<Placed> nodes = place_nodes(importer, trees, *root);
     EngineRules rules = engine_rules(project, scene.is_godot_3);

@@ -194,6 +194,10 @@ bool Importer::is_level() const { return impl_->reading.request().level != nullp
 bool Importer::seeks_snags() const {
     return shapekit::seeks_snags(impl_->reading.request().options);
 }
+bool Importer::wants_world() const {
+    return is_level() || impl_->reading.request().world != nullptr;
+}
+
 bool Importer::is_for_merging() const { return impl_->reading.request().is_for_merging; }
 Vec2 Importer::to_asset(Vec2 point) const { return impl_->cutting.to_asset(point); }
 void Importer::use(ImportOption option) {
@@ -413,6 +417,9 @@ void Importer::finish() {
             return impl_->take(head, cut);
         });
         transform(*notes, 1, impl_->flips);
+    } else if (LevelWorld* wanted = impl_->reading.request().world) {
+        *wanted = world_of(*this);
+        transform(*wanted, 1, impl_->flips);
     }
     impl_->reading.review();
     if (impl_->own_bodies != 1 || impl_->bodies == 1) impl_->reading.own_body.clear();

@@ -99,6 +99,9 @@ public:
     /// Whether a level is wanted, to be simulated, and not an asset.
     bool is_level() const;
 
+    /// Whether the engine's gravity, units and rate are wanted, as they are for a level.
+    bool wants_world() const;
+
     /// Whether cracks and lips are looked for, for which bodies should have their `lineage`.
     bool seeks_snags() const;
 

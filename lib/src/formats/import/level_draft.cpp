@@ -39,19 +39,6 @@ bool drop_unsound(Motion& motion) {
     return motion != given;
 }
 
-LevelWorld world_of(Importer& importer) {
-    const EngineRules& rules = importer.rules();
-    LevelWorld world{.gravity = rules.gravity, .rate = rules.rate, .sleep = rules.sleep};
-    if (rules.gravity || rules.units_per_meter != 1) world.units_per_meter = rules.units_per_meter;
-    const LevelWorld given = world;
-    if (!is_valid(Pose{world.gravity.value_or(Vec2{})})) world.gravity.reset();
-    for (std::optional<double>* value : {&world.units_per_meter, &world.rate}) {
-        if (*value && (**value <= 0 || !(**value <= limits::coordinate))) value->reset();
-    }
-    if (world != given) importer.leave_out("world setting that is out of range", {});
-    return world;
-}
-
 LayeredBody layered(const DraftBody& body) {
     LayeredBody result{body.head.name, body.head.place, is_static(body.head)};
     std::set<Layers> seen;
@@ -91,6 +78,19 @@ void drop_ballast(DraftBody& body, LayerRule rule) {
 }
 
 }  // namespace
+
+LevelWorld world_of(Importer& importer) {
+    const EngineRules& rules = importer.rules();
+    LevelWorld world{.gravity = rules.gravity, .rate = rules.rate, .sleep = rules.sleep};
+    if (rules.gravity || rules.units_per_meter != 1) world.units_per_meter = rules.units_per_meter;
+    const LevelWorld given = world;
+    if (!is_valid(Pose{world.gravity.value_or(Vec2{})})) world.gravity.reset();
+    for (std::optional<double>* value : {&world.units_per_meter, &world.rate}) {
+        if (*value && (**value <= 0 || !(**value <= limits::coordinate))) value->reset();
+    }
+    if (world != given) importer.leave_out("world setting that is out of range", {});
+    return world;
+}
 
 BodyId LevelDraft::add_body(const BodyHead& head, Cut cut) {
     const EngineRules& rules = importer_.rules();

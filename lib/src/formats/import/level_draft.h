@@ -39,4 +39,7 @@ private:
     std::vector<LevelPoint> points_;
 };
 
+/// From the importer's rules. What is out of range is left out, and counted.
+LevelWorld world_of(Importer& importer);
+
 }  // namespace shapekit
