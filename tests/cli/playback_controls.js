@@ -156,6 +156,9 @@ const unmet = {
     await page.fill("#filter", "*_end#2");
     assert.ok((await listed(page)).length > 0);
     for (const row of await listed(page)) assert.match(row, /…#2$/);
+    const row = page.locator("#events .sides").first();
+    const [cell, last] = [await row.boundingBox(), await row.locator("span").last().boundingBox()];
+    assert.ok(last.width > 30 && last.x + last.width <= cell.x + cell.width + 1, "both names show");
   },
   async "a failed inside has its region, and rings and particles a legend"(page) {
     const region = await boxOf(page, REGION);

@@ -69,10 +69,12 @@ class EventList {
   makeRow(index) {
     const event = this.events[index];
     const names = captionOf(event);
+    // Each is cut short by itself, so that a long name does not hide the other.
+    const sides = names.split(/(?= \+ )/).map((text) => element("span", {}, text));
     const cells = [
       String(event.step).padStart(this.stepWidth),
       event.kind,
-      names,
+      element("span", { className: "sides" }, ...sides),
       event.kind === "begin" ? `${Number(event.speed.toFixed(2))}/s` : "",
     ].map((text) => element("span", {}, text));
     const button = element(
