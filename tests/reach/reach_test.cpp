@@ -191,6 +191,23 @@ TEST_CASE("a gap under a low ceiling is crossed as far as the knock allows", "[r
     CHECK(course.reaches() == (share < 1));
 }
 
+TEST_CASE("a round player is not squeezed through a tunnel that is too low", "[reach]") {
+    const unsigned seed = GENERATE(range(0U, course_seeds()));
+    const double room = GENERATE(1.0, 0.96);
+    CAPTURE(seed, room);
+    SeededCourse course(seed);
+    const double tall = seed % 4 < 2 ? course.width : course.tall;
+    course.hero = fmt::format("{{capsule: {{radius: {}, height: {}}}}}",
+                              course.width * course.unit / 2, tall * course.unit);
+    course.hero_keys = fmt::format("position: [0, {}]", tall * course.unit / 2);
+    course.box({{-2, -3}, {-1, 30}});
+    course.floor(-1, 60);
+    course.box({{3, room * tall}, {4, 30}});
+    course.box({{60, -3}, {61, 30}});
+    course.flag(6, 0);
+    CHECK(course.reaches() == (room == 1));
+}
+
 TEST_CASE("a hole that a step would cross is dropped through", "[reach]") {
     SeededCourse course(GENERATE(range(0U, course_seeds())));
     const double far = 2 + course.width + 0.03;

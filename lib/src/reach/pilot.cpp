@@ -1,6 +1,7 @@
 #include "reach/pilot.h"
 
 #include <cmath>
+#include <utility>
 
 namespace shapekit::reach {
 namespace {
@@ -96,9 +97,18 @@ bool Pilot::step(double walk, bool jump) {
     now_.cost += 1 / stage.settings.rate + (jump ? penalty : 0);
     const Footsteps::Index before = now_.step;
     now_.step = footsteps_.add({before, now_.walk, state.pose.position, jump, now_.standing});
-    if (take_events()) return true;
+    if (!is_wedging() && take_events()) return true;
     now_.step = before;
     return false;
+}
+
+/// Contacts are springs, so a round player that is pushed on gets through a gap that is a little
+/// too small. Its overlap then keeps growing, whereas that of a hard landing is undone.
+bool Pilot::is_wedging() {
+    const double before =
+        std::exchange(now_.overlap, world_.deepest_overlap().value_or(Overlap{}).depth);
+    const double slop = space_->slop;
+    return before > slop / 2 && now_.overlap > std::max(slop, before + slop / 50);
 }
 
 bool Pilot::take_events() {

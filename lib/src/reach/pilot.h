@@ -13,9 +13,10 @@ struct PlayerState {
     Vec2 at;           ///< In the stage's frame.
     Vec2 last_ground;  ///< Likewise.
     double climb = 0;
-    double walk = 0;   ///< As it was last asked to.
-    double drift = 0;  ///< As in `TakeOff`.
-    double cost = 0;   ///< Seconds, and a penalty for each jump and knock: plain ways come first.
+    double walk = 0;     ///< As it was last asked to.
+    double drift = 0;    ///< As in `TakeOff`.
+    double cost = 0;     ///< Seconds, and a penalty for each jump and knock: plain ways come first.
+    double overlap = 0;  ///< Its deepest with anything.
     bool standing = false;
     bool knocked = false;  ///< Whether a contact changed its climb, in the air, in the last step.
 };
@@ -53,8 +54,8 @@ public:
     /// Plays the way to a step that was kept.
     void revisit(Footsteps::Index step);
 
-    /// False if the player has touched what it must avoid, and that step then does not count.
-    /// Call `resume` before the next.
+    /// False if the player has touched what it must avoid, or is forcing itself in where it does
+    /// not fit. That step then does not count; call `resume` before the next.
     [[nodiscard]] bool step(double walk, bool jump = false);
 
     /// Walks into a stretch of the ground that it stands on. False if it does not get there.
@@ -68,6 +69,7 @@ private:
 
     Pilot(const Stage& stage, const FreeSpace& space, World world,
           std::shared_ptr<Controls> controls);
+    bool is_wedging();
     bool take_events();
     Stretch walks_into(Stretch goal, double steps) const;
 
