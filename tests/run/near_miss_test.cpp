@@ -2,6 +2,7 @@
 #include <shapekit/query.h>
 #include <shapekit/run.h>
 
+#include <array>
 #include <random>
 
 #include "support/catch.h"
@@ -13,16 +14,21 @@ TEST_CASE("a missed touch tells the first step at which the bodies were nearest"
     const auto any = [&](double most) {
         return most * (static_cast<double>(dice() % 2001) / 1000 - 1);
     };
+    std::string comb;
+    for (int i = -20; i < 20; ++i) comb += fmt::format("box 0.1 1 {} {} 1 1 0 ", 0.2 * i, any(2));
+    const char* first = std::array{"ball", "plank", "comb"}.at(dice() % 3);
+    const char* second = dice() % 2 == 0 ? "plank" : "comb";
     const std::string text = fmt::format(R"(steps: 300
 shapes:
   ball: {{text: circle 0.3 0.2 0}}
   plank: {{text: box 6 0.4 1 0.5 1 1 0.3}}
+  comb: {{text: {}}}
 bodies:
   - {{name: a, shape: {}, type: kinematic, position: [-9, 1.5], velocity: [4, 0], angular_velocity: 2}}
-  - {{name: b, shape: plank, type: kinematic, position: [0, 16]}}
+  - {{name: b, shape: {}, type: kinematic, position: [0, 19]}}
 expect: [{{touch: [a, b]}}]
 )",
-                                         dice() % 2 == 0 ? "ball" : "plank");
+                                         comb, first, second);
     const std::vector<Override> changes{{"bodies.a.velocity.y", fmt::format("{}", any(1))},
                                         {"bodies.b.angular_velocity", fmt::format("{}", any(3))}};
     const Scene scene = *SceneFile::parse(text, "a.scene.yaml")->build(changes);

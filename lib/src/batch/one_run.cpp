@@ -64,7 +64,7 @@ void judge(BatchRow& row, std::span<const ExpectationResult> results, double rat
 Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
                               const BatchInputs& inputs, RunSeries& series,
                               const std::atomic<bool>& stop) {
-    const Result<Scene> scene = file ? file->build(changes) : file.error();
+    const Result<Scene> scene = file ? series.build(*file, changes) : file.error();
     if (!scene) return scene.error();
     const Result<SceneRun*> started = series.start(*scene);
     if (!started) return started.error();

@@ -4,6 +4,11 @@
 
 namespace shapekit::exact {
 
+inline double distance_between(const Bounds& a, const Bounds& b) {
+    return length(Vec2{std::max({a.min.x - b.max.x, b.min.x - a.max.x, 0.0}),
+                       std::max({a.min.y - b.max.y, b.min.y - a.max.y, 0.0})});
+}
+
 /// One compound's pieces in place, under a binary tree of bounds. Unlike a `BoxTree`, it can be
 /// searched for the nearest or the earliest pair.
 class PieceTree {

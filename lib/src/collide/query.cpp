@@ -10,11 +10,6 @@ using exact::PieceTree;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-double distance_between(const Bounds& a, const Bounds& b) {
-    return length({std::max({a.min.x - b.max.x, b.min.x - a.max.x, 0.0}),
-                   std::max({a.min.y - b.max.y, b.min.y - a.max.y, 0.0})});
-}
-
 /// A compound's pieces at a pose, measured from `origin`.
 struct PlacedCompound {
     PlacedCompound(const Compound& compound, const Pose& pose, Vec2 origin)
@@ -73,7 +68,7 @@ Collision collide(const Compound& a, const Pose& pose_a, const Compound& b, cons
                       {gap.on_a + origin, gap.on_b + origin}};
     };
     PieceTree(placed_a.pieces)
-        .search(PieceTree(placed_b.pieces), result.distance, distance_between, visit);
+        .search(PieceTree(placed_b.pieces), result.distance, exact::distance_between, visit);
     if (!result.colliding()) return result;
 
     exact::finish_contacts(result.contacts, origin);

@@ -2,7 +2,7 @@
 
 #include <shapekit/query.h>
 
-#include "collide/convex.h"
+#include "collide/piece_tree.h"
 
 namespace shapekit::reach {
 namespace {
@@ -15,11 +15,6 @@ struct PlannedApproach {
     double distance = endless;
 };
 
-double gap_of(const Bounds& a, const Bounds& b) {
-    return length({std::max({a.min.x - b.max.x, b.min.x - a.max.x, 0.0}),
-                   std::max({a.min.y - b.max.y, b.min.y - a.max.y, 0.0})});
-}
-
 void approach_in(const PastFlight& past, const Flight& flight, std::uint32_t zone,
                  const FreeSpace& space, PlannedApproach& best) {
     const Bounds& box = space[zone].bounds;
@@ -27,7 +22,7 @@ void approach_in(const PastFlight& past, const Flight& flight, std::uint32_t zon
     for (std::size_t step = 0; step < flight.layers().size(); ++step) {
         for (const Flight::Lane& lane : flight.layers()[step].lanes) {
             const Vec2 at{lane.xs.clamp(middle), flight.layers()[step].y};
-            if (gap_of(box, {at, at}) >= best.distance) continue;
+            if (exact::distance_between(box, {at, at}) >= best.distance) continue;
             const double distance = exact::gap_to_point({space.outline(zone)}, at).distance;
             if (distance >= best.distance - space.slop / 10) continue;
             const Stretch to = Stretch::at(at.x);
@@ -45,8 +40,10 @@ PlannedApproach plan_approach(std::span<const std::uint32_t> zones, const Stage&
         const TakeOff& from = flights[i].take_off;
         const auto rank = [&](std::uint32_t zone) {
             const Bounds& box = space[zone].bounds;
-            return std::tuple(gap_of(box, flights[i].bounds),
-                              gap_of(box, {{from.xs.lo, from.y}, {from.xs.hi, from.y}}), i, zone);
+            return std::tuple(
+                exact::distance_between(box, flights[i].bounds),
+                exact::distance_between(box, {{from.xs.lo, from.y}, {from.xs.hi, from.y}}), i,
+                zone);
         };
         ranked.push_back(rank(std::ranges::min(zones, {}, rank)));
     }

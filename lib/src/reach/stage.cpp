@@ -34,7 +34,7 @@ std::string some_names(std::span<const std::string> names) {
 std::string nearest_name(const SceneData& scene, std::string_view name) {
     std::vector<std::string_view> names;
     names.reserve(scene.groups.size());
-    for (const BodyGroup& group : scene.groups) names.emplace_back(group.first.name);
+    for (const BodyGroup& group : scene.groups.all()) names.emplace_back(group.first.name);
     const std::string help = suggestion(name, names);
     return help.empty() ? help : "; " + help;
 }
@@ -78,7 +78,7 @@ Result<Stage> Stage::make(const Scene& scene, const ReachOptions& options, Reach
 }
 
 Result<void> Stage::take_player(const Scene& scene, const std::string& name, Reachability& reach) {
-    const auto& groups = scene_->groups;
+    const std::vector<BodyGroup>& groups = scene_->groups.base();
     auto group =
         std::ranges::find(groups, name, [](const BodyGroup& each) { return each.name(0); });
     if (group == groups.end())
@@ -114,6 +114,12 @@ Result<void> Stage::take_player(const Scene& scene, const std::string& name, Rea
         reach.notes.push_back(who +
                               " is given `kind: player`, so that it can turn and face ahead.");
         player.kind = Kind::player;
+    }
+    const std::span<const Piece> pieces = player.shape.pieces();
+    if (!player.fixed_rotation && !(pieces.size() == 1 && pieces[0].is_circle())) {
+        reach.notes.push_back(fmt::format(
+            "{} can tip over, which may cost it ways; `fixed_rotation: true` keeps it upright.",
+            who));
     }
     if (group->script) reach.notes.push_back(fmt::format("The actions of {} are left out.", who));
     return {};
@@ -163,7 +169,7 @@ Result<void> Stage::measure_flight() {
 
 void Stage::take_bodies(Reachability& reach) {
     std::vector<std::string> moving;
-    for (const BodyGroup& group : scene_->groups) {
+    for (const BodyGroup& group : scene_->groups.all()) {
         if (group.first_id == reach.player) player_id = static_cast<BodyId>(bodies_.size());
         for (std::uint32_t copy = 0; copy < group.count; ++copy) {
             if (group.first.type == BodyType::fixed || group.first_id == reach.player) {
@@ -183,7 +189,7 @@ void Stage::take_bodies(Reachability& reach) {
 
 /// Why a glob picks nothing that the player can touch.
 std::string Stage::mismatch(const std::string& glob) const {
-    for (const BodyGroup& group : scene_->groups) {
+    for (const BodyGroup& group : scene_->groups.all()) {
         for (std::uint32_t copy = 0; copy < group.count; ++copy) {
             const std::string name = group.name(copy);
             if (!matches_name(glob, name)) continue;
@@ -235,7 +241,7 @@ Result<void> Stage::take_roles(const ReachOptions& options, Reachability& reach)
 void Stage::for_each_static(FunctionRef<void(BodyId, const BodySettings&)> visit) const {
     if (!terrain_.shape.pieces().empty()) visit(terrain_id, terrain_);
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-        const BodyGroup& group = scene_->groups[scene_->group_of(bodies_[id])];
+        const BodyGroup& group = scene_->group_with(bodies_[id]);
         if (id != player_id) visit(id, group.body(bodies_[id] - group.first_id));
     }
 }
@@ -245,7 +251,7 @@ Result<World> Stage::start(const std::shared_ptr<GameObject>& controls) const {
     if (!world) return world;
     const auto warnings = std::make_shared<ActionWarnings>();
     for (BodyId id = 0; id < bodies_.size(); ++id) {
-        const BodyGroup& group = scene_->groups[scene_->group_of(bodies_[id])];
+        const BodyGroup& group = scene_->group_with(bodies_[id]);
         BodySettings body = id == player_id ? player : group.body(bodies_[id] - group.first_id);
         if (id == player_id) {
             body.object = controls;

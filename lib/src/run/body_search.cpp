@@ -19,7 +19,7 @@ CopiesMatched copies_matched(std::string_view pattern, std::string_view stem) {
 
 std::vector<BodyId> bodies_matching(const SceneData& scene, std::string_view pattern) {
     std::vector<BodyId> bodies;
-    for (const BodyGroup& group : scene.groups) {
+    for (const BodyGroup& group : scene.groups.all()) {
         const CopiesMatched matched = copies_matched(pattern, group.first.name);
         for (std::uint32_t copy = 0; matched != CopiesMatched::none && copy < group.count; ++copy)
             if (matched == CopiesMatched::all || matches_name(pattern, group.name(copy)))
@@ -55,12 +55,16 @@ bool matches_participant(const SceneData& scene, std::string_view pattern) {
 }
 
 std::string name_suggestion(const SceneData& scene, std::string_view pattern) {
+    constexpr std::string_view of_keys = "bodies.";
+    if (pattern.starts_with(of_keys) &&
+        !bodies_matching(scene, pattern.substr(of_keys.size())).empty())
+        return fmt::format("did you mean {}?", quote(pattern.substr(of_keys.size())));
     const std::string_view stem = stem_of(pattern);
     if (const std::size_t copies = stem == pattern ? 0 : bodies_matching(scene, stem).size())
         return fmt::format("{} has {}, numbered from 0", quote(stem),
                            counted(copies, "copy", "copies"));
     std::vector<std::string_view> names;
-    for (const BodyGroup& group : scene.groups)
+    for (const BodyGroup& group : scene.groups.all())
         if (names.empty() || names.back() != group.first.name) names.emplace_back(group.first.name);
     return suggestion(stem, names);
 }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "collide/indexed_compound.h"
 #include "geometry/vector.h"
 
 namespace shapekit {
@@ -19,6 +20,10 @@ struct Enclosure {
             for (const Vec2 vertex : piece.vertices) radius = std::max(radius, length(vertex));
         }
     }
+
+    explicit Enclosure(const Bounds& around)
+        : box(around),
+          radius(length({std::max(-box.min.x, box.max.x), std::max(-box.min.y, box.max.y)})) {}
 
     /// At most the distance from the shape at `pose` to `point`.
     double distance(const Pose& pose, Vec2 point) const {
@@ -45,11 +50,22 @@ void NearestApproach::add(std::uint64_t step, BodyId a, const BodyState& at_a, B
     waiting_.clear();
 }
 
+/// Null for a shape whose pieces are as soon gone through.
+const IndexedCompound* NearestApproach::indexed(const Compound& shape) const {
+    constexpr std::size_t few_pieces = 8;
+    if (shape.pieces().size() <= few_pieces) return nullptr;
+    for (const auto& known : large_shapes_)
+        if (known->is_of(shape)) return known.get();
+    return large_shapes_.emplace_back(scene_->memo->indexed(shape)).get();
+}
+
 std::vector<double> NearestApproach::lower_bounds() const {
     std::unordered_map<BodyId, Enclosure> known;
     const auto enclosure_of = [&](BodyId id) -> const Enclosure& {
-        const auto found = known.find(id);
-        return (found != known.end() ? found : known.emplace(id, body(id).shape).first)->second;
+        const IndexedCompound* large = indexed(body(id).shape);
+        return (large != nullptr ? known.try_emplace(id, large->bounds())
+                                 : known.try_emplace(id, body(id).shape))
+            .first->second;
     };
     std::vector<double> bounds;
     bounds.reserve(waiting_.size());
@@ -67,7 +83,15 @@ std::vector<double> NearestApproach::lower_bounds() const {
 NearMiss NearestApproach::measure(const Passing& passing) const {
     const BodySettings& a = body(passing.a);
     const BodySettings& b = body(passing.b);
-    const double level = collide(a.shape, passing.pose_a, b.shape, passing.pose_b).distance;
+    Compound shape_a = a.shape;
+    Compound shape_b = b.shape;
+    if (shape_a.pieces().size() > shape_b.pieces().size()) {
+        if (const IndexedCompound* large = indexed(shape_a))
+            shape_a = large->nearest_part(passing.pose_a, shape_b, passing.pose_b);
+    } else if (const IndexedCompound* large = indexed(shape_b)) {
+        shape_b = large->nearest_part(passing.pose_b, shape_a, passing.pose_a);
+    }
+    const double level = collide(shape_a, passing.pose_a, shape_b, passing.pose_b).distance;
     const double upright = std::max({passing.rise - a.height, -passing.rise - b.height, 0.0});
     return {passing.step, passing.a, passing.b, length({level, upright})};
 }

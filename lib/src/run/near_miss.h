@@ -36,13 +36,15 @@ private:
         double rise = 0;  ///< From a's elevation to b's.
     };
 
-    const BodySettings& body(BodyId id) const { return scene_->groups[scene_->group_of(id)].first; }
+    const BodySettings& body(BodyId id) const { return scene_->group_with(id).first; }
+    const IndexedCompound* indexed(const Compound& shape) const;
     std::vector<double> lower_bounds() const;
     NearMiss measure(const Passing& passing) const;
 
     const SceneData* scene_;
     std::optional<NearMiss> settled_;  ///< Of those before `waiting_`.
     std::vector<Passing> waiting_;
+    mutable std::vector<std::shared_ptr<const IndexedCompound>> large_shapes_;
 };
 
 }  // namespace shapekit

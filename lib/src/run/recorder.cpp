@@ -5,6 +5,7 @@
 #include <shapekit/text.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/name_pattern.h"
 #include "run/body_search.h"
@@ -38,6 +39,21 @@ double quantity_of(const BodyState& state, Quantity quantity) {
     }
 }
 
+/// Those of the operand. Where only their motion counts, one static body stands for all.
+std::vector<BodyId> bodies_to_record(const RecordExpression& expression, const SceneData& scene) {
+    std::vector<BodyId> bodies = bodies_matching(scene, expression.operands.front().pattern);
+    constexpr std::array places{Quantity::x, Quantity::y, Quantity::angle, Quantity::elevation};
+    if (expression.function == Function::final_value ||
+        std::ranges::count(places, expression.quantity) > 0)
+        return bodies;
+    const auto is_static = [&](BodyId id) {
+        return scene.group_with(id).first.type == BodyType::fixed;
+    };
+    if (const auto first = std::ranges::find_if(bodies, is_static); first != bodies.end())
+        bodies.erase(std::remove_if(first + 1, bodies.end(), is_static), bodies.end());
+    return bodies;
+}
+
 }  // namespace
 
 Result<void> check_names(const RecordExpression& expression, const Scene& scene) {
@@ -61,8 +77,10 @@ Recorder::Recorder(const RecordExpression& expression, const Scene& scene, const
     : expression_(&expression),
       rate_(scene.settings().rate),
       units_per_meter_(scene.settings().units_per_meter) {
+    const SceneData& data = *data_of(scene);
     if (!expression.is_about_contacts())
-        bodies_ = bodies_matching(*data_of(scene), expression.operands.front().pattern);
+        bodies_ =
+            data.memo->bodies(expression.text, [&] { return bodies_to_record(expression, data); });
     if (expression.function == Function::hits) value_ = 0;
     watch(world);
     if (expression.function != Function::final_value) {

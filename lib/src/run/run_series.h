@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "scene/rereader.h"
 #include "scene/start.h"
 
 namespace shapekit {
@@ -13,6 +14,11 @@ class RunSeries {
 public:
     explicit RunSeries(const RunOptions& options) : options_(options), starter_(options) {}
 
+    /// As `SceneRereader::build`.
+    Result<Scene> build(const SceneFile& file, std::span<const Override> overrides) {
+        return rereader_.build(file, overrides);
+    }
+
     /// As `SceneRun::start`. The run lasts until the next call.
     Result<SceneRun*> start(const Scene& scene);
 
@@ -20,6 +26,7 @@ public:
 
 private:
     RunOptions options_;
+    SceneRereader rereader_;
     WorldStarter starter_;
     std::optional<SceneRun> run_;
 };

@@ -21,11 +21,35 @@ Subjects::Subjects(const SceneData& scene) {
         }
     }
     if (std::ranges::none_of(subjects_, &Subject::is_followed)) return;
-    for (const BodyGroup& group : scene.groups) {
-        const std::uint32_t count = copies_to_follow(group);
-        for (std::uint32_t copy = 0; copy < count; ++copy)
-            follow(group.first_id + copy, group.name(copy));
+    std::string question;
+    for (const Subject& subject : subjects_) {
+        if (subject.is_followed)
+            question.append(subject.needs_static ? "all " : "some ").append(subject.pattern) +=
+                '\0';
     }
+    for (const BodyId body :
+         scene.memo->bodies(question, [&] { return bodies_to_follow(scene); })) {
+        const BodyGroup& group = scene.group_with(body);
+        follow(body, group.name(body - group.first_id));
+    }
+}
+
+std::vector<BodyId> Subjects::bodies_to_follow(const SceneData& scene) const {
+    std::vector<BodyId> bodies;
+    std::unordered_map<const Subject*, std::size_t> taken;
+    for (const BodyGroup& group : scene.groups.all()) {
+        const std::uint32_t count = copies_to_follow(group);
+        for (std::uint32_t copy = 0; copy < count; ++copy) {
+            bool is_wanted = false;
+            for (const Subject* subject : matching(group.name(copy))) {
+                is_wanted |= subject->is_followed &&
+                             (group.first.type != BodyType::fixed || subject->needs_static ||
+                              taken[subject]++ <= most_measured_pairs);
+            }
+            if (is_wanted) bodies.push_back(group.first_id + copy);
+        }
+    }
+    return bodies;
 }
 
 /// Spares a run the names of all the tiles of a level, where the first few give the same results.

@@ -51,6 +51,7 @@ public:
 private:
     Subject& add(std::string_view pattern);
     std::uint32_t copies_to_follow(const BodyGroup& group) const;
+    std::vector<BodyId> bodies_to_follow(const SceneData& scene) const;
     void follow(BodyId body, std::string_view name);
 
     std::vector<Subject> subjects_;

@@ -16,7 +16,7 @@ constexpr std::size_t trace_part_bytes = std::size_t{1} << 20;
 
 std::vector<BodyId> moving_bodies(const SceneData& scene) {
     std::vector<BodyId> bodies;
-    for (const BodyGroup& group : scene.groups) {
+    for (const BodyGroup& group : scene.groups.all()) {
         if (group.first.type == BodyType::fixed) continue;
         for (std::uint32_t copy = 0; copy < group.count; ++copy)
             bodies.push_back(group.first_id + copy);

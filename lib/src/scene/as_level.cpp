@@ -59,7 +59,7 @@ public:
         const SceneData& scene = reading.scene;
         set_world(scene.settings);
         std::vector<std::optional<BodyId>> ids;
-        for (const BodyGroup& group : scene.groups) {
+        for (const BodyGroup& group : scene.groups.all()) {
             for (std::uint32_t copy = 0; copy < group.count; ++copy)
                 ids.push_back(add_body(group.body(copy)));
             lose("action list", group.script ? group.count : 0);

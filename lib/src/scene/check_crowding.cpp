@@ -164,13 +164,15 @@ private:
     std::array<CrowdedPiece, 2> worst_;
 };
 
-/// Of the groups that were read soundly, with at most `most_copies` of each.
-std::vector<CrowdedPiece> placed_pieces(const SceneReading& reading, std::uint32_t most_copies) {
+/// Of those of these groups that were read soundly, with at most `most_copies` of each.
+std::vector<CrowdedPiece> placed_pieces(const SceneReading& reading,
+                                        std::span<const std::size_t> places,
+                                        std::uint32_t most_copies) {
     const bool is_map = reading.scene.settings.view == View::map;
     const Ground ground(reading.scene.settings.terrain.height_map, 0);
     std::vector<CrowdedPiece> placed;
-    for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
-        if (!reading.sound_groups[i]) continue;
+    for (const std::size_t i : places) {
+        if (reading.unsound_groups.contains(i)) continue;
         const BodyGroup& group = reading.scene.groups[i];
         const BodySettings& body = group.first;
         const Rotation turn = Rotation::of(body.pose.angle);
@@ -192,6 +194,34 @@ std::vector<CrowdedPiece> placed_pieces(const SceneReading& reading, std::uint32
         }
     }
     return placed;
+}
+
+Aabb box_of_room(const Room& room) {
+    return aabb_around({{room.min[0], room.min[1]}, {room.max[0], room.max[1]}});
+}
+
+/// No fewer than the pairs that an excerpt's pieces make with those left out, or above `limit`.
+std::size_t pairs_with_level(const SceneReading& reading, std::span<const CrowdedPiece> pieces,
+                             std::size_t limit) {
+    std::optional<BoxTree>& tree = reading.index->static_pieces;
+    if (!tree) {
+        const Patched<BodyGroup>& groups = reading.scene.groups;
+        std::vector<std::size_t> places;
+        for (std::size_t i = 0; i < groups.size(); ++i)
+            if (groups[i].first.type == BodyType::fixed) places.push_back(i);
+        std::vector<Aabb> boxes;
+        for (const CrowdedPiece& piece : placed_pieces(reading, places, limits::bodies))
+            boxes.push_back(box_of_room(piece.room));
+        tree.emplace().build(boxes);
+    }
+    std::size_t pairs = 0;
+    std::vector<std::uint32_t> found;
+    for (const CrowdedPiece& piece : pieces) {
+        found.clear();
+        if (piece.moves() && pairs <= limit) tree->query(box_of_room(piece.room), found);
+        pairs += found.size();
+    }
+    return pairs;
 }
 
 void report_crowd(SceneReading& reading, std::array<CrowdedPiece, 2> pair) {
@@ -220,21 +250,30 @@ bool check_crowding(SceneReading& reading) {
     std::size_t pieces = 0;
     std::size_t moving = 0;
     std::uint32_t most_copies = 0;
-    for (const BodyGroup& group : reading.scene.groups) {
+    const std::vector<std::size_t> places = reading.scene.groups.own();
+    for (const std::size_t i : places) {
+        const BodyGroup& group = reading.scene.groups[i];
         const std::size_t own = group.first.shape.pieces().size() * group.count;
         pieces += own;
         moving += group.first.type == BodyType::fixed ? 0 : own;
         most_copies = std::max(most_copies, group.count);
     }
     const std::size_t limit = pair_limit + pairs_a_piece * pieces;
-    if (reading.view_in_doubt || moving * pieces <= limit) return true;
+    if (reading.earlier == nullptr) reading.index->piece_count = pieces;
+    const std::size_t left_out = reading.earlier == nullptr ? 0 : reading.index->piece_count;
+    if (reading.view_in_doubt || moving * (pieces + left_out) <= limit) return true;
 
     const JoinedPairs joined(reading.scene.joints);
     // A sample settles it for a `repeat` that heaps millions, in little memory.
     for (std::uint32_t copies = 1 << 14;; copies = most_copies) {
-        std::vector<CrowdedPiece> placed = placed_pieces(reading, copies);
+        std::vector<CrowdedPiece> placed = placed_pieces(reading, places, copies);
         if (placed.empty()) return true;
-        if (const PairCount count(placed, joined, limit); count.passes_limit()) {
+        const std::size_t others = left_out == 0 ? 0 : pairs_with_level(reading, placed, limit);
+        if (others > limit) {
+            reading.reader.report(Rule::limit, reading.root, "the whole scene has to be counted");
+            return false;
+        }
+        if (const PairCount count(placed, joined, limit - others); count.passes_limit()) {
             report_crowd(reading, count.worst());
             return false;
         }

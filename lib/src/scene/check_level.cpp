@@ -82,9 +82,7 @@ std::vector<LevelFault> level_faults(const WorldSettings& settings, std::size_t 
 void check_level(SceneReading& reading) {
     const SceneData& scene = reading.scene;
     const CheckOptions& options = reading.references.check();
-    if (reading.view_in_doubt || reading.bodies_in_doubt ||
-        std::ranges::count(reading.sound_groups, false) > 0)
-        return;
+    if (reading.view_in_doubt || reading.bodies_in_doubt || !reading.unsound_groups.empty()) return;
     const auto body_of = [&](BodyId id) {
         const BodyGroup& group = scene.groups[scene.group_of(id)];
         return group.body(id - group.first_id);

@@ -72,7 +72,8 @@ public:
 private:
     void add(std::uint32_t index) {
         const BodyGroup& group = groups_[index];
-        shapes_.push_back(reading_.sound_groups[index] ? solid_part(group.first) : Compound{});
+        shapes_.push_back(reading_.unsound_groups.contains(index) ? Compound{}
+                                                                  : solid_part(group.first));
         if (shapes_.back().pieces().empty()) return;
         const Bounds bounds = shapes_.back().bounds({{}, group.first.pose.angle});
         if (solids_.empty()) origin_ = group.first.pose.position;
@@ -129,7 +130,7 @@ private:
     }
 
     SceneReading& reading_;
-    const std::vector<BodyGroup>& groups_;
+    const Patched<BodyGroup>& groups_;
     JoinedPairs joined_;
     std::vector<bool> reported_;    ///< By group: one finding speaks for all its copies.
     std::vector<Compound> shapes_;  ///< By group: what is solid from every side.

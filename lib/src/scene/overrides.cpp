@@ -49,7 +49,8 @@ std::optional<std::size_t> index_of(std::string_view part) {
 /// Rebuilds the nodes along a path, with the value at its end.
 class Setter {
 public:
-    Setter(DocumentEditor& editor, NodeRecord value) : editor_(editor), value_(value) {}
+    Setter(DocumentEditor& editor, NodeRecord value, const std::vector<std::size_t>* body_places)
+        : editor_(editor), value_(value), body_places_(body_places) {}
 
     const std::string& fault() const { return fault_; }
 
@@ -119,7 +120,7 @@ private:
         const bool by_name = std::ranges::any_of(names, matches);
         const bool is_axis_of_no_vector = (part == "x" || part == "y") && !list.item(0).is_scalar();
         const std::size_t index =
-            is_axis_of_no_vector ? list.size() : index_of(part).value_or(list.size());
+            is_axis_of_no_vector ? list.size() : place_in(list, index_of(part));
         const bool is_new = !by_name && index >= list.size();
         if (is_new && !(may_add && part != path)) return not_found(list, part, names);
 
@@ -131,6 +132,15 @@ private:
         }
         if (is_new) children.push_back(new_item(part, after(path, part.size())));
         return editor_.container(NodeKind::list, children, list);
+    }
+
+    std::size_t place_in(Node list, std::optional<std::size_t> index) const {
+        if (!index || body_places_ == nullptr || list.name() != "bodies")
+            return index.value_or(list.size());
+        const auto found = std::ranges::find(*body_places_, *index);
+        return found == body_places_->end()
+                   ? list.size()
+                   : static_cast<std::size_t>(found - body_places_->begin());
     }
 
     NodeRecord set_in_item(Node item, std::string_view path) {
@@ -159,6 +169,7 @@ private:
 
     DocumentEditor& editor_;
     NodeRecord value_;
+    const std::vector<std::size_t>* body_places_;
     std::string fault_;
 };
 
@@ -181,7 +192,15 @@ std::string dead_end(Node scene, std::string_view key) {
 
 }  // namespace
 
-Result<Document> with_override(const Document& scene, const Override& change) {
+bool undoes(std::string_view later, std::string_view earlier) {
+    if (earlier.starts_with(later) && earlier.substr(later.size()).starts_with('.')) return true;
+    const std::size_t last = later.rfind('.') + 1;
+    return earlier.starts_with(later.substr(0, last)) && later.substr(0, last) != "shapes." &&
+           are_rivals(later.substr(last), earlier.substr(last));
+}
+
+Result<Document> with_override(const Document& scene, const Override& change,
+                               const std::vector<std::size_t>* body_places) {
     const std::string label = label_of(change);
     const auto refuse = [&](std::string_view why) {
         return Error{Errc::invalid_argument, fmt::format("cannot set {}: {}", quote(label), why)};
@@ -204,7 +223,7 @@ Result<Document> with_override(const Document& scene, const Override& change) {
     if (const std::string why = dead_end(scene.root(), key); !why.empty()) return refuse(why);
 
     DocumentEditor editor(scene, label);
-    Setter setter(editor, is_number ? editor.key(change.value) : editor.graft(*value));
+    Setter setter(editor, is_number ? editor.key(change.value) : editor.graft(*value), body_places);
     const NodeRecord root = setter.set(scene.root(), key);
     if (!setter.fault().empty()) return refuse(setter.fault());
     return std::move(editor).finish(root);

@@ -120,8 +120,8 @@ std::shared_ptr<const Script> read_script(SceneReading& reading, Node list,
 }  // namespace
 
 void read_actions(SceneReading& reading) {
-    for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
-        BodyGroup& group = reading.scene.groups[i];
+    for (const std::size_t i : reading.scene.groups.own()) {
+        BodyGroup& group = reading.scene.groups.edit(i);
         group.script = read_script(reading, reading.body_nodes[i]["actions"], group.first);
     }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "base/limits.h"
 #include "base/words.h"
@@ -125,7 +126,7 @@ void take_name(SceneReading& reading, Node node, BodyGroup& group) {
 /// Last, so that no number takes a name that the scene gives further down.
 void number_unnamed(SceneReading& reading) {
     for (std::size_t i = 0; i < reading.scene.groups.size(); ++i) {
-        BodyGroup& group = reading.scene.groups[i];
+        BodyGroup& group = reading.scene.groups.edit(i);
         if (!group.first.name.empty()) continue;
         const std::string_view stem = reading.body_nodes[i]["shape"].text();
         group.first.name = stem;
@@ -140,7 +141,10 @@ const LoadedBody* find_shape(SceneReading& reading, Node node) {
                                 "define the shape under `shapes`, and name it here");
         return nullptr;
     }
-    const LoadedBody* const* found = reading.find(reading.shapes, shape, "shape");
+    const bool is_left_out =
+        reading.earlier != nullptr && !reading.shapes.values.contains(shape.text());
+    const LoadedBody* const* found =
+        reading.find(is_left_out ? reading.earlier->shapes : reading.shapes, shape, "shape");
     return found == nullptr ? nullptr : *found;
 }
 
@@ -160,7 +164,8 @@ void change_level_body(SceneReading& reading, Node node) {
     std::optional<BodyId> id;
     if (!reader.is_in_doubt(node, "shape")) id = find_level_body(reading, node);
     BodySettings unknown;  // Takes the keys, so that their faults are still found.
-    BodySettings& body = id ? reading.scene.groups[*id].first : unknown;
+    BodySettings& body = id ? reading.scene.groups.edit(*id).first : unknown;
+    if (id) reading.as_in_level.try_emplace(*id, body);
     const std::optional<double> mass = body.mass;
     read_settings_of(reading, node, body);
     body.filter = read_filter(reading, node, body.filter);
@@ -172,15 +177,17 @@ void change_level_body(SceneReading& reading, Node node) {
     if (node["repeat"])
         reader.report(Rule::bad_value, node["repeat"], "a level's body cannot be repeated",
                       "name it under `shapes`, as in {file: FILE, body: NAME}, and repeat that");
-    reading.body_nodes[*id] = node;
-    reading.sound_groups[*id] = reader.count() == before;
+    reading.body_nodes.edit(*id) = node;
+    if (reader.count() > before) reading.unsound_groups.insert(*id);
 }
 
-/// Adds a group. False once a limit is passed.
-bool read_body(SceneReading& reading, Node node) {
+bool changes_level_body(const SceneReading& reading, Node node) {
+    return (!reading.levels.empty() || reading.levels_in_doubt) && node["name"] && !node["shape"];
+}
+
+/// All but its name. False once a limit is passed.
+bool read_group(SceneReading& reading, Node node, BodyGroup& group) {
     DocumentReader& reader = reading.reader;
-    const std::size_t before = reader.count();
-    BodyGroup group{.first_id = static_cast<BodyId>(reading.scene.body_count())};
     const LoadedBody* shape = nullptr;
     if (reader.map(node, scene_keys::body)) {
         shape = find_shape(reading, node);
@@ -199,15 +206,62 @@ bool read_body(SceneReading& reading, Node node) {
         reader.report(Rule::limit, node, "the scene's bodies pass the limit of 5 million shapes");
         return false;
     }
+    return true;
+}
+
+/// Adds a group. False once a limit is passed.
+bool read_body(SceneReading& reading, Node node) {
+    const std::size_t before = reading.reader.count();
+    BodyGroup group{.first_id = static_cast<BodyId>(reading.scene.body_count())};
+    if (!read_group(reading, node, group)) return false;
     take_name(reading, node, group);
     const bool lacks_table = node["filter"]["table"] && !group.first.filter.table;
-    reading.sound_groups.push_back(shape != nullptr && !lacks_table && reader.count() == before);
+    if (group.first.shape.pieces().empty() || lacks_table || reading.reader.count() > before)
+        reading.unsound_groups.insert(reading.scene.groups.size());
     reading.scene.groups.push_back(std::move(group));
     reading.body_nodes.push_back(node);
     return true;
 }
 
+/// In the place of a group of the whole reading. False unless it is named and numbered as that is.
+bool reread_body(SceneReading& reading, Node node, std::size_t place) {
+    const auto naming = [](Node item) {
+        const Node name = item["name"];
+        return std::tuple(bool{name}, (name ? name : item["shape"]).text(), bool{item["repeat"]});
+    };
+    const BodyGroup& known = reading.scene.groups.base()[place];
+    BodyGroup group{.first_id = known.first_id, .first_number = known.first_number};
+    group.first.name = known.first.name;
+    if (!read_group(reading, node, group) || group.count != known.count ||
+        naming(node) != naming(reading.body_nodes[place]))
+        return false;
+    reading.scene.groups.edit(place) = std::move(group);
+    reading.body_nodes.edit(place) = node;
+    return true;
+}
+
 }  // namespace
+
+bool reread_bodies(SceneReading& reading, std::span<const std::size_t> groups) {
+    Patched<BodyGroup>& all = reading.scene.groups;
+    for (const auto& [id, body] : reading.earlier->as_in_level) {
+        all.edit(id).first = body;
+        reading.body_nodes.edit(id) = {};
+    }
+    const Node bodies = reading.root["bodies"];
+    std::size_t next = 0;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        const Node node = bodies.item(i);
+        if (changes_level_body(reading, node)) {
+            change_level_body(reading, node);
+        } else if (next == groups.size() || !reread_body(reading, node, groups[next++])) {
+            return false;
+        }
+    }
+    return next == groups.size() && std::ranges::all_of(all.own(), [&](std::size_t i) {
+               return all[i].first.type == all.base()[i].first.type;
+           });
+}
 
 void read_bodies(SceneReading& reading) {
     DocumentReader& reader = reading.reader;
@@ -220,10 +274,9 @@ void read_bodies(SceneReading& reading) {
         is_whole = false;
     }
     if (is_whole) reading.scene.groups.reserve(reading.level_bodies + bodies.size());
-    const bool has_levels = !reading.levels.empty() || reading.levels_in_doubt;
     for (std::size_t i = 0; is_whole && i < bodies.size(); ++i) {
         const Node node = bodies.item(i);
-        if (has_levels && node["name"] && !node["shape"]) {
+        if (changes_level_body(reading, node)) {
             change_level_body(reading, node);
         } else {
             is_whole = read_body(reading, node);

@@ -210,7 +210,7 @@ void read_sides(SceneReading& reading, Node node, JointSettings& joint) {
     }
     // The body that is known may overlap the one that was meant.
     if (const std::optional<BodyId> known = a ? a : b)
-        reading.sound_groups[reading.scene.group_of(*known)] = false;
+        reading.unsound_groups.insert(reading.scene.group_of(*known));
 }
 
 void take_joint_name(SceneReading& reading, Node node, JointSettings& joint) {

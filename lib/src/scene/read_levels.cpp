@@ -75,7 +75,7 @@ void add_level(SceneReading& reading, Node item, const Level& level, SceneLevel 
     GroupMask groups = 0;
     for (const LevelBody& body : level.bodies) {
         const auto id = static_cast<BodyId>(reading.scene.groups.size());
-        BodySettings& added = reading.scene.groups.emplace_back(BodyGroup{body.settings, id}).first;
+        BodySettings& added = reading.scene.groups.push_back({body.settings, id}).first;
         const std::string_view name = free_name(reading, body.settings.name, [&](const auto& each) {
             return reading.bodies.find(each) || (has_ground && each == "terrain");
         });
@@ -84,7 +84,6 @@ void add_level(SceneReading& reading, Node item, const Level& level, SceneLevel 
         if (added.filter.group_id) *added.filter.group_id += first_level_group_id + first;
         groups |= added.filter.belongs_to & ~group_mask(1);
         reading.body_nodes.push_back(item);
-        reading.sound_groups.push_back(true);
     }
     if ((groups & reading.level_groups) != 0)
         reading.reader.report({Rule::unsupported, item.offset(),
@@ -176,6 +175,10 @@ void read_levels(SceneReading& reading) {
     reading.points.in_doubt = in_doubt;
     reading.level_bodies = reading.scene.groups.size();
     read_points(reading);
+    take_level_settings(reading);
+}
+
+void take_level_settings(SceneReading& reading) {
     if (reading.levels.empty()) return;
     const LevelWorld& world = reading.levels.front().level->world;
     WorldSettings& settings = reading.scene.settings;

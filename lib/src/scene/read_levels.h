@@ -12,6 +12,9 @@ namespace shapekit {
 /// scene's defaults.
 void read_levels(SceneReading& reading);
 
+/// The last part of that.
+void take_level_settings(SceneReading& reading);
+
 /// Once the scene has changed the bodies. An anchor goes along with its body.
 void add_level_joints(SceneReading& reading);
 

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/words.h"
 #include "scene/keys.h"
 #include "scene/read_levels.h"
@@ -64,6 +66,16 @@ void read_settings(SceneReading& reading) {
     }
 }
 
+/// All that follows the bodies, but for `check_globs`.
+void read_happenings(SceneReading& reading) {
+    add_level_joints(reading);
+    read_joints(reading);
+    read_emitters(reading);
+    read_actions(reading);
+    check_first_particles(reading);
+    read_expectations(reading);
+}
+
 }  // namespace
 
 void read_scene(SceneReading& reading) {
@@ -92,13 +104,23 @@ void read_scene(SceneReading& reading) {
     read_shapes(reading);
     read_filter_tables(reading);
     read_bodies(reading);
-    add_level_joints(reading);
-    read_joints(reading);
-    read_emitters(reading);
-    read_actions(reading);
-    check_first_particles(reading);
-    read_expectations(reading);
+    read_happenings(reading);
     check_globs(reading);
+}
+
+bool reread_scene(SceneReading& reading, std::span<const std::size_t> groups) {
+    take_level_settings(reading);
+    read_settings(reading);
+    read_grid(reading);
+    read_shapes(reading);
+    if (!reread_bodies(reading, groups)) return false;
+    read_happenings(reading);
+    const auto text = [](const auto& glob) { return glob.first.text(); };
+    if (reading.emitters.names == reading.earlier->emitters.names &&
+        std::ranges::equal(reading.globs, reading.earlier->globs, {}, text, text))
+        reading.globs.clear();  // They have been matched with every name.
+    check_globs(reading);
+    return true;
 }
 
 }  // namespace shapekit

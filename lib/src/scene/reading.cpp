@@ -31,14 +31,31 @@ std::optional<std::uint32_t> find_one(SceneReading& reading, const BodyNames& na
 }  // namespace
 
 SceneReading::SceneReading(const Document& document, References& files, ScenePurpose why)
-    : reader(document),
+    : index(std::make_shared<SceneIndex>(SceneIndex{Source(document.file(), document.source())})),
+      reader(document),
       root(document.root()),
       references(files),
-      purpose(why),
-      source_(document.file(), document.source()) {
+      purpose(why) {
     if (purpose != ScenePurpose::validate) return;
     allowances_ = Allowances(source_, own_);
 }
+
+SceneReading::SceneReading(const Document& excerpt, References& files, const SceneReading& whole,
+                           const SceneData& made)
+    : earlier(&whole),
+      index(whole.index),
+      reader(excerpt),
+      root(excerpt.root()),
+      references(files),
+      purpose(ScenePurpose::run),
+      scene{.settings = {.terrain = made.settings.terrain},
+            .groups = Patched<BodyGroup>::over(made.groups),
+            .memo = made.memo},
+      levels(whole.levels),
+      level_bodies(whole.level_bodies),
+      level_groups(whole.level_groups),
+      shape_count(whole.shape_count),
+      body_nodes(Patched<Node>::over(whole.body_nodes)) {}
 
 void SceneReading::add_foreign(const void* source, const Findings& findings) {
     if (!findings.empty() && reported_.insert(source).second) append(foreign_, findings);

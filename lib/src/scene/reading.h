@@ -14,6 +14,7 @@
 
 #include "base/digest.h"
 #include "check/allowances.h"
+#include "collide/box_tree.h"
 #include "scene/names.h"
 #include "scene/references.h"
 #include "scene/scene_data.h"
@@ -53,9 +54,25 @@ struct SceneLevel {
     References::Choice choice;
 };
 
+/// What a whole reading lends to those of its excerpts.
+struct SceneIndex {
+    Source source;
+    BodyNames bodies;
+    Definitions<Vec2> points;
+    Definitions<std::shared_ptr<const GroupFilterTable>> tables;  ///< Null if at fault.
+    std::size_t piece_count = 0;
+    std::optional<BoxTree> static_pieces;  ///< Made when `check_crowding` first needs it.
+};
+
 struct SceneReading {
     SceneReading(const Document& document, References& files, ScenePurpose why);
 
+    /// For `reread_scene`. `made` is what came of the reading of the `whole`.
+    SceneReading(const Document& excerpt, References& files, const SceneReading& whole,
+                 const SceneData& made);
+
+    const SceneReading* earlier = nullptr;  ///< That whole reading.
+    std::shared_ptr<SceneIndex> index;
     DocumentReader reader;
     Node root;
     References& references;
@@ -67,20 +84,21 @@ struct SceneReading {
     SceneData scene;
 
     std::vector<SceneLevel> levels;
-    std::size_t level_bodies = 0;  ///< They come first, each a group of its own.
-    GroupMask level_groups = 0;    ///< That they belong to, besides the first.
-    Definitions<Vec2> points;
+    std::size_t level_bodies = 0;                ///< They come first, each a group of its own.
+    GroupMask level_groups = 0;                  ///< That they belong to, besides the first.
+    std::map<BodyId, BodySettings> as_in_level;  ///< Those that `bodies` has changed.
+    Definitions<Vec2>& points = index->points;
     std::deque<std::string> made_names;  ///< For those of a level that were taken.
     std::deque<LoadedBody> made_shapes;  ///< Of `parts`.
     std::size_t shape_count = 0;         ///< Of all the bodies so far.
 
-    Definitions<const LoadedBody*> shapes;                        ///< Null if at fault.
-    Definitions<std::shared_ptr<const GroupFilterTable>> tables;  ///< Likewise.
+    Definitions<const LoadedBody*> shapes;  ///< Null if at fault.
+    Definitions<std::shared_ptr<const GroupFilterTable>>& tables = index->tables;
     Definitions<BodyId> emitters;
-    BodyNames bodies;
-    BodyNames joints;                ///< Joints are named and numbered as bodies are.
-    std::vector<Node> body_nodes;    ///< For each group: its item of `bodies`, or else of `levels`.
-    std::vector<bool> sound_groups;  ///< Whether each was read without a finding.
+    BodyNames& bodies = index->bodies;
+    BodyNames joints;          ///< Joints are named and numbered as bodies are.
+    Patched<Node> body_nodes;  ///< For each group: its item of `bodies`, or else of `levels`.
+    std::set<std::size_t> unsound_groups;          ///< Those that were read with a finding.
     std::vector<std::pair<Node, Severity>> globs;  ///< For `check_globs`.
     std::vector<std::pair<Node, Severity>> joint_globs;
 
@@ -140,7 +158,7 @@ struct SceneReading {
 
 private:
     std::size_t advice_count_ = 0;
-    Source source_;
+    const Source& source_ = index->source;
     std::set<const void*> reported_;
     Findings foreign_;
     Findings own_;  ///< Those of the scene that the reader does not have.
@@ -151,6 +169,11 @@ private:
 
 /// Everything, in the order below.
 void read_scene(SceneReading& reading);
+
+/// Reads an excerpt, whose items that have a shape stand for these `groups`. False if its bodies do
+/// not have the names, numbers and types that they had in the whole.
+bool reread_scene(SceneReading& reading, std::span<const std::size_t> groups);
+bool reread_bodies(SceneReading& reading, std::span<const std::size_t> groups);
 
 void read_terrain(SceneReading& reading);
 void read_grid(SceneReading& reading);

@@ -53,6 +53,9 @@ public:
     References(std::string scene_path, std::shared_ptr<Store> store, const File* given = nullptr)
         : scene_path_(std::move(scene_path)), store_(std::move(store)), given_(given) {}
 
+    /// For another reading of the same scene.
+    References afresh() const { return {scene_path_, store_, given_}; }
+
     const CheckOptions& check() const;
 
     /// `written` is relative to the scene. Every spelling of one file gives the same object.

@@ -46,15 +46,22 @@ bool have_same_ground(const WorldSettings& a, const WorldSettings& b) {
 
 }  // namespace
 
-std::span<const BodyGroup> level_groups(const SceneData& scene) {
+std::size_t count_level_groups(const SceneData& scene) {
     std::size_t count = scene.groups.size();
     while (count > 0 && scene.groups[count - 1].first.type != BodyType::fixed) --count;
-    return std::span(scene.groups).first(count);
+    return count;
 }
 
 bool have_same_level(const SceneData& a, const SceneData& b) {
-    return have_same_ground(a.settings, b.settings) &&
-           std::ranges::equal(level_groups(a), level_groups(b), are_same_groups);
+    const std::size_t count = count_level_groups(a);
+    if (!have_same_ground(a.settings, b.settings) || count != count_level_groups(b)) return false;
+    const auto is_same = [&](std::size_t i) {
+        return i >= count || are_same_groups(a.groups[i], b.groups[i]);
+    };
+    if (&a.groups.base() != &b.groups.base())
+        return std::ranges::all_of(std::views::iota(std::size_t{0}, count), is_same);
+    return std::ranges::all_of(a.groups.own(), is_same) &&
+           std::ranges::all_of(b.groups.own(), is_same);
 }
 
 }  // namespace shapekit

@@ -103,10 +103,32 @@ struct SceneFile::Impl {
             if (!next) return next.error();
             changed = *std::move(next);
         }
-        References references(level != nullptr ? level->path : document.file(), store, level);
-        SceneReading reading(changed ? *changed : document, references, ScenePurpose::run);
+        References files = references();
+        SceneReading reading(changed ? *changed : document, files, ScenePurpose::run);
         read_scene(reading);
         return use(reading);
+    }
+
+    const std::string& path() const { return level != nullptr ? level->path : document.file(); }
+    References references() const { return {path(), store, level}; }
+
+    Result<Scene> finish(SceneReading& reading, std::span<const Override> overrides) const {
+        check_crowding(reading);
+        Findings findings = reading.take_findings();
+        append(findings, warnings);
+        for (Finding& finding : findings) {
+            if (level == nullptr || !finding.location.file.empty()) continue;
+            finding = {finding.rule, finding.severity, Location{level->path}, finding.message,
+                       finding.help};
+        }
+        if (has_errors(findings)) {
+            Error error = failure(std::move(findings));
+            if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
+            return error;
+        }
+        if (reading.earlier == nullptr) reading.scene.findings = std::move(findings);
+        reading.scene.files = reading.references.paths();
+        return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
     }
 };
 
@@ -156,35 +178,21 @@ std::uint64_t SceneFile::digest(std::span<const Override> overrides) const {
 }
 
 Result<Scene> SceneFile::build(std::span<const Override> overrides) const {
-    return impl_->read<Scene>(overrides, [&](SceneReading& reading) -> Result<Scene> {
-        check_crowding(reading);
-        Findings findings = reading.take_findings();
-        append(findings, impl_->warnings);
-        for (Finding& finding : findings) {
-            if (impl_->level == nullptr || !finding.location.file.empty()) continue;
-            finding = {finding.rule, finding.severity, Location{impl_->level->path},
-                       finding.message, finding.help};
-        }
-        if (has_errors(findings)) {
-            Error error = failure(std::move(findings));
-            if (blames_override(error.findings, overrides)) error.code = Errc::invalid_argument;
-            return error;
-        }
-        reading.scene.findings = std::move(findings);
-        reading.scene.files = reading.references.paths();
-        return Scene(std::make_shared<SceneData>(std::move(reading.scene)));
-    });
+    return impl_->read<Scene>(
+        overrides, [&](SceneReading& reading) { return impl_->finish(reading, overrides); });
 }
 
 Result<SceneSource> source_of(const SceneFile& file, std::span<const Override> overrides) {
-    const References::File* level = file.impl_->level;
-    Result<Document> document = file.impl_->document;
+    const SceneFile::Impl* impl = file.impl_.get();
+    Result<Document> document = impl->document;
     for (const Override& change : overrides) {
         if (document) document = with_override(*document, change);
     }
     if (!document) return document.error();
-    std::string path = level != nullptr ? level->path : document->file();
-    return SceneSource{*std::move(document), std::move(path), level != nullptr};
+    const auto finish = [impl, changes = std::vector(overrides.begin(), overrides.end())](
+                            SceneReading& reading) { return impl->finish(reading, changes); };
+    return SceneSource{*std::move(document), impl->path(),       impl->level != nullptr,
+                       &impl->document,      impl->references(), finish};
 }
 
 Result<Scene> load_scene(const std::string& path, const CheckOptions& check) {

@@ -25,8 +25,8 @@ BodySettings BodyGroup::body(std::uint32_t copy) const {
 }
 
 std::size_t SceneData::group_of(BodyId body) const {
-    const auto after = std::ranges::upper_bound(groups, body, {}, &BodyGroup::first_id);
-    return static_cast<std::size_t>(after - groups.begin()) - 1;
+    const auto after = std::ranges::upper_bound(groups.base(), body, {}, &BodyGroup::first_id);
+    return static_cast<std::size_t>(after - groups.base().begin()) - 1;
 }
 
 }  // namespace shapekit

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "scene/actions.h"
+#include "scene/memo.h"
+#include "scene/patched.h"
 
 namespace shapekit {
 
@@ -62,19 +64,25 @@ struct Expectation {
 struct SceneData {
     WorldSettings settings;
     std::uint64_t steps = 600;
-    std::vector<BodyGroup> groups;
+    /// Those that it shares with another scene are static, and have no actions.
+    Patched<BodyGroup> groups;
     std::vector<JointSettings> joints;  ///< By id.
     std::vector<SceneEmitter> emitters;
     std::vector<Expectation> expectations;
     Findings findings;
     std::vector<std::string> files;
+    /// It holds ids, so a copy that renumbers its bodies needs a new one.
+    std::shared_ptr<SceneMemo> memo = std::make_shared<SceneMemo>();
 
     std::size_t body_count() const {
-        return groups.empty() ? 0 : groups.back().first_id + std::size_t{groups.back().count};
+        const std::vector<BodyGroup>& all = groups.base();
+        return all.empty() ? 0 : all.back().first_id + std::size_t{all.back().count};
     }
 
     /// The index in `groups` of a body that exists.
     std::size_t group_of(BodyId body) const;
+
+    const BodyGroup& group_with(BodyId body) const { return groups[group_of(body)]; }
 
     bool has_terrain() const {
         return settings.view == View::map || !settings.terrain.points.empty();

@@ -35,9 +35,13 @@ Result<void> add_bodies(World& world, const BodyGroup& group, bool has_level,
 
 Result<void> populate(World& world, const SceneData& scene, bool has_level,
                       const std::shared_ptr<ActionWarnings>& warnings) {
-    for (const BodyGroup& group : scene.groups)
+    const std::vector<std::size_t> own =
+        has_level ? scene.groups.own() : std::vector<std::size_t>{};
+    for (std::size_t i = 0; i < (has_level ? own.size() : scene.groups.size()); ++i) {
+        const BodyGroup& group = scene.groups[has_level ? own[i] : i];
         if (Result<void> added = add_bodies(world, group, has_level, warnings); !added)
             return added;
+    }
     for (const JointSettings& joint : scene.joints)
         if (const Result<JointId> added = world.add_joint(joint); !added) return added.error();
     for (const SceneEmitter& emitter : scene.emitters) {
@@ -51,7 +55,8 @@ Result<void> populate(World& world, const SceneData& scene, bool has_level,
 
 /// The static bodies, and a place for each moving one that comes before any of them.
 Result<void> add_level_of(World& world, const SceneData& scene) {
-    for (const BodyGroup& group : level_groups(scene)) {
+    for (std::size_t i = 0, count = count_level_groups(scene); i < count; ++i) {
+        const BodyGroup& group = scene.groups[i];
         for (std::uint32_t copy = 0; copy < group.count; ++copy) {
             if (group.first.type != BodyType::fixed) {
                 WorldStaging::reserve(world, group.first);
@@ -97,7 +102,8 @@ Result<World> WorldStarter::start_level(const SceneData& scene, std::optional<Wo
     const WorldSettings settings = settings_for(scene, options_);
     Result<World> world = used && level_ ? *std::move(used) : World::create(settings);
     if (!world) return world;
-    Result<void> ready = level_ ? world->restore(*level_) : add_level_of(*world, scene);
+    Result<void> ready =
+        level_ ? WorldStaging::go_back(*world, *level_) : add_level_of(*world, scene);
     if (ready && !level_) {
         ++levels_built_;
         level_ = world->snapshot();

@@ -8,6 +8,28 @@ DocumentEditor::DocumentEditor(Document original, std::string label)
     document_.edits_.push_back(std::move(label));
 }
 
+DocumentEditor DocumentEditor::excerpting(const Document& original) {
+    Document empty;
+    empty.file_ = original.file_;
+    empty.source_size_ = original.source_size_;
+    return {std::move(empty), {}};
+}
+
+NodeRecord DocumentEditor::copy(Node node) {
+    NodeRecord copied = node.record_;
+    if (!node.is_list() && !node.is_map()) {
+        copied.first = key(node.text()).first;
+        return copied;
+    }
+    std::vector<NodeRecord> children;
+    children.reserve(copied.size);
+    for (std::size_t i = 0; i < node.size(); ++i) {
+        if (node.is_map()) children.push_back(copy(node.key(i)));
+        children.push_back(copy(node.item(i)));
+    }
+    return container(copied.kind, children, node);
+}
+
 NodeRecord DocumentEditor::graft(const Document& other) {
     const auto text_base = static_cast<std::uint32_t>(document_.text_.size());
     const auto node_base = static_cast<std::uint32_t>(document_.nodes_.size());

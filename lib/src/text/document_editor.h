@@ -15,10 +15,17 @@ public:
     /// Findings in new nodes name `label` in place of a file.
     DocumentEditor(Document original, std::string label);
 
+    /// Starts a document that holds only what is copied into it. Its nodes keep their offsets in
+    /// `original`, but it lacks that text, so its findings have no true places.
+    static DocumentEditor excerpting(const Document& original);
+
     static NodeRecord record(Node node) { return node.record_; }
 
     /// The whole tree of another document.
     NodeRecord graft(const Document& other);
+
+    /// A node of another document and all that is in it, with their offsets.
+    NodeRecord copy(Node node);
 
     NodeRecord key(std::string_view text);
 

@@ -10,9 +10,19 @@ void WorldStaging::reserve(World& world, const BodySettings& body) {
     if (world.impl_->space.env.map_view) world.impl_->map.add(body);
 }
 
+Result<void> WorldStaging::go_back(World& world, const Snapshot& level) {
+    const SweptBodies::Fixed known = world.impl_->particles.fixed_bodies();
+    Result<void> restored = world.restore(level);
+    if (restored) world.impl_->particles.adopt(known, world.impl_->space);
+    return restored;
+}
+
 Result<void> WorldStaging::retune(World& world, const WorldSettings& settings) {
     Result<void> valid = check_settings(settings);
-    if (valid) world.impl_->retune(settings);
+    if (!valid) return valid;
+    const SweptBodies::Fixed known = world.impl_->particles.fixed_bodies();
+    world.impl_->retune(settings);
+    world.impl_->particles.adopt(known, world.impl_->space);
     return valid;
 }
 

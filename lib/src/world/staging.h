@@ -15,6 +15,9 @@ public:
     /// be stepped or asked anything.
     static void reserve(World& world, const BodySettings& body);
 
+    /// As `World::restore`, but keeps what its particles know of static bodies that are the same.
+    static Result<void> go_back(World& world, const Snapshot& level);
+
     /// For a world that has only static bodies and reserved places: takes the rate, gravity, sleep,
     /// seed and grid of `settings`, whose other values must be its own. Fails as `World::create`
     /// does.

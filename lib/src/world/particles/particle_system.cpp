@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "base/hash.h"
 #include "base/limits.h"
@@ -16,13 +15,6 @@ namespace shapekit {
 namespace {
 
 constexpr double least_margin_meters = 10;
-
-/// Leaves out the terrain, whose solid reaches far below its line.
-Bounds with_body(const Bounds& others, const Space& space, BodyIndex body) {
-    const RigidState state = space.engine.state(body);
-    if (state.removed || space.bodies.id_of(body) == terrain_id) return others;
-    return merged(others, space.bodies[body].shape.bounds(state.pose));
-}
 
 }  // namespace
 
@@ -44,14 +36,8 @@ const EmitterSettings& ParticleSystem::settings(BodyId emitter) const {
 
 void ParticleSystem::fire(BodyId emitter) { pool_.emitters.at(emitter - first_emitter_id).fire(); }
 
-Bounds ParticleSystem::fitted_bounds(const Space& space) {
-    if (std::exchange(fixed_changes_, space.fixed_changes()) != space.fixed_changes()) {
-        fixed_bounds_ = no_bounds;
-        space.bodies.for_each_fixed(
-            [&](BodyIndex body) { fixed_bounds_ = with_body(fixed_bounds_, space, body); });
-    }
-    Bounds all = merged(terrain_, fixed_bounds_);
-    for (const BodyIndex body : space.bodies.movers()) all = with_body(all, space, body);
+Bounds ParticleSystem::fitted_bounds(const Space& space) const {
+    Bounds all = merged(terrain_, pool_.bodies.bounds(space));
     for (const Emitter& emitter : pool_.emitters) all = merged(all, emitter.range(space));
     if (all == no_bounds) all = {};
     const Vec2 size = all.max - all.min;
@@ -139,7 +125,7 @@ std::uint64_t ParticleSystem::hash(const Space& space) const {
     return sum;
 }
 
-Result<Occupancy> ParticleSystem::occupancy(const Space& space) {
+Result<Occupancy> ParticleSystem::occupancy(const Space& space) const {
     Result<Occupancy> occupancy = empty_occupancy(
         pool_.bounds == no_bounds ? fitted_bounds(space) : pool_.bounds, grid_.cell);
     if (!occupancy) return occupancy;

@@ -40,10 +40,16 @@ public:
     /// Independent of the order in which particles are stored.
     std::uint64_t hash(const Space& space) const;
 
-    Result<Occupancy> occupancy(const Space& space);
+    Result<Occupancy> occupancy(const Space& space) const;
+
+    /// What it knows of the static bodies. `adopt` takes that over if they have not changed since.
+    const SweptBodies::Fixed& fixed_bodies() const { return pool_.bodies.fixed(); }
+    void adopt(const SweptBodies::Fixed& known, const Space& space) {
+        pool_.bodies.adopt(known, space);
+    }
 
 private:
-    Bounds fitted_bounds(const Space& space);
+    Bounds fitted_bounds(const Space& space) const;
     void make_room_for(const Emitter& emitter, const Space& space);
 
     template <class Visit>
@@ -52,9 +58,7 @@ private:
     GridSettings grid_;
     Bounds terrain_;
     std::uint64_t seed_;
-    BodyIndex fitted_bodies_ = 0;      ///< How many there were when the bounds were last fitted.
-    Bounds fixed_bounds_ = no_bounds;  ///< Of the fixed bodies...
-    std::uint64_t fixed_changes_ = 0;  ///< ...when the space had this many.
+    BodyIndex fitted_bodies_ = 0;  ///< How many there were when the bounds were last fitted.
     ParticlePool pool_;
     Scratch<ImpactQueue> queue_;
     StuckParticles stuck_;
