@@ -91,6 +91,7 @@ TEST_CASE("what never happened is null, and a record is the last column", "[swee
 TEST_CASE("a bad expression is refused with its place and the nearest name", "[sweeps]") {
     const auto [expression, place, words] = GENERATE(table<std::string, int, std::string>({
         {"bal.speed", 1, "did you mean 'ball'?"},
+        {"bodies.ball.speed", 1, "did you mean 'ball'?"},
         {"ball.sped", 6, "did you mean 'speed'?"},
         {"ball.positon.x", 6, "did you mean 'position.x'?"},
         {"tuch(ball,goal).time", 1, "did you mean 'touch'?"},
@@ -178,6 +179,11 @@ TEST_CASE("a bad cell is refused before any run, at its place", "[sweeps]") {
         {"seed,bodies.ball.mass\n1,2,5\n", "2:5", "no key above"},
         {"seed,bodies.ball.mass\n1\n", "2:1", "ends before"},
         {"seed,bodies.ball.mass\n#N/A,1\n", "2:1", "no value"},
+        {"seed,ball.mass\n1,2\n", "1:6", "did you mean 'bodies.ball.mass'?"},
+        {"bodies.ball.mass\n2\n1,500\n", "3:1", "or mean 1500"},
+        {"bodies.ball.mass,bodies.ball.density\n2,\n,3\n4,5\n", "4:1", "no effect"},
+        {"gravity.y,gravity\n2,\"[0, 1]\"\n", "2:1", "no effect"},
+        {"seed,view,rate\n1,side,30\n2,map,30\n", "3:3", "a.scene.yaml:2:10"},
         {"seed,seed\n1,2\n", "1:6", "already"},
         {"seed\n\"1\n", "2:1", "not closed"},
         {"seed\n", "1:1", "no cases"},
@@ -187,12 +193,29 @@ TEST_CASE("a bad cell is refused before any run, at its place", "[sweeps]") {
     check_refusal(site.batch("a.scene.yaml --cases c.csv"), "c.csv:" + place + ": error", words);
 }
 
+TEST_CASE("one column may have bare decimal commas", "[sweeps]") {
+    const BatchFolder site;
+    site.write("c.csv", "bodies.ball.mass\r\n2,5\r\n1\r\n1,125\r\n");
+    CHECK(column(site.batch("a.scene.yaml --cases c.csv"), "/set/bodies.ball.mass") ==
+          json{2.5, 1, 1.125});
+}
+
+TEST_CASE("a value that a later --set replaces does not pass unnoticed", "[sweeps]") {
+    const BatchFolder site;
+    const std::string whole = " --set 'bodies.ball.velocity=[9,0]' ";
+    site.write("c.csv", "bodies.ball.velocity.x\n5\n");
+    check_refusal(site.batch("a.scene.yaml --cases c.csv" + whole), "c.csv:2:1", "no effect");
+    CHECK(contains(site.batch(speeds + whole).err, "no effect"));
+    CHECK(!contains(site.batch(whole + speeds).err, "no effect"));
+}
+
 TEST_CASE("a plot that cannot be made is refused before any run", "[sweeps]") {
     const BatchFolder site;
     check_refusal(site.batch("a.scene.yaml --plot p.png"), "plot", "several values");
     check_refusal(site.batch(speeds + "--set seed=1,2 --set rate=30,60 --plot p.png"), "plot",
                   "seed and rate");
     check_refusal(site.batch(speeds + "--plot p.pdf"), "--plot", ".svg");
+    check_refusal(site.batch(speeds + "--plot no/p.svg"), "no/p.svg", "no such folder");
     site.write("c.svg", "seed\n1\n2\n");
     check_refusal(site.batch("a.scene.yaml --cases c.svg --plot c.svg"), "c.svg", "would replace");
 }
@@ -225,6 +248,7 @@ TEST_CASE("trails run to the end of the scene, unless a step is given", "[sweeps
     CHECK(!contains(picture, "trail of goal"));
     CHECK(contains(site.shell(command + "ball --step 9").out, "step 9,"));
     check_refusal(site.shell(command + "bal"), "'bal'", "did you mean 'ball'?");
+    check_refusal(site.shell(command + "goal"), "trails", "static");
     check_refusal(site.shell(command + "ball --to html"), "--trails", "picture");
 }
 

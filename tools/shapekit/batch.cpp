@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdint>
+#include <filesystem>
 
 #include "answers.h"
 #include "command.h"
@@ -81,6 +82,7 @@ public:
         report(batch->findings());
         if (const Result<void> ready = prepare_answers(*batch); !ready) return fail(ready.error());
         if (const Result<void> opened = open_folder(*batch); !opened) return fail(opened.error());
+        if (const Result<void> found = find_plot_folder(); !found) return fail(found.error());
 
         catch_interrupts();
         if (const Result<void> ran = run_and_print(*batch); !ran) return fail(ran.error());
@@ -143,6 +145,15 @@ private:
         if (kept > 0)
             note(fmt::format("Kept {} of {} from {}.", kept, counted(total, "run"), out_));
         return {};
+    }
+
+    /// So that a slip in the path does not show only after the last run.
+    Result<void> find_plot_folder() const {
+        const std::filesystem::path folder =
+            std::filesystem::path(answers_.plot_path()).parent_path();
+        if (std::error_code unknown; folder.empty() || is_directory(folder, unknown)) return {};
+        return Error{Errc::io,
+                     fmt::format("cannot write {}: there is no such folder", answers_.plot_path())};
     }
 
     Result<void> run_and_print(SceneBatch& batch) {

@@ -9,6 +9,7 @@
 #include "base/unicode.h"
 #include "batch/sweep.h"
 #include "scene/overrides.h"
+#include "scene/rereader.h"
 
 namespace shapekit {
 namespace {
@@ -56,6 +57,32 @@ Result<CsvRow> cells_under(const CsvRow& header, CsvRow row, const Source& sourc
     return cells;
 }
 
+/// Refuses a cell that a later column or a `--set` would leave without effect.
+Result<void> check_effects(const CaseTable& table, std::span<const SweepAxis> sweep,
+                           const Source& source) {
+    const auto refuse = [&](const CsvCell& cell, std::size_t column, std::string_view later) {
+        return failure(source.finding(Rule::bad_value, cell.offset,
+                                      fmt::format("{} has no effect, since {} then replaces it",
+                                                  quote(table.keys[column].text), quote(later)),
+                                      "keep one of them"));
+    };
+    for (std::size_t i = 0; i < table.keys.size(); ++i) {
+        const std::string& key = table.keys[i].text;
+        const auto axis = std::ranges::find_if(
+            sweep, [&](const SweepAxis& each) { return undoes(each.key, key); });
+        for (const CsvRow& row : table.rows)
+            if (axis != sweep.end() && !row[i].text.empty()) return refuse(row[i], i, axis->key);
+        for (std::size_t later = i + 1; later < table.keys.size(); ++later) {
+            if (!undoes(table.keys[later].text, key)) continue;
+            for (const CsvRow& row : table.rows) {
+                if (!row[i].text.empty() && !row[later].text.empty())
+                    return refuse(row[i], i, table.keys[later].text);
+            }
+        }
+    }
+    return {};
+}
+
 Result<void> fill_table(CaseTable& table, std::span<const SweepAxis> sweep) {
     const Source source(table.name, table.text);
     Result<std::vector<CsvRow>> rows = read_csv(source);
@@ -73,7 +100,7 @@ Result<void> fill_table(CaseTable& table, std::span<const SweepAxis> sweep) {
     table.keys = std::move(rows->front());
     rows->erase(rows->begin());
     table.rows = *std::move(rows);
-    return {};
+    return check_effects(table, sweep, source);
 }
 
 /// Says what the scene found wrong with one cell, at that cell or else at its key.
@@ -85,24 +112,42 @@ Finding cell_fault(const Source& source, const CsvCell& key, const CsvCell& cell
         const bool is_key = found.rule == Rule::unknown_key && !cell.text.starts_with('{');
         return source.finding(found.rule, (is_key ? key : cell).offset, found.message, found.help);
     }
+    const auto caused = std::ranges::find(error.findings, Severity::error, &Finding::severity);
+    if (caused != error.findings.end())
+        return source.finding(caused->rule, cell.offset,
+                              fmt::format("{}: {}", to_string(caused->location), caused->message),
+                              caused->help);
     const Result<Document> value = Document::parse(cell.text, {});
     if (value && value->flaws().empty())
         return source.finding(Rule::unknown_name, key.offset, error.message);
     return source.finding(Rule::syntax, cell.offset, error.message);
 }
 
+/// Of changes that a sound scene refuses: the one that is named, or else the first that breaks it.
+std::size_t change_at_fault(const SceneFile& file, std::span<const Override> changes,
+                            const Error& error) {
+    if (error.code == Errc::invalid_argument) return blamed_override(file, changes, error);
+    std::size_t count = 1;
+    while (count < changes.size() && file.build(changes.first(count))) ++count;
+    return count - 1;
+}
+
 /// The key and the cell of `row` that the scene refuses, if any.
-std::optional<Finding> row_fault(const SceneFile& file, const CaseTable& cases, std::size_t row,
+std::optional<Finding> row_fault(const SceneFile& file, SceneRereader& reader,
+                                 const CaseTable& cases, std::size_t row,
                                  std::span<const Override> others, const Source& source) {
     std::vector<Override> changes = cases.overrides(row);
-    const Result<Scene> scene = file.build(changes);
-    if (scene || scene.error().code != Errc::invalid_argument) return std::nullopt;
-    const std::string key = changes[blamed_override(file, changes, scene.error())].key;
+    const Result<Scene> scene = reader.build(file, changes);
+    if (scene) return std::nullopt;
+    const std::string key = changes[change_at_fault(file, changes, scene.error())].key;
     changes.insert(changes.end(), others.begin(), others.end());
     if (!others.empty() && file.build(changes)) return std::nullopt;
     const auto column = std::ranges::find(cases.keys, key, &CsvCell::text);
     const CsvCell& cell = cases.rows[row][static_cast<std::size_t>(column - cases.keys.begin())];
-    return cell_fault(source, *column, cell, scene.error());
+    Finding fault = cell_fault(source, *column, cell, scene.error());
+    if (const Override longer{"bodies." + key, cell.text}; file.build({&longer, 1}))
+        fault.help = fmt::format("did you mean {}?", quote(longer.key));
+    return fault;
 }
 
 }  // namespace
@@ -141,8 +186,9 @@ Result<void> try_cases(const SceneFile& file, const std::string& name, const Cas
     const Source source(cases.name, cases.text);
     const std::uint32_t header_line = source.locate(cases.keys.front().offset).line;
     Findings faults;
+    SceneRereader reader;
     for (std::size_t row = 0; row < cases.rows.size() && faults.size() < most_faults; ++row) {
-        std::optional<Finding> fault = row_fault(file, cases, row, others, source);
+        std::optional<Finding> fault = row_fault(file, reader, cases, row, others, source);
         if (!fault) continue;
         if (faults.empty() && !file.build()) return {};
         fault->message += fmt::format(" (for {})", name);

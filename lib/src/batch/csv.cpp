@@ -88,7 +88,8 @@ private:
     const Source& source_;
     std::string_view text_;
     std::size_t at_ = 0;
-    char separator_ = ',';
+    char separator_ =
+        '\t';  ///< For one column, in which a spreadsheet leaves a decimal comma bare.
 };
 
 /// The one comma or point in a number.

@@ -11,6 +11,7 @@
 #include "base/findings.h"
 #include "base/workers.h"
 #include "project/inputs.h"
+#include "scene/overrides.h"
 
 namespace shapekit {
 namespace {
@@ -111,6 +112,21 @@ Result<Variations> read_variations(const BatchOptions& options) {
     if (!cases) return cases.error();
     sweep->cases = *std::move(cases);
     return sweep;
+}
+
+Findings idle_axes(std::span<const SweepAxis> sweep) {
+    Findings warnings;
+    for (auto axis = sweep.begin(); axis != sweep.end(); ++axis) {
+        const auto later = std::find_if(axis + 1, sweep.end(), [&](const SweepAxis& each) {
+            return undoes(each.key, axis->key);
+        });
+        if (later == sweep.end()) continue;
+        warnings.push_back(
+            {Rule::bad_value, Severity::warning, Location{axis->key + '=' + axis->values},
+             fmt::format("this has no effect, since {} then replaces it", quote(later->key)),
+             "keep one of them"});
+    }
+    return warnings;
 }
 
 Result<std::vector<RecordExpression>> parse_records(std::span<const std::string> texts) {
@@ -223,8 +239,12 @@ Result<BatchInputs> read_batch(const std::vector<std::string>& paths, const Batc
                                 "its scenes, its cases and the values of each --set multiply"));
     }
     if (const Result<void> added = add_blanks(*found, projects); !added) return added.error();
-    BatchInputs inputs{options, *std::move(sweep), *std::move(found), flags_for(options),
-                       *std::move(records)};
+    BatchInputs inputs{options,
+                       *std::move(sweep),
+                       *std::move(found),
+                       flags_for(options),
+                       *std::move(records),
+                       idle_axes(options.sweep)};
     if (const Result<void> parsed = parse_scenes(inputs); !parsed) return parsed.error();
     return inputs;
 }

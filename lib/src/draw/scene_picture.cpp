@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/findings.h"
 #include "base/name_pattern.h"
 #include "check/allowances.h"
 #include "draw/draw.h"
@@ -278,6 +279,9 @@ Result<Drawing> draw_scene(const Scene& scene, const DrawOptions& options) {
     Framing framing(scene, bodies, world);
     const Result<std::vector<BodyId>> trailed = bodies_matching(scene, options.trails);
     if (!trailed) return trailed.error();
+    const auto is_static = [&](BodyId body) { return world.type(body) == BodyType::fixed; };
+    if (!trailed->empty() && std::ranges::all_of(*trailed, is_static))
+        return bad_argument("the trails are of static bodies only, which leave none");
     Trails trails(*trailed, world, step, scene.settings().rate);
     const Result<void> ran = run->advance_to(step, [&](const SceneRun&) {
         trails.watch(world);
