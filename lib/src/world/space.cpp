@@ -112,6 +112,7 @@ void Space::set_filter(BodyIndex body, const Filter& filter) {
     bodies.set_filter(body, filter);
     engine.ask_pair_rule(true);
     engine.refilter(body);
+    if (env.map_view && engine.type(body) == BodyType::fixed) disturbed.push_back(body);
 }
 
 Ground::HeightRange Space::ground_under(BodyIndex body) const {
@@ -168,7 +169,7 @@ void Space::reshape(BodyIndex body, const BodySettings& settings) {
     bodies.reshape(body, settings);
     follow_ground(body, before);
     if (settings.type == BodyType::fixed) ++fixed_changes_;
-    disturb(body);
+    if (env.map_view) disturbed.push_back(body);  // A fixed one too, for what touches it.
 }
 
 void Space::retire_removed() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <iterator>
+#include <set>
 #include <tuple>
 
 #include "world/map/parting.h"
@@ -91,8 +92,32 @@ void MapView::activate(const Space& space, BodyIndex body) {
     map_bodies_[body].active = true;
     active_.push_back(body);
     log_.wake(space.bodies.participant(body));
+    recall_contacts(body);
+}
+
+void MapView::recall_contacts(BodyIndex body) {
     for (auto* dormant : {&dormant_contacts_, &dormant_sensors_})
         dormant->take(body, [&](const ContactEvent& contact) { contacts_.push_back(contact); });
+}
+
+/// A fixed body that has changed stands for those that touch it.
+void MapView::activate_disturbed(Space& space) {
+    std::vector<BodyIndex> bodies = std::exchange(space.disturbed, {});
+    std::set<BodyIndex> fixed;
+    for (const BodyIndex body : bodies) {
+        if (map_bodies_.contains(body)) continue;
+        fixed.insert(body);
+        recall_contacts(body);
+    }
+    for (std::size_t i = 0; !fixed.empty() && i < contacts_.size(); ++i) {
+        if (fixed.contains(contacts_[i].a)) bodies.push_back(contacts_[i].b);
+        if (fixed.contains(contacts_[i].b)) bodies.push_back(contacts_[i].a);
+    }
+    for (const BodyIndex body : bodies) {
+        if (!map_bodies_.contains(body)) continue;
+        record_start(space, body, map_bodies_[body]);
+        activate(space, body);
+    }
 }
 
 void MapView::activate_stacks(const Space& space) {
@@ -128,11 +153,7 @@ void MapView::begin_step(Space& space) {
         }
         return state.asleep || state.removed;
     });
-    for (const BodyIndex body : std::exchange(space.disturbed, {})) {
-        if (!map_bodies_.contains(body)) continue;
-        record_start(space, body, map_bodies_[body]);
-        activate(space, body);
-    }
+    activate_disturbed(space);
     activate_stacks(space);
     for (const BodyIndex body : active_) {
         MapBody& map_body = map_bodies_[body];

@@ -36,6 +36,8 @@ public:
 
 private:
     void activate(const Space& space, BodyIndex body);
+    void recall_contacts(BodyIndex body);
+    void activate_disturbed(Space& space);
     void activate_stacks(const Space& space);
     void gather_contacts(const Space& space);
     void track_idleness(const Space& space);
