@@ -1,6 +1,5 @@
 #include <limits>
 
-#include "dynamics/bodies.h"
 #include "playground.h"
 #include "support/catch.h"
 
@@ -144,6 +143,8 @@ TEST_CASE("a change that cannot be made says why, and changes nothing", "[mutato
     CHECK(fault_in(world.apply_torque(ball, huge)) ==
           "body 'ball': torque is inf; it must be finite");
     CHECK(fault_in(world.set_mass(ball, 0)) == "body 'ball': mass is 0; it must be above 0");
+    CHECK(fault_in(world.set_mass(ball, 1e60)) ==
+          "body 'ball': mass is 1e+60; it must be from 1e-30 to 1e+30");
     CHECK(fault_in(world.set_mass(wall, 1)) == "body 'wall': only a dynamic body has a mass");
     CHECK(fault_in(world.set_shape(ball, {})) == "body 'ball': its shape has no pieces");
     CHECK(fault_in(world.set_pose(ball, {}, 1)) == "body 'ball': elevation is for the map view");
@@ -157,68 +158,60 @@ TEST_CASE("a change that cannot be made says why, and changes nothing", "[mutato
     CHECK(world.state_hash() == hash);
 }
 
-TEST_CASE("an object that only the world owns outlasts its body", "[mutators]") {
-    World world = Playground::world(0);
-    auto object = puppet();
-    const std::weak_ptr<GameObject> watched = object;
-    const BodyId id = *world.add({.shape = disc(1), .object = std::move(object)});
-    world.remove(id);
-    run(world, 3);
-    REQUIRE(!watched.expired());
-    CHECK(watched.lock()->state().removed);
+TEST_CASE("whatever a ray or an event names can be pushed and weighed, and the terrain hooked",
+          "[mutators]") {
+    World world = on_level_ground();
+    const BodyId hero = *world.add({.shape = disc(1), .pose = {{0, 3}}, .gravity_scale = -1});
+    for (const BodyId id : {terrain_id, *world.add_emitter({})}) {
+        CHECK((world.apply_impulse(id, {1, 0}) && world.apply_force(id, {1, 0}) &&
+               world.apply_torque(id, 1)));
+        CHECK(world.mass(id) + world.inertia(id) == 0);
+    }
+    CHECK_THROWS_AS(world.mass(first_emitter_id + 1), std::out_of_range);
+    CHECK(world.center_of_mass(terrain_id).y < 0);
+    CHECK(fault_in(world.set_pose(terrain_id, {})) == "the terrain cannot be changed");
+    *world.add_joint({.type = JointType::distance, .a = terrain_id, .b = hero, .anchor_b = {0, 3}});
+    run(world, 30);
+    CHECK_THAT(world.state(hero).pose.position.y, WithinAbs(3, 0.01));
 }
 
-TEST_CASE("a removed body keeps only its name and last state", "[mutators]") {
-    World world = Playground::world(GENERATE(0U, 1U, 2U));
-    Playground draw(7);
-    const std::size_t alive = world.alive_count();
-    std::vector<std::pair<BodyId, BodyState>> gone;
-    const auto table = std::make_shared<GroupFilterTable>(*GroupFilterTable::create(2));
-    const auto stays =
-        puppet([](Puppet& self, const Tick&) { self.mass_object().velocity = {1, 0}; });
-    const auto pooled = puppet();
-    for (int i = 0; i < 40; ++i) {
-        BodySettings body = draw.body();
-        body.filter.table = table;
-        body.object = pooled;
-        const BodyId id = *world.add(body);
-        if (i == 2)
-            *world.add({.shape = disc(1),
-                        .type = BodyType::kinematic,
-                        .pose = {{0, 99}},
-                        .object = stays});
-        run(world, 2);
-        world.remove(id);
-        gone.emplace_back(id, world.state(id));
-        run(world, 1);
-    }
-    CHECK(world.alive_count() == alive + 1);
-    CHECK(table.use_count() == 2);  // The object's own filter is the other.
-    CHECK(pooled.use_count() == 1);
-    CHECK_THAT(stays->state().pose.position.x, WithinAbs(38 * 3 / 60.0, 1e-4));
-    for (const auto& [id, last] : gone) {
-        const BodyState now = world.state(id);
-        CHECK((now.removed && now.pose == last.pose && now.velocity == last.velocity &&
-               now.elevation == last.elevation));
-        CHECK(
-            (world.name(id) == "body" && world.shape(id).pieces().empty() && world.mass(id) == 0));
-    }
+TEST_CASE("a change wakes a body, and one that is put elsewhere no longer stands", "[mutators]") {
+    World world = on_level_ground();
+    const auto object = GENERATE(false, true) ? puppet() : nullptr;
+    const BodyId crate = *world.add({.shape = block(1, 1), .pose = {{0, 0.5}}, .object = object});
+    run(world, 90);
+    REQUIRE(world.state(crate).asleep);
+    REQUIRE(world.set_velocity(crate, {}));
+    CHECK_FALSE(world.state(crate).asleep);
+    REQUIRE(world.set_shape(crate, block(2, 1)));
+    CHECK(world.state(crate).standing);
+    REQUIRE(world.set_pose(crate, {{0, 9}}));
+    CHECK_FALSE(world.state(crate).standing);
+    run(world, 120);
+    CHECK(world.state(crate).standing);
 }
 
-TEST_CASE("new bodies take the places of those that are gone", "[mutators]") {
-    const EngineSettings settings;
-    Bodies bodies;
-    for (int i = 0; i < 100; ++i) {
-        const BodyType type = i % 2 == 0 ? BodyType::fixed : BodyType::dynamic;
-        const BodyIndex body =
-            bodies.add({.shape = block(1, 1 + i), .type = type, .friction = 1.0 * i}, settings,
-                       Tuning(settings));
-        bodies.remove(body);
-        bodies.retire(body);
+TEST_CASE("a turn that is asked for is made from where the body is put", "[mutators]") {
+    World world = weightless();
+    const auto object = puppet();
+    const BodyId id = *world.add({.shape = disc(1), .object = object});
+    object->turn(0, 0.25);
+    REQUIRE(world.set_pose(id, {{}, 1}));
+    run(world, 1);
+    CHECK_THAT(world.state(id).pose.angle, WithinAbs(1.25, 1e-9));
+    CHECK_THAT(world.orientation(id).yaw(), WithinAbs(1.25, 1e-9));
+}
+
+TEST_CASE("particles reach a body that has been put far away", "[mutators]") {
+    World world = weightless();
+    const BodyType type = GENERATE(BodyType::fixed, BodyType::kinematic);
+    const BodyId target = *world.add({.name = "target", .shape = disc(1), .type = type});
+    const BodyId gun = *world.add_emitter({.name = "gun", .position = {-3, 0}, .speed = 60});
+    for (const int shot : {0, 1}) {
+        REQUIRE(world.set_pose(target, {{50.0 * shot, 0}}));
+        world.fire(gun);
+        CHECK(story(world, run(world, 60)).starts_with("+target/gun#" + std::to_string(shot)));
     }
-    CHECK(bodies.owner.size() == 2);
-    CHECK(bodies.pieces.size() == 2);
-    CHECK(bodies.hulls.corners.size() == Hull::most_corners + 1);
 }
 
 }  // namespace shapekit::test

@@ -69,8 +69,10 @@ public:
     /// The seed's remainder by 3 chooses the side view, flat ground from above, or hills.
     static World world(std::uint64_t seed, int threads = 1) {
         Playground draw(seed);
-        WorldSettings settings{
-            .threads = threads, .view = seed % 3 == 0 ? View::side : View::map, .seed = seed};
+        WorldSettings settings{.units_per_meter = seed % 4 == 3 ? 2.0 : 1.0,
+                               .threads = threads,
+                               .view = seed % 3 == 0 ? View::side : View::map,
+                               .seed = seed};
         for (int i = 0; i < 25 && seed % 3 == 0; ++i)
             settings.terrain.points.push_back({2.0 * i - 24, -3.0 - draw.below(2) * 0.5});
         if (seed % 3 == 2) settings.terrain.height_map = {{}, 5, {-16, -16}, 8};
@@ -97,7 +99,7 @@ public:
     /// Makes one call that changes the world. It may be one that is refused.
     void meddle(World& world) {
         const BodyId id = below(world.body_count());
-        switch (below(12)) {
+        switch (below(13)) {
             case 0:
             case 1:
                 *world.add(body());
@@ -127,21 +129,35 @@ public:
             case 10:
                 world.fire(first_emitter_id + below(2));
                 break;
+            case 11:
+                work_joint(world);
+                break;
             default:
                 join(world);
         }
     }
 
 private:
+    void work_joint(World& world) {
+        if (world.joint_count() == 0) return;
+        const JointId joint = below(world.joint_count());
+        if (one_in(2)) {
+            world.remove_joint(joint);
+        } else {
+            (void)world.set_motor(joint, JointMotor{within(-2, 2), 20});
+        }
+    }
+
     void join(World& world) {
         const BodyId b = below(world.body_count());
         const Vec2 anchor = world.state(b).pose.position + 0.1 * push();
-        JointSettings joint{.type = one_in(2) ? JointType::revolute : JointType::weld,
+        JointSettings joint{.type = static_cast<JointType>(below(5)),
                             .b = b,
                             .anchor_a = anchor,
                             .anchor_b = anchor};
         for (const BodyId near : world.bodies_in({anchor - Vec2{1, 1}, anchor + Vec2{1, 1}}))
             if (near != b && near != terrain_id) joint.a = near;
+        if (joint.type == JointType::distance) joint.anchor_a.y += 1;
         if (one_in(3)) joint.break_force = 15;
         (void)world.add_joint(joint);
     }

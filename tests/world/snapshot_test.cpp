@@ -24,7 +24,8 @@ std::uint64_t outcome_of_step(World& world) {
     for (const JointBreak& broken : world.breaks())
         numbers.insert(numbers.end(), {1.0 * broken.joint, broken.force.x});
     for (JointId id = 0; id < world.joint_count(); ++id)
-        numbers.push_back(world.joint_state(id).force.y);
+        numbers.insert(numbers.end(),
+                       {world.joint_state(id).force.y, world.joint_state(id).anchor_b.x});
     for (BodyId id = 0; id < world.body_count(); ++id) {
         const BodyState state = world.state(id);
         numbers.push_back((state.asleep ? 1 : 0) + (state.standing ? 2 : 0));

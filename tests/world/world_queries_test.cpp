@@ -11,7 +11,9 @@ namespace {
 /// Answers a world's queries by testing each body in turn.
 class EachBody {
 public:
-    EachBody(const World& world, const QueryFilter& filter) {
+    EachBody(const World& world, bool has_terrain, const QueryFilter& filter) {
+        if (has_terrain && (!filter.as || can_collide(*filter.as, world.filter(terrain_id))))
+            bodies_.push_back({terrain_id, world.shape(terrain_id), {}});
         for (BodyId id = 0; id < world.body_count(); ++id) {
             const Filter& own = world.filter(id);
             if (world.state(id).removed || filter.except == id ||
@@ -61,12 +63,12 @@ bool check_same_hit(const std::optional<BodyHit>& got, const std::optional<BodyH
 }
 
 /// Asks each kind of query once, and counts those that found something.
-int check_queries(const World& world, Playground& draw) {
+int check_queries(const World& world, bool has_terrain, Playground& draw) {
     QueryFilter filter;
     if (draw.one_in(4)) filter.as = draw.filter();
     if (draw.one_in(6)) filter.groups = group_mask(2);
     if (draw.one_in(4)) filter.except = draw.below(world.body_count());
-    const EachBody each(world, filter);
+    const EachBody each(world, has_terrain, filter);
     const Pose from = draw.pose();
     const Vec2 origin = from.position;
     const Vec2 move = draw.one_in(4) ? Vec2{0, -9} : draw.point() - origin;
@@ -123,7 +125,7 @@ Compound brick_wall() {
 }  // namespace
 
 TEST_CASE("every query agrees with testing each body in turn", "[world-queries]") {
-    const std::uint64_t seed = GENERATE(1U, 2U, 4U, 5U, 7U, 8U);  // These have no terrain's body.
+    const std::uint64_t seed = GENERATE(range(0U, 9U));
     CAPTURE(seed);
     Playground draw(seed + 100);
     World world = Playground::world(seed);
@@ -134,7 +136,7 @@ TEST_CASE("every query agrees with testing each body in turn", "[world-queries]"
     int found = 0;
     for (int round = 0; round < 150; ++round) {
         CAPTURE(round);
-        found += check_queries(world, draw);
+        found += check_queries(world, seed % 3 == 0, draw);
         while (!draw.one_in(3)) draw.meddle(world);
         if (draw.one_in(2)) run(world, 2);
         if (draw.one_in(30)) snapshot = world.snapshot();
@@ -157,6 +159,16 @@ TEST_CASE("queries see the terrain, and a fast body where its step has left it",
         run(world, 1);
         CHECK(world.bodies_at(world.state(ball).pose.position, {.except = terrain_id}) ==
               std::vector{ball});
+    }
+}
+
+TEST_CASE("a box may reach as far as it likes", "[world-queries]") {
+    World world = weightless();
+    *world.add({.shape = GENERATE(disc(0.5), block(0.8, 0.8)), .pose = {{0, 3}, 0.785}});
+    const double far = GENERATE(9.0, 1e9, 1e18);
+    for (const Vec2 way : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{-1, -1}, Vec2{1, -1}}) {
+        CHECK(world.bodies_in({Vec2{0, 3} + 0.25 * way, far * way}).size() == 1);
+        CHECK(world.bodies_in({Vec2{0, 3} + 0.4 * way, far * way}).empty());
     }
 }
 
