@@ -4,7 +4,9 @@
 
 #include "support/catch.h"
 #include "support/command.h"
+#include "support/findings.h"
 #include "support/folder.h"
+#include "support/lines.h"
 #include "support/paths.h"
 
 namespace shapekit::test {
@@ -282,6 +284,16 @@ TEST_CASE("files must agree on the y axis, and stdin is one file", "[collide]") 
     CHECK(project.report(
               {"ball.shape", "down.shape.json", "--y-axis", "up"})["pairs"][0]["normal"][1] == -1);
     CHECK(project.run({"-", "-"}, "circle 1 0 0").code == 2);
+}
+
+TEST_CASE("queries that are not one object a line are told so", "[collide]") {
+    const std::string query = R"("a": "circle 1 0 0", "b": "circle 1 0 0")";
+    for (const std::string& text :
+         {"[\n{" + query + "}\n]", "{\n" + query + "\n}", "// all\n{" + query + "}"}) {
+        const Outcome outcome = run_tool({"collide", "--queries", "-"}, {.input = text});
+        CAPTURE(text, outcome.err);
+        CHECK(contains(lines_in(outcome.err).at(0), "one object a line"));
+    }
 }
 
 }  // namespace shapekit::test

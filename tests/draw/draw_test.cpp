@@ -40,6 +40,19 @@ TEST_CASE("the library draws shapes in each format, with their findings", "[draw
     CHECK(!contains(draw_shapes({file.asset})->content, rule));
 }
 
+TEST_CASE("a picture names the file of a finding that is in another", "[draw]") {
+    const TempFolder folder;
+    folder.write("door.tx", R"(<template>
+        <object width="2" height="2"><properties><property name="friction" value="-1"/>
+        </properties></object></template>)");
+    const std::string map = R"(<map orientation="orthogonal" tilewidth="8" tileheight="8">
+        <objectgroup><object template="door.tx"/>
+        <object><polygon points="0,0 4,4 4,0 0,4"/></object></objectgroup></map>)";
+    const std::string svg = draw_shapes(*inspect(map, folder.path("a.tmx")))->content;
+    CHECK((contains(svg, "on line 2 of") && contains(svg, "door.tx:")));
+    CHECK(contains(svg, "on line 3:"));
+}
+
 TEST_CASE("the library draws a scene and its playback as the command does", "[draw]") {
     const std::string path = source_path("samples/scenes/hills.scene.yaml");
     const Scene scene = *load_scene(path);

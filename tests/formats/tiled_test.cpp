@@ -490,6 +490,10 @@ TEST_CASE("a Tiled world places the maps that it lists, and those that fit its p
     CHECK(contains(faults("maps", R"({"fileName": "gone.tmx"})"),
                    "missing-file: the map 'gone.tmx'"));
     CHECK(contains(faults("maps", R"({"fileName": "all.world"})"), "'all.world' is not a map"));
+    CHECK(contains(faults("maps", R"({"fileName": "far/cave.tmx", "x": null})"),
+                   "`x` is null, but must be a number"));
+    CHECK(contains(faults("patterns", R"-({"regexp": "m-(.)_(-1)", "multiplierY": null})-"),
+                   "`multiplierY` is null"));
     CHECK(contains(faults("patterns", R"-({"regexp": "(\\d+)"})-"), "captures two numbers"));
     CHECK(contains(faults("patterns", R"({"regexp": "(("})"), "must be a regular expression"));
     CHECK(contains(faults("patterns", R"-({"regexp": "((a{99}){99}){99}"})-"), "limit"));
@@ -546,6 +550,19 @@ TEST_CASE("the sample level has ground and a goal") {
     CHECK(level.bodies.back().name == "goal");
     CHECK(level.bodies.back().material.sensor == true);
     CHECK(level.bodies.back().pose.position == Vec2{560, -96});
+}
+
+TEST_CASE("null is no number in a Tiled map, but may stand for one that does not apply") {
+    const auto faults = [](std::string_view keys) {
+        return faults_of(fmt::format(
+            R"({{"type": "map", "orientation": "orthogonal", "tilewidth": 8, "tileheight": 8, )"
+            R"("layers": [{{"type": "objectgroup", "offsetx": null, )"
+            R"("objects": [{{"width": 2, "height": 2, {}}}]}}]}})",
+            keys));
+    };
+    CHECK(faults(R"("gid": null)").empty());
+    CHECK(contains(faults(R"("y": null)"), "`y` is null, but must be a number"));
+    CHECK(contains(faults(R"("rotation": null)"), "`rotation` is null"));
 }
 
 }  // namespace shapekit::test

@@ -110,6 +110,8 @@ TEST_CASE("each fault of a joint is found once, in its place", "[joints]") {
         {hinge + "b: lamp, limits: [1, -1]", "bad-value [1"},
         {hinge + "b: lamp, limits: [0.1, 1]", "warning starts-outside-limits [0.1"},
         {hinge + "b: lamp, limits: [0, 90]", "warning degrees 90"},
+        {hinge + "b: lamp, limits: [1, 90]",
+         "warning starts-outside-limits [1, warning degrees 90"},
         {hinge + "b: lamp, axis: [1, 0]", "bad-value [1"},
         {hinge + "b: lamp, length: 2", "bad-value 2"},
         {hinge + "b: lamp, motor: {max_force: 3}", "bad-value 3"},
@@ -142,6 +144,9 @@ TEST_CASE("each fault of a joint is found once, in its place", "[joints]") {
     }
     const std::string twice = "{name: knee, type: weld, b: lamp, anchor: [0, 0]}";
     CHECK(faults_in(fmt::format("{0}joints: [{1}, {1}]", parts, twice)) == "duplicate-key knee");
+    CHECK(faults_in(parts + "  - {shape: ball, type: static, position: [9, 9], actions: "
+                            "[{turn: {yaw: 90}, torque: 2}]}\n") ==
+          "warning degrees 90, warning bad-value 2");
 }
 
 TEST_CASE("whatever joint a scene takes, its world takes too", "[joints]") {
