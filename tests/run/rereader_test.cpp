@@ -28,6 +28,7 @@ SceneFile listed_yard(const TempFolder& folder, std::mt19937& dice) {
         "{name: shelf, shape: plank, type: static, position: [-1, 2], one_way: true}",
         "{name: door, type: dynamic, mass: 3}",
         "{name: lamp, shape: ball, type: static, position: sign}",
+        // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a long row takes two lines.
         "{name: coin, shape: ball, type: static, sensor: true, actions: [{at: 0.2, remove: "
         "true}]}"};
     for (int x = -7; x < 8; ++x)

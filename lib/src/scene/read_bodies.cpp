@@ -254,7 +254,9 @@ bool reread_bodies(SceneReading& reading, std::span<const std::size_t> groups) {
         const Node node = bodies.item(i);
         if (changes_level_body(reading, node)) {
             change_level_body(reading, node);
-        } else if (next == groups.size() || !reread_body(reading, node, groups[next++])) {
+        } else if (next < groups.size() && reread_body(reading, node, groups[next])) {
+            ++next;
+        } else {
             return false;
         }
     }
