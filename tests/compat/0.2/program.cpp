@@ -327,7 +327,7 @@ void sweep_scene(const std::string& folder) {
         }
         return true;
     }));
-    batch.wait_for_other_shards([] { return true; });
+    batch.wait_for_other_shards([] { return false; });
     const BatchProgress progress = batch.progress();
     expect(progress.finished == 3 && progress.kept == 0, "progress");
     const BatchRow row = results.find(1)->value_or(BatchRow{});
