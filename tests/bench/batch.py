@@ -10,8 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from make_families import draw, few_bodies
+from make_families import Family, draw
 from make_scenes import small
+from make_tiny_scenes import TINY_FAMILIES
 from timing import Bench, Command, run, run_parts, show
 
 RUNS = 2000
@@ -76,21 +77,31 @@ def seconds_a_run(bench: Bench, scene: str, key: str, runs: int) -> float:
     return statistics.median((seconds(runs + 20) - seconds(20)) / runs for _ in range(bench.rounds))
 
 
+def tiny_rates(bench: Bench, family: Family, seed: int) -> tuple[float, float]:
+    """Steps a second on two cores, here and in Box2D 3 or else 0. Of that, only stepping counts."""
+    drawn = draw(family, seed)
+    scene = bench.write("tiny", drawn)
+    ours = drawn.steps / seconds_a_run(bench, scene, "bodies.1.velocity.x", RUNS)
+    if "box2d3" not in bench.peers:
+        return ours, 0
+    with ThreadPoolExecutor(2) as pool:
+        done = pool.map(run, [bench.peer("box2d3", scene)] * 20)
+        return ours, 2 * drawn.steps / statistics.median(each.seconds for each in done)
+
+
 def tiny(bench: Bench) -> None:
-    """Scenes of three to nine bodies. Of Box2D 3, only stepping counts."""
-    ratios = []
-    for seed in range(6):
-        drawn = draw(few_bodies, seed)
-        scene = bench.write(f"few{seed}", drawn)
-        ours = seconds_a_run(bench, scene, "bodies.1.velocity.x", RUNS // 2)
-        show(f"{len(drawn.bodies)} bodies: million steps a second", drawn.steps / ours / 1e6)
-        if "box2d3" in bench.peers:
-            with ThreadPoolExecutor(2) as pool:
-                done = pool.map(run, [bench.peer("box2d3", scene)] * 20)
-                ratios.append(statistics.median(each.seconds for each in done) / 2 / ours)
-            show("over Box2D 3's", ratios[-1])
-    if ratios:
-        show("the geometric mean of those", statistics.geometric_mean(ratios))
+    """Scenes of two to nine bodies. Figures are geometric means."""
+    every = []
+    for family in TINY_FAMILIES:
+        rates = [tiny_rates(bench, family, seed) for seed in range(6)]
+        mean = statistics.geometric_mean(ours for ours, _ in rates)
+        show(f"{family.__name__}: million steps a second", mean / 1e6)
+        if ratios := [ours / peer for ours, peer in rates if peer]:
+            show("over Box2D 3's", statistics.geometric_mean(ratios))
+            show("in the worst draw", min(ratios))
+            every += ratios
+    if every:
+        show("all of those over Box2D 3's", statistics.geometric_mean(every))
 
 
 def tiled_floor(bench: Bench, columns: int, rows: int) -> str:

@@ -50,17 +50,17 @@ bodies:
 }
 
 /// All that a batch tells of a run.
-std::string outcome_of(SceneRun& run, std::uint64_t steps) {
-    REQUIRE(run.advance_to(steps));
-    std::string outcome = fmt::format("{} {}", run.world().state_hash(), run.tally().begins);
-    for (const ExpectationResult& result : run.expectations()) outcome += to_json(result, 60);
-    return outcome;
+std::string words_of(const RunOutcome& outcome) {
+    std::string words = fmt::format("{} {}", outcome.state_hash, outcome.begins);
+    for (const ExpectationResult& result : outcome.expectations) words += to_json(result, 60);
+    return words;
 }
 
 /// Gives how many whole readings it took.
 std::size_t check_as_built(const SceneFile& file, const std::vector<Changes>& runs) {
     SceneRereader reader;
-    RunSeries series({});
+    const std::atomic<bool> stop = false;
+    RunSeries series(Simd::best, {}, stop);
     for (const Changes& changes : runs) {
         CAPTURE(changes.back().key, changes.back().value);
         const Result<Scene> whole = file.build(changes);
@@ -71,8 +71,14 @@ std::size_t check_as_built(const SceneFile& file, const std::vector<Changes>& ru
             continue;
         }
         Result<SceneRun> alone = SceneRun::start(*whole);
-        CHECK(outcome_of(**series.start(*reread), reread->steps()) ==
-              outcome_of(*alone, whole->steps()));
+        REQUIRE(alone->advance_to(whole->steps()));
+        std::string told;
+        series.run({&*reread, 1}, [&](std::size_t, const Result<RunOutcome>& outcome) {
+            told = words_of(*outcome);
+        });
+        CHECK(told == words_of({.state_hash = alone->world().state_hash(),
+                                .begins = alone->tally().begins,
+                                .expectations = alone->expectations()}));
     }
     return reader.whole_readings();
 }

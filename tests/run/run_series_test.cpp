@@ -37,23 +37,24 @@ SceneFile shuffled_yard(std::mt19937& dice, bool is_map) {
     return *SceneFile::parse(text, "yard.scene.yaml");
 }
 
-/// Its hash and its events.
-std::string story_of(SceneRun& run, std::uint64_t steps) {
-    std::string story;
-    REQUIRE(run.advance_to(steps, [&](const SceneRun& now) {
-        for (const Event& event : now.events())
-            story += fmt::format("{} {} {}, ", event.a, event.b, event.impulse);
-        return true;
-    }));
-    return story + std::to_string(run.world().state_hash());
+/// Runs the scene under each of the changes, all in one call.
+void check_as_alone(RunSeries& series, const SceneFile& file, std::span<const Override> changes) {
+    std::vector<Scene> scenes;
+    for (const Override& change : changes) scenes.push_back(*file.build({&change, 1}));
+    std::size_t taken = 0;
+    series.run(scenes, [&](std::size_t place, const Result<RunOutcome>& outcome) {
+        CAPTURE(changes[place].key, changes[place].value);
+        Result<SceneRun> alone = SceneRun::start(scenes[place]);
+        REQUIRE(alone->advance_to(scenes[place].steps()));
+        CHECK(outcome->state_hash == alone->world().state_hash());
+        CHECK(outcome->begins == alone->tally().begins);
+        CHECK(outcome->ends == alone->tally().ends);
+        ++taken;
+    });
+    CHECK(taken == scenes.size());
 }
 
-void check_as_alone(RunSeries& series, const SceneFile& file, const Override& change) {
-    CAPTURE(change.key, change.value);
-    const Scene scene = *file.build(std::span(&change, 1));
-    Result<SceneRun> alone = SceneRun::start(scene);
-    CHECK(story_of(**series.start(scene), scene.steps()) == story_of(*alone, scene.steps()));
-}
+const std::atomic<bool> never_stop = false;
 
 }  // namespace
 
@@ -63,26 +64,45 @@ TEST_CASE("runs that share a level are those that start by themselves", "[run]")
     std::mt19937 dice(seed);
     const bool is_map = seed % 3 == 0;
     const SceneFile file = shuffled_yard(dice, is_map);
-    RunSeries series({});
-    for (const Override& change : std::vector<Override>{{"bodies.ball.velocity.x", "9"},
-                                                        {"gravity", is_map ? "3" : "[1, -30]"},
-                                                        {"bodies.crate.mass", "40"},
-                                                        {"rate", "45"},
-                                                        {"seed", "5"},
-                                                        {"bodies.coin.actions.0.at", "0.1"},
-                                                        {"bodies.hero.position.x", "-2.5"}})
-        check_as_alone(series, file, change);
+    RunSeries series(Simd::best, {}, never_stop);
+    const std::vector<Override> in_one_level{{"bodies.ball.velocity.x", "9"},
+                                             {"gravity", is_map ? "3" : "[1, -30]"},
+                                             {"bodies.crate.mass", "40"},
+                                             {"rate", "45"},
+                                             {"seed", "5"},
+                                             {"bodies.coin.actions.0.at", "0.1"},
+                                             {"bodies.hero.position.x", "-2.5"}};
+    check_as_alone(series, file, in_one_level);
     CHECK(series.levels_built() == 1);
 
-    for (const Override& change : std::vector<Override>{{"bodies.wall.position.x", "3.6"},
-                                                        {"bodies.tile.friction", "0"},
-                                                        {"bodies.tile.friction", "0"},
-                                                        {"bodies.tile.friction", "0"},
-                                                        {"bodies.tile.repeat.count", "7"},
-                                                        {"bodies.ball.shape", "ell"},
-                                                        {"bodies.hero.type", "kinematic"},
-                                                        {"units_per_meter", "2"}})
-        check_as_alone(series, file, change);
+    const std::vector<Override> in_others{
+        {"bodies.wall.position.x", "3.6"}, {"bodies.tile.friction", "0"},
+        {"bodies.tile.friction", "0"},     {"bodies.tile.friction", "0"},
+        {"bodies.tile.repeat.count", "7"}, {"bodies.ball.shape", "ell"},
+        {"bodies.hero.type", "kinematic"}, {"units_per_meter", "2"}};
+    check_as_alone(series, file, in_others);
+}
+
+TEST_CASE("small runs share a world if they have the same laws, over a level of any size",
+          "[run]") {
+    const SceneFile file = *SceneFile::parse(R"(steps: 40
+shapes: {ball: {text: circle 0.4 0 0}, tile: {text: box 1 1 0 0 1 1 0}}
+bodies:
+  - {shape: ball, position: [1, 2], velocity: [3, 0]}
+  - {shape: tile, type: static, repeat: {count: 2000, offset: [1, 0]}}
+)",
+                                             "floor.scene.yaml");
+    RunSeries series(Simd::best, {}, never_stop);
+    std::vector<Override> changes{
+        {"bodies.ball.velocity.x", "9"}, {"steps", "25"}, {"bodies.ball.restitution", "1"}};
+    check_as_alone(series, file, changes);
+    check_as_alone(series, file, std::span(changes).first(1));
+    CHECK(series.worlds_started() == 2);
+    CHECK(series.levels_built() == 1);
+
+    changes.insert(changes.begin() + 1, {{"rate", "30"}, {"bodies.tile.friction", "0"}});
+    check_as_alone(series, file, changes);
+    CHECK(series.worlds_started() == 2 + 3);
 }
 
 }  // namespace shapekit::test

@@ -6,7 +6,7 @@
 
 #include "base/findings.h"
 #include "batch/scenes.h"
-#include "run/recorder.h"
+#include "scene/ensemble.h"
 
 namespace shapekit {
 namespace {
@@ -61,29 +61,32 @@ void judge(BatchRow& row, std::span<const ExpectationResult> results, double rat
     row.status = row.message.empty() ? RunStatus::passed : RunStatus::failed;
 }
 
-Result<BatchRow> simulate_row(const Result<SceneFile>& file, std::span<const Override> changes,
-                              const BatchInputs& inputs, RunSeries& series,
-                              const std::atomic<bool>& stop) {
-    const Result<Scene> scene = file ? series.build(*file, changes) : file.error();
-    if (!scene) return scene.error();
-    const Result<SceneRun*> started = series.start(*scene);
-    if (!started) return started.error();
-    SceneRun* run = *started;
-    const World& world = run->world();
-    std::vector<Recorder> recorders;
-    recorders.reserve(inputs.records.size());
-    for (const RecordExpression& each : inputs.records) recorders.emplace_back(each, *scene, world);
-    const auto goes_on = [&](const SceneRun&) {
-        for (Recorder& recorder : recorders) recorder.watch(world);
-        return !stop.load(std::memory_order_relaxed);
-    };
-    if (const Result<void> ran = run->advance_to(scene->steps(), goes_on); !ran) return ran.error();
-    BatchRow row{
-        .state_hash = world.state_hash(), .begins = run->tally().begins, .ends = run->tally().ends};
-    if (scene->joint_count() > 0) row.breaks = run->tally().breaks;
-    for (const Recorder& recorder : recorders) row.records.push_back(recorder.value(world));
-    judge(row, run->expectations(), scene->settings().rate);
-    for (const Finding& warning : run->warnings()) add_line(row.message, finding_line(warning));
+BatchRow row_of(const RunOutcome& outcome, const Scene& scene) {
+    BatchRow row{.state_hash = outcome.state_hash, .begins = outcome.begins, .ends = outcome.ends};
+    if (scene.joint_count() > 0) row.breaks = outcome.breaks;
+    row.records = outcome.records;
+    judge(row, outcome.expectations, scene.settings().rate);
+    for (const Finding& warning : outcome.warnings) add_line(row.message, finding_line(warning));
+    return row;
+}
+
+Result<Scene> scene_of_run(const BatchInputs& inputs, std::uint64_t run, RunSeries& series) {
+    const Variations& sweep = inputs.sweep;
+    const Result<SceneFile>& file = inputs.scenes[run / sweep.size()].file;
+    return file ? series.build(*file, sweep.overrides(sweep.choice(run % sweep.size())))
+                : file.error();
+}
+
+/// Adds what tells which run a row is of.
+BatchRow labelled(BatchRow row, const BatchInputs& inputs, std::uint64_t run) {
+    const Variations& sweep = inputs.sweep;
+    const Variations::Choice choice = sweep.choice(run % sweep.size());
+    row.run = run;
+    if (!row.message.empty())
+        row.repeat =
+            repeat_command(inputs, inputs.scenes[run / sweep.size()].path, sweep.overrides(choice));
+    row.values = sweep.values(choice);
+    row.records.resize(inputs.records.size());
     return row;
 }
 
@@ -102,20 +105,38 @@ std::string error_lines(const Error& error) {
     return lines;
 }
 
-std::optional<BatchRow> do_run(const BatchInputs& inputs, std::uint64_t run, RunSeries& series,
-                               const std::atomic<bool>& stop) {
-    const Variations& sweep = inputs.sweep;
-    const BatchScene& scene = inputs.scenes[run / sweep.size()];
-    const Variations::Choice choice = sweep.choice(run % sweep.size());
-    const std::vector<Override> changes = sweep.overrides(choice);
-    Result<BatchRow> result = simulate_row(scene.file, changes, inputs, series, stop);
-    if (stop) return std::nullopt;
-    BatchRow row = result ? *std::move(result) : BatchRow{.message = error_lines(result.error())};
-    row.run = run;
-    if (!row.message.empty()) row.repeat = repeat_command(inputs, scene.path, changes);
-    row.values = sweep.values(choice);
-    row.records.resize(inputs.records.size());
-    return row;
+std::size_t runs_together(const SceneFile& file, const Variations& sweep) {
+    if (sweep.size() < 4) return 1;  // Too few to repay building one more.
+    const Result<Scene> first = file.build(sweep.overrides(sweep.choice(0)));
+    return first ? Ensemble::room_for(*data_of(*first)) : 1;
+}
+
+void do_runs(const BatchInputs& inputs, std::span<const std::uint64_t> runs, RunSeries& series,
+             FunctionRef<void(BatchRow)> take) {
+    std::vector<Scene> scenes;
+    std::vector<std::uint64_t> numbers;
+    const auto fail = [&](std::uint64_t run, const Error& error) {
+        take(labelled({.message = error_lines(error)}, inputs, run));
+    };
+    const auto finish = [&](std::size_t place, const Result<RunOutcome>& outcome) {
+        if (!outcome) return fail(numbers[place], outcome.error());
+        take(labelled(row_of(*outcome, scenes[place]), inputs, numbers[place]));
+    };
+    for (const std::uint64_t run : runs) {
+        Result<Scene> scene = scene_of_run(inputs, run, series);
+        if (!scene) {
+            fail(run, scene.error());
+            continue;
+        }
+        scenes.push_back(*std::move(scene));
+        numbers.push_back(run);
+        // A sweep may make its scene large, and then it must not hold many.
+        if (Ensemble::room_for(*data_of(scenes.back())) > 1) continue;
+        series.run(scenes, finish);
+        scenes.clear();
+        numbers.clear();
+    }
+    series.run(scenes, finish);
 }
 
 }  // namespace shapekit

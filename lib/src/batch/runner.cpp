@@ -6,9 +6,12 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <future>
 #include <mutex>
+#include <optional>
+#include <utility>
 
 namespace shapekit {
 namespace {
@@ -57,46 +60,54 @@ private:
 using CloseOnExit = std::unique_ptr<Outbox, decltype([](Outbox* outbox) { outbox->close(); })>;
 
 /// Numbers the runs, makes their rows in parallel, and puts those in the outbox in order.
-void run_pipeline(std::uint64_t count, int jobs, Simd simd, MakeRow make, Outbox& outbox) {
-    using Made = std::optional<BatchRow>;
+void run_pipeline(const RowWork& work, int jobs, Simd simd, Outbox& outbox) {
+    using Lot = std::pair<std::uint64_t, std::size_t>;  // The first of some rows, and how many.
+    using Made = std::vector<BatchRow>;
     std::vector<RunSeries> series;  // One for each thread of the arena.
     series.reserve(static_cast<std::size_t>(jobs));
-    for (int i = 0; i < jobs; ++i) series.emplace_back(RunOptions{.simd = simd});
+    for (int i = 0; i < jobs; ++i) series.emplace_back(simd, work.records, outbox.is_closed());
+    // Each job gets several lots, so that all end at about the same time.
+    const std::size_t largest_lot =
+        std::clamp<std::uint64_t>(work.count / (4 * series.size()), 1, work.most_together);
     std::uint64_t next = 0;
-    const auto number = [&](tbb::flow_control& flow) {
-        if (next == count || outbox.is_closed()) flow.stop();
-        return next++;
+    const auto number = [&](tbb::flow_control& flow) -> Lot {
+        if (next == work.count || outbox.is_closed()) {
+            flow.stop();
+            return {};
+        }
+        const std::size_t size = std::min(work.together(next), largest_lot);
+        return {std::exchange(next, next + size), size};
     };
     // An exception would cancel the pipeline, which then leaks the rows on their way through it.
     std::once_flag failed;
     std::exception_ptr failure;
-    const auto run = [&](std::uint64_t nth) -> Made {
+    const auto run = [&](Lot lot) -> Made {
         try {
             const auto thread =
                 static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
-            return make(nth, series.at(thread), outbox.is_closed());
+            return work.make(lot.first, lot.second, series.at(thread));
         } catch (...) {
             std::call_once(failed, [&] { failure = std::current_exception(); });
             outbox.close();
-            return std::nullopt;
+            return {};
         }
     };
-    const auto deliver = [&](Made row) {
-        if (row) outbox.put(*std::move(row));
+    const auto deliver = [&](Made rows) {
+        for (BatchRow& row : rows) outbox.put(std::move(row));
     };
-    // So many runs may get ahead of a long one, which bounds the rows in memory.
-    const auto in_flight = static_cast<std::size_t>(std::max(1024, 16 * jobs));
+    // So many lots may get ahead of a long one, which bounds the rows in memory.
+    const auto in_flight = std::max(1024 / largest_lot, 16 * series.size());
     using tbb::filter_mode;
-    tbb::parallel_pipeline(
-        in_flight, tbb::make_filter<void, std::uint64_t>(filter_mode::serial_in_order, number) &
-                       tbb::make_filter<std::uint64_t, Made>(filter_mode::parallel, run) &
-                       tbb::make_filter<Made, void>(filter_mode::serial_in_order, deliver));
+    tbb::parallel_pipeline(in_flight,
+                           tbb::make_filter<void, Lot>(filter_mode::serial_in_order, number) &
+                               tbb::make_filter<Lot, Made>(filter_mode::parallel, run) &
+                               tbb::make_filter<Made, void>(filter_mode::serial_in_order, deliver));
     if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace
 
-void run_in_order(std::uint64_t count, const BatchOptions& options, MakeRow make,
+void run_in_order(const RowWork& work, const BatchOptions& options,
                   const SceneBatch::Observer& take) {
     constexpr int most_threads = 256;  // oneTBB's own limit, unless there are more cores.
     const int cores = tbb::info::default_concurrency();
@@ -108,8 +119,7 @@ void run_in_order(std::uint64_t count, const BatchOptions& options, MakeRow make
     Outbox outbox;
     std::future<void> pipeline = std::async(std::launch::async, [&] {
         const CloseOnExit at_end(&outbox);
-        tbb::task_arena(jobs).execute(
-            [&] { run_pipeline(count, jobs, options.simd, make, outbox); });
+        tbb::task_arena(jobs).execute([&] { run_pipeline(work, jobs, options.simd, outbox); });
     });
     CloseOnExit on_leaving(&outbox);
     std::vector<BatchRow> rows;

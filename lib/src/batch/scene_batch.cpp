@@ -1,5 +1,7 @@
 #include <shapekit/batch.h>
 
+#include <algorithm>
+
 #include "base/findings.h"
 #include "batch/kept_rows.h"
 #include "batch/results_folder.h"
@@ -30,15 +32,34 @@ BatchPlan plan_of(const BatchInputs& inputs) {
 struct SceneBatch::Impl {
     explicit Impl(BatchInputs read) : inputs(std::move(read)) {}
 
-    /// The shard's nth row, as it was kept or else from a run.
-    std::optional<BatchRow> make_row(std::uint64_t nth, RunSeries& series,
-                                     const std::atomic<bool>& stop) {
-        const std::uint64_t run = shard.index + nth * shard.count;
-        if (std::optional<BatchRow> row = kept.find(run)) return row;
-        std::optional<BatchRow> row = do_run(inputs, run, series, stop);
-        if (row && folder) folder->add(*row);
-        if (row) ++fresh;
-        return row;
+    std::uint64_t run_at(std::uint64_t nth) const { return shard.index + nth * shard.count; }
+
+    /// How many of the shard's rows to make at once from its nth on. They are of one scene.
+    std::size_t together(std::uint64_t nth) const {
+        const std::uint64_t variations = inputs.sweep.size();
+        const std::uint64_t later = variations - 1 - run_at(nth) % variations;
+        return std::min<std::uint64_t>(inputs.scenes[run_at(nth) / variations].together,
+                                       1 + later / shard.count);
+    }
+
+    /// Those rows, as they were kept or else from runs.
+    std::vector<BatchRow> make_rows(std::uint64_t nth, std::size_t count, RunSeries& series) {
+        std::vector<BatchRow> rows;
+        std::vector<std::uint64_t> runs;
+        for (std::size_t i = 0; i < count; ++i) {
+            if (std::optional<BatchRow> row = kept.find(run_at(nth + i))) {
+                rows.push_back(*std::move(row));
+            } else {
+                runs.push_back(run_at(nth + i));
+            }
+        }
+        do_runs(inputs, runs, series, [&](BatchRow row) {
+            if (folder) folder->add(row);
+            ++fresh;
+            rows.push_back(std::move(row));
+        });
+        std::ranges::sort(rows, {}, &BatchRow::run);
+        return rows;
     }
 
     BatchInputs inputs;
@@ -90,8 +111,9 @@ Result<std::vector<std::string>> SceneBatch::keep_in(const std::string& folder) 
 }
 
 Result<void> SceneBatch::run(const Observer& observer) try {
-    const auto make = [&](std::uint64_t nth, RunSeries& series, const std::atomic<bool>& stop) {
-        return impl_->make_row(nth, series, stop);
+    const auto together = [&](std::uint64_t nth) { return impl_->together(nth); };
+    const auto make = [&](std::uint64_t nth, std::size_t count, RunSeries& series) {
+        return impl_->make_rows(nth, count, series);
     };
     const auto take = [&](std::span<const BatchRow> rows) {
         const bool goes_on = !observer || observer(rows);
@@ -99,7 +121,12 @@ Result<void> SceneBatch::run(const Observer& observer) try {
         return goes_on;
     };
     impl_->fresh = 0;
-    run_in_order(progress().total, impl_->inputs.options, make, take);
+    const BatchInputs& inputs = impl_->inputs;
+    std::size_t most_together = 1;
+    for (const BatchScene& scene : inputs.scenes)
+        most_together = std::max(most_together, scene.together);
+    run_in_order({progress().total, most_together, inputs.records, together, make}, inputs.options,
+                 take);
     if (impl_->folder) impl_->folder->sync(true);
     return {};
 } catch (const DiskFailure& failure) {

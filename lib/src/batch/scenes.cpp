@@ -86,6 +86,7 @@ Result<Findings> parse_in_place(BatchScene& scene, const BatchInputs& inputs) {
     }
     if (scene.file) scene.file = scene.file->parse_another(std::string(content->bytes()), name);
     if (scene.file) scene.file = scene.file->importing(inputs.options.importing);
+    if (scene.file) scene.together = runs_together(*scene.file, inputs.sweep);
     return scene.file ? try_scene(*scene.file, name, inputs) : Findings{};
 }
 
@@ -260,7 +261,7 @@ std::vector<std::string> add_digests(BatchPlan& plan, const BatchInputs& inputs)
     const Variations choosing = choosing_files(inputs.sweep);
     std::vector<std::set<std::string>> read(inputs.scenes.size());
     Workers(inputs.options.jobs).run(inputs.scenes.size(), [&](std::size_t i) {
-        const auto& [path, is_named, settings_path, file] = inputs.scenes[i];
+        const auto& [path, is_named, settings_path, file, together] = inputs.scenes[i];
         Digest digest = common;
         digest.add(path);
         if (file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <ranges>
 #include <span>
@@ -136,6 +137,7 @@ struct BodyInfo {
     std::uint32_t hulls = 0;  ///< Its entry in `Bodies::hulls`.
     Twist weight;             ///< Gravity's part of `Bodies::velocity_gain`.
     BodyType type = BodyType::fixed;
+    Realm realm = common_realm;
     bool removed = false;
     bool compound = false;  ///< Whether it has ever had several pieces.
 
@@ -175,6 +177,14 @@ struct Bodies {
     bool is_current(PieceIndex piece) const {
         const BodyInfo& about = info[pieces[piece].body];
         return !about.removed && piece - about.first_piece < about.piece_count;
+    }
+
+    Realm realm_of(PieceIndex piece) const { return info[pieces[piece].body].realm; }
+
+    /// Whether their realms let them.
+    bool may_meet(BodyIndex a, BodyIndex b) const {
+        const auto [lower, higher] = std::minmax(info[a].realm, info[b].realm);
+        return lower == common_realm || lower == higher;
     }
 
     /// For a moving body.

@@ -113,6 +113,14 @@ void Engine::retune(const EngineSettings& settings) {
     impl_->context.tuning = Tuning(settings);
 }
 
+void Engine::set_realm(BodyIndex body, Realm realm) {
+    BodyInfo& about = impl_->context.bodies.info.edit(body);
+    about.realm = realm;
+    if (about.type != BodyType::fixed) impl_->broad_phase.add_to_realm(about);
+}
+
+Realm Engine::realm(BodyIndex body) const { return impl_->context.bodies.info[body].realm; }
+
 void Engine::remove(BodyIndex body) {
     Bodies& bodies = impl_->context.bodies;
     if (bodies.info[body].removed) return;

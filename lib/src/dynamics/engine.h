@@ -31,6 +31,11 @@ public:
     void reserve(const Compound& shape);
     void retune(const EngineSettings& settings);
 
+    /// Before the first step. Once any moving body has left the common realm, all of them must, and
+    /// none may be added or reshaped.
+    void set_realm(BodyIndex body, Realm realm);
+    Realm realm(BodyIndex body) const;
+
     /// The next step ends its touches and wakes what it held up.
     void remove(BodyIndex body);
 

@@ -78,7 +78,7 @@ void Pipeline::break_overloaded() {
 }
 
 PairMode Pipeline::mode_of(BodyIndex a, BodyIndex b) const {
-    if (context.joints.keeps_apart(a, b)) return PairMode::ignore;
+    if (!context.bodies.may_meet(a, b) || context.joints.keeps_apart(a, b)) return PairMode::ignore;
     const PairMode asked = asks_rule ? rule(std::min(a, b), std::max(a, b)) : PairMode::solid;
     const BodyInfo& first = context.bodies.info[a];
     const BodyInfo& second = context.bodies.info[b];
@@ -233,8 +233,11 @@ void Pipeline::solve() {
         return holds(a, b) && mode_of_pieces(a, b) == PairMode::solid && one_way_pairs_.meet(a, b);
     };
     clamp_to_walls(context, solver_.static_pairs, holds);
-    if (solve_continuous(context, broad_phase, stops))
-        clamp_to_walls(context, solver_.static_pairs, holds);
+    for (const Realm realm : solve_continuous(context, broad_phase, stops)) {
+        clamp_to_walls(context, solver_.static_pairs, [&](PieceIndex piece, PieceIndex wall) {
+            return context.bodies.realm_of(piece) == realm && holds(piece, wall);
+        });
+    }
     Pairs& pairs = context.pairs;
     for (const PairIndex pair : solver_.flipped) contact_events.flip(pairs, pair);
     if (sensor_pairs_ > 0) {

@@ -30,6 +30,11 @@ struct EngineSettings {
 /// Bodies are numbered from 0 in the order of adding.
 using BodyIndex = std::uint32_t;
 
+/// Bodies of different realms have no effect on each other, so that one engine can step several
+/// runs. Those of the common realm meet all the rest.
+using Realm = std::uint8_t;
+inline constexpr Realm common_realm = 0;
+
 struct RigidBody {
     Compound shape;  ///< With at least one piece.
     BodyType type = BodyType::dynamic;

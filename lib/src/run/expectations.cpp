@@ -10,6 +10,7 @@
 #include "base/name_pattern.h"
 #include "base/words.h"
 #include "geometry/vector.h"
+#include "run/judge.h"
 #include "run/near_miss.h"
 #include "run/rest.h"
 #include "run/subjects.h"
@@ -302,7 +303,7 @@ bool is_at_rest(const BodyState& state, double units_per_meter) {
 }
 
 /// Files each watch under what concerns it, so that a step visits no other.
-struct Expectations::Impl {
+struct Judge::Impl {
     explicit Impl(std::shared_ptr<const SceneData> scene) : record{std::move(scene)} {
         watches.reserve(record.scene->expectations.size());
         for (const Expectation& each : record.scene->expectations) add(each);
@@ -324,8 +325,8 @@ struct Expectations::Impl {
         }
     }
 
-    void see_meetings(const World& world) {
-        for (const Event& event : world.events()) {
+    void see_meetings(const World& world, std::span<const Event> events) {
+        for (const Event& event : events) {
             if (by_meeting.empty()) return;
             if (event.type != EventType::begin) continue;
             const std::string a = world.name(event.a, event.particle_a);
@@ -346,8 +347,8 @@ struct Expectations::Impl {
         }
     }
 
-    void see_breaks(const World& world) {
-        for (const JointBreak& each : world.breaks()) {
+    void see_breaks(const World& world, std::span<const JointBreak> breaks) {
+        for (const JointBreak& each : breaks) {
             if (by_break.empty()) return;
             const JointSettings& joint = world.joint(each.joint);
             Sighting sighting{world.step_count(), {}, length(each.force), joint.name};
@@ -360,8 +361,9 @@ struct Expectations::Impl {
         }
     }
 
-    void see_changes(const World& world, std::span<const BodyId> stepped) {
-        subjects.find_changes(world, stepped);
+    void see_changes(const StepReport& step) {
+        const World& world = step.world;
+        subjects.find_changes(step);
         for (const Subject* subject : subjects.changed()) {
             if (const auto found = by_subject.find(subject); found != by_subject.end())
                 std::erase_if(found->second,
@@ -392,27 +394,48 @@ struct Expectations::Impl {
     std::multimap<std::uint64_t, Watch*> by_deadline;
 };
 
-Expectations::Expectations(const Scene& scene)
-    : impl_(std::make_unique<Impl>(scene.data_->expectations.empty() ? std::make_shared<SceneData>()
-                                                                     : scene.data_)) {}
+Judge::Judge(std::shared_ptr<const SceneData> scene)
+    : impl_(scene->expectations.empty() ? nullptr : std::make_unique<Impl>(std::move(scene))) {}
 
+Judge::Judge(Judge&& other) noexcept = default;
+Judge& Judge::operator=(Judge&& other) noexcept = default;
+Judge::~Judge() = default;
+
+bool Judge::follows_bodies() const { return impl_ && impl_->subjects.follows_bodies(); }
+
+void Judge::watch(const StepReport& step) {
+    if (!impl_) return;
+    impl_->see_meetings(step.world, step.events);
+    impl_->see_breaks(step.world, step.breaks);
+    impl_->see_overlap(step.world);
+    if (follows_bodies()) impl_->see_changes(step);
+}
+
+std::vector<ExpectationResult> Judge::results(const World& world) const {
+    std::vector<ExpectationResult> results;
+    if (!impl_) return results;
+    results.reserve(impl_->watches.size());
+    for (const Watch& each : impl_->watches) results.push_back(each.result(world));
+    return results;
+}
+
+struct Expectations::Impl : Judge {
+    using Judge::Judge;
+};
+
+Expectations::Expectations(const Scene& scene) : impl_(std::make_unique<Impl>(scene.data_)) {}
 Expectations::Expectations(Expectations&& other) noexcept = default;
 Expectations& Expectations::operator=(Expectations&& other) noexcept = default;
 Expectations::~Expectations() = default;
 
 void Expectations::watch(const World& world) {
-    if (impl_->watches.empty()) return;
-    impl_->see_meetings(world);
-    impl_->see_breaks(world);
-    impl_->see_overlap(world);
-    if (impl_->subjects.follows_bodies()) impl_->see_changes(world, world.stepped_bodies());
+    std::vector<BodyId> stepped;
+    if (impl_->follows_bodies()) stepped = world.stepped_bodies();
+    impl_->watch({.world = world, .stepped = stepped});
 }
 
 std::vector<ExpectationResult> Expectations::results(const World& world) const {
-    std::vector<ExpectationResult> results;
-    results.reserve(impl_->watches.size());
-    for (const Watch& each : impl_->watches) results.push_back(each.result(world));
-    return results;
+    return impl_->results(world);
 }
 
 }  // namespace shapekit

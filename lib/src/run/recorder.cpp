@@ -73,34 +73,33 @@ Result<void> check_names(const RecordExpression& expression, const Scene& scene)
     return {};
 }
 
-Recorder::Recorder(const RecordExpression& expression, const Scene& scene, const World& world)
+Recorder::Recorder(const RecordExpression& expression, const SceneData& scene, const World& world)
     : expression_(&expression),
-      rate_(scene.settings().rate),
-      units_per_meter_(scene.settings().units_per_meter) {
-    const SceneData& data = *data_of(scene);
+      rate_(scene.settings.rate),
+      units_per_meter_(scene.settings.units_per_meter) {
     if (!expression.is_about_contacts())
-        bodies_ =
-            data.memo->bodies(expression.text, [&] { return bodies_to_record(expression, data); });
+        bodies_ = scene.memo->bodies(expression.text,
+                                     [&] { return bodies_to_record(expression, scene); });
     if (expression.function == Function::hits) value_ = 0;
-    watch(world);
+    watch({world});
     if (expression.function != Function::final_value) {
         has_bodies_ = !bodies_.empty();
         std::erase_if(bodies_, [&](BodyId body) { return world.type(body) == BodyType::fixed; });
     }
 }
 
-void Recorder::watch(const World& world) {
+void Recorder::watch(const StepReport& step) {
     switch (expression_->function) {
         case Function::max:
         case Function::min:
-            watch_extreme(world);
+            watch_extreme(step.world);
             break;
         case Function::touch:
         case Function::hits:
-            watch_contacts(world);
+            watch_contacts(step.world, step.events);
             break;
         case Function::rest:
-            watch_rest(world);
+            watch_rest(step.world);
             break;
         case Function::final_value:
             break;
@@ -115,9 +114,9 @@ void Recorder::watch_extreme(const World& world) {
     }
 }
 
-void Recorder::watch_contacts(const World& world) {
+void Recorder::watch_contacts(const World& world, std::span<const Event> events) {
     const bool counts = expression_->function == Function::hits;
-    for (const Event& event : world.events()) {
+    for (const Event& event : events) {
         if (!counts && value_) return;
         if (event.type != EventType::begin || !is_between_operands(world, event)) continue;
         if (counts) {

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "run/record_expression.h"
+#include "run/step_report.h"
+#include "scene/scene_data.h"
 
 namespace shapekit {
 
@@ -17,18 +19,18 @@ Result<void> check_names(const RecordExpression& expression, const Scene& scene)
 /// Takes one expression's value from one run. The expression must outlive this.
 class Recorder {
 public:
-    /// `world` is the scene's, and has not been stepped.
-    Recorder(const RecordExpression& expression, const Scene& scene, const World& world);
+    /// The scene's groups have their ids in `world`, which has not been stepped.
+    Recorder(const RecordExpression& expression, const SceneData& scene, const World& world);
 
     /// Call after each step.
-    void watch(const World& world);
+    void watch(const StepReport& step);
 
     /// As it would be if the run ended now. Nothing for what has not happened.
     std::optional<double> value(const World& world) const;
 
 private:
     void watch_extreme(const World& world);
-    void watch_contacts(const World& world);
+    void watch_contacts(const World& world, std::span<const Event> events);
     void watch_rest(const World& world);
     bool is_between_operands(const World& world, const Event& event) const;
     std::optional<double> rest_time(const World& world) const;

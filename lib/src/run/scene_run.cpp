@@ -2,11 +2,10 @@
 #include <shapekit/run.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/name_pattern.h"
 #include "base/words.h"
-#include "run/run_series.h"
+#include "run/step_report.h"
 #include "scene/actions.h"
 
 namespace shapekit {
@@ -110,48 +109,6 @@ private:
     std::vector<JointBreak> picked_breaks_;
 };
 
-/// A world stops once a state is not finite, but an event's numbers can overflow before that.
-bool has_finite_numbers(const Event& event) {
-    return std::isfinite(event.point.x + event.point.y + event.normal.x + event.normal.y +
-                         event.depth + event.speed + event.impulse + event.elevation +
-                         event.normal_up);
-}
-
-Error diverged_at(const World& world, const Event& event) {
-    return {Errc::diverged,
-            fmt::format("the contact of {} and {} is no longer finite at step {}",
-                        quote(world.name(event.a, event.particle_a)),
-                        quote(world.name(event.b, event.particle_b)), world.step_count())};
-}
-
-void rank_impact(std::vector<RunTally::TimedEvent>& hardest, std::uint64_t step,
-                 const Event& event) {
-    constexpr std::size_t kept = 3;
-    if (event.impulse <= (hardest.size() < kept ? 0 : hardest.back().event.impulse)) return;
-    const auto is_softer = [&](const auto& other) { return other.event.impulse < event.impulse; };
-    hardest.insert(std::ranges::find_if(hardest, is_softer), {step, event});
-    if (hardest.size() > kept) hardest.pop_back();
-}
-
-/// Takes in the step that `world` has just made.
-Result<void> add_step(RunTally& tally, const World& world) {
-    const std::uint64_t step = world.step_count();
-    for (const Event& event : world.events()) {
-        if (!has_finite_numbers(event)) return diverged_at(world, event);
-        if (event.type == EventType::begin) {
-            ++tally.begins;
-            rank_impact(tally.hardest, step, event);
-        } else {
-            ++(event.type == EventType::end ? tally.ends : tally.persists);
-        }
-    }
-    tally.breaks += world.breaks().size();
-    const std::optional<Overlap> overlap = world.deepest_overlap();
-    if (overlap && overlap->depth > (tally.deepest ? tally.deepest->overlap.depth : 0))
-        tally.deepest = {step, *overlap};
-    return {};
-}
-
 }  // namespace
 
 struct SceneRun::Impl {
@@ -166,7 +123,7 @@ struct SceneRun::Impl {
         events = {};
         breaks = {};
         if (Result<void> stepped = world.step(); !stepped) return stepped;
-        if (Result<void> added = add_step(tally, world); !added) return added;
+        if (Result<void> added = add_step(tally, {world}); !added) return added;
         expectations.watch(world);
         events = selector.pick();
         breaks = selector.pick_breaks();
@@ -188,17 +145,6 @@ Result<SceneRun> SceneRun::start(const Scene& scene, const RunOptions& options) 
     Result<World> world = scene.start_with(options, warnings);
     if (!world) return world.error();
     return SceneRun(std::make_unique<Impl>(*std::move(world), warnings, scene, options));
-}
-
-Result<SceneRun*> RunSeries::start(const Scene& scene) {
-    std::optional<World> used;
-    if (run_) used = std::move(run_->impl_->world);
-    run_.reset();
-    const auto warnings = std::make_shared<ActionWarnings>();
-    Result<World> world = starter_.start(data_of(scene), std::move(used), warnings);
-    if (!world) return world.error();
-    return &run_.emplace(
-        SceneRun(std::make_unique<SceneRun::Impl>(*std::move(world), warnings, scene, options_)));
 }
 
 SceneRun::SceneRun(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

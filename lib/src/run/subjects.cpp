@@ -99,15 +99,16 @@ std::vector<const Subject*> Subjects::matching(std::string_view name) const {
     return found;
 }
 
-void Subjects::find_changes(const World& world, std::span<const BodyId> stepped) {
+void Subjects::find_changes(const StepReport& step) {
+    const World& world = step.world;
     const auto is_followed = [&](BodyId body) {
         return body < places_.size() && places_[body] != 0;
     };
     changed_bodies_.clear();
-    std::ranges::set_union(awake_, stepped, std::back_inserter(changed_bodies_));
+    std::ranges::set_union(awake_, step.stepped, std::back_inserter(changed_bodies_));
     // A hit can change a sleeping body once the engine has stepped.
     const std::ptrdiff_t sorted = std::ssize(changed_bodies_);
-    for (const Event& event : world.events()) {
+    for (const Event& event : step.events) {
         if (event.type != EventType::begin) continue;
         for (const BodyId body : {event.a, event.b})
             if (is_followed(body) && world.type(body) != BodyType::fixed)

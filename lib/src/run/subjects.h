@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "run/step_report.h"
 #include "scene/pattern_index.h"
 #include "scene/scene_data.h"
 
@@ -41,8 +42,8 @@ public:
     std::size_t followed_count() const { return followers_.size(); }
     std::size_t place_of(BodyId followed) const { return places_[followed] - 1; }
 
-    /// Call after each step, with the bodies that it moved. At the first call all count as changed.
-    void find_changes(const World& world, std::span<const BodyId> stepped);
+    /// Call after each step. At the first call all count as changed.
+    void find_changes(const StepReport& step);
 
     /// The followed bodies that the last step may have changed, and their subjects.
     std::span<const BodyId> changed_bodies() const { return changed_bodies_; }

@@ -15,8 +15,11 @@ namespace shapekit {
 class Script::Object final : public ScheduledObject {
 public:
     Object(std::shared_ptr<const Script> script, std::string name,
-           std::shared_ptr<ActionWarnings> warnings)
-        : script_(std::move(script)), name_(std::move(name)), warnings_(std::move(warnings)) {}
+           std::shared_ptr<ActionWarnings> warnings, JointId first_joint)
+        : script_(std::move(script)),
+          name_(std::move(name)),
+          warnings_(std::move(warnings)),
+          first_joint_(first_joint) {}
 
     std::shared_ptr<ScheduledObject> clone(bool for_same_world) const override {
         auto copy = std::make_shared<Object>(*this);
@@ -94,14 +97,15 @@ private:
             set_filter(std::move(changed));
         }
         if (action.fire) fire(*action.fire);
-        if (action.drive) set_motor(action.drive->joint, action.drive->motor);
-        if (action.breaks) remove_joint(*action.breaks);
+        if (action.drive) set_motor(first_joint_ + action.drive->joint, action.drive->motor);
+        if (action.breaks) remove_joint(first_joint_ + *action.breaks);
         if (action.remove) remove();
     }
 
     std::shared_ptr<const Script> script_;
     std::string name_;
     std::shared_ptr<ActionWarnings> warnings_;
+    JointId first_joint_;
     std::size_t next_ = 0;  ///< The first timed action that has not started.
     std::vector<Running> running_;
 };
@@ -128,8 +132,10 @@ std::shared_ptr<const Script> Script::own_part(bool with_hits) const {
 
 std::shared_ptr<GameObject> Script::make_object(std::shared_ptr<const Script> script,
                                                 std::string name,
-                                                std::shared_ptr<ActionWarnings> warnings) {
-    return std::make_shared<Object>(std::move(script), std::move(name), std::move(warnings));
+                                                std::shared_ptr<ActionWarnings> warnings,
+                                                JointId first_joint) {
+    return std::make_shared<Object>(std::move(script), std::move(name), std::move(warnings),
+                                    first_joint);
 }
 
 }  // namespace shapekit

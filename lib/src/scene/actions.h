@@ -61,10 +61,12 @@ class Script {
 public:
     explicit Script(std::vector<Action> actions);
 
-    /// A game object that carries the script out for the body called `name`.
+    /// A game object that carries the script out for the body called `name`, in a world whose
+    /// joint `first_joint` is the scene's first.
     static std::shared_ptr<GameObject> make_object(std::shared_ptr<const Script> script,
                                                    std::string name,
-                                                   std::shared_ptr<ActionWarnings> warnings);
+                                                   std::shared_ptr<ActionWarnings> warnings,
+                                                   JointId first_joint = 0);
 
     /// For a static body in a world without the scene's joints and emitters: the actions that
     /// remove it or change its groups, and only the timed ones unless `with_hits`. Null if there

@@ -14,6 +14,8 @@ bool are_same_pieces(const Compound& a, const Compound& b) {
            std::ranges::equal(a.pieces(), b.pieces(), {}, parts, parts);
 }
 
+}  // namespace
+
 bool are_same_groups(const BodyGroup& a, const BodyGroup& b) {
     const auto place = [](const BodyGroup& group) {
         return std::tuple(group.count, group.first.type, group.first.elevation.has_value());
@@ -43,8 +45,6 @@ bool have_same_ground(const WorldSettings& a, const WorldSettings& b) {
     // Without gravity, even a static player faces the way that it is turned.
     return ground(a) == ground(b) && (a.gravity == Vec2{}) == (b.gravity == Vec2{});
 }
-
-}  // namespace
 
 std::size_t count_level_groups(const SceneData& scene) {
     std::size_t count = scene.groups.size();

@@ -38,7 +38,10 @@ std::optional<Footing> find_wedge(const Space& space, BodyIndex body, const Stan
         if (touch.impulse <= 0 || lift < -least_lift || !stays(space, body, stance, touch))
             return false;
         sides.at(cross(stance.up, touch.normal) > 0 ? 0 : 1) = true;
-        if (lift > least_lift && (!footing || touch.other < footing->ground))
+        // The arm only makes the choice independent of the order of the engine's pairs.
+        if (lift > least_lift &&
+            (!footing || std::tie(touch.other, touch.arm.x, touch.arm.y) <
+                             std::tie(footing->ground, footing->arm.x, footing->arm.y)))
             footing = Footing{touch.other, touch.arm, stance.up, {}, touch.slop};
         return false;
     });

@@ -76,6 +76,11 @@ BodyIndex Space::add(const BodySettings& body) {
     return index;
 }
 
+void Space::set_realm(BodyIndex body, Realm realm) {
+    engine.set_realm(body, realm);
+    insert_sorted(in_realms_, body);
+}
+
 void Space::reserve(const Compound& shape) {
     if (env.map_view) vertical.put(bodies.size(), true);
     engine.reserve(shape);

@@ -35,7 +35,8 @@ public:
     void remove(BodyIndex body);
     void set_filter(BodyIndex body, const Filter& filter);
 
-    /// These two are for staging a world, as staging.h tells.
+    /// These three are for staging a world, as staging.h tells.
+    void set_realm(BodyIndex body, Realm realm);
     void reserve(const Compound& shape);
     void retune(const WorldSettings& settings);
 
@@ -48,6 +49,9 @@ public:
 
     /// Call as a step ends: lets go of what the engine's retired bodies had.
     void retire_removed();
+
+    /// The bodies that have left the common realm, in rising order.
+    std::span<const BodyIndex> in_realms() const { return in_realms_; }
 
     std::size_t removed_count() const { return removed_count_; }
 
@@ -82,6 +86,7 @@ private:
 
     std::uint64_t fixed_changes_ = 0;
     std::size_t removed_count_ = 0;
+    std::vector<BodyIndex> in_realms_;
 };
 
 struct SpaceLink {

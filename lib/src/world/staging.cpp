@@ -30,4 +30,13 @@ void WorldStaging::attach(World& world, BodyId body, const std::shared_ptr<GameO
     world.impl_->objects.attach(body, object);
 }
 
+void WorldStaging::set_realm(World& world, BodyId body, Realm realm) {
+    world.impl_->space.set_realm(world.impl_->index_of(body), realm);
+}
+
+std::uint64_t WorldStaging::state_hash(const World& world, Realm realm) {
+    if (realm == common_realm) return world.state_hash();
+    return world.impl_->state_hash.of_realm(world.impl_->space, realm);
+}
+
 }  // namespace shapekit

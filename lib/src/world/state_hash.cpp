@@ -1,5 +1,6 @@
 #include "world/state_hash.h"
 
+#include <algorithm>
 #include <array>
 
 #include "base/hash.h"
@@ -23,15 +24,22 @@ std::uint64_t hash_with(std::uint64_t hash, const Space& space, BodyIndex index)
     return hash_bytes(std::as_bytes(std::span(numbers)), hash);
 }
 
+std::uint64_t hash_of_fixed(const Space& space, Realm realm) {
+    std::uint64_t hash = 0;
+    space.bodies.for_each_fixed([&](BodyIndex body) {
+        const Realm own = space.engine.realm(body);
+        if (space.bodies.id_of(body) != terrain_id && (own == common_realm || own == realm))
+            hash = hash_with(hash, space, body);
+    });
+    return hash;
+}
+
 }  // namespace
 
 void StateHash::prepare(const Space& space) {
     if (fixed_changes_ == changes_to_fixed(space)) return;
     fixed_changes_ = changes_to_fixed(space);
-    fixed_ = 0;
-    space.bodies.for_each_fixed([&](BodyIndex body) {
-        if (space.bodies.id_of(body) != terrain_id) fixed_ = hash_with(fixed_, space, body);
-    });
+    fixed_ = hash_of_fixed(space, common_realm);
 }
 
 void StateHash::retire(const Space& space, BodyIndex body) {
@@ -43,6 +51,27 @@ std::uint64_t StateHash::of(const Space& space) {
     std::uint64_t hash = fixed_;
     for (const BodyIndex body : space.bodies.movers()) hash = hash_with(hash, space, body);
     return hash + retired_;
+}
+
+std::uint64_t StateHash::of_realm(const Space& space, Realm realm) {
+    const auto is_fixed = [&](BodyIndex body) {
+        return space.engine.type(body) == BodyType::fixed;
+    };
+    const bool has_fixed = std::ranges::any_of(space.in_realms(), is_fixed);
+    if (!has_fixed) prepare(space);
+    std::uint64_t hash = has_fixed ? hash_of_fixed(space, realm) : fixed_;
+    std::uint64_t retired = 0;
+    BodyIndex strangers = 0;  // Of other realms, so far.
+    for (const BodyIndex body : space.in_realms()) {
+        strangers += space.engine.realm(body) != realm ? 1 : 0;
+        if (space.engine.realm(body) != realm || is_fixed(body)) continue;
+        if (space.bodies.is_retired(body)) {
+            retired += hash_with(body - strangers, space, body);
+        } else {
+            hash = hash_with(hash, space, body);
+        }
+    }
+    return hash + retired;
 }
 
 }  // namespace shapekit

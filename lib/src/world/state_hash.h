@@ -18,6 +18,9 @@ public:
 
     std::uint64_t of(const Space& space);
 
+    /// What that would be in a world of only this realm's bodies and the common ones.
+    std::uint64_t of_realm(const Space& space, Realm realm);
+
 private:
     std::uint64_t fixed_changes_ = 0;  ///< When `fixed_` was worked out.
     std::uint64_t fixed_ = 0;

@@ -44,6 +44,11 @@ void BroadPhase::add(const BodyInfo& body) {
     if (!moves && !moving_.tree.items().empty()) forget(body);
 }
 
+void BroadPhase::add_to_realm(const BodyInfo& body) {
+    if (body.realm >= realms_.size()) realms_.resize(body.realm + std::size_t{1});
+    for (const PieceIndex piece : body.pieces()) realms_[body.realm].push_back(piece);
+}
+
 void BroadPhase::remove(const BodyInfo& body) {
     for (const PieceIndex piece : body.pieces()) boxes_.edit(piece) = {};
     forget(body);
@@ -169,19 +174,38 @@ void BroadPhase::sort_probes() {
 }
 
 void BroadPhase::probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const {
-    const Rows<PieceInfo>& about = context_.bodies.pieces;
     for (std::size_t first = 0; first < pieces.size(); first += probes_a_task) {
         task.hits.clear();
         const std::size_t count = std::min(probes_a_task, pieces.size() - first);
         const std::size_t visits = tree.query(boxes(), pieces.subspan(first, count), task.hits);
         if (&tree == &moving_.tree) task.visits += visits;
         if (&tree == &static_tree()) drop_outdated(task.hits, 0);
-        drop_overlapping(context_.settings.isa, previous_.all(), task.hits);
-        for (const auto [a, b] : task.hits) {
-            const bool found_by_b = is_changed_[b] != 0 && b < a;
-            if (!found_by_b && about[a].body != about[b].body && !boxes_[b].empty())
-                task.found.push_back({a, b});
+        keep_new_hits(task);
+    }
+}
+
+/// Realms are small, and lie on top of each other, so the tree would mostly find others' pieces.
+void BroadPhase::probe_realms(std::span<const PieceIndex> pieces, Task& task) const {
+    task.hits.clear();
+    for (const PieceIndex a : pieces) {
+        const Aabb own = boxes_[a];
+        for (const PieceIndex b : realms_[context_.bodies.realm_of(a)]) {
+            const Aabb& box = boxes_[b];
+            const bool apart = std::max(own.min_x, box.min_x) > std::min(own.max_x, box.max_x) ||
+                               std::max(own.min_y, box.min_y) > std::min(own.max_y, box.max_y);
+            if (!apart && a != b) task.hits.push_back({a, b});
         }
+    }
+    keep_new_hits(task);
+}
+
+void BroadPhase::keep_new_hits(Task& task) const {
+    const Rows<PieceInfo>& about = context_.bodies.pieces;
+    drop_overlapping(context_.settings.isa, previous_.all(), task.hits);
+    for (const auto [a, b] : task.hits) {
+        const bool found_by_b = is_changed_[b] != 0 && b < a;
+        if (!found_by_b && about[a].body != about[b].body && !boxes_[b].empty())
+            task.found.push_back({a, b});
     }
 }
 
@@ -194,7 +218,11 @@ void BroadPhase::find_pairs() {
         Task& task = tasks_[i];
         task.found.clear();
         task.visits = 0;
-        probe(share_of(movers, i, count), moving_.tree, task);
+        if (realms_.empty()) {
+            probe(share_of(movers, i, count), moving_.tree, task);
+        } else {
+            probe_realms(share_of(movers, i, count), task);
+        }
         probe(share_of(movers, i, count), static_tree(), task);
         if (!unindexed_.empty()) probe(share_of(movers, i, count), recent_, task);
         probe(share_of(statics, i, count), moving_.tree, task);

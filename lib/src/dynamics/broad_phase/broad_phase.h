@@ -20,6 +20,9 @@ public:
     /// Gives its pieces their rows, but does not list them.
     void reserve(const BodyInfo& body);
 
+    /// For a moving body that has been added, and has since been given a realm.
+    void add_to_realm(const BodyInfo& body);
+
     void remove(const BodyInfo& body);
 
     /// The next `update` reports all of the body's overlaps as new.
@@ -74,6 +77,8 @@ private:
     void grow_boxes();
     void sort_probes();
     void probe(std::span<const PieceIndex> pieces, const BoxTree& tree, Task& task) const;
+    void probe_realms(std::span<const PieceIndex> pieces, Task& task) const;
+    void keep_new_hits(Task& task) const;
     void find_pairs();
 
     Shared<Layer> fixed_;  ///< A piece that has gone stays in it, and is known by its empty box.
@@ -82,6 +87,7 @@ private:
     bool recent_stale_ = false;
     std::size_t recent_work_ = 0;  ///< How many boxes that has been built from, since `fixed_` was.
     Layer moving_;
+    std::vector<std::vector<PieceIndex>> realms_;  ///< The moving pieces of each, if there are any.
     bool moving_stale_ = false;
     std::size_t visits_ = 0;  ///< To the moving tree since it was built.
 

@@ -126,11 +126,11 @@ void clamp_to_wall(Bodies& bodies, const WallContact& contact) {
 
 }  // namespace
 
-bool solve_continuous(Context& context, const BroadPhase& broad_phase,
-                      FunctionRef<bool(PieceIndex, PieceIndex)> solid) {
+std::vector<Realm> solve_continuous(Context& context, const BroadPhase& broad_phase,
+                                    FunctionRef<bool(PieceIndex, PieceIndex)> solid) {
     Bodies& bodies = context.bodies;
     const std::vector<CenterPath> paths = unpredicted_paths(bodies);
-    if (paths.empty()) return false;
+    if (paths.empty()) return {};
     std::vector<Aabb> boxes;
     boxes.reserve(paths.size());
     for (const CenterPath& path : paths) boxes.push_back(box_around(bodies, path));
@@ -145,19 +145,24 @@ bool solve_continuous(Context& context, const BroadPhase& broad_phase,
         if (share < 1 && solid(path.piece, other.piece)) cuts.emplace_back(own.slot, share);
     };
     for (const auto [i, piece] : hits) {
-        if (move_together(context, bodies.pieces[piece], bodies.pieces[paths[i].piece])) continue;
+        const PieceInfo& hit = bodies.pieces[piece];
+        const PieceInfo& own = bodies.pieces[paths[i].piece];
+        if (!bodies.may_meet(hit.body, own.body) || move_together(context, hit, own)) continue;
         const CenterPath other = CenterPath::of(bodies, piece);
         check(paths[i], other);
         check(other, paths[i]);
     }
     keep_least(cuts);
     spread_over_assemblies(cuts, context.joints, bodies);
+    std::vector<Realm> realms;
     for (const auto& [slot, share] : cuts) {
         Twist& delta = bodies.delta_position[slot];
         const auto kept = static_cast<float>(share);
         delta = {kept * delta.x, kept * delta.y, kept * delta.angle, teleport};
+        const Realm realm = bodies.info[bodies.owner[slot]].realm;
+        if (std::ranges::find(realms, realm) == realms.end()) realms.push_back(realm);
     }
-    return !cuts.empty();
+    return realms;
 }
 
 void clamp_to_walls(Context& context, std::span<const PairIndex> static_pairs,

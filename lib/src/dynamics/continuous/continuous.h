@@ -9,9 +9,9 @@ namespace shapekit {
 
 /// For a body that was struck, stopped or bounced within the step, and so went where no contact
 /// expected it. The one that moved in is stopped short. It keeps its velocity, and strikes in the
-/// next step. Tells whether any was stopped.
-bool solve_continuous(Context& context, const BroadPhase& broad_phase,
-                      FunctionRef<bool(PieceIndex, PieceIndex)> solid);
+/// next step. Gives the realms in which any was stopped, each once.
+std::vector<Realm> solve_continuous(Context& context, const BroadPhase& broad_phase,
+                                    FunctionRef<bool(PieceIndex, PieceIndex)> solid);
 
 /// For `static_pairs`, the solved pairs with one dynamic body, whose contact may have failed to
 /// hold a body that is crushed or spins wildly. That body is put back, and loses its speed inwards.
