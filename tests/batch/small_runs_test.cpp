@@ -69,7 +69,9 @@ public:
     }
 
 private:
-    double between(double low, double high) { return low + (high - low) * (dice_() % 1000) / 1000; }
+    double between(double low, double high) {
+        return low + (high - low) * static_cast<double>(dice_() % 1000) / 1000;
+    }
 
     std::string one_of(const std::vector<std::string>& words) {
         return words[dice_() % words.size()];

@@ -26,10 +26,10 @@ void check_refused(const Error& error, std::string_view input) {
 
 void measure(const RecordExpression& expression, const Scene& scene) {
     Result<SceneRun> run = SceneRun::start(scene);
-    Recorder recorder(expression, scene, run->world());
+    Recorder recorder(expression, *data_of(scene), run->world());
     require(bool(run->advance_to(scene.steps(),
                                  [&](const SceneRun& now) {
-                                     recorder.watch(now.world());
+                                     recorder.watch({now.world()});
                                      return true;
                                  })),
             "the scene runs");

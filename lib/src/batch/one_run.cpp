@@ -119,8 +119,11 @@ void do_runs(const BatchInputs& inputs, std::span<const std::uint64_t> runs, Run
         take(labelled({.message = error_lines(error)}, inputs, run));
     };
     const auto finish = [&](std::size_t place, const Result<RunOutcome>& outcome) {
-        if (!outcome) return fail(numbers[place], outcome.error());
-        take(labelled(row_of(*outcome, scenes[place]), inputs, numbers[place]));
+        if (outcome) {
+            take(labelled(row_of(*outcome, scenes[place]), inputs, numbers[place]));
+        } else {
+            fail(numbers[place], outcome.error());
+        }
     };
     for (const std::uint64_t run : runs) {
         Result<Scene> scene = scene_of_run(inputs, run, series);

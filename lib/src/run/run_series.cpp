@@ -165,8 +165,11 @@ void RunSeries::run_together(std::span<const Scene> scenes, std::span<const std:
         world ? EnsembleRun(ensemble, *world, records_).finish(*stop_, take_member) : world.error();
     if (world) used_ = *std::move(world);
     if (ran) return;
-    if (members == 1) return take(places.front(), ran.error());
-    for (const std::size_t& place : left) run_together(scenes, {&place, 1}, 1, take);
+    if (members == 1) {
+        take(places.front(), ran.error());
+    } else {
+        for (const std::size_t& place : left) run_together(scenes, {&place, 1}, 1, take);
+    }
 }
 
 }  // namespace shapekit

@@ -90,9 +90,9 @@ bool Ensemble::shifts_large_level(const SceneData& scene) {
     return shifts && pieces >= large;
 }
 
-bool Ensemble::may_join(const SceneData& first, const SceneData& other) {
-    return own_pieces(first, other) && own_pieces(other, first) &&
-           have_same_laws(first.settings, other.settings);
+bool Ensemble::may_join(const SceneData& first, const SceneData& later) {
+    return own_pieces(first, later) && own_pieces(later, first) &&
+           have_same_laws(first.settings, later.settings);
 }
 
 Ensemble::Ensemble(std::span<const std::shared_ptr<const SceneData>> scenes, std::size_t count)

@@ -31,8 +31,8 @@ public:
     /// builds it again when that changes.
     static bool shifts_large_level(const SceneData& scene);
 
-    /// Whether `other` may be in an ensemble that begins with `first`.
-    static bool may_join(const SceneData& first, const SceneData& other);
+    /// Whether `later` may be in an ensemble that begins with `first`.
+    static bool may_join(const SceneData& first, const SceneData& later);
 
     /// Of any one scene, or of up to `room_for` the first. If `count` is greater than their number,
     /// runs of no steps make it up.
