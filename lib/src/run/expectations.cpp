@@ -31,10 +31,10 @@ struct Sighting {
     std::string joint;  ///< That broke, if one did.
 };
 
-/// When a body was last not at rest, and its speed then.
+/// When a body was last not at rest, and its state then.
 struct LastMove {
     std::uint64_t step = 0;
-    double speed = 0;
+    BodyState state;
 };
 
 /// What all the watches of a run go by.
@@ -49,7 +49,7 @@ struct RunRecord {
         if (state.removed || state.asleep) return std::nullopt;
         if (is_at_rest(state, scene->settings.units_per_meter))
             return last_moves[subjects.place_of(body)];
-        return LastMove{world.step_count(), speed_of(state)};
+        return LastMove{world.step_count(), state};
     }
 };
 
@@ -179,8 +179,9 @@ private:
         for (const BodyId body : first_.bodies) {
             const std::optional<LastMove> move = record_.last_move(world, body);
             if (!move || seconds(world.step_count() - move->step) >= settling_seconds) continue;
-            if (found.bodies.empty() || move->speed > found.amount)
-                found = {move->step, {world.name(body)}, move->speed};
+            const double speed = speed_of(move->state);
+            if (found.bodies.empty() || speed > found.amount)
+                found = {move->step, {world.name(body)}, speed};
         }
         return found;
     }
@@ -298,8 +299,13 @@ std::string to_json(const ExpectationResult& result, double rate) {
 
 bool is_at_rest(const BodyState& state, double units_per_meter) {
     constexpr double slow = 0.05;  // Metres, or radians, a second.
-    return state.asleep ||
-           (speed_of(state) < slow * units_per_meter && std::abs(state.angular_velocity) < slow);
+    if (state.asleep) return true;
+    // The exact speed is dear, and is seldom needed: this is from 1 to 1.8 times it.
+    const double rough =
+        std::abs(state.velocity.x) + std::abs(state.velocity.y) + std::abs(state.climb);
+    const double limit = slow * units_per_meter;
+    return std::abs(state.angular_velocity) < slow && rough < 2 * limit &&
+           (rough < limit / 2 || speed_of(state) < limit);
 }
 
 /// Files each watch under what concerns it, so that a step visits no other.
