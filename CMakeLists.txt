@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+set(VCPKG_MANIFEST_DIR ${CMAKE_CURRENT_SOURCE_DIR}/tools/vcpkg CACHE PATH "Where vcpkg.json is")
 project(shapekit VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Validate, convert, collide and simulate 2D collision shapes")
 
@@ -31,6 +32,12 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
                         $<$<BOOL:${SHAPEKIT_WERROR}>:-Werror>)
     # Clang blames us for a deprecated call inside libstdc++ 12's stable_sort.
     add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+endif()
+if(MSVC)
+    add_compile_options(/utf-8 /bigobj /Zc:preprocessor)
+elseif(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # On Windows GCC cannot align the stack for AVX, yet spills to it as if it had.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>)
 endif()
 
 if(SHAPEKIT_FUZZ)

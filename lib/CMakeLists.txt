@@ -3,18 +3,20 @@ find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(utf8cpp REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
 # Headers only: loading libhwy would add milliseconds to every start.
 find_path(HWY_INCLUDE_DIR hwy/highway.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(UTF8_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(DTL_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_library(B64_LIBRARY b64 REQUIRED)
 find_path(WEBP_INCLUDE_DIR webp/decode.h REQUIRED)
 find_library(WEBP_LIBRARY webp REQUIRED)
+
+set(zstd $<IF:$<TARGET_EXISTS:zstd::libzstd_shared>,zstd::libzstd_shared,zstd::libzstd_static>)
 
 # The library's code. Tests link these objects to reach what the shared library hides.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -22,11 +24,12 @@ add_library(shapekit_core OBJECT ${core_sources})
 target_include_directories(shapekit_core PUBLIC include src)
 target_include_directories(shapekit_core SYSTEM
                            PRIVATE ${HWY_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR} ${DTL_INCLUDE_DIR}
-                                   ${WEBP_INCLUDE_DIR} ${MUSTACHE_INCLUDE_DIR})
+                                   ${WEBP_INCLUDE_DIR} ${MUSTACHE_INCLUDE_DIR} ${UTF8_INCLUDE_DIR})
 target_link_libraries(shapekit_core PUBLIC fmt::fmt
                       PRIVATE GEOS::geos_c PNG::PNG ZLIB::ZLIB nlohmann_json::nlohmann_json
-                              pugixml::pugixml yaml-cpp zstd::libzstd_shared TBB::tbb utf8cpp
+                              pugixml::pugixml yaml-cpp ${zstd} TBB::tbb
                               ${B64_LIBRARY} ${WEBP_LIBRARY})
+target_compile_definitions(shapekit_core PRIVATE $<$<PLATFORM_ID:Windows>:SHAPEKIT_BUILDING>)
 set_target_properties(shapekit_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 shapekit_compile_by_folder(shapekit_core)
 file(GLOB tool_formats LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/src/formats

@@ -34,7 +34,8 @@ find_package(Python3)
 if(Python3_FOUND)
     add_test(NAME pinned_hashes COMMAND_EXPAND_LISTS
              COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
-                     $<TARGET_FILE:shapekit_tool> $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small>)
+                     $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small> --
+                     ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:shapekit_tool>)
 else()
     add_test(NAME pinned_hashes COMMAND ${CMAKE_COMMAND} -E echo "skipped: a test needs Python 3")
     set_tests_properties(pinned_hashes PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped: ")
@@ -59,3 +60,4 @@ endforeach()
 
 add_subdirectory(check/box2d)
 add_subdirectory(bench)
+add_subdirectory(platforms)

@@ -4,9 +4,10 @@
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
-build_packages=(g++ cmake ninja-build libb64-dev libcli11-dev libdtl-dev libfmt-dev libgeos-dev
-    libhwy-dev libkainjow-mustache-dev libpng-dev libpugixml-dev libtbb-dev libutfcpp-dev
-    libwebp-dev libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+library_packages=(libb64-dev libcli11-dev libdtl-dev libfmt-dev libgeos-dev libhwy-dev
+    libkainjow-mustache-dev libpng-dev libpugixml-dev libtbb-dev libutfcpp-dev libwebp-dev
+    libxxhash-dev libyaml-cpp-dev libzstd-dev nlohmann-json3-dev zlib1g-dev)
+build_packages=(g++ cmake ninja-build "${library_packages[@]}")
 test_packages=(catch2 chromium libbox2d-dev libchipmunk-dev librapidcheck-dev librsvg2-bin iproute2
     love make openmpi-bin patch python3 python3-jsonschema python3-junitparser python3-yaml time)
 

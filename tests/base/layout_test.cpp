@@ -119,9 +119,9 @@ TEST_CASE("the library neither ends the process nor touches signals", "[layout]"
     });
 }
 
-TEST_CASE("what decides a state hash leaves the C library's rounding out", "[layout]") {
-    for (const std::string folder :
-         {"geometry", "collide", "polygon", "dynamics", "world", "scene", "run"}) {
+TEST_CASE("what decides a result leaves the C library's rounding out", "[layout]") {
+    for (const std::string folder : {"geometry", "collide", "polygon", "check", "formats",
+                                     "dynamics", "world", "scene", "project", "run", "reach"}) {
         for_each_source_line("lib/src/" + folder, [](const auto& file, const std::string& line) {
             if (calls_inexact_function(line)) FAIL_CHECK(file << ": " << line);
         });

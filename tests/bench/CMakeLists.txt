@@ -4,7 +4,7 @@ add_subdirectory(reading)
 # Times the tool's JSON Lines printer, so it takes that part of the tool's sources.
 set(tool_dir ${PROJECT_SOURCE_DIR}/tools/shapekit)
 add_executable(print_events EXCLUDE_FROM_ALL print_events.cpp ${tool_dir}/output.cpp
-               ${tool_dir}/platform.cpp
+               ${tool_dir}/platform_posix.cpp
                ${tool_dir}/simulation/json_report.cpp ${tool_dir}/simulation/labels.cpp)
 target_include_directories(print_events PRIVATE ${tool_dir})
 target_link_libraries(print_events PRIVATE shapekit::shapekit fmt::fmt)

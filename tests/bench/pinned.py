@@ -38,14 +38,14 @@ def scene_files(folder: Path, small_only: bool) -> dict[str, Path]:
     return files
 
 
-def state_hash(tool: str, scene: Path) -> str:
-    words = [tool, "simulate", str(scene), "--events", "none", "--format", "json", "--threads", "1"]
-    return str(json.loads(subprocess.check_output(words))["state_hash"])
+def state_hash(tool: list[str], scene: Path) -> str:
+    words = ["simulate", str(scene), "--events", "none", "--format", "json", "--threads", "1"]
+    return str(json.loads(subprocess.check_output(tool + words))["state_hash"])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tool", help="the built command")
+    parser.add_argument("tool", nargs="+", help="the built command, after any emulator")
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--write", action="store_true")
     which.add_argument("--small", action="store_true", help="only those of under 1,000 bodies")

@@ -183,7 +183,7 @@ TEST_CASE("a folder takes one batch at a time, and all its shards", "[batch]") {
     if (words == "--shard 1/2") CHECK(BatchFolder().meanwhile("--shard 0/2", second).code == 0);
 }
 
-TEST_CASE("Ctrl-C stops a long run and keeps what finished after it", "[batch]") {
+TEST_CASE("Ctrl-C stops a long run and keeps what finished after it", "[batch][posix]") {
     const BatchFolder site;
     CHECK(site.meanwhile("", "kill -INT $!; wait $!").code == 130);
     CHECK(contains(site.read("first"), "of 4 runs; the same command carries on"));

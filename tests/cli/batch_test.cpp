@@ -96,7 +96,7 @@ TEST_CASE("a broken scene or value fails its own runs only", "[batch]") {
     CHECK(text.err == "4 runs: 2 passed, 2 errors.\n");
 }
 
-TEST_CASE("a failed run's command repeats it", "[batch]") {
+TEST_CASE("a failed run's command repeats it", "[batch][posix]") {
     const std::string name = GENERATE("it's $HOME.scene.yaml", "-a\nb\xff.scene.yaml");
     const BatchFolder site;
     site.write("levels/" + name, launch);
@@ -114,7 +114,7 @@ TEST_CASE("a failed run's command repeats it", "[batch]") {
     CHECK(contains(again.err, row["expectations"][0]["message"].get<std::string>()));
 }
 
-TEST_CASE("names stay text in CSV", "[batch]") {
+TEST_CASE("names stay text in CSV", "[batch][posix]") {
     const BatchFolder site;
     site.write("=cmd()<&.scene.yaml", launch);
     site.write("b.scene.yaml", "bodies: [\n");
@@ -175,7 +175,7 @@ TEST_CASE("a closed pipe ends a batch quietly, and passes no unfinished test", "
     CHECK(rows_of(outcome).size() == 1);
 }
 
-TEST_CASE("a terminal gets a bar with the time left", "[batch]") {
+TEST_CASE("a terminal gets a bar with the time left", "[batch][posix]") {
     const Outcome outcome = BatchFolder().shell(
         "TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])' shapekit batch " +
         speeds + "</dev/null");

@@ -253,7 +253,7 @@ TEST_CASE("a project's folder converts to a folder like it, or to one pack", "[c
     CHECK(convert(folder, {"in/ball.shape", "-o", "ball.png"}).code == 2);
 }
 
-TEST_CASE("what a map names is listed, and must be a regular file", "[convert]") {
+TEST_CASE("what a map names is listed, and must be a regular file", "[convert][posix]") {
     const TempFolder folder;
     const std::string map = source_path("samples/art/level.tmx");
     REQUIRE(convert(folder, {map, "-o", "a.shapeb", "--depfile", "a.d"}).code == 0);

@@ -115,7 +115,7 @@ TEST_CASE("the README's examples print and draw what it shows", "[manual]") {
     CHECK(folder.read("ways.svg") == folder.read("samples/picture/ways.svg"));
 }
 
-TEST_CASE("the tutorial can be followed from an installed prefix", "[manual]") {
+TEST_CASE("the tutorial can be followed from an installed prefix", "[manual][posix]") {
     const TempFolder prefix;
     const std::string build = tool_path().parent_path().parent_path();
     REQUIRE(run_program({"cmake", "--install", build, "--prefix", prefix.path()}).code == 0);
@@ -151,8 +151,8 @@ TEST_CASE("the README lists every page of the manual and every package", "[manua
         CAPTURE(page.path());
         CHECK(readme.find("(man/" + page.path().filename().string() + ")") != std::string::npos);
     }
-    CHECK(words_between(readme, "apt-get install", "\ncmake") ==
-          words_between(file_bytes(source_path("tools/setup.sh")), "build_packages=(", ")"));
+    CHECK(words_between(readme, "apt-get install g++ cmake ninja-build", "\ncmake") ==
+          words_between(file_bytes(source_path("tools/setup.sh")), "library_packages=(", ")"));
 }
 
 }  // namespace shapekit::test

@@ -52,7 +52,7 @@ TEST_CASE("the summary says what was not checked", "[project]") {
     CHECK(run_in(folder, {"validate", ".", "--all"}).code == 1);
 }
 
-TEST_CASE("a file that cannot be read is in every report", "[project]") {
+TEST_CASE("a file that cannot be read is in every report", "[project][posix]") {
     const TempFolder folder;
     folder.write("a.shape", "circle 1 0 0");
     std::filesystem::create_symlink("nowhere", folder.path("lost.shape"));

@@ -71,4 +71,13 @@ TEST_CASE("the elementary functions have the C library's special values", "[elem
     CHECK_THAT(portable::sin(1e9), WithinAbs(std::sin(1e9), 1e-7));
 }
 
+TEST_CASE("a power of ten is the first number with its decimal exponent", "[elementary]") {
+    for (int exponent = -22; exponent <= 22; ++exponent) {
+        const double power = std::stod("1e" + std::to_string(exponent));
+        CHECK(portable::power_of_ten(exponent) == power);
+        CHECK(portable::decimal_exponent(power) == exponent);
+        CHECK(portable::decimal_exponent(std::nextafter(power, 0)) == exponent - 1);
+    }
+}
+
 }  // namespace shapekit::test

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <stdexcept>
 #include <string_view>
 
@@ -30,6 +31,8 @@ constexpr bool sanitized = true;
 constexpr bool sanitized = false;
 #endif
 
+const bool emulated = std::getenv("SHAPEKIT_EMULATED_TOOL") != nullptr;
+
 constexpr unsigned patience_seconds = 300;
 
 void cap(decltype(RLIMIT_AS) resource, std::size_t most) {
@@ -45,8 +48,9 @@ void redirect(int stream, const std::string& path) {
 /// Runs in the child of a process that may have threads, so it must not allocate.
 [[noreturn]] void become(const std::vector<char*>& argv, const RunOptions& options) {
     if (!options.folder.empty() && chdir(options.folder.c_str()) != 0) _exit(127);
-    if (!sanitized) cap(RLIMIT_AS, options.memory_mib << 20);  // ASan reserves terabytes.
-    cap(RLIMIT_CPU, options.cpu_seconds * (sanitized ? 10 : 1));
+    // ASan reserves terabytes, and an emulator's memory and time are not the program's.
+    if (!sanitized && !emulated) cap(RLIMIT_AS, options.memory_mib << 20);
+    if (!emulated) cap(RLIMIT_CPU, options.cpu_seconds * (sanitized ? 10 : 1));
     cap(RLIMIT_FSIZE, options.file_bytes);
     std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGPIPE, SIG_DFL);

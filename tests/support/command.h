@@ -6,7 +6,7 @@
 
 namespace shapekit::test {
 
-/// A cap of 0 is no cap.
+/// A cap of 0 is no cap. Memory and time are not capped under an emulator.
 struct RunOptions {
     std::string input;                     ///< Piped to stdin.
     std::vector<std::string> environment;  ///< "NAME=value", over the tests' own.

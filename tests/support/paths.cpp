@@ -1,5 +1,7 @@
 #include "support/paths.h"
 
+#include <cstdlib>
+
 #include "support/command.h"
 #include "support/skip.h"
 
@@ -9,7 +11,10 @@ std::filesystem::path source_path(std::string_view relative) {
     return std::filesystem::path(SHAPEKIT_SOURCE_DIR) / relative;
 }
 
-std::filesystem::path tool_path() { return SHAPEKIT_TOOL; }
+std::filesystem::path tool_path() {
+    const char* emulated = std::getenv("SHAPEKIT_EMULATED_TOOL");
+    return emulated != nullptr ? emulated : SHAPEKIT_TOOL;
+}
 
 std::optional<std::filesystem::path> real_files() {
     std::filesystem::path folder = source_path("../shared/real");

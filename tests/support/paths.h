@@ -10,7 +10,7 @@ namespace shapekit::test {
 /// A file of the checkout, such as "samples/crate.shape".
 std::filesystem::path source_path(std::string_view relative);
 
-/// The built command.
+/// The built command, or the script in SHAPEKIT_EMULATED_TOOL that starts another platform's.
 std::filesystem::path tool_path();
 
 /// Other people's files, kept beside the checkout. Skips the test if they are absent.

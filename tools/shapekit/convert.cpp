@@ -90,7 +90,7 @@ public:
         options_.repair = fix_ ? Repair::fixable : Repair::none;
         options_.reader = view_input;
         if (std::ranges::count(paths_, "-") > 0) {
-            const std::array<std::string, 1> redirected{stdin_path};
+            const std::array<std::string, 1> redirected{stdin_path()};
             if (const Result<void> safe = check_outputs(redirected, {&options_.depfile, 1}); !safe)
                 return fail(safe.error());
         }

@@ -88,6 +88,9 @@ std::string uri_of(std::string_view path) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '-' && c <= '9') ||
                c == '_' || c == '~';
     };
+    if (path.size() > 2 && path.substr(1, 2) == ":/")  // A drive's letter.
+        return fmt::format("file:///{}{}", path.substr(0, 2),
+                           percent_encoded(path.substr(2), plain));
     return (path.starts_with('/') ? "file://" : "") + percent_encoded(path, plain);
 }
 

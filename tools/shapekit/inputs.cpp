@@ -127,7 +127,7 @@ Projects& ShapeFlags::projects() { return projects_ ? *projects_ : projects_.emp
 
 Result<void> ShapeFlags::check_outputs(const std::string& path, std::vector<std::string> others,
                                        const std::vector<std::string>& outputs) {
-    others.insert(others.end(), {path == "-" ? stdin_path : path, projects().of(path).file});
+    others.insert(others.end(), {path == "-" ? stdin_path() : path, projects().of(path).file});
     return shapekit::check_outputs(others, outputs);
 }
 

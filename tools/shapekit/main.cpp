@@ -126,6 +126,7 @@ Exit run_command(Command& command, std::span<const std::string> words) {
     command.describe(options);
     CLI::App app;
     app.allow_extras();
+    app.allow_windows_style_options(false);  // "/levels" is a path.
     for (const Option& option : options.all()) add_option(app, option);
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));

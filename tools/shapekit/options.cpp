@@ -6,6 +6,8 @@
 
 #include <cmath>
 
+#include "platform.h"
+
 namespace shapekit::tool {
 
 Option& Options::add(Option option) { return options_.emplace_back(std::move(option)); }
@@ -42,12 +44,22 @@ Option& Options::texts(std::string names, std::string placeholder, std::vector<s
 Option& Options::argument(std::string name, std::string& value, std::string help) {
     Option& option = text(std::move(name), "", value, std::move(help));
     option.required = true;
+    option.take = [take = option.take](const std::string& given) {
+        const std::vector<std::string> paths = paths_named_by(given);
+        if (paths.size() == 1) return take(paths[0]);
+        return fmt::format("{} fits {} files, and one is wanted", quote(given), paths.size());
+    };
     return option;
 }
 
 Option& Options::arguments(std::string name, std::vector<std::string>& values, std::string help) {
     Option& option = texts(std::move(name), "", values, std::move(help));
     option.required = true;
+    option.take = [take = option.take](const std::string& given) {
+        std::string fault;
+        for (const std::string& path : paths_named_by(given)) fault += take(path);
+        return fault;
+    };
     return option;
 }
 

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 
@@ -21,14 +20,14 @@ bool wants_colour(Stream stream) {
 /// Why stdout first failed, or 0. By the time that is reported, `errno` may have changed.
 int stdout_error(bool has_just_failed) {
     static int first = 0;
-    if (has_just_failed && first == 0) first = errno;
+    if (has_just_failed && first == 0) first = stream_error();
     return first;
 }
 
 void print_error(std::string_view text) {
     // Keeps the order where both go to one place; a failure is reported later.
     stdout_error(std::fflush(stdout) != 0);
-    std::fwrite(text.data(), 1, text.size(), stderr);
+    write_to(stderr, text);
 }
 
 std::string label(Severity severity, Stream stream) {
@@ -49,7 +48,7 @@ void print_message(Severity severity, std::string_view message, std::string_view
 }  // namespace
 
 void print(std::string_view text) {
-    if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+    if (!text.empty() && !write_to(stdout, text))
         throw OutputFailed(stdout_error(true), std::generic_category());
 }
 

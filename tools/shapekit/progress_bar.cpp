@@ -21,11 +21,11 @@ void ProgressBar::show(double share, std::string_view text) {
     shown_ = line;
     // A line that wraps could not be erased.
     line.resize(std::min(line.size(), terminal_width(stderr) - 1));
-    std::fputs((erase_line + line).c_str(), stderr);
+    write_to(stderr, erase_line + line);
 }
 
 void ProgressBar::hide() {
-    if (!shown_.empty()) std::fputs(erase_line, stderr);
+    if (!shown_.empty()) write_to(stderr, erase_line);
     shown_.clear();
 }
 

@@ -14,6 +14,12 @@
 #define HWY_DISABLED_TARGETS (SHAPEKIT_UNUSED_TARGETS | HWY_AVX3)
 #endif
 
+// Every 64-bit Arm has NEON. This keeps Highway from compiling it for the cryptographic extension,
+// which some lack.
+#ifdef __aarch64__
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif
+
 // Linters need to read the code only once.
 #ifdef __clang_analyzer__
 #define HWY_COMPILE_ONLY_STATIC

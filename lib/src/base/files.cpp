@@ -48,7 +48,7 @@ Result<std::string> read_stream(std::FILE* stream, std::string_view name, std::s
 }
 
 Result<std::string> read_file(const std::string& path, std::size_t limit) {
-    const platform::OpenFile file(std::fopen(path.c_str(), "rb"));
+    const platform::OpenFile file = platform::open_file(path, "rb");
     if (!file) return cannot("read", path, platform::last_error());
     return read_stream(file.get(), path, limit);
 }
@@ -63,9 +63,17 @@ std::string input_name(const std::string& path) {
     return path == "-" ? std::string(stdin_name) : path;
 }
 
+std::string_view folder_part(std::string_view path) {
+    return path.substr(0, path.find_last_of(platform::is_windows ? "/\\:" : "/") + 1);
+}
+
+std::string as_folder(const std::string& path) {
+    return folder_part(path).size() == path.size() ? path : path + '/';
+}
+
 std::string file_stem(std::string_view path) {
     if (path == stdin_name) return "stdin";
-    path.remove_prefix(path.find_last_of('/') + 1);
+    path.remove_prefix(folder_part(path).size());
     path = path.substr(0, path.rfind('.'));
     if (lower_case(path).ends_with(".shape")) path = path.substr(0, path.rfind('.'));
     std::string stem;
@@ -79,11 +87,15 @@ bool is_folder(const std::string& path) {
     return path != "-" && fs::is_directory(path, ignored);
 }
 
+bool names_folder(const std::string& path) {
+    return (!path.empty() && as_folder(path) == path) || is_folder(path);
+}
+
 std::string real_path(const std::string& path) {
     std::error_code error;
     const fs::path real = fs::weakly_canonical(fs::absolute(path, error), error);
     if (error) return path;
-    return real.has_filename() ? real.string() : real.parent_path().string();
+    return platform::as_stored(real.has_filename() ? real : real.parent_path()).generic_string();
 }
 
 }  // namespace shapekit

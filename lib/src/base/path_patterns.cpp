@@ -4,16 +4,18 @@
 
 #include "base/files.h"
 #include "base/glob.h"
+#include "base/words.h"
 
 namespace shapekit {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::string> segments(const fs::path& path) {
+/// A pattern's backslashes are escapes on every platform.
+std::vector<std::string> segments(std::string_view path) {
     std::vector<std::string> parts;
-    for (const fs::path& part : path.relative_path()) {
-        if (!part.empty() && part != ".") parts.push_back(part.string());
+    for (const std::string_view part : split_at(path, '/')) {
+        if (!part.empty() && part != ".") parts.emplace_back(part);
     }
     return parts;
 }
@@ -23,7 +25,7 @@ std::vector<std::string> segments(const fs::path& path) {
 PatternPath::PatternPath(const std::string& path, const std::string& root) {
     const fs::path given = path;
     const fs::path whole = real_path((given.parent_path() / ".").string()) / given.filename();
-    parts_ = segments(whole.lexically_relative(root));
+    parts_ = segments(whole.lexically_relative(root).generic_string());
 }
 
 bool PatternPath::matches(const std::string& pattern, bool by_parents) const {

@@ -1,5 +1,7 @@
 #include "base/scratch_file.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace shapekit {
@@ -8,7 +10,8 @@ namespace {
 void check_scratch(bool has_worked) {
     if (has_worked) return;
     throw DiskFailure(platform::last_error(),
-                      "cannot use a temporary file (TMPDIR says where they go)");
+                      fmt::format("cannot use a temporary file ({} says where they go)",
+                                  platform::scratch_variable));
 }
 
 }  // namespace
@@ -34,7 +37,7 @@ void ScratchFile::read(std::uint64_t offset, std::span<std::byte> bytes) {
 /// Seeking empties the buffer, so it is only done where it must be.
 void ScratchFile::move_to(std::uint64_t offset, bool to_write) {
     if (offset == position_ && to_write == is_writing_) return;
-    check_scratch(std::fseek(file_.get(), static_cast<long>(offset), SEEK_SET) == 0);
+    check_scratch(platform::seek(file_.get(), offset));
     position_ = offset;
     is_writing_ = to_write;
 }

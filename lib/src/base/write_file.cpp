@@ -14,17 +14,19 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/platform_files.h"
+#include "base/words.h"
 
 namespace shapekit {
 namespace {
 
 namespace fs = std::filesystem;
+using platform::is_special;
 using platform::last_error;
 using platform::OpenFile;
 
 /// Unbuffered, so that nothing is left to be written after a failure.
-OpenFile open_file(const fs::path& path, const char* mode) {
-    OpenFile file(std::fopen(path.string().c_str(), mode));
+OpenFile open_unbuffered(const fs::path& path, std::string_view mode) {
+    OpenFile file = platform::open_file(path, mode);
     if (file) std::setvbuf(file.get(), nullptr, _IONBF, 0);
     return file;
 }
@@ -60,7 +62,7 @@ struct Draft {
     explicit Draft(const fs::path& folder) {
         for (unsigned attempt = 0; !file && (attempt == 0 || errno == EEXIST); ++attempt) {
             const fs::path name = folder / fmt::format(".shapekit-{}.tmp", attempt);
-            file = open_file(name, "wbx");
+            file = open_unbuffered(name, "wbx");
             if (file) path = name;
         }
     }
@@ -73,7 +75,7 @@ struct Draft {
 
     std::error_code rename_to(const fs::path& target) {
         std::error_code error = close_file(std::move(file));
-        if (!error) fs::rename(path, target, error);
+        if (!error) error = platform::move_over(path, target);
         if (!error) path.clear();
         return error;
     }
@@ -101,7 +103,7 @@ Result<void> overwrite(std::FILE* file, const std::string& path, WriteParts part
     if (!error) error = platform::sync(file);
     if (!error) return {};
     Error failed = cannot("write", path, error);
-    failed.message += "; its new content is in " + std::exchange(draft.path, {}).string();
+    failed.message += "; its new content is in " + std::exchange(draft.path, {}).generic_string();
     return failed;
 }
 
@@ -116,7 +118,7 @@ Result<void> replace(const std::string& path, WriteParts parts,
                      std::optional<std::string_view> expected) {
     const fs::path target = link_target(path);
     // Renaming alone would pass over a read-only file, such as one that is not checked out.
-    OpenFile old = open_file(path, "r+b");
+    OpenFile old = open_unbuffered(path, "r+b");
     if (!old && errno != ENOENT) return cannot("write", path, last_error());
     Draft draft(target.parent_path());
     if (!draft.file) return cannot("write", path, last_error());
@@ -124,8 +126,7 @@ Result<void> replace(const std::string& path, WriteParts parts,
     std::error_code ignored;
     if (old) fs::permissions(draft.path, fs::perms::owner_read | fs::perms::owner_write, ignored);
     std::error_code error = put(draft.file.get(), parts);
-    const bool in_place = old && (fs::hard_link_count(target, ignored) > 1 ||
-                                  !platform::copy_attributes(old.get(), draft.file.get()));
+    const bool in_place = old && !platform::prepare_stand_in(target, old.get(), draft.file.get());
     if (!error && (in_place || expected)) error = platform::sync(draft.file.get());
     if (error) return cannot("write", path, error);
     if (in_place) platform::sync((target.parent_path() / ".").string());
@@ -138,13 +139,6 @@ Result<void> replace(const std::string& path, WriteParts parts,
     return error ? cannot("write", path, error) : Result<void>{};
 }
 
-/// Whether there is something at `path` that is not a regular file.
-bool is_special(const std::string& path) {
-    std::error_code ignored;
-    const fs::file_status status = fs::status(path, ignored);
-    return fs::exists(status) && !fs::is_regular_file(status);
-}
-
 }  // namespace
 
 Result<void> write_file(const std::string& path, std::string_view bytes) {
@@ -153,7 +147,7 @@ Result<void> write_file(const std::string& path, std::string_view bytes) {
 
 Result<void> write_file_in_parts(const std::string& path, WriteParts parts) {
     if (!is_special(path)) return replace(path, parts, std::nullopt);
-    OpenFile file = open_file(path, "wb");
+    OpenFile file = open_unbuffered(path, "wb");
     std::error_code error = file ? put(file.get(), parts) : last_error();
     if (!error) error = close_file(std::move(file));
     return error ? cannot("write", path, error) : Result<void>{};
@@ -167,8 +161,9 @@ Result<void> rewrite_file(const std::string& path, std::string_view old, std::st
 std::string file_key(const std::string& path) {
     if (path.empty() || path == "-" || is_special(path)) return {};
     const std::optional<platform::FileStamp> stamp = platform::stamp_of(path);
-    return stamp ? fmt::format("{}:{}", stamp->device, stamp->inode)
-                 : real_path(link_target(path).string());
+    if (stamp) return fmt::format("{}:{}", stamp->device, stamp->inode);
+    const std::string real = real_path(link_target(path).string());
+    return platform::is_windows ? lower_case(real) : real;
 }
 
 Result<void> check_outputs(std::span<const std::string> inputs,

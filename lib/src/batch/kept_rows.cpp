@@ -20,7 +20,7 @@ std::vector<std::string> rows_files_in(const std::string& folder) {
          entry.increment(error)) {
         std::error_code ignored;
         if (entry->path().extension() == rows_ending && entry->is_regular_file(ignored))
-            paths.push_back(entry->path().string());
+            paths.push_back(entry->path().generic_string());
     }
     if (error) throw DiskFailure(error, "cannot read " + folder);
     return paths;
@@ -45,7 +45,7 @@ void KeptRows::read_folder(const std::string& folder) {
 
     for (const std::string& path : rows_files_in(folder)) {
         if (is_of_fellow_shard(path, shard_)) continue;
-        std::ifstream file(path, std::ios::binary);
+        std::ifstream file(std::filesystem::path(path), std::ios::binary);
         for (std::string line; std::getline(file, line);) {
             const std::optional<StoredRow> stored = parse_row(plan_, line);
             if (!stored || stored->variation >= plan_.variations) continue;

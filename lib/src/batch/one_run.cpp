@@ -5,38 +5,21 @@
 #include <algorithm>
 
 #include "base/findings.h"
+#include "base/platform_files.h"
 #include "batch/scenes.h"
 #include "scene/ensemble.h"
 
 namespace shapekit {
 namespace {
 
-std::string shell_word(std::string_view word) {
-    const auto is_plain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '+' && c <= ':') ||
-               c == '_' || c == '=';
-    };
-    // To zsh, a leading = asks for a command's path.
-    if (!word.starts_with('=') && std::ranges::all_of(word, is_plain)) return std::string(word);
-    const bool is_printable = terminal_text(word) == word;
-    std::string quoted = is_printable ? "'" : "$'";
-    for (const char c : word) {
-        if (!is_printable && !is_plain(c)) {
-            quoted += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
-        } else {
-            quoted += c == '\'' ? "'\\''" : std::string(1, c);
-        }
-    }
-    return quoted + "'";
-}
-
 std::string repeat_command(const BatchInputs& inputs, const std::string& path,
                            std::span<const Override> changes) {
     const bool looks_like_flag = path.starts_with('-') && path != "-";
-    std::string command = "shapekit simulate " + shell_word(looks_like_flag ? "./" + path : path);
+    std::string command =
+        "shapekit simulate " + platform::shell_word(looks_like_flag ? "./" + path : path);
     for (const Override& change : changes)
-        command += " --set " + shell_word(change.key + '=' + change.value);
-    for (const std::string& word : inputs.flags) command += ' ' + shell_word(word);
+        command += " --set " + platform::shell_word(change.key + '=' + change.value);
+    for (const std::string& word : inputs.flags) command += ' ' + platform::shell_word(word);
     return command;
 }
 

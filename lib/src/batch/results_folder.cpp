@@ -23,7 +23,7 @@ constexpr std::uint64_t gate_byte = 0;  ///< Held while a process looks at the p
 constexpr std::uint64_t first_shard_byte = 1;
 
 std::string path_in(const std::string& folder, std::string_view name) {
-    return (std::filesystem::path(folder) / name).string();
+    return as_folder(folder) + std::string(name);
 }
 
 std::string plan_path(const std::string& folder) { return path_in(folder, "batch.plan"); }
@@ -73,7 +73,7 @@ Result<std::vector<std::string>> ResultsFolder::claim(const std::vector<std::str
     std::error_code error;
     std::filesystem::create_directories(folder_, error);
     if (error) return cannot("write", folder_, error);
-    lock_.reset(std::fopen(lock_path.c_str(), "ab"));
+    lock_ = platform::open_file(lock_path, "ab");
     if (!lock_) return cannot_write(lock_path);
 
     using platform::LockResult;
@@ -119,7 +119,7 @@ Result<void> ResultsFolder::settle_plan(bool is_in_use) const {
 }
 
 Result<void> ResultsFolder::open_rows() {
-    rows_.reset(std::fopen(rows_path_.c_str(), "a+b"));
+    rows_ = platform::open_file(rows_path_, "a+b");
     if (!rows_) return cannot_write(rows_path_);
     std::setvbuf(rows_.get(), nullptr, _IONBF, 0);
     const bool is_torn =

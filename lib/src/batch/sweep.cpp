@@ -9,6 +9,7 @@
 #include "base/blanks.h"
 #include "base/findings.h"
 #include "base/words.h"
+#include "geometry/elementary.h"
 #include "run/recorder.h"
 
 namespace shapekit {
@@ -70,7 +71,7 @@ double value_between(double from, double to, double fraction) {
     const double value = std::lerp(from, to, fraction);
     if (value == from || value == to) return value;
     const double largest = std::max(std::abs(from), std::abs(to));
-    const int decimals = 13 - static_cast<int>(std::floor(std::log10(largest)));
+    const int decimals = 13 - portable::decimal_exponent(largest);
     return parse_number(fmt::format("{:.{}f}", value, std::max(decimals, 0))).value_or(value);
 }
 

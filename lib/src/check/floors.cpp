@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 
+#include "geometry/elementary.h"
 #include "geometry/vector.h"
 #include "polygon/disjoint_sets.h"
 
@@ -21,7 +22,7 @@ using Link = Boundary::Link;
 
 /// Positive at a convex corner.
 double turn_between(const Link& a, const Link& b) {
-    return std::atan2(cross(a.along, b.along), dot(a.along, b.along));
+    return portable::atan2(cross(a.along, b.along), dot(a.along, b.along));
 }
 
 /// How far along a ray, in units of `direction`, it enters the solid through `edge`.
@@ -100,7 +101,7 @@ private:
         const double apart = length(foot - corner_);
         if (apart <= 0 || apart >= width_) return;
         const Vec2 way = (foot - corner_) / apart;
-        const double slack = is_sharp_ ? std::sin(widest_taper) : 1e-9;
+        const double slack = is_sharp_ ? portable::sin(widest_taper) : 1e-9;
         const std::uint32_t wall = facing(in_, way);
         if (dot(way, edges_[in_].along) < -slack || dot(way, edges_[out_].along) > slack ||
             dot(way, edges_[wall].normal) <= 0 || cast(corner_, way, apart - floors_.noise))
@@ -217,7 +218,7 @@ std::optional<FloorStep> step_across(const Floors& floors, const Narrows& mouth)
 }  // namespace
 
 bool Floors::is_floor(std::uint32_t edge) const {
-    return dot(edges[edge].normal, up) >= std::cos(steepest_floor);
+    return dot(edges[edge].normal, up) >= portable::cos(steepest_floor);
 }
 
 std::vector<Narrows> find_narrows(const Floors& floors, double width) {

@@ -9,6 +9,7 @@
 
 #include "check/allowances.h"
 #include "check/floors.h"
+#include "geometry/elementary.h"
 #include "geometry/piece.h"
 #include "geometry/segment.h"
 #include "polygon/union.h"
@@ -37,7 +38,7 @@ Ring ring_around(const Piece& circle, double error) {
     using std::numbers::pi;
     const double quarter = std::ceil(pi / 4 * std::sqrt(circle.radius / (2 * error)));
     const int sides = 4 * static_cast<int>(std::clamp(quarter, 8.0, 256.0));
-    const Vec2 spoke{circle.radius / std::cos(pi / sides), 0};
+    const Vec2 spoke{circle.radius / portable::cos(pi / sides), 0};
     Ring ring;
     for (int i = 0; i < sides; ++i)
         ring.push_back(circle.center + Rotation::of((2 * i + 1) * pi / sides)(spoke));
@@ -152,7 +153,7 @@ private:
 
     /// To the first decimal place that welding has left alone.
     double rounded(double value) const {
-        const double places = std::pow(10, -std::ceil(std::log10(noise())));
+        const double places = portable::power_of_ten(portable::decimal_exponent(1 / noise()));
         return std::round(value * places) / places + 0.0;
     }
 
@@ -217,7 +218,7 @@ Fault fault_of(const Snag& snag, const std::string& first, const std::string& se
 
 std::string snag_subject(Rule rule, Vec2 point, const CheckOptions& options) {
     // A power of two, which a change of the setting seldom moves. No round number is near a border.
-    const double cell = std::exp2(std::floor(std::log2(length_for(rule, options))) - 1);
+    const double cell = std::ldexp(0.5, std::ilogb(length_for(rule, options)));
     const auto index = [&](double value) { return std::floor(value / cell + 0.381966) + 0.0; };
     return fmt::format("{} {}", index(point.x), index(point.y));
 }

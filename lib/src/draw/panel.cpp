@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "geometry/elementary.h"
 #include "geometry/vector.h"
 
 namespace shapekit::draw {
@@ -52,7 +53,7 @@ ColorImage downsampled(const ColorImage& image, std::size_t factor) {
 }  // namespace
 
 double nice_step(double value) {
-    const double power = std::pow(10, std::floor(std::log10(value)));
+    const double power = portable::power_of_ten(portable::decimal_exponent(value));
     if (value >= 5 * power) return 5 * power;
     return value >= 2 * power ? 2 * power : power;
 }

@@ -114,7 +114,7 @@ Result<Settings> load_settings(const std::string& path) {
     check.lip = reader.coordinate(root["lip"], above_zero);
     const std::filesystem::path folder = std::filesystem::path(path).parent_path();
     if (const auto baseline = reader.text(root["baseline"]))
-        settings.baseline = (folder / *baseline).lexically_normal().string();
+        settings.baseline = (folder / *baseline).lexically_normal().generic_string();
     if (root["include"]) {
         check.include = std::make_shared<const std::vector<Include>>(
             read_includes(reader, root["include"], real_path((folder / ".").string())));

@@ -167,4 +167,17 @@ double hypot(double x, double y, double z) {
     return std::scalbn(root_of(square).high, exponent);
 }
 
+double power_of_ten(int exponent) {
+    double power = 1;
+    for (int i = std::abs(exponent); i > 0; --i) power *= 10;
+    return exponent < 0 ? 1 / power : power;
+}
+
+int decimal_exponent(double x) {
+    int exponent = 0;
+    while (exponent < 300 && power_of_ten(exponent + 1) <= x) ++exponent;
+    while (exponent > -300 && power_of_ten(exponent) > x) --exponent;
+    return exponent;
+}
+
 }  // namespace shapekit::portable

@@ -23,6 +23,12 @@ double exp(double x);
 double log1p(double x);
 double hypot(double x, double y, double z = 0);
 
+/// The nearest number for powers from -22 to 22.
+double power_of_ten(int exponent);
+
+/// The greatest power of ten, from -300 to 300, that is not over `x`.
+int decimal_exponent(double x);
+
 /// Exactly `a` at 0 and `b` at 1.
 constexpr double lerp(double a, double b, double t) { return t == 1 ? b : a + t * (b - a); }
 

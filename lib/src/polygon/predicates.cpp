@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "geometry/double_double.h"
 #include "geometry/vector.h"
 
 namespace shapekit {
@@ -23,9 +24,9 @@ public:
     void add_product(const Exact& a, const Exact& b, double sign = 1) {
         for (const double x : a.terms()) {
             for (const double y : b.terms()) {
-                const double rounded = x * y;
-                add(sign * std::fma(x, y, -rounded));
-                add(sign * rounded);
+                const DoubleDouble product = DoubleDouble::product(x, y);
+                add(sign * product.low);
+                add(sign * product.high);
             }
         }
     }

@@ -63,7 +63,9 @@ Result<void> Baseline::read(const std::string& path) {
     const Node list = reader.required(root, "findings");
     const fs::path folder = fs::path(path).parent_path();
     const auto text = [&](Node node) { return std::string(reader.text(node).value_or("")); };
-    const auto file = [&](Node node) { return (folder / text(node)).lexically_normal().string(); };
+    const auto file = [&](Node node) {
+        return (folder / text(node)).lexically_normal().generic_string();
+    };
     RealPaths real;
     reader.list(list);
     for (std::size_t i = 0; reader.count() == 0 && i < list.size(); ++i) {

@@ -10,6 +10,7 @@
 
 #include "check/shape_view.h"
 #include "formats/materials.h"
+#include "geometry/elementary.h"
 #include "geometry/piece.h"
 #include "polygon/boundary.h"
 #include "polygon/union.h"
@@ -165,7 +166,8 @@ private:
             radius = std::max(radius, length(piece.center) + piece.radius);
             for (const Vec2 vertex : piece.vertices) radius = std::max(radius, length(vertex));
         }
-        const double turned = 2 * radius * std::abs(std::sin((b.pose.angle - a.pose.angle) / 2));
+        const double turned =
+            2 * radius * std::abs(portable::sin((b.pose.angle - a.pose.angle) / 2));
         if (moved > within_)
             tell("position", vector_words(a.pose.position), vector_words(b.pose.position));
         if (turned > within_)

@@ -37,10 +37,8 @@ std::string safe_name(std::string_view name) {
 /// Gives each name a file of its own inside one folder, whatever the name holds.
 class FolderNames {
 public:
-    FolderNames(std::string folder, std::string_view extension)
-        : folder_(std::move(folder)), extension_(extension) {
-        if (!folder_.ends_with('/')) folder_ += '/';
-    }
+    FolderNames(const std::string& folder, std::string_view extension)
+        : folder_(as_folder(folder)), extension_(extension) {}
 
     std::string path_for(std::string_view name) {
         const std::string base = safe_name(name);
@@ -103,9 +101,7 @@ bool is_same_entry(const fs::path& a, const fs::path& b) {
 class Converter {
 public:
     Converter(Projects& projects, const ConvertOptions& options)
-        : projects_(projects),
-          options_(options),
-          to_folder_(options.output.ends_with('/') || is_folder(options.output)) {}
+        : projects_(projects), options_(options), to_folder_(names_folder(options.output)) {}
 
     Conversion run(std::span<const std::string> paths) && {
         if (const Result<void> planned = plan(paths); !planned) {
@@ -213,7 +209,7 @@ private:
 
     /// A file for each input, or for each body, in the sub-folders that they were found in.
     std::vector<OutputAsset> spread_out(std::span<ConvertInput> inputs) {
-        const std::string top = options_.output + (options_.output.ends_with('/') ? "" : "/");
+        const std::string top = as_folder(options_.output);
         const auto names_in = [&](const std::string& folder) -> FolderNames& {
             return folders_.try_emplace(folder, folder, to_.extension).first->second;
         };

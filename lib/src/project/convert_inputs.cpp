@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -51,7 +52,7 @@ Endings input_endings(std::string_view only) {
 /// A picture beside a shape file of the same name is that body's artwork. Gives how many there are.
 std::size_t drop_artwork(std::vector<std::string>& files) {
     const auto place_of = [](const std::string& file) {
-        return file.substr(0, file.rfind('/') + 1) + file_stem(file);
+        return std::string(folder_part(file)) + file_stem(file);
     };
     const Endings native = shape_endings();
     std::set<std::string> shaped;
@@ -180,10 +181,10 @@ private:
             said_.notes.push_back(fmt::format("passed over {} beside shapes of the same name",
                                               counted(pictures, "picture")));
         result_.read.push_back(folder);
-        const std::size_t skipped = folder == "." || folder == "./" ? 0 : folder.size();
         for (const std::string& file : *found) {
-            const std::string below = file.substr(file.find_first_not_of('/', skipped));
-            add({file, below.substr(0, below.rfind('/') + 1), true});
+            const std::string below =
+                std::filesystem::path(file).lexically_relative(folder).generic_string();
+            add({file, std::string(folder_part(below)), true});
         }
         return {};
     }
@@ -264,7 +265,7 @@ private:
                                          const LoadOptions& options) const {
         const std::string name = input_name(input.path);
         const Repair repair = options_.repair;
-        const bool is_folder_output = options_.output.ends_with('/') || is_folder(options_.output);
+        const bool is_folder_output = names_folder(options_.output);
         if (options_.merge)
             return read_for_merging(content, name, options, repair,
                                     wants_level(options.format) ? &input.notes.world : nullptr);

@@ -61,7 +61,7 @@ Result<void> OutputFormat::choose_template(const ConvertOptions& options) {
     template_ = *std::move(loaded);
     // "bevy.ron.mustache" writes .ron files.
     std::string_view name = options.template_file;
-    name.remove_prefix(name.find_last_of('/') + 1);
+    name.remove_prefix(folder_part(name).size());
     name = name.substr(0, name.rfind('.'));
     extension_ = name.rfind('.') == std::string_view::npos ? ".txt" : name.substr(name.rfind('.'));
     format_ = template_format();

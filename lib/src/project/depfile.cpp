@@ -15,6 +15,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/glob.h"
+#include "base/platform_files.h"
 
 namespace shapekit {
 namespace {
@@ -41,7 +42,7 @@ bool brackets_mislead(const fs::path& path) {
 std::string with_wildcards(std::string path, bool is_target) {
     for (std::size_t i = 0; i < path.size(); ++i) {
         const std::string_view here = std::string_view(path).substr(i, 1);
-        const bool is_control = (here[0] >= '\0' && here[0] < ' ') || here == "\x7F";
+        const bool is_control = static_cast<unsigned char>(here[0]) < ' ' || here == "\x7F";
         const bool is_last = i + 1 == path.size();
         if ((is_control && (is_target || here != "\t")) || here == ";" ||
             (is_last && has_any(here, " \t&:\\")) ||
@@ -83,7 +84,8 @@ Result<Depfile> make_depfile(std::span<const std::string> targets,
     }
     Depfile depfile;
     for (std::size_t i = 0; i < paths.size(); ++i) {
-        const std::string& path = paths[i];
+        const std::string path =
+            platform::is_windows ? fs::path(paths[i]).generic_string() : paths[i];
         const bool is_target = i < targets.size();
         if (path.ends_with(')')) {
             return bad_argument(

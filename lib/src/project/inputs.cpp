@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/findings.h"
 #include "base/path_patterns.h"
+#include "base/platform_files.h"
 #include "base/words.h"
 
 namespace shapekit {
@@ -34,8 +35,7 @@ bool is_version_control(const fs::path& name) {
 
 /// `project` is that of the folder that holds it.
 bool is_searched_folder(const Project& project, const fs::path& path) {
-    std::error_code ignored;
-    return !is_version_control(path.filename()) && !fs::is_symlink(path, ignored) &&
+    return !is_version_control(path.filename()) && !platform::is_link(path) &&
            !matches_exclude(project, path, false);
 }
 
@@ -96,7 +96,7 @@ Result<std::vector<std::string>> search_folder_for(const std::string& folder,
         for (fs::directory_iterator entry(here, error); !error && entry != end(entry);
              entry.increment(error)) {
             std::error_code ignored;
-            std::string path = entry->path().string();
+            std::string path = entry->path().generic_string();
             if (folder == "." || folder == "./") path.erase(0, path.starts_with("./") ? 2 : 0);
             if (entry->is_directory(ignored)) {
                 if (is_searched_folder(project, path)) pending.emplace_back(path);
@@ -105,7 +105,7 @@ Result<std::vector<std::string>> search_folder_for(const std::string& folder,
                 files.push_back(std::move(path));
             }
         }
-        if (error) return cannot("read", here.string(), error);
+        if (error) return cannot("read", here.generic_string(), error);
     }
     std::ranges::sort(files);
     return files;

@@ -14,17 +14,16 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string folder_of(const std::string& path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+    const std::string_view folder = folder_part(path);
+    return std::string(folder.empty() ? "." : folder);
 }
 
 /// Relative to the working folder, if it is in or above that.
 std::string shown(const fs::path& path) {
-    std::error_code error;
-    const fs::path relative = path.lexically_relative(fs::current_path(error));
-    const bool near = !relative.empty() &&
-                      (*relative.begin() != ".." || relative.parent_path().filename() == "..");
-    return near ? relative.string() : path.string();
+    const fs::path relative = path.lexically_relative(real_path("."));
+    const bool is_near = !relative.empty() &&
+                         (*relative.begin() != ".." || relative.parent_path().filename() == "..");
+    return (is_near ? relative : path).generic_string();
 }
 
 }  // namespace
@@ -47,11 +46,11 @@ struct Projects::Impl {
     }
 
     const Project& at_or_above(const fs::path& real_folder) {
-        const Project*& project = by_folder[real_folder.string()];
+        const Project*& project = by_folder[real_folder.generic_string()];
         if (project != nullptr) return *project;
         std::error_code ignored;
         if (const fs::path file = real_folder / settings_name; fs::is_regular_file(file, ignored)) {
-            project = &add(shown(file), real_folder.string());
+            project = &add(shown(file), real_folder.generic_string());
         } else {
             project = real_folder.has_relative_path() ? &at_or_above(real_folder.parent_path())
                                                       : &add({}, {});

@@ -1,4 +1,5 @@
 #include "reach/flight.h"
+#include "geometry/elementary.h"
 
 #include <cmath>
 
@@ -76,7 +77,7 @@ void Flight::add(const Aim& aim, double spacing) {
 }
 
 void Flight::aim_at_floor(const Slice& slice, Stretch from, Stretch surface) {
-    const double floor_cosine = std::cos(stage_.player.max_slope.value_or(floor_slope) + 1e-3);
+    const double floor_cosine = portable::cos(stage_.player.max_slope.value_or(floor_slope) + 1e-3);
     const double spacing = std::max(space_.width / 2, stage_.run);
     const auto parts = static_cast<int>(std::ceil(surface.size() / spacing));
     const double half = surface.size() / parts / 2;

@@ -35,9 +35,10 @@ Result<std::string> read_regular_file(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (fs::is_other(status)) {
-        return Error{Errc::io, fmt::format("{} is not a regular file", quote(path.string()))};
+        return Error{Errc::io,
+                     fmt::format("{} is not a regular file", quote(path.generic_string()))};
     }
-    return read_file(path.string());
+    return read_file(path.generic_string());
 }
 
 /// For one shape of a scene. The scene judges its bodies and its floors as it has placed them.
@@ -71,7 +72,7 @@ ResolvedPath resolve(fs::path path) {
     // Dropping "x/.." names another file where x is a symbolic link.
     if (error || fs::equivalent(path.lexically_normal(), path, error))
         path = path.lexically_normal();
-    return {path.string(), (canonical.empty() ? path : canonical).string()};
+    return {path.generic_string(), (canonical.empty() ? path : canonical).generic_string()};
 }
 
 /// Keeps what was made for the last few scales, since a sweep may go through a million.

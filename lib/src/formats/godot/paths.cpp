@@ -91,7 +91,7 @@ std::string ProjectPaths::locate(const fs::path& folder, std::string_view path,
     if (uid.empty() || !root) return local;
     if (is_there(folder / local)) {
         const std::string own = is_text_resource(folder / local)
-                                    ? uid_in(importer_.peek((folder / local).string()))
+                                    ? uid_in(importer_.peek((folder / local).generic_string()))
                                     : "";
         if (own.empty() || own == uid) return local;
     }

@@ -71,7 +71,7 @@ Result<std::uint32_t> ImportFiles::load(std::string_view path, std::uint32_t fro
 
     std::error_code error;
     if (ids_.empty()) ids_[fs::canonical(name_of(0), error).string()] = 0;
-    const std::string name = SharedFiles::shortened(given).string();
+    const std::string name = SharedFiles::shortened(given).generic_string();
     const fs::path real = fs::canonical(name, error);
     if (error) return Error{Errc::io, name + ": " + error.message()};
     if (const auto found = ids_.find(real.string()); found != ids_.end())

@@ -36,7 +36,7 @@ SharedFiles::Slot& SharedFiles::File::slot(std::type_index type) {
 }
 
 SharedFiles::File& SharedFiles::open(const std::string& spelled) {
-    const std::string path = shortened(spelled).string();
+    const std::string path = shortened(spelled).generic_string();
     std::unique_lock lock(mutex_);
     File& file = files_[path];
     if (file.id == 0) file.id = static_cast<std::uint32_t>(files_.size());

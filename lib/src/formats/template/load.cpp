@@ -151,7 +151,8 @@ public:
 
 private:
     Result<std::size_t> load_partial(const Template::File& file, const Step& step) {
-        std::string path = (std::filesystem::path(file.path).parent_path() / step.text).string();
+        std::string path =
+            (std::filesystem::path(file.path).parent_path() / step.text).generic_string();
         if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored))
             path += ".mustache";
         if (std::ranges::find(open_, real_path(path)) != open_.end())

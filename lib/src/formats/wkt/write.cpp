@@ -7,6 +7,7 @@
 #include "check/outline.h"
 #include "formats/export/exporting.h"
 #include "formats/foreign.h"
+#include "geometry/elementary.h"
 #include "geometry/piece.h"
 #include "polygon/union.h"
 
@@ -19,7 +20,7 @@ namespace {
 Ring equal_area_polygon(const Piece& circle) {
     constexpr int sides = 64;
     constexpr double step = 2 * std::numbers::pi / sides;
-    const Vec2 spoke{circle.radius * std::sqrt(step / std::sin(step)), 0};
+    const Vec2 spoke{circle.radius * std::sqrt(step / portable::sin(step)), 0};
     Ring ring;
     for (int i = 0; i < sides; ++i)
         ring.push_back(circle.center + Affine::rotation_in_degrees(360.0 * i / sides)(spoke));

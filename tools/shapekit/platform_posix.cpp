@@ -1,3 +1,5 @@
+#ifndef _WIN32
+
 #include "platform.h"
 
 #include <fcntl.h>
@@ -7,6 +9,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 
 namespace shapekit::tool {
@@ -46,12 +49,22 @@ bool is_interrupted() { return caught_signal.load(std::memory_order_relaxed) != 
 
 void end_as_interrupted() { std::raise(caught_signal); }
 
+std::string stdin_path() { return "/dev/stdin"; }
+
+std::vector<std::string> paths_named_by(const std::string& argument) { return {argument}; }
+
+bool write_to(std::FILE* stream, std::string_view bytes) {
+    return std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+}
+
+int stream_error() { return errno; }
+
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 std::size_t terminal_width(std::FILE* stream) {
-    constexpr std::size_t usual = 80;
     winsize size{};
-    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : usual;
+    return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col
+                                                                            : usual_width;
 }
 
 std::optional<FileView> map_large_file(const std::string& path) {
@@ -73,3 +86,5 @@ std::optional<FileView> map_large_file(const std::string& path) {
 }
 
 }  // namespace shapekit::tool
+
+#endif

@@ -1,11 +1,21 @@
+#ifndef _WIN32
+
 #include "base/platform_files.h"
 
+#include <shapekit/text.h>
+
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <copyfile.h>
+#else
+#include <sys/xattr.h>
+#endif
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <map>
@@ -14,6 +24,18 @@
 
 namespace shapekit::platform {
 namespace {
+
+#ifdef __APPLE__
+
+timespec change_time(const struct stat& status) { return status.st_ctimespec; }
+
+bool copy_extended_attributes(int from, int to) {
+    return fcopyfile(from, to, nullptr, COPYFILE_ACL | COPYFILE_XATTR) == 0;
+}
+
+#else
+
+timespec change_time(const struct stat& status) { return status.st_ctim; }
 
 using ExtendedAttributes = std::map<std::string, std::string>;
 
@@ -42,6 +64,7 @@ std::optional<ExtendedAttributes> extended_attributes(int file) {
     return attributes;
 }
 
+/// Access control lists are among them.
 bool copy_extended_attributes(int from, int to) {
     const std::optional<ExtendedAttributes> wanted = extended_attributes(from);
     const std::optional<ExtendedAttributes> inherited = extended_attributes(to);
@@ -52,6 +75,8 @@ bool copy_extended_attributes(int from, int to) {
         fsetxattr(to, name.c_str(), value.data(), value.size(), 0);
     return extended_attributes(to) == wanted;
 }
+
+#endif
 
 using ByteRange = struct flock;
 
@@ -67,7 +92,9 @@ ByteRange byte_range(short type, std::uint64_t first, off_t length) {
 
 }  // namespace
 
-std::error_code last_error() { return {errno, std::generic_category()}; }
+OpenFile open_file(const std::filesystem::path& path, std::string_view mode) {
+    return OpenFile(std::fopen(path.c_str(), std::string(mode).c_str()));
+}
 
 OpenFile scratch_file() {
     const char* folder = std::getenv("TMPDIR");
@@ -79,11 +106,28 @@ OpenFile scratch_file() {
     return OpenFile(fdopen(descriptor, "w+b"));
 }
 
+bool seek(std::FILE* file, std::uint64_t offset) {
+    return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0;
+}
+
+std::filesystem::path as_stored(const std::filesystem::path& path) { return path; }
+
 std::optional<FileStamp> stamp_of(const std::string& path) {
     struct stat status{};
     if (stat(path.c_str(), &status) != 0) return std::nullopt;
-    return FileStamp{status.st_dev, status.st_ino,
-                     status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
+    const timespec changed = change_time(status);
+    return FileStamp{static_cast<std::uint64_t>(status.st_dev), status.st_ino,
+                     changed.tv_sec * 1'000'000'000 + changed.tv_nsec};
+}
+
+bool is_link(const std::filesystem::path& path) {
+    std::error_code ignored;
+    return std::filesystem::is_symlink(path, ignored);
+}
+
+bool is_special(const std::string& path) {
+    struct stat status{};
+    return stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode);
 }
 
 std::optional<std::size_t> regular_size(std::FILE* file) {
@@ -100,12 +144,17 @@ void expect_to_fill([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t 
 #endif
 }
 
-bool copy_attributes(std::FILE* from, std::FILE* to) {
-    struct stat old{};
+bool prepare_stand_in(const std::filesystem::path& /*path*/, std::FILE* old, std::FILE* draft) {
+    struct stat status{};
     // The owner comes first, since changing it clears the set-id bits.
-    return fstat(fileno(from), &old) == 0 && fchown(fileno(to), old.st_uid, old.st_gid) == 0 &&
-           copy_extended_attributes(fileno(from), fileno(to)) &&
-           fchmod(fileno(to), old.st_mode & ~static_cast<mode_t>(S_IFMT)) == 0;
+    return fstat(fileno(old), &status) == 0 && status.st_nlink == 1 &&
+           fchown(fileno(draft), status.st_uid, status.st_gid) == 0 &&
+           copy_extended_attributes(fileno(old), fileno(draft)) &&
+           fchmod(fileno(draft), status.st_mode & ~static_cast<mode_t>(S_IFMT)) == 0;
+}
+
+std::error_code move_over(const std::filesystem::path& draft, const std::filesystem::path& target) {
+    return std::rename(draft.c_str(), target.c_str()) == 0 ? std::error_code{} : last_error();
 }
 
 std::error_code sync(std::FILE* file) {
@@ -140,4 +189,25 @@ bool is_locked_from(std::FILE* file, std::uint64_t first) {
     return fcntl(fileno(file), F_GETLK, &range) == 0 && range.l_type != F_UNLCK;
 }
 
+std::string shell_word(std::string_view word) {
+    const auto is_plain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '+' && c <= ':') ||
+               c == '_' || c == '=';
+    };
+    // To zsh, a leading = asks for a command's path.
+    if (!word.starts_with('=') && std::ranges::all_of(word, is_plain)) return std::string(word);
+    const bool is_printable = terminal_text(word) == word;
+    std::string quoted = is_printable ? "'" : "$'";
+    for (const char c : word) {
+        if (!is_printable && !is_plain(c)) {
+            quoted += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+        } else {
+            quoted += c == '\'' ? "'\\''" : std::string(1, c);
+        }
+    }
+    return quoted + "'";
+}
+
 }  // namespace shapekit::platform
+
+#endif
