@@ -90,7 +90,6 @@ public:
     [[nodiscard]] std::vector<ExpectationResult> expectations() const;
 
 private:
-    friend class RunSeries;
     struct Impl;
     explicit SceneRun(std::unique_ptr<Impl> impl);
     std::unique_ptr<Impl> impl_;
