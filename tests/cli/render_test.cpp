@@ -395,7 +395,7 @@ TEST_CASE("the page plays in a browser, and names stay text", "[render][may-skip
     CHECK_THAT(ball("dragged", "top") - ball("fitted", "top"), WithinAbs(30, 1));
 
     REQUIRE(seen["events"].size() == 1);
-    CHECK(contains(seen["events"][0].get<std::string>(), "<!--& + </script>"));
+    CHECK(contains(seen["events"][0].get<std::string>(), "<!--&\n + </script>"));
     CHECK(seen["dragged"]["marks"].is_null());
     CHECK(seen["cleared"]["marks"].is_null());
     for (const char* moment : {"clicked", "blamed"}) {
