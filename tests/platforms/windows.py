@@ -102,7 +102,8 @@ class Windows(unittest.TestCase):
         self.assertEqual((self.top / "link").read_bytes(), file.read_bytes())
 
     def test_what_cannot_be_used_is_named(self) -> None:
-        self.assertIn(b"drive letter", self.run_tool("validate", r"\\server\share\a", code=2))
+        for word in (r"\\server\share\a", r"--config=\\server\share\a"):
+            self.assertIn(b"drive letter", self.run_tool("validate", NAME, word, code=2))
         self.assertIn(b"directory", self.run_tool("info", NAME, code=2))
         self.assertIn(b"*.png", self.run_tool("validate", "*.png", code=2))
         (self.art / "b.shape").write_bytes(CLOCKWISE)

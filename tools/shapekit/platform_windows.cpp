@@ -13,8 +13,9 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
-#include <stdexcept>
+#include <span>
 
 namespace shapekit::tool {
 namespace {
@@ -49,10 +50,13 @@ bool write_to_console(std::FILE* stream, std::string_view text) {
 }
 
 /// MinGW's <filesystem> takes \\server\share for a folder of the current drive.
-void refuse_network_path([[maybe_unused]] std::string_view path) {
+void refuse_network_path([[maybe_unused]] std::string_view word) {
 #ifdef __MINGW32__
-    if (path.find_first_not_of("/\\") == 2 && path[2] != '.')
-        throw std::runtime_error(std::string(path) + " is a network path; give it a drive letter");
+    if (word.starts_with("--")) word.remove_prefix(word.find('=') + 1);
+    if (word.find_first_not_of("/\\") != 2 || word[2] == '.') return;
+    write_to(stderr, "shapekit: error: " + std::string(word) +
+                         " is a network path; give the share a drive letter\n");
+    std::exit(2);  // NOLINT(concurrency-mt-unsafe): there is one thread so far.
 #endif
 }
 
@@ -61,6 +65,10 @@ void refuse_network_path([[maybe_unused]] std::string_view path) {
 // The manifest has made arguments and the environment UTF-8.
 void prepare_process() {
     for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+    std::error_code ignored;
+    refuse_network_path(fs::current_path(ignored).string());
+    for (const char* word : std::span(__argv, static_cast<std::size_t>(__argc)).subspan(1))
+        refuse_network_path(word);
 }
 
 void catch_interrupts() { SetConsoleCtrlHandler(on_console_event, TRUE); }
@@ -76,8 +84,6 @@ std::string stdin_path() {
 }
 
 std::vector<std::string> paths_named_by(const std::string& argument) {
-    refuse_network_path(fs::current_path().string());
-    refuse_network_path(argument);
     std::string path = argument;
     std::ranges::replace(path, '\\', '/');
     const fs::path pattern = path;
