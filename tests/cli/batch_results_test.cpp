@@ -31,6 +31,7 @@ TEST_CASE("fifty kills lose no finished run and repeat none", "[batch]") {
             ++kills;
             continue;
         }
+        CAPTURE(cut.code, cut.err);
         REQUIRE((cut.out == whole));
         std::filesystem::remove_all(site.path("out"));
         kept.clear();

@@ -115,11 +115,12 @@ class Windows(unittest.TestCase):
         return ("batch", NAME + "\\batch", "--set", values)
 
     def test_a_failed_run_is_repeated_by_its_command(self) -> None:
-        sweep = self.batch("bodies.ball.velocity=[0, 1],[0, 2]")
-        row = json.loads(self.run_tool(*sweep, "--format", "jsonl", code=1).splitlines()[0])
+        values = self.batch("bodies.ball.velocity=[0, 1],[0, 2]")[2:]
+        self.art.rename(self.top / "Tom & Jerry's")
+        rows = self.run_tool("batch", "Tom & Jerry's\\batch", *values, "--format", "jsonl", code=1)
+        row = json.loads(rows.splitlines()[0])
         (program,) = Path(TOOL).parents[1].glob("*/shapekit.exe")
-        script = "@chcp 65001 >NUL\r\n@" + row["repeat"] + "\r\n"
-        (self.top / "again.bat").write_bytes(script.encode())
+        (self.top / "again.bat").write_text("@" + row["repeat"] + "\n", newline="\r\n")
         again = subprocess.run(
             ["wine", "cmd", "/c", "again.bat"],
             cwd=self.top,

@@ -65,6 +65,7 @@ void refuse_network_path([[maybe_unused]] std::string_view word) {
 // The manifest has made arguments and the environment UTF-8.
 void prepare_process() {
     for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
     std::error_code ignored;
     refuse_network_path(fs::current_path(ignored).string());
     for (const char* word : std::span(__argv, static_cast<std::size_t>(__argc)).subspan(1))

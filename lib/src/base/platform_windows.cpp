@@ -112,14 +112,14 @@ std::optional<FileStamp> stamp_of(const std::string& path) {
 }
 
 bool is_link(const fs::path& path) {
+    const DWORD attributes = GetFileAttributesW(path.c_str());
+    if (attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_REPARSE_POINT) == 0)
+        return false;
+    // A cloud drive's folders are reparse points too, but their tag says that they are no links.
     const OwnedHandle file = inspect(path, FILE_FLAG_OPEN_REPARSE_POINT);
     FILE_ATTRIBUTE_TAG_INFO about{};
-    // A cloud drive's folders are reparse points too, but stand for no other name.
-    return file &&
-           GetFileInformationByHandleEx(file.get(), FileAttributeTagInfo, &about, sizeof about) !=
-               0 &&
-           (about.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
-           IsReparseTagNameSurrogate(about.ReparseTag) != 0;
+    GetFileInformationByHandleEx(file.get(), FileAttributeTagInfo, &about, sizeof about);
+    return about.ReparseTag == 0 || IsReparseTagNameSurrogate(about.ReparseTag) != 0;
 }
 
 bool is_special(const std::string& path) {
