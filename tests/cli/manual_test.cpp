@@ -122,7 +122,10 @@ TEST_CASE("the tutorial can be followed from an installed prefix", "[manual][pos
     const auto examples =
         examples_in(man_page("shapekit-tutorial.7"), ".Bd -literal -offset indent", ".Ed");
     CHECK(examples.size() >= 15);
-    follow(examples, prefix.path("share/shapekit/samples/game"), prefix.path("bin"));
+    // Another processor's command starts only through its script.
+    const bool is_emulated = tool_path().parent_path().filename() == "emulated";
+    follow(examples, prefix.path("share/shapekit/samples/game"),
+           is_emulated ? tool_path().parent_path().string() : prefix.path("bin"));
     CHECK(contains(prefix.read("share/shapekit/samples/game/stuck.html"), "had not touched"));
 }
 
