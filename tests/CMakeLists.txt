@@ -33,7 +33,7 @@ catch_discover_tests(shapekit_tests TEST_SPEC "[may-skip]" PROPERTIES SKIP_RETUR
 find_package(Python3)
 if(Python3_FOUND)
     add_test(NAME pinned_hashes COMMAND_EXPAND_LISTS
-             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
+             COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
                      $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small> --
                      ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:shapekit_tool>)
 else()
