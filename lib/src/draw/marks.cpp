@@ -12,7 +12,7 @@ namespace shapekit::draw {
 namespace {
 
 std::string place_in_words(const Location& at, std::span<const std::string> other_files) {
-    const std::string line = at.line == 0 ? "" : fmt::format(" on line {}", at.line);
+    std::string line = at.line == 0 ? "" : fmt::format(" on line {}", at.line);
     if (std::ranges::find(other_files, at.file) == other_files.end()) return line;
     return fmt::format("{} {} {}", line, line.empty() ? "in" : "of", at.file);
 }

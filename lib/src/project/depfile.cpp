@@ -67,6 +67,10 @@ std::string make_word(const std::string& path, bool is_target) {
     return word;
 }
 
+std::string with_slashes(const std::string& path) {
+    return platform::is_windows ? fs::path(path).generic_string() : path;
+}
+
 bool ninja_can_read(const std::string& path, bool is_target) {
     return !has_any(with_wildcards(path, is_target),
                     is_target ? "\t\"&'*<>?^`|%=" : "\t\"&'*<>?^`|");
@@ -84,8 +88,7 @@ Result<Depfile> make_depfile(std::span<const std::string> targets,
     }
     Depfile depfile;
     for (std::size_t i = 0; i < paths.size(); ++i) {
-        const std::string path =
-            platform::is_windows ? fs::path(paths[i]).generic_string() : paths[i];
+        const std::string path = with_slashes(paths[i]);
         const bool is_target = i < targets.size();
         if (path.ends_with(')')) {
             return bad_argument(

@@ -116,7 +116,8 @@ Result<void> Stage::take_player(const Scene& scene, const std::string& name, Rea
         player.kind = Kind::player;
     }
     const std::span<const Piece> pieces = player.shape.pieces();
-    if (!player.fixed_rotation && !(pieces.size() == 1 && pieces[0].is_circle())) {
+    const bool is_ball = pieces.size() == 1 && pieces[0].is_circle();
+    if (!player.fixed_rotation && !is_ball) {
         reach.notes.push_back(fmt::format(
             "{} can tip over, which may cost it ways; `fixed_rotation: true` keeps it upright.",
             who));
