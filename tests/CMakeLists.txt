@@ -32,9 +32,10 @@ catch_discover_tests(shapekit_tests TEST_SPEC "[may-skip]" PROPERTIES SKIP_RETUR
 
 find_package(Python3)
 if(Python3_FOUND)
+    set(is_slow $<OR:$<BOOL:${SHAPEKIT_SANITIZE}>,$<BOOL:${CMAKE_CROSSCOMPILING}>>)
     add_test(NAME pinned_hashes COMMAND_EXPAND_LISTS
              COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/bench/pinned.py
-                     $<$<BOOL:${SHAPEKIT_SANITIZE}>:--small> --
+                     $<${is_slow}:--small> --
                      ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:shapekit_tool>)
 else()
     add_test(NAME pinned_hashes COMMAND ${CMAKE_COMMAND} -E echo "skipped: a test needs Python 3")

@@ -123,9 +123,9 @@ TEST_CASE("the tutorial can be followed from an installed prefix", "[manual][pos
         examples_in(man_page("shapekit-tutorial.7"), ".Bd -literal -offset indent", ".Ed");
     CHECK(examples.size() >= 15);
     // Another processor's command starts only through its script.
-    const bool is_emulated = tool_path().parent_path().filename() == "emulated";
-    follow(examples, prefix.path("share/shapekit/samples/game"),
-           is_emulated ? tool_path().parent_path().string() : prefix.path("bin"));
+    if (tool_path().parent_path().filename() == "emulated")
+        prefix.write("bin/shapekit", file_bytes(tool_path()));
+    follow(examples, prefix.path("share/shapekit/samples/game"), prefix.path("bin"));
     CHECK(contains(prefix.read("share/shapekit/samples/game/stuck.html"), "had not touched"));
 }
 
